@@ -1,0 +1,5 @@
+"""The one error that is the user's to mend."""
+
+
+class BadInputError(ValueError):
+    """Something given to the referee can't be used. The message is one line that names the cause."""

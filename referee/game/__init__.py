@@ -1,0 +1,1 @@
+"""Cards, house rules, events and scores. No pixels, no I/O."""

@@ -1,0 +1,71 @@
+"""Reports and scores in their public JSON form (docs/commands.md)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from referee.game.events import Race
+from referee.game.report import Report
+from referee.game.scoring import Score
+
+REPORT_FORMAT = 1
+
+
+def scores_document(scores: Sequence[Score]) -> dict[str, Any]:
+    rows = [
+        {
+            "player": score.count.player,
+            "center": score.count.center,
+            "nertz_left": score.count.nertz_left,
+            "points": score.points,
+            "sure": score.sure,
+            "doubts": list(score.count.doubts),
+            "notes": list(score.count.notes),
+        }
+        for score in scores
+    ]
+    return {"format": REPORT_FORMAT, "scores": rows}
+
+
+def report_document(report: Report) -> dict[str, Any]:
+    call = report.call
+    return {
+        "format": REPORT_FORMAT,
+        "phase": report.phase,
+        "call": call and {"t": round(call.t, 3), "by": call.by, "inferred": call.inferred},
+        "plays": [
+            {
+                "t": round(play.t, 3),
+                "pile": play.pile,
+                "card": str(play.card),
+                "player": play.player,
+                "inferred": play.inferred,
+            }
+            for play in report.plays
+        ],
+        "disputes": [_dispute(race) for race in report.races],
+        "fouls": [
+            {
+                "t": round(foul.t, 3),
+                "pile": foul.pile,
+                "card": foul.card and str(foul.card),
+                "player": foul.player,
+                "kind": foul.kind,
+            }
+            for foul in report.fouls
+        ],
+        "unknown_backs": report.spread.unknown if report.spread else 0,
+        **scores_document(report.scores),
+    }
+
+
+def _dispute(race: Race) -> dict[str, Any]:
+    return {
+        "t": round(race.t, 3),
+        "pile": race.pile,
+        "card": str(race.card),
+        "players": list(race.players),
+        "first": race.first,
+        "margin_ms": race.margin_ms,
+        "uncertainty_ms": race.uncertainty_ms,
+        "wrong_card_stayed": race.wrong_card_stayed,
+    }

@@ -1,0 +1,135 @@
+"""What can happen in a hand. Times are seconds on the camera's clock; places are table mm."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from referee.game.cards import Card
+
+Place: TypeAlias = tuple[float, float]
+
+
+class Phase(StrEnum):
+    DEALT = "dealt"
+    PLAYING = "playing"
+    CALLED = "called"
+    COUNTING = "counting"
+    SCORED = "scored"
+
+
+class FoulKind(StrEnum):
+    WRONG_CARD = "wrong-card"
+    NO_ACE = "no-ace"
+    AFTER_CALL = "after-call"
+    FALSE_CALL = "false-call"
+    TAKEN_BACK = "taken-back"
+    BOTH_HANDS = "both-hands"
+    BORROWED = "borrowed"
+
+
+@dataclass(frozen=True)
+class Play:
+    """A card came to rest on a center pile and stayed there."""
+
+    t: float
+    pile: int
+    card: Card
+    player: str | None
+    place: Place = (0.0, 0.0)
+    inferred: bool = False  # never seen: it lay between two readings of the pile
+    set_off: float | None = None  # when the hand started toward the pile
+    misplay: FoulKind | None = None
+    both_hands: bool = False
+    lender: str | None = None  # whose layout it came from, if not the player's own
+
+
+@dataclass(frozen=True)
+class Removal:
+    """The top card of a center pile was taken off."""
+
+    t: float
+    pile: int
+    card: Card
+    player: str | None
+    place: Place = (0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A pile that was already there when the camera started."""
+
+    t: float
+    pile: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class Race:
+    """`first` is None when it is too close to call."""
+
+    t: float
+    pile: int
+    card: Card
+    players: tuple[str, ...]
+    first: str | None
+    margin_ms: int | None
+    uncertainty_ms: int | None = None
+    wrong_card_stayed: bool = False  # the player who was first took their card back
+    place: Place = (0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class Call:
+    t: float
+    by: str | None
+    inferred: bool = False
+
+
+@dataclass(frozen=True)
+class NertzCount:
+    t: float
+    player: str
+    left: int
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """These players' center counts may be wrong, and `reason` says where to look."""
+
+    t: float
+    players: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One player's share of a spread."""
+
+    player: str
+    center: int
+    nertz_left: int
+    center_doubt: str | None = None
+    nertz_doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Spread:
+    t: float
+    tallies: tuple[Tally, ...]
+    unknown: int = 0  # center backs that match no deck
+
+    @property
+    def total(self) -> int:
+        return self.unknown + sum(tally.center for tally in self.tallies)
+
+
+@dataclass(frozen=True)
+class PhaseChange:
+    t: float
+    phase: Phase
+
+
+Event: TypeAlias = (
+    Play | Removal | Standing | Race | Call | NertzCount | Doubt | Spread | PhaseChange
+)

@@ -1,0 +1,71 @@
+"""The count of the spread, set against the count of the play."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.game.events import Spread, Tally
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number of a player's score, with what there is to say about it."""
+
+    value: int
+    doubts: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def center_figures(
+    played: dict[str, Figure], height: int, late: Counter[str], spreads: Sequence[Spread]
+) -> dict[str, Figure]:
+    """`height` is the number of cards on the piles that count; `late` ones may be there too."""
+    spreads = [spread for spread in spreads if spread.total]
+    if not spreads:
+        return played
+    whole = {height, height + late.total()}
+    spread = max(reversed(spreads), key=lambda s: (s.total in whole, s.total))
+    figures = {}
+    for tally in spread.tallies:
+        counted = tally.center - (late[tally.player] if spread.total > height else 0)
+        figures[tally.player] = _center(
+            played[tally.player], counted, tally.center_doubt, spread, spread.total in whole, height
+        )
+    return figures
+
+
+def _center(
+    played: Figure, counted: int, doubt: str | None, spread: Spread, whole: bool, height: int
+) -> Figure:
+    clash = f"{counted} backs were counted in the center, but {played.value} plays were seen"
+    if whole and counted == played.value:
+        return Figure(counted, played.doubts if doubt else ())
+    if whole and not (spread.unknown and counted < played.value):
+        return Figure(counted, (clash, doubt)) if doubt else Figure(counted, (), (clash,))
+    if counted == played.value:
+        return played
+    totals = f"the spread has {spread.total} cards and the piles had {height}"
+    if spread.total > height:
+        return Figure(played.value if doubt else counted, (f"{clash}; {totals}",))
+    if counted > played.value:
+        return Figure(played.value, (*played.doubts, f"{clash}; {totals}"))
+    return Figure(played.value, played.doubts, (f"the spread was not used: {clash}; {totals}",))
+
+
+def nertz_figure(counted_down: Figure, tallies: Sequence[Tally]) -> Figure:
+    """A zone with one card or none tells little: the pile may be squared up, or swept away."""
+    slid_out = [tally for tally in tallies if tally.nertz_left > 1]
+    if not slid_out:
+        return counted_down
+    if any(tally.nertz_left == counted_down.value for tally in slid_out):
+        return Figure(counted_down.value)
+    tally = max(slid_out, key=lambda t: t.nertz_left)
+    clash = (
+        f"the Nertz pile shows {tally.nertz_left} cards, "
+        f"but was counted down to {counted_down.value}"
+    )
+    if tally.nertz_doubt:
+        return Figure(counted_down.value, (clash, tally.nertz_doubt))
+    if counted_down.doubts:
+        return Figure(tally.nertz_left, (), (clash,))
+    return Figure(max(tally.nertz_left, counted_down.value), (clash,))

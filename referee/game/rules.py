@@ -1,0 +1,71 @@
+"""House rules. Every default is the most common way to play."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+DECK_SIZE = 52
+WORK_PILES = 4
+MOST_SEATS = 8
+LONGEST_NAME = 40
+
+Points = Annotated[int, Field(ge=0, le=100_000)]
+PileSize = Annotated[int, Field(ge=1, le=DECK_SIZE - WORK_PILES)]
+
+
+class CloseRace(StrEnum):
+    TABLE_DECIDES = "table-decides"
+    BOTH_STAY = "both-stay"
+
+
+class InFlight(StrEnum):
+    GOES_BACK = "goes-back"
+    COUNTS = "counts"
+
+
+class Ruling(StrEnum):
+    ALLOWED = "allowed"
+    FOUL = "foul"
+
+
+class LevelAtTarget(StrEnum):
+    PLAY_ON = "play-on"
+    SHARED_WIN = "shared-win"
+
+
+class HouseRules(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    target: Annotated[int, Field(ge=1)] | None = 100  # None: each hand is a game
+    bonus: Points = 0
+    penalty: Points = 2
+    king_bonus: Points = 0
+    nertz_size: PileSize = 13
+    handicaps: dict[str, PileSize] = {}
+    close_race: CloseRace = CloseRace.TABLE_DECIDES
+    in_flight: InFlight = InFlight.GOES_BACK
+    take_back: Ruling = Ruling.FOUL
+    borrowing: Ruling = Ruling.FOUL
+    both_hands: Ruling = Ruling.ALLOWED
+    level_at_target: LevelAtTarget = LevelAtTarget.PLAY_ON
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _spelled_none(cls, value: object) -> object:
+        return None if isinstance(value, str) and value.strip().lower() == "none" else value
+
+    @field_validator(
+        *("close_race", "in_flight", "take_back", "borrowing", "both_hands", "level_at_target"),
+        mode="before",
+    )
+    @classmethod
+    def _spelled_loosely(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        word = "-".join(value.lower().replace("_", " ").split())
+        return "foul" if word == "not-allowed" else word
+
+    def pile_size(self, player: str) -> int:
+        sizes = {name.casefold(): size for name, size in self.handicaps.items()}
+        return sizes.get(player.casefold(), self.nertz_size)

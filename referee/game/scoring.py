@@ -1,0 +1,90 @@
+"""Counts into points."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.errors import BadInputError
+from referee.game.rules import DECK_SIZE, LONGEST_NAME, MOST_SEATS, HouseRules
+
+
+@dataclass(frozen=True)
+class Count:
+    player: str
+    center: int
+    nertz_left: int
+    kings: int = 0
+    doubts: tuple[str, ...] = ()  # each says where to look
+    notes: tuple[str, ...] = ()  # worth showing, but no reason for doubt
+
+
+@dataclass(frozen=True)
+class Score:
+    count: Count
+    points: int
+
+    @property
+    def sure(self) -> bool:
+        return not self.count.doubts
+
+
+def score(count: Count, rules: HouseRules, caller: str | None) -> Score:
+    earned_bonus = count.player == caller and count.nertz_left == 0
+    points = (
+        count.center
+        - rules.penalty * count.nertz_left
+        + rules.king_bonus * count.kings
+        + rules.bonus * earned_bonus
+    )
+    return Score(count, points)
+
+
+def score_counts(counts: Sequence[Count], rules: HouseRules, caller: str | None) -> list[Score]:
+    """Score counts that people typed, refusing any that no hand could have ended with."""
+    check_players([count.player for count in counts], rules)
+    for count in counts:
+        if problem := impossibility(count, rules):
+            raise BadInputError(problem)
+    if caller is not None:
+        caller = find_player(caller, [count.player for count in counts])
+        check_caller(next(count for count in counts if count.player == caller))
+    return [score(count, rules, caller) for count in counts]
+
+
+def impossibility(count: Count, rules: HouseRules) -> str | None:
+    name, size = count.player, rules.pile_size(count.player)
+    if min(count.center, count.nertz_left, count.kings) < 0:
+        return f"{name} can't have a negative count"
+    if count.nertz_left > size:
+        return f"{name} can't have {count.nertz_left} left of a Nertz pile of {size}"
+    if count.center + count.nertz_left > DECK_SIZE:
+        return f"{name} has {count.center + count.nertz_left} cards, but a deck has {DECK_SIZE}"
+    if count.kings > min(4, count.center):
+        return f"{name} can't have {count.kings} kings among {count.center} center cards"
+    return None
+
+
+def check_caller(count: Count) -> None:
+    if count.nertz_left:
+        cards = "1 Nertz card" if count.nertz_left == 1 else f"{count.nertz_left} Nertz cards"
+        raise BadInputError(f"{count.player} can't be the caller with {cards} left")
+
+
+def check_players(names: Sequence[str], rules: HouseRules | None = None) -> None:
+    if not 1 <= len(names) <= MOST_SEATS:
+        raise BadInputError(f"a table has 1 to {MOST_SEATS} players, not {len(names)}")
+    folded = [name.casefold() for name in names]
+    for name in names:
+        if not 0 < len(name.strip()) <= LONGEST_NAME or not name.isprintable():
+            raise BadInputError(f"a name has 1 to {LONGEST_NAME} printable characters: {name!r}")
+        if folded.count(name.casefold()) > 1:
+            raise BadInputError(f"two players are named {name}")
+    for name in rules.handicaps if rules else ():
+        if name.casefold() not in folded:
+            raise BadInputError(f"the rules give a handicap to {name}, who is not at the table")
+
+
+def find_player(name: str, players: Sequence[str]) -> str:
+    for player in players:
+        if player.casefold() == name.strip().casefold():
+            return player
+    raise BadInputError(f"{name} is not one of the players: {', '.join(players)}")
