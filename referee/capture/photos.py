@@ -1,0 +1,59 @@
+"""Photos as people have them, opened upright as 8-bit color."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pillow_heif
+from PIL import Image as PillowImage
+from PIL import ImageOps, UnidentifiedImageError
+
+from referee.errors import BadInputError
+from referee.files import require_file
+from referee.table.geometry import Image
+
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
+MOST_PIXELS = 120_000_000  # above a phone's 108 megapixels
+
+pillow_heif.register_heif_opener()
+PillowImage.MAX_IMAGE_PIXELS = None  # MOST_PIXELS stands in for it, with a clearer message
+
+
+def is_photo(path: Path) -> bool:
+    """Judged by the content, whatever the name says."""
+    require_file(path)
+    try:
+        with PillowImage.open(path, formats=FORMATS):
+            return True
+    except (OSError, ValueError):
+        return False
+
+
+def read_photo(path: Path) -> Image:
+    require_file(path)
+    try:
+        with PillowImage.open(path, formats=FORMATS) as photo:
+            if photo.width * photo.height > MOST_PIXELS:
+                raise BadInputError(f"{path}: over {MOST_PIXELS // 10**6} megapixels")
+            ImageOps.exif_transpose(photo, in_place=True)
+            return _as_bgr(photo)
+    except UnidentifiedImageError:
+        raise BadInputError(f"{path}: not a photo (JPEG, PNG, HEIC or WebP)") from None
+    except BadInputError:
+        raise
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise BadInputError(f"{path}: the photo is damaged ({error})") from None
+
+
+def write_photo(path: Path, picture: Image) -> None:
+    PillowImage.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(path, quality=92)
+
+
+def _as_bgr(photo: PillowImage.Image) -> Image:
+    if photo.mode.startswith("I"):  # 16-bit gray, which Pillow would clip rather than scale
+        return cv2.cvtColor((np.asarray(photo) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+    if photo.has_transparency_data:
+        white = PillowImage.new("RGBA", photo.size, "white")
+        photo = PillowImage.alpha_composite(white, photo.convert("RGBA"))
+    rgb = photo if photo.mode == "RGB" else photo.convert("RGB")
+    return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)

@@ -1,0 +1,43 @@
+"""H.264 files that browsers play, keeping each frame's own time."""
+
+from fractions import Fraction
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+import av
+import numpy as np
+
+from referee.table.geometry import Image
+
+TIME_BASE = Fraction(1, 90_000)  # any coarser, and times are rounded to the frame rate
+
+
+class VideoWriter:
+    def __init__(self, path: Path, size: tuple[int, int], crf: int = 23, comment: str = "") -> None:
+        self._size = size[0] // 2 * 2, size[1] // 2 * 2
+        self._container = av.open(f"file:{path}", "w", "mp4", options={"movflags": "faststart"})
+        self._container.metadata["comment"] = comment
+        options = {"crf": str(crf), "preset": "veryfast"}
+        self._stream = self._container.add_stream("libx264", 30, options)
+        self._stream.width, self._stream.height = self._size
+        self._stream.pix_fmt = "yuv420p"
+        self._stream.codec_context.time_base = TIME_BASE
+
+    def write(self, t: float, picture: Image) -> None:
+        even = np.ascontiguousarray(picture[: self._size[1], : self._size[0]])
+        frame = av.VideoFrame.from_ndarray(even, "bgr24")
+        frame.pts, frame.time_base = round(t / TIME_BASE), TIME_BASE
+        self._container.mux(self._stream.encode(frame))
+
+    def close(self) -> None:
+        self._container.mux(self._stream.encode(None))
+        self._container.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        self.close()

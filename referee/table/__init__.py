@@ -1,0 +1,1 @@
+"""The table's plane and zones, the files that describe it, and the sighting types."""

@@ -1,0 +1,99 @@
+"""The table file: the center, the seats and their backs, in the pixels of one picture."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+import tomli_w
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    PrivateAttr,
+    StringConstraints,
+    model_validator,
+)
+
+from referee.errors import BadInputError
+from referee.game.scoring import check_players
+from referee.table.geometry import Matrix, Point, area
+from referee.table.typed_files import FormatOne, read_toml
+
+ASPECT_TOLERANCE = 0.02  # encoders round a picture's sides to even numbers, or to sixteens
+SMALLEST_ZONE_PX2 = 100
+
+
+def _encloses_something(polygon: list[Point]) -> list[Point]:
+    if area(np.array(polygon)) < SMALLEST_ZONE_PX2:
+        raise ValueError("the corners enclose nothing; list them in order around the zone, in pixels")
+    return polygon
+
+
+Pixel = Annotated[FiniteFloat, Field(ge=-100_000, le=100_000)]
+Polygon = Annotated[
+    list[tuple[Pixel, Pixel]],
+    Field(min_length=3, max_length=200),
+    AfterValidator(_encloses_something),
+]
+Side = Annotated[int, Field(ge=16, le=20_000)]
+Row = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+
+
+class SeatEntry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Annotated[str, StringConstraints(strip_whitespace=True)]
+    back: str | None = None
+    area: Polygon
+    nertz: Polygon
+    partners: bool = False
+
+
+class TableFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: FormatOne
+    image_size: tuple[Side, Side]
+    center: Polygon
+    plane: tuple[Row, Row, Row] | None = None  # from pixels to millimetres
+    seats: list[SeatEntry]
+    _path: Path = PrivateAttr(Path("table.toml"))
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        check_players(self.players)
+        if self.plane is not None and np.linalg.matrix_rank(np.array(self.plane)) < 3:
+            raise ValueError("'plane' flattens the picture; remove it to have it estimated")
+        return self
+
+    @classmethod
+    def read(cls, path: Path) -> "TableFile":
+        table = read_toml(path, cls)
+        table._path = path
+        return table
+
+    def write(self, path: Path) -> None:
+        path.write_text(tomli_w.dumps(self.model_dump(exclude_defaults=True)), "utf-8")
+
+    @property
+    def path(self) -> Path:
+        return self._path
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(seat.name for seat in self.seats)
+
+    def back_path(self, seat: SeatEntry) -> Path | None:
+        return self._path.parent / seat.back.replace("\\", "/") if seat.back else None
+
+    def to_picture(self, size: tuple[int, int]) -> Matrix:
+        """From this file's pixels to those of the same view at another resolution."""
+        x, y = size[0] / self.image_size[0], size[1] / self.image_size[1]
+        if abs(x / y - 1) > ASPECT_TOLERANCE:
+            raise BadInputError(
+                f"{self._path}: made for a {self.image_size[0]}x{self.image_size[1]} picture, "
+                f"and this one, {size[0]}x{size[1]}, has another aspect ratio"
+            )
+        return np.diag([x, y, 1])
