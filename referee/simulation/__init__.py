@@ -1,0 +1,1 @@
+"""Bots that play a hand, and a camera that films it."""

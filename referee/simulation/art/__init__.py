@@ -1,0 +1,1 @@
+"""Pictures of cards, tables, hands and clutter, drawn from a seed or read from packages."""
