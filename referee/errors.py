@@ -2,4 +2,4 @@
 
 
 class BadInputError(ValueError):
-    """Something given to the referee can't be used. The message is one line that names the cause."""
+    """Something given to the referee can't be used. The message names the cause in one line."""

@@ -51,7 +51,8 @@ def write_photo(path: Path, picture: Image) -> None:
 
 def _as_bgr(photo: PillowImage.Image) -> Image:
     if photo.mode.startswith("I"):  # 16-bit gray, which Pillow would clip rather than scale
-        return cv2.cvtColor((np.asarray(photo) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+        gray: Image = (np.asarray(photo) >> 8).astype(np.uint8)
+        return cv2.cvtColor(gray, cv2.COLOR_GRAY2BGR)
     if photo.has_transparency_data:
         white = PillowImage.new("RGBA", photo.size, "white")
         photo = PillowImage.alpha_composite(white, photo.convert("RGBA"))

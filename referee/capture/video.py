@@ -12,7 +12,7 @@ from av.video.reformatter import VideoReformatter
 
 from referee.errors import BadInputError
 from referee.files import require_file
-from referee.table.geometry import Image
+from referee.table.geometry import Image, shrunk
 
 # Only containers that hold their own pictures: a playlist could name other files or addresses.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpeg,mpegts,asf,flv,ogg,yuv4mpegpipe"
@@ -42,7 +42,7 @@ class Still:
         return self.picture.shape[1], self.picture.shape[0]
 
     def shrunk(self, size: tuple[int, int]) -> Image:
-        return cv2.resize(self.picture, size, interpolation=cv2.INTER_AREA)
+        return shrunk(self.picture, size)
 
 
 class _Decoded:
@@ -111,7 +111,9 @@ class Video:
         if last is None:
             raise BadInputError(f"{self.path}: the video has no readable frames")
         if damaged or last < self.duration_s - CUT_SHORT_S:
-            self.warning = f"{self.path} is damaged or cut short; it was read as far as {last:.1f} s"
+            self.warning = (
+                f"{self.path} is damaged or cut short; it was read as far as {last:.1f} s"
+            )
 
 
 def _decoded(container: av.container.InputContainer) -> Iterator[av.VideoFrame | None]:

@@ -1,10 +1,10 @@
 """Reports and scores in their public JSON form (docs/commands.md)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from referee.game.events import Race
-from referee.game.report import Report
+from referee.game.report import Foul, Report
 from referee.game.scoring import Score
 
 REPORT_FORMAT = 1
@@ -26,7 +26,8 @@ def scores_document(scores: Sequence[Score]) -> dict[str, Any]:
     return {"format": REPORT_FORMAT, "scores": rows}
 
 
-def report_document(report: Report) -> dict[str, Any]:
+def report_document(report: Report, evidence: Mapping[Race | Foul, str] = {}) -> dict[str, Any]:
+    """`evidence` names the clip saved for a race or a foul."""
     call = report.call
     return {
         "format": REPORT_FORMAT,
@@ -42,7 +43,7 @@ def report_document(report: Report) -> dict[str, Any]:
             }
             for play in report.plays
         ],
-        "disputes": [_dispute(race) for race in report.races],
+        "disputes": [_dispute(race) | {"evidence": evidence.get(race)} for race in report.races],
         "fouls": [
             {
                 "t": round(foul.t, 3),
@@ -50,6 +51,7 @@ def report_document(report: Report) -> dict[str, Any]:
                 "card": foul.card and str(foul.card),
                 "player": foul.player,
                 "kind": foul.kind,
+                "evidence": evidence.get(foul),
             }
             for foul in report.fouls
         ],

@@ -24,7 +24,6 @@ class FoulKind(StrEnum):
     FALSE_CALL = "false-call"
     TAKEN_BACK = "taken-back"
     BOTH_HANDS = "both-hands"
-    BORROWED = "borrowed"
 
 
 @dataclass(frozen=True)

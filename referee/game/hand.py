@@ -51,7 +51,9 @@ class Hand:
                 fresh.append(event)
         added = []
         for event in fresh:
-            earlier = next((i for i, old in stale.items() if _subject(old) == _subject(event)), None)
+            earlier = next(
+                (i for i, old in stale.items() if _subject(old) == _subject(event)), None
+            )
             if earlier is not None:
                 del stale[earlier]
             added.append(Entry(event, earlier))

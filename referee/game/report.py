@@ -123,9 +123,10 @@ def _fouls(hand: Hand, call: Call | None, late: list[Play], counts: list[Count])
             play.misplay,
             FoulKind.AFTER_CALL if play in late else None,
             FoulKind.BOTH_HANDS if play.both_hands and rules.both_hands == Ruling.FOUL else None,
-            FoulKind.BORROWED if play.lender and rules.borrowing == Ruling.FOUL else None,
         ]
-        fouls += [Foul(play.t, k, play.player, play.pile, play.card, play.place) for k in kinds if k]
+        fouls += [
+            Foul(play.t, k, play.player, play.pile, play.card, play.place) for k in kinds if k
+        ]
     if rules.take_back == Ruling.FOUL:
         fouls += [
             Foul(taken.t, FoulKind.TAKEN_BACK, taken.player, taken.pile, taken.card, taken.place)

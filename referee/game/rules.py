@@ -3,15 +3,25 @@
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 DECK_SIZE = 52
 WORK_PILES = 4
 MOST_SEATS = 8
 LONGEST_NAME = 40
+RACE_WINDOW_S = 1.0  # the same card brought to one pile within this is a race
+AT_ONCE_S = 0.45  # two cards of one player that land closer together than this took both hands
 
-Points = Annotated[int, Field(ge=0, le=100_000)]
-PileSize = Annotated[int, Field(ge=1, le=DECK_SIZE - WORK_PILES)]
+
+def _not_yes_or_no(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+Whole = Annotated[int, BeforeValidator(_not_yes_or_no)]
+Points = Annotated[Whole, Field(ge=0, le=100_000)]
+PileSize = Annotated[Whole, Field(ge=1, le=DECK_SIZE - WORK_PILES)]
 
 
 class CloseRace(StrEnum):
@@ -29,6 +39,11 @@ class Ruling(StrEnum):
     FOUL = "foul"
 
 
+class Borrowing(StrEnum):
+    NOT_ALLOWED = "not-allowed"
+    ALLOWED = "allowed"
+
+
 class LevelAtTarget(StrEnum):
     PLAY_ON = "play-on"
     SHARED_WIN = "shared-win"
@@ -37,7 +52,7 @@ class LevelAtTarget(StrEnum):
 class HouseRules(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    target: Annotated[int, Field(ge=1)] | None = 100  # None: each hand is a game
+    target: Annotated[Whole, Field(ge=1)] | None = 100  # None: each hand is a game
     bonus: Points = 0
     penalty: Points = 2
     king_bonus: Points = 0
@@ -46,7 +61,7 @@ class HouseRules(BaseModel):
     close_race: CloseRace = CloseRace.TABLE_DECIDES
     in_flight: InFlight = InFlight.GOES_BACK
     take_back: Ruling = Ruling.FOUL
-    borrowing: Ruling = Ruling.FOUL
+    borrowing: Borrowing = Borrowing.NOT_ALLOWED
     both_hands: Ruling = Ruling.ALLOWED
     level_at_target: LevelAtTarget = LevelAtTarget.PLAY_ON
 
@@ -63,8 +78,7 @@ class HouseRules(BaseModel):
     def _spelled_loosely(cls, value: object) -> object:
         if not isinstance(value, str):
             return value
-        word = "-".join(value.lower().replace("_", " ").split())
-        return "foul" if word == "not-allowed" else word
+        return "-".join(value.lower().replace("_", " ").split())
 
     def pile_size(self, player: str) -> int:
         sizes = {name.casefold(): size for name, size in self.handicaps.items()}

@@ -19,7 +19,9 @@ NARROWEST_STRIP_MM = 17  # so that, with the cards a little askew, 15 show
 def gather(bot: Bot, center: Center) -> Routine:
     stage, arm = center.stage, bot.seating.arm
     yield stage.rng.uniform(0, 0.5)
-    while piles := [p for p in center.piles if p.number and any(c in stage.lying for c in p.pieces)]:
+    while piles := [
+        p for p in center.piles if p.number and any(c in stage.lying for c in p.pieces)
+    ]:
         pile = min(piles, key=lambda p: math.dist(p.pose.point, bot.seating.pose.point))
         pile.number = 0
         yield stage.move(arm, pile.pose)
@@ -82,7 +84,9 @@ def lay_rows(bot: Bot, rows: list[list[Pose]], pieces: list[Piece]) -> Routine:
 def clear(bot: Bot, stage: Stage) -> Routine:
     """Everyone sorts out their own deck, showing odd cards in the center as they do."""
     arm = bot.seating.arm
-    while mine := [lying for lying in stage.lying.values() if lying.piece.deck == bot.seating.index]:
+    while mine := [
+        lying for lying in stage.lying.values() if lying.piece.deck == bot.seating.index
+    ]:
         yield stage.move(arm, mine[-1].pose)
         for lying in mine:
             if math.dist(lying.pose.point, mine[-1].pose.point) < 260:

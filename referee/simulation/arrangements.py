@@ -25,7 +25,9 @@ def row(
     return poses
 
 
-def fan(rng: Rng, at: Pose, count: int, steps_mm: tuple[float, float], radius_mm: float) -> list[Pose]:
+def fan(
+    rng: Rng, at: Pose, count: int, steps_mm: tuple[float, float], radius_mm: float
+) -> list[Pose]:
     """Cards swung about a point `radius_mm` below their middles, where the steps are measured."""
     poses, pivot = [], at.moved(0, radius_mm)
     for _ in range(count):

@@ -1,19 +1,16 @@
-"""A player who plays Nertz at human speed. Races arise from the time that a hand takes to arrive."""
+"""A player who plays Nertz at human speed. Races arise because a hand takes time to arrive."""
 
 import math
 
 from referee.game.cards import DECK, KING
 from referee.game.events import Call, FoulKind, Play, Removal
-from referee.game.rules import Ruling
+from referee.game.rules import RACE_WINDOW_S
 from referee.simulation.art.ink import pick
 from referee.simulation.seating import Seating
 from referee.simulation.solitaire import CenterPile, Layout, Move
 from referee.simulation.stage import Routine
 from referee.simulation.timeline import Arm, Piece
 from referee.simulation.truth import Center
-from referee.table.geometry import Pose
-
-RACE_WINDOW_S = 1.0
 
 
 class Bot:
@@ -34,12 +31,19 @@ class Bot:
                 yield max(0.0, center.paused_until - self.stage.now) + self.rng.uniform(0, 0.4)
             elif self.stage.now > until_s:
                 center.closing = True
-            elif not self.layout.nertz and self.rng.random() < 0.75:
+            elif self._wants_to_call():
                 yield from self._call()
             else:
                 yield from self._act()
         yield from self._after_the_call()
         yield self.stage.move(arm, arm.rest)
+
+    def _wants_to_call(self) -> bool:
+        if self.layout.nertz:  # only a call that the referee is told of can be shown false
+            return (
+                self.center.manners.heard_call and len(self.layout.nertz) == 1 and self._fouls(0.3)
+            )
+        return self.rng.random() < 0.75
 
     def _fouls(self, weight: float = 1.0) -> bool:
         return self.rng.random() < self.center.manners.foul_chance * weight
@@ -53,7 +57,13 @@ class Bot:
         piles = [pile for pile in self.center.piles if pile.open and pile.pieces]
         if moves and self.rng.random() < 0.9:
             self._idle_turns = 0
-            yield from self._to_center(self.seating.arm, moves[0])
+            others = [
+                m for m in moves if m.source is not moves[0].source and m.pile is not moves[0].pile
+            ]
+            if others and self._fouls(4):
+                yield from self._both_hands(moves[0], others[0])
+            else:
+                yield from self._to_center(self.seating.arm, moves[0])
         elif move := next(self.layout.work_moves(), None):
             yield from self._to_work(move)
         elif piles and self._fouls(0.25):
@@ -68,15 +78,19 @@ class Bot:
         assert move.work is not None
         arm = self.seating.arm
         yield from self.seating.reach_for(arm, move.source[-1])
+        if self.center.closing:
+            return
         pieces = self.seating.take(self.layout, move.source, move.count)
         pile = self.layout.work[move.work]
         yield self.stage.move(arm, self.seating.work_pose(move.work, len(pile)), pieces[-1])
         self.seating.lay(self.layout, pile, pieces)
         self.stage.let_go(arm)
         yield self.rng.uniform(0.08, 0.2)
-        yield from self.seating.show_nertz_top(self.layout)
+        yield from self.seating.show_nertz_top(self.layout, arm)
 
-    def _to_center(self, arm: Arm, move: Move, misplay: bool = False, late: bool = False) -> Routine:
+    def _to_center(
+        self, arm: Arm, move: Move, misplay: bool = False, late: bool = False
+    ) -> Routine:
         center, stage, piece = self.center, self.stage, move.source[-1]
         yield from self.seating.reach_for(arm, piece)
         pile = move.pile or self._new_pile()
@@ -95,7 +109,7 @@ class Bot:
             return
         foul = (FoulKind.WRONG_CARD if height else FoulKind.NO_ACE) if misplay else None
         play = Play(stage.now, pile.number, piece.card, self.name, set_off=set_off, misplay=foul)
-        center.events.append(play)
+        center.add_play(play)
         pile.pieces.append(piece)
         stage.put(piece, target)
         stage.let_go(arm)
@@ -104,7 +118,22 @@ class Bot:
         if piece.card.rank == KING and not center.closing and self.rng.random() < 0.7:
             yield from self._retire(arm, pile)
         yield stage.move(arm, stage.near(self.seating.hover, 40, 0))
-        yield from self.seating.show_nertz_top(self.layout)
+        if move.source is self.layout.nertz:
+            yield from self.seating.show_nertz_top(self.layout, arm)
+
+    def _both_hands(self, one: Move, other: Move) -> Routine:
+        done: list[bool] = []
+
+        def off_hand() -> Routine:
+            arm = self.seating.stock_arm
+            yield from self._to_center(arm, other)
+            yield self.stage.move(arm, arm.rest)
+            done.append(True)
+
+        self.stage.start(off_hand())
+        yield from self._to_center(self.seating.arm, one)
+        while not done:
+            yield 0.05
 
     def _new_pile(self) -> CenterPile | None:
         spacing = 92 if self.center.manners.messy else 125
@@ -115,9 +144,8 @@ class Bot:
         return self.center.piles[-1]
 
     def _beaten(self, arm: Arm, pile: CenterPile, piece: Piece, source: list[Piece]) -> Routine:
-        for won in list(self.center.events):
-            same = isinstance(won, Play) and (won.pile, won.card) == (pile.number, piece.card)
-            if same and isinstance(won, Play) and self.stage.now - won.t <= RACE_WINDOW_S:
+        for won in self.center.plays_since(self.stage.now - RACE_WINDOW_S):
+            if (won.pile, won.card) == (pile.number, piece.card):
                 self.center.lost_race(won, self.name)
         yield self.rng.uniform(0.2, 0.6)
         yield from self.seating.bring_back(arm, self.layout, source, piece)
@@ -177,7 +205,9 @@ class Bot:
             piece = waste[-1]
             if any(other.card == piece.card for other in pile.pieces):
                 return
-            yield from self._to_center(arm, Move(waste, 1, pile=pile if chance < 0.8 else None), True)
+            yield from self._to_center(
+                arm, Move(waste, 1, pile=pile if chance < 0.8 else None), True
+            )
             if 0.6 < chance < 0.8 and pile.pieces[-1] == piece:
                 yield from self._take_off(pile, piece, counts=False)
 

@@ -1,4 +1,4 @@
-"""A timeline as a camera sees it: perspective, uneven light, arms with their shadows, blur, noise."""
+"""A timeline as a camera sees it: perspective, uneven light, arms, shadows, blur and noise."""
 
 import math
 from collections.abc import Iterator
@@ -25,11 +25,21 @@ class Camera:
     """Frames must be asked for in order of time."""
 
     def __init__(
-        self, seed: int, timeline: Timeline, decks: list[Deck], noise: float = 2.0, drift: float = 0.0
+        self,
+        seed: int,
+        timeline: Timeline,
+        decks: list[Deck],
+        noise: float = 2.0,
+        drift: float = 0.0,
     ) -> None:
         """`drift` is how far the exposure wanders, as a share."""
         self._rng = rng = np.random.default_rng(seed)
-        self._timeline, self._decks, self._venue, self._drift = timeline, decks, timeline.venue, drift
+        self._timeline, self._decks, self._venue, self._drift = (
+            timeline,
+            decks,
+            timeline.venue,
+            drift,
+        )
         self._top = TableTop(timeline)
         self._bodies = {arm.person: Body.random(rng, Library()) for arm in timeline.arms}
         self._card_shadow = Shadow(rng.uniform(0.15, 0.4), (0.5, 0.7))
@@ -92,7 +102,9 @@ class Camera:
 
     def _paint_arm(self, canvas: Image, arm: Arm, t: float) -> None:
         view, body, stroke = self._venue.view, self._bodies[arm.person], arm.stroke(t)
-        before, after = project(view, [stroke.pose(t + way * SHUTTER_S / 2).point for way in (-1, 1)])
+        before, after = project(
+            view, [stroke.pose(t + way * SHUTTER_S / 2).point for way in (-1, 1)]
+        )
         x, y = after - before
         if held := arm.held(t):
             sprite = self._decks[held.piece.deck].sprite(held)

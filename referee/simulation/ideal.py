@@ -46,7 +46,11 @@ def sightings(timeline: Timeline, fps: float = 30.0, start_s: float = 0.0) -> It
             surveyed = True
             survey = Survey(
                 tuple(
-                    SpreadCard(c.pose.point, not c.face_up, None if c.face_up else venue.players[c.piece.deck])
+                    SpreadCard(
+                        c.pose.point,
+                        not c.face_up,
+                        None if c.face_up else venue.players[c.piece.deck],
+                    )
                     for c in _uncovered(top, 9)
                 )
             )
@@ -58,7 +62,9 @@ def _uncovered(top: TableTop, apart_mm: float) -> list[Lying]:
     cards = list(top.cards.values())
     points = np.array([lying.pose.point for lying in cards]).reshape(-1, 2)
     close = np.linalg.norm(points[:, None] - points, axis=2) < apart_mm
-    return [lying for lying, under in zip(cards, np.triu(close, 1).any(1), strict=True) if not under]
+    return [
+        lying for lying, under in zip(cards, np.triu(close, 1).any(1), strict=True) if not under
+    ]
 
 
 def _sighting(lying: Lying) -> CardSighting:

@@ -25,7 +25,9 @@ def lit(rng: Rng, picture: Image, harshness: float = 1.0) -> Image:
     across, down = width // 4, height // 4
     light = np.exp(noise(rng, across, down, across / 1.5) * rng.uniform(0, 0.22) * harshness)
     if rng.random() < 0.3:
-        shade = (noise(rng, across, down, across / rng.uniform(1, 4)) > 0.3).astype(np.float32)
+        shade: Image = (noise(rng, across, down, across / rng.uniform(1, 4)) > 0.3).astype(
+            np.float32
+        )
         shade = cv2.blur(shade, (int(rng.integers(1, 12)),) * 2)
         light *= 1 - shade * rng.uniform(0.2, 0.65) * harshness
     warmth, green = rng.normal(0, 0.12 * harshness), rng.normal(0, 0.03 * harshness)
@@ -37,7 +39,7 @@ def lit(rng: Rng, picture: Image, harshness: float = 1.0) -> Image:
         spots = noise(rng, across, down, across / rng.uniform(1.5, 6)) - rng.uniform(0, 1)
         glare = (spots.clip(0, 1) * rng.uniform(40, 170) * harshness).astype(np.uint8)
         glare = cv2.cvtColor(cv2.resize(glare, (width, height)), cv2.COLOR_GRAY2BGR)
-        picture = cv2.add(picture, cv2.multiply(~picture, glare, scale=1 / 255))
+        picture = cv2.add(picture, cv2.multiply(cv2.bitwise_not(picture), glare, scale=1 / 255))
     return picture
 
 

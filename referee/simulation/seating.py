@@ -24,8 +24,8 @@ class Seating:
         self._arms = [self._new_arm(2 * index, side, messy)]
         if messy and rng.random() < 0.15:  # a partner, who takes turns
             self._arms.append(self._new_arm(2 * index + 1, -side, messy))
-        self._stock_arm = self._new_arm(2 * index, -side, messy)
-        self._stock_arm.rest = self.pose.moved(-60 * side + 40, rng.uniform(270, 330))
+        self.stock_arm = self._new_arm(2 * index, -side, messy)
+        self.stock_arm.rest = self.pose.moved(-60 * side + 40, rng.uniform(270, 330))
         # Most players turn the next Nertz card over themselves; some have the pile face up.
         self._flips = rng.random() < 0.6
         self._nertz_pose = self.pose
@@ -57,10 +57,10 @@ class Seating:
             stage.put(piece, stage.near(self._nertz_pose, 0.7, 0.012), face_up)
         for index, pile in enumerate(layout.work):
             stage.put(pile[0], self.work_pose(index, 0))
-        stage.move(self._stock_arm, self._stock_arm.rest, layout.stock[0], face_up=False)
+        stage.move(self.stock_arm, self.stock_arm.rest, layout.stock[0], face_up=False)
 
     def put_stock_away(self) -> None:
-        self._stage.move(self._stock_arm, self._stock_arm.rest.moved(0, 160))
+        self._stage.move(self.stock_arm, self.stock_arm.rest.moved(0, 160))
 
     def work_pose(self, pile: int, height: int) -> Pose:
         x, y = venue.WORK_SPOTS[pile]
@@ -99,13 +99,13 @@ class Seating:
         yield 0.12
         yield self._stage.move(arm, self.hover)
 
-    def show_nertz_top(self, layout: Layout) -> Routine:
+    def show_nertz_top(self, layout: Layout, arm: Arm) -> Routine:
         stage = self._stage
         if layout.nertz and not stage.lying[layout.nertz[-1]].face_up:
-            yield from self.reach_for(self.arm, layout.nertz[-1])
+            yield from self.reach_for(arm, layout.nertz[-1])
             stage.put(layout.nertz[-1], stage.near(self._nertz_pose, 1.5, 0.03))
             yield 0.1
-            yield stage.move(self.arm, self.hover)
+            yield stage.move(arm, self.hover)
 
     def turn_stock(self, layout: Layout, stuck: bool) -> Routine:
         stage = self._stage

@@ -36,7 +36,9 @@ class Layout:
     @classmethod
     def dealt(cls, deck: Sequence[Piece], nertz_size: int) -> "Layout":
         rest = deck[nertz_size:]
-        return cls(list(deck[:nertz_size]), [[p] for p in rest[:WORK_PILES]], list(rest[WORK_PILES:]))
+        return cls(
+            list(deck[:nertz_size]), [[p] for p in rest[:WORK_PILES]], list(rest[WORK_PILES:])
+        )
 
     def center_moves(self, piles: Sequence[CenterPile]) -> Iterator[Move]:
         for source in (self.nertz, *self.work, self.waste):

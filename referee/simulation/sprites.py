@@ -83,9 +83,13 @@ def paint(
     if shadow.darkness:
         slide = np.array([[1, 0, shadow.offset_px[0]], [0, 1, shadow.offset_px[1]]], float)
         shade = cv2.blur(cv2.warpAffine(alpha, slide, size), (shadow.softness_px,) * 2)
-        alpha = cv2.add(alpha, cv2.multiply(shade, ~alpha, scale=shadow.darkness / 255))
+        alpha = cv2.add(
+            alpha, cv2.multiply(shade, cv2.bitwise_not(alpha), scale=shadow.darkness / 255)
+        )
     region = canvas[top:bottom, left:right]
-    behind = cv2.multiply(region, cv2.cvtColor(~alpha, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+    behind = cv2.multiply(
+        region, cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2BGR), scale=1 / 255
+    )
     region[:] = cv2.add(behind, cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR))
 
 

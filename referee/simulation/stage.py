@@ -47,10 +47,18 @@ class Stage:
         if self.lying.pop(piece, None):
             self.timeline.changes.append(Change(self.now, piece, None))
 
-    def move(self, arm: Arm, target: Pose, piece: Piece | None = None, face_up: bool = True) -> float:
-        """Set a hand going, and return how long it will take."""
+    def move(
+        self,
+        arm: Arm,
+        target: Pose,
+        piece: Piece | None = None,
+        face_up: bool = True,
+        seconds: float | None = None,
+    ) -> float:
+        """Set a hand going, at a human pace unless told, and return how long it will take."""
         source = arm.stroke(self.now).pose(self.now)
-        seconds = (0.17 + math.dist(source.point, target.point) / 1900) * self.rng.uniform(0.85, 1.3)
+        usual_s = 0.17 + math.dist(source.point, target.point) / 1900
+        seconds = seconds or usual_s * self.rng.uniform(0.85, 1.3)
         arm.strokes.append(Stroke(self.now, self.now + seconds, source, target, piece, face_up))
         return seconds
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from referee.game.events import Call, Event, NertzCount, Play, Race
 from referee.game.hand import Hand
-from referee.game.rules import HouseRules
+from referee.game.rules import AT_ONCE_S, HouseRules
 from referee.simulation.solitaire import CenterPile
 from referee.simulation.stage import Stage
 from referee.table.geometry import Pose, depth_inside
@@ -43,6 +43,13 @@ class Center:
             ):
                 return Pose(x, y, near.angle + rng.normal(0, 0.35))
         return None
+
+    def plays_since(self, t: float) -> list[Play]:
+        return [event for event in self.events if isinstance(event, Play) and event.t >= t]
+
+    def add_play(self, play: Play) -> None:
+        at_once = any(other.player == play.player for other in self.plays_since(play.t - AT_ONCE_S))
+        self.events.append(replace(play, both_hands=at_once))
 
     def lost_race(self, won: Play, loser: str) -> None:
         for index, race in enumerate(self.events):

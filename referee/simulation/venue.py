@@ -34,7 +34,9 @@ class Venue:
     lens: Points  # the camera's x, y and height
 
     @classmethod
-    def random(cls, rng: Rng, players: int, round_table: bool, tilt: float, card_px: float) -> "Venue":
+    def random(
+        cls, rng: Rng, players: int, round_table: bool, tilt: float, card_px: float
+    ) -> "Venue":
         """`tilt` is in radians: near 0 for a camera overhead, 0.4 for a stand beside the table."""
         seats, center, edge = _round(players) if round_table else _long(players)
         distance, bearing = rng.uniform(1600, 2200), rng.normal(0, 0.15)
@@ -67,7 +69,10 @@ class Venue:
 
         seats = [
             SeatEntry(
-                name=s.name, back=f"{s.name.lower()}.png", area=pixels(s.area), nertz=pixels(s.nertz)
+                name=s.name,
+                back=f"{s.name.lower()}.png",
+                area=pixels(s.area),
+                nertz=pixels(s.nertz),
             )
             for s in self.table.seats
         ]

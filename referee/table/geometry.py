@@ -20,7 +20,7 @@ BRIDGE_WIDTH_MM = 57.0
 
 @dataclass(frozen=True)
 class Pose:
-    """Where something's middle lies, and how far it is turned clockwise from upright, in radians."""
+    """Where something's middle lies, and its clockwise turn from upright in radians."""
 
     x: float
     y: float
@@ -107,3 +107,12 @@ def pose_of(quad: Points) -> Pose:
     down = quad[3] - quad[0] + quad[2] - quad[1]
     x, y = quad.mean(0)
     return Pose(float(x), float(y), math.atan2(across[1] - down[0], across[0] + down[1]))
+
+
+def shrunk(picture: Image, size: tuple[int, int]) -> Image:
+    """Averaged down by halves, which is several times faster than in one uneven step."""
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        half = picture.shape[1] // 2, picture.shape[0] // 2
+        picture = cv2.resize(picture, half, interpolation=cv2.INTER_LINEAR)
+    method = cv2.INTER_AREA if picture.shape[1] > size[0] else cv2.INTER_LINEAR
+    return cv2.resize(picture, size, interpolation=method)

@@ -4,10 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from referee.table.geometry import CARD_LENGTH_MM, Matrix, Points, project, scaling, sides
+from referee.table.geometry import (
+    BRIDGE_WIDTH_MM,
+    CARD_LENGTH_MM,
+    POKER_WIDTH_MM,
+    Matrix,
+    Points,
+    project,
+    scaling,
+    sides,
+)
 
-TYPICAL_WIDTH_MM = 61.0  # between bridge and poker size
 OUTLIER_MM = 1.5
+TYPICAL_FOCAL = 1.8  # in half picture widths: a field of view of about 60 degrees
+PRIORS = (0.25, 0.25, 0.4, 0.006, 0.01, 1.5)  # the likely size of each guess after the first
 
 
 def fit_plane(cards: Sequence[Points], size: tuple[int, int]) -> Matrix:
@@ -16,7 +26,7 @@ def fit_plane(cards: Sequence[Points], size: tuple[int, int]) -> Matrix:
     Each card is four corners, clockwise from a short edge. One card fixes only the scale, so
     weak priors keep the rest near a camera that looks straight down.
     """
-    from scipy.optimize import least_squares  # noqa: PLC0415  (slow to import)
+    from scipy.optimize import least_squares
 
     quads = np.array(cards)
     reach = max(size) / 2
@@ -24,18 +34,32 @@ def fit_plane(cards: Sequence[Points], size: tuple[int, int]) -> Matrix:
     scale = reach * CARD_LENGTH_MM / float(np.median([sides(quad)[1] for quad in quads]))
 
     def plane(guess: Points) -> Matrix:
-        zoom, stretch, shear, lean_x, lean_y, _ = guess
-        x, y = scale * np.exp([zoom + stretch, zoom - stretch])
-        matrix = np.array([[x, shear * scale, 0], [shear * scale, y, 0], [lean_x, lean_y, 1]])
+        zoom, lean_x, lean_y, focal, stretch, shear, _ = guess
+        lean = np.array([lean_x, lean_y])
+        focal_squared = (TYPICAL_FOCAL * np.exp(focal)) ** 2
+        # A tilted camera foreshortens the table along the same line on which it recedes.
+        lengthening = focal_squared / (1 + np.sqrt(1 + focal_squared * lean @ lean))
+        flat = (
+            np.eye(2) + lengthening * np.outer(lean, lean) + [[stretch, shear], [shear, -stretch]]
+        )
+        matrix = np.block([[flat * scale * np.exp(zoom), np.zeros((2, 1))], [lean, 1]])
         return np.asarray(matrix @ centered)
 
-    def errors_mm(guess: Points) -> Points:
+    def errors_mm(guess: Points, width_mm: float) -> Points:
         flat = project(plane(guess), quads)
         edges = np.linalg.norm(np.roll(flat, -1, 1) - flat, axis=2)
         diagonals = np.linalg.norm(flat[:, :2] - flat[:, 2:], axis=2)
-        width = TYPICAL_WIDTH_MM + guess[5]
-        misfit = edges - (width, CARD_LENGTH_MM, width, CARD_LENGTH_MM)
-        priors = guess[1:] * (6, 6, 4, 4, 0.3)
-        return np.concatenate([misfit.ravel(), (diagonals[:, 0] - diagonals[:, 1]) / 2, priors])
+        lengths = edges[:, 1::2] - CARD_LENGTH_MM
+        widths = edges[:, ::2].mean(1) / (width_mm + guess[-1]) - 1
+        tapers = edges[:, 0] - edges[:, 2]
+        skews = diagonals[:, 0] - diagonals[:, 1]
+        # Widths count for little, since bridge and poker decks may share a table.
+        return np.concatenate(
+            [lengths.ravel(), 15 * widths, tapers / 2, skews / 2, guess[1:] / PRIORS]
+        )
 
-    return plane(least_squares(errors_mm, np.zeros(6), loss="soft_l1", f_scale=OUTLIER_MM).x)
+    fits = [
+        least_squares(errors_mm, np.zeros(7), loss="soft_l1", f_scale=OUTLIER_MM, args=(width_mm,))
+        for width_mm in (POKER_WIDTH_MM, BRIDGE_WIDTH_MM)
+    ]
+    return plane(min(fits, key=lambda fit: fit.cost).x)

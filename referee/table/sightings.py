@@ -25,7 +25,7 @@ class CardSighting:
 
     @property
     def name(self) -> str | None:
-        return "back" if self.face_down else self.card and str(self.card)
+        return "back" if self.face_down else str(self.card) if self.card else None
 
 
 @dataclass(frozen=True, eq=False)

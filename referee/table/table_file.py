@@ -1,10 +1,10 @@
 """The table file: the center, the seats and their backs, in the pixels of one picture."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Self
 
 import numpy as np
-import tomli_w
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -27,7 +27,9 @@ SMALLEST_ZONE_PX2 = 100
 
 def _encloses_something(polygon: list[Point]) -> list[Point]:
     if area(np.array(polygon)) < SMALLEST_ZONE_PX2:
-        raise ValueError("the corners enclose nothing; list them in order around the zone, in pixels")
+        raise ValueError(
+            "the corners enclose nothing; list them in order around the zone, in pixels"
+        )
     return polygon
 
 
@@ -75,7 +77,14 @@ class TableFile(BaseModel):
         return table
 
     def write(self, path: Path) -> None:
-        path.write_text(tomli_w.dumps(self.model_dump(exclude_defaults=True)), "utf-8")
+        """A line for each polygon, for people to edit. JSON's values are also TOML's."""
+        fields = self.model_dump(exclude_defaults=True)
+        seats = fields.pop("seats")
+        blocks = [
+            "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in block.items())
+            for block in (fields, *seats)
+        ]
+        path.write_text("\n[[seats]]\n".join(blocks), "utf-8")
 
     @property
     def path(self) -> Path:

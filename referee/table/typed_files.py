@@ -54,7 +54,9 @@ def explained(error: ValidationError, model: type[BaseModel]) -> str:
     where = " ".join(f"#{p + 1}" if isinstance(p, int) else p for p in problem["loc"])
     if problem["type"] == "extra_forbidden":
         schema = model.model_json_schema()
-        known = [k for s in (schema, *schema.get("$defs", {}).values()) for k in s.get("properties", ())]
+        known = [
+            k for s in (schema, *schema.get("$defs", {}).values()) for k in s.get("properties", ())
+        ]
         near = difflib.get_close_matches(str(problem["loc"][-1]), known, 1, 0.5)
         return f"unknown key '{where}'" + (f"; did you mean '{near[0]}'?" if near else "")
     if problem["type"] == "missing":

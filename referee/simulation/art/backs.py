@@ -17,11 +17,12 @@ def back_ink(rng: Rng) -> Color:
     return ink.hsv(hue, rng.uniform(0.5, 1), rng.uniform(0.35, 0.95))
 
 
-def draw_back(design: int, color: Color, library: Library) -> Image:
+def draw_back(design: int, color: Color, library: Library, borderless: bool = False) -> Image:
     """The same `design` number in another `color` is the same back in that color."""
     rng = np.random.default_rng(design)
     paper = ink.paper_color(rng)
     border = 0 if rng.random() < 0.36 else int(rng.integers(5, 13))
+    border = 0 if borderless else border
     width, height = CARD_PX[0] - 2 * border, CARD_PX[1] - 2 * border
     light = paper if rng.random() < 0.8 else ink.hsv(rng.random(), rng.uniform(0.2, 0.7), 0.9)
     pattern = pick(rng, [_lattice, _lattice, _scrolls, _scrolls, _motifs, _motifs, _plain])

@@ -67,7 +67,9 @@ def _paper(rng: Rng, library: Library) -> tuple[Image, Image]:
 
 
 def _book(rng: Rng, library: Library) -> tuple[Image, Image]:
-    width, height = (rng.uniform(0.85, 1.15, 2) * rng.uniform(90, 260) * (1, 1.4)).astype(int).tolist()
+    width, height = (
+        (rng.uniform(0.85, 1.15, 2) * rng.uniform(90, 260) * (1, 1.4)).astype(int).tolist()
+    )
     picture = ink.filled(width, height, pick(rng, [ink.any_color, ink.paper_color])(rng))
     if library.pictures and rng.random() < 0.6:
         gap = int(rng.integers(1, 30))

@@ -173,7 +173,9 @@ class GeneratedDeck(Mapping[Card, Image]):
             half = _figure(rng, width, height, tuple(map(float, panel[0, 0])))[: height // 2]
             panel[: height // 2], panel[-(height // 2) :] = half, half[::-1, ::-1]
             size = self._pip_size * 0.8
-            _stamp_both_ends(face, self._pip(card.suit, size), x + size * 0.6, y + size * 0.7, color)
+            _stamp_both_ends(
+                face, self._pip(card.suit, size), x + size * 0.6, y + size * 0.7, color
+            )
 
     def _indices(self, face: Image, card: Card, color: Color) -> None:
         glyph = ink.lettering(RANK_NAMES[card.rank - 1], self._font, self._bold)
@@ -213,7 +215,9 @@ def _figure(rng: Rng, width: int, height: int, paper: Color) -> Image:
     stamp(robe, ink.filigree(rng, width, height, 7) * 130, width / 2, height / 2, pick(rng, inks))
     outline = np.zeros((height, width), np.uint8)
     middle, head = width // 2, (width // 2 + int(rng.integers(-5, 6)), height // 6)
-    cv2.ellipse(outline, (middle, height * 3 // 5), (middle, height * 3 // 8), 0, 0, 360, (255,), -1)
+    cv2.ellipse(
+        outline, (middle, height * 3 // 5), (middle, height * 3 // 8), 0, 0, 360, (255,), -1
+    )
     cv2.rectangle(outline, (head[0] - width // 5, 1), (head[0] + width // 5, head[1]), (255,), -1)
     figure = np.where(outline[..., None], robe, ink.filled(width, height, paper))
     for color, thickness in ((paper, -1), (inks[3], 1)):

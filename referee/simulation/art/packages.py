@@ -31,7 +31,13 @@ FONT_PACKAGES = {
     "fonts-lato": "truetype/lato",
     "fonts-crosextra-caladea": "truetype/crosextra",
 }
-PACKAGES = ("gnome-cards-data", "librsvg2-bin", "mate-backgrounds", "tuxpaint-stamps-default", *FONT_PACKAGES)
+PACKAGES = (
+    "gnome-cards-data",
+    "librsvg2-bin",
+    "mate-backgrounds",
+    "tuxpaint-stamps-default",
+    *FONT_PACKAGES,
+)
 UNFIT_FONTS = ("Italic", "Oblique", "D050", "Symbols", "Z003", "Math", "Hairline", "Thin", "Light")
 PIP_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "FreeMono.ttf", "LiberationSans-Regular.ttf")
 

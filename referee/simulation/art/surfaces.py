@@ -22,7 +22,9 @@ def draw_surface(rng: Rng, width: int, height: int, library: Library) -> Image:
         back = draw_back(int(rng.integers(2**32)), back_ink(rng), library)[30:-30, 26:-26]
         zoom = rng.uniform(0.7, 4)
         return _tiled(cv2.resize(back, None, fx=zoom, fy=zoom), width, height)
-    surface = pick(rng, [wood, wood, wood, felt, felt, felt, _carpet, _carpet, _carpet, _cloth, _cloth])(rng, width, height)
+    surface = pick(
+        rng, [wood, wood, wood, felt, felt, felt, _carpet, _carpet, _carpet, _cloth, _cloth]
+    )(rng, width, height)
     if rng.random() < 0.15:
         for _ in range(rng.integers(1, 4)):
             writing = ink.word(rng, pick(rng, library.fonts), int(rng.integers(1, 8)))
@@ -54,7 +56,9 @@ def felt(rng: Rng, width: int, height: int) -> Image:
 
 def _carpet(rng: Rng, width: int, height: int) -> Image:
     tufts = noise(rng, width, height, *rng.uniform(1.2, 4.5, 2)) * rng.uniform(0.1, 0.6)
-    veins = noise(rng, width, height, rng.uniform(8, 60), rng.uniform(8, 200)) * rng.random() ** 3 * 0.6
+    veins = (
+        noise(rng, width, height, rng.uniform(8, 60), rng.uniform(8, 200)) * rng.random() ** 3 * 0.6
+    )
     light = ink.hsv(pick(rng, [0.1, rng.random()]), rng.uniform(0, 0.5), rng.uniform(0.4, 0.95))
     return ink.mix(tuple(c * rng.uniform(0.1, 0.2) for c in light), light, 0.55 + tufts + veins)
 
@@ -71,4 +75,6 @@ def _cloth(rng: Rng, width: int, height: int) -> Image:
 
 
 def _tiled(patch: Image, width: int, height: int) -> Image:
-    return cv2.copyMakeBorder(patch, 0, height, 0, width, cv2.BORDER_REFLECT)[:height, :width].copy()
+    return cv2.copyMakeBorder(patch, 0, height, 0, width, cv2.BORDER_REFLECT)[
+        :height, :width
+    ].copy()

@@ -1,0 +1,35 @@
+"""The `referee` command. Each subcommand imports the heavy libraries only when it runs."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from referee.cli import demo, output, read, score, watch, workshop
+from referee.errors import BadInputError
+
+app = typer.Typer(
+    help="A camera referee for Nertz.", add_completion=False, pretty_exceptions_enable=False
+)
+for command in (
+    *(demo.demo, read.read, watch.watch, score.count, score.score),
+    *(workshop.simulate, workshop.evaluate, workshop.train),
+):
+    app.command()(command)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        return app(list(arguments) or ["--help"], "referee", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return _refuse(error.format_message())
+    except BadInputError as error:
+        return _refuse(str(error))
+    except OSError as error:  # a full disk, or a folder that can't be written
+        return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+
+def _refuse(cause: str) -> int:
+    output.tell(f"referee: {' '.join(cause.splitlines())}")
+    return 2

@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from referee.errors import BadInputError
+from referee.game.rules import HouseRules
+from referee.table.typed_files import explained, read_rules
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
+Bonus = Annotated[int | None, typer.Option(help="Points for the caller (0 unless set).")]
+Penalty = Annotated[int | None, typer.Option(help="Points off per Nertz card (2 unless set).")]
+Rules = Annotated[Path | None, typer.Option(metavar="FILE", help="A house rules file.")]
+Caller = Annotated[str | None, typer.Option(metavar="NAME", help="Who called.")]
+TablePath = Annotated[Path, typer.Option("--table", metavar="FILE", help="The table file.")]
+
+
+def house_rules(file: Path | None, bonus: int | None, penalty: int | None) -> HouseRules:
+    """Flags outrank the file."""
+    rules = read_rules(file) if file else HouseRules()
+    flags = {
+        key: value for key, value in (("bonus", bonus), ("penalty", penalty)) if value is not None
+    }
+    try:
+        return HouseRules.model_validate(rules.model_dump() | flags)
+    except ValidationError as error:
+        raise BadInputError(explained(error, HouseRules)) from None
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInputError(f"{folder}: can't be used as a folder: {error.strerror}") from None

@@ -1,0 +1,74 @@
+"""`referee read`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli import options, output
+
+
+def read(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Photos or videos.")],
+    draw: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write annotated photos here.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """List the cards in photos, or the cards that land in videos. Needs no table file."""
+    from referee.capture.media import open_media
+
+    media = [open_media(path) for path in files]  # so that a bad name stops it before any output
+    if draw:
+        options.make_folder(draw)
+    for path, video in zip(files, media, strict=True):
+        if video is None:
+            _read_photo(path, draw, as_json)
+            continue
+        from referee.pipeline.landings import find_landings
+
+        landings = find_landings(output.with_progress(video.frames(), video.duration_s, "Reading"))
+        output.warn(video.warning)
+        rows = [(round(x.t, 2), x.card, round(x.confidence, 3)) for x in landings]
+        if as_json:
+            listed = [dict(zip(("t", "card", "confidence"), row, strict=True)) for row in rows]
+            output.print_json({"file": str(path), "landings": listed})
+        else:
+            output.say(f"{path}: {len(rows)} landed")
+            output.print_table("", ("Time", "Card", "Confidence"), rows)
+
+
+def _read_photo(path: Path, draw: Path | None, as_json: bool) -> None:
+    from referee.capture.photos import read_photo, write_photo
+    from referee.vision.any_photo import find_cards
+    from referee.vision.drawing import draw_cards
+
+    picture = read_photo(path)
+    cards = sorted(find_cards(picture), key=lambda card: (not card.top, card.middle))
+    if draw:
+        write_photo(_unused(draw, path.stem), draw_cards(picture, cards))
+    if as_json:
+        listed = [
+            {
+                "card": card.name,
+                "top": bool(card.top),
+                "confidence": round(card.confidence, 3),
+                "corners": card.corners.round(1).tolist(),
+            }
+            for card in cards
+        ]
+        output.print_json({"file": str(path), "cards": listed})
+        return
+    faces = [card for card in cards if not card.face_down]
+    tops = " ".join(card.name or "?" for card in faces if card.top) or "no cards face up"
+    others = {"covered": sum(not card.top for card in faces), "face down": len(cards) - len(faces)}
+    output.say("; ".join([f"{path}: {tops}", *(f"{n} {kind}" for kind, n in others.items() if n)]))
+
+
+def _unused(folder: Path, stem: str) -> Path:
+    """Never an existing file, which might be the photo itself."""
+    path, number = folder / f"{stem}.jpg", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}.jpg"
+    return path

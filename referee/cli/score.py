@@ -1,0 +1,79 @@
+"""`referee score` and `referee count`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli import options, output
+from referee.errors import BadInputError
+from referee.game.documents import scores_document
+from referee.game.scoring import Count, check_players, find_player, score_counts
+
+NUMBER = r"\s*(-?\d{1,6})\s*"
+TYPED_COUNT = re.compile(f"(.+)={NUMBER}/{NUMBER}(?:/{NUMBER})?")
+
+
+def score(
+    counts: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NAME=CENTER/LEFT...", help="Such as Ana=15/0. Add /KINGS for a king bonus."
+        ),
+    ],
+    caller: options.Caller = None,
+    bonus: options.Bonus = None,
+    penalty: options.Penalty = None,
+    rules: options.Rules = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score counts that you type."""
+    house = options.house_rules(rules, bonus, penalty)
+    scores = score_counts([_parsed(text) for text in counts], house, caller)
+    if house.bonus and caller is None:
+        output.warn("nobody gets the bonus, since no --caller was named")
+    if as_json:
+        output.print_json(scores_document(scores))
+    else:
+        output.print_scores(scores)
+
+
+def _parsed(text: str) -> Count:
+    if not (match := TYPED_COUNT.fullmatch(text)):
+        raise BadInputError(f"{text!r} is not a count; write NAME=CENTER/LEFT, such as Ana=15/0")
+    name, center, left, kings = match.groups("0")
+    return Count(name.strip(), int(center), int(left), int(kings))
+
+
+def count(
+    photos: Annotated[
+        list[Path], typer.Argument(metavar="PHOTO...", help="Each with other center cards.")
+    ],
+    table_path: options.TablePath,
+    caller: options.Caller = None,
+    bonus: options.Bonus = None,
+    penalty: options.Penalty = None,
+    rules: options.Rules = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score photos of the spread: center cards face down in rows, Nertz piles slid out."""
+    from referee.pipeline.count import count_spread, score_spread
+    from referee.pipeline.setup import back_warnings, enrol_backs
+    from referee.table.table_file import TableFile
+
+    house = options.house_rules(rules, bonus, penalty)
+    table = TableFile.read(table_path)
+    check_players(table.players, house)
+    caller = caller and find_player(caller, table.players)
+    if missing := [seat.name for seat in table.seats if not seat.back]:
+        raise BadInputError(f"{table_path}: counting needs a 'back' for {', '.join(missing)}")
+    backs = enrol_backs(table)
+    spread = count_spread(photos, table, backs)
+    scores = score_spread(spread, house, caller)
+    for warning in back_warnings(backs):
+        output.warn(warning)
+    if as_json:
+        output.print_json(scores_document(scores) | {"unknown_backs": spread.unknown})
+    else:
+        output.print_scores(scores)

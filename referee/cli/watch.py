@@ -1,0 +1,81 @@
+"""`referee watch`."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli import options, output
+from referee.errors import BadInputError
+from referee.game.documents import report_document
+from referee.game.events import Call
+from referee.game.match import standings
+from referee.game.report import Report, report
+from referee.game.scoring import check_players, find_player
+
+
+def watch(
+    video_path: Annotated[Path, typer.Argument(metavar="VIDEO")],
+    table_path: options.TablePath,
+    until: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop reading here.")
+    ] = None,
+    call_at: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="When the call came; otherwise it is inferred."),
+    ] = None,
+    caller: options.Caller = None,
+    evidence: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write a clip of each race and foul here.")
+    ] = None,
+    bonus: options.Bonus = None,
+    penalty: options.Penalty = None,
+    rules: options.Rules = None,
+    as_json: options.Json = False,
+) -> None:
+    """Referee a recorded game: plays, races, fouls, the call and the score of each hand."""
+    from referee.capture.video import Video
+    from referee.pipeline import setup
+    from referee.pipeline.evidence import save_evidence
+    from referee.pipeline.watch import watch as watch_frames
+    from referee.table.table_file import TableFile
+
+    house = options.house_rules(rules, bonus, penalty)
+    video, table = Video(video_path), TableFile.read(table_path)
+    check_players(table.players, house)
+    if until is not None and not until > 0:
+        raise BadInputError(f"--until must be more than 0 seconds, not {until}")
+    length_s = min(video.duration_s or math.inf, until or math.inf)
+    call = _call(call_at, caller and find_player(caller, table.players), length_s)
+    if evidence:
+        options.make_folder(evidence)
+    backs = setup.enrol_backs(table)
+    if (view := setup.find_view(table, video.frames(until))) is None:
+        raise BadInputError(f"{video_path}: no cards show, so the table's scale is unknown")
+    for warning in setup.back_warnings(backs):
+        output.warn(warning)
+    frames = output.with_progress(video.frames(until), length_s, "Watching")
+    reports: list[Report] = []
+    for moment in watch_frames(frames, view, backs, house, call):
+        if not moment.finished:
+            continue
+        reports.append(report(moment.hand))
+        clips = save_evidence(Video(video_path), view, reports[-1], evidence) if evidence else {}
+        if as_json:
+            output.print_json(report_document(reports[-1], {e: str(p) for e, p in clips.items()}))
+        else:
+            output.print_report(reports[-1])
+    output.warn(video.warning)
+    if len(reports) > 1 and not as_json:
+        output.print_standings(standings([r.scores for r in reports], house)[-1])
+
+
+def _call(t: float | None, by: str | None, length_s: float) -> Call | None:
+    if t is None:
+        if by:
+            raise BadInputError("--caller needs --call-at, the time of the call")
+        return None
+    if not 0 <= t <= length_s:
+        raise BadInputError(f"--call-at {t} is outside the video, which runs to {length_s:.1f} s")
+    return Call(t, by)

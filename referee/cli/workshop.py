@@ -1,0 +1,110 @@
+"""`referee simulate`, `referee evaluate` and `referee train`."""
+
+import importlib.util
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.cli import options, output
+from referee.errors import BadInputError
+from referee.game.rules import MOST_SEATS
+
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+
+
+def simulate(
+    folder: Annotated[
+        Path, typer.Argument(help="Gets hand.mp4, table.toml, the backs and truth.json.")
+    ],
+    players: Annotated[int, typer.Option(min=2, max=MOST_SEATS)] = 4,
+    hands: Annotated[int, typer.Option(min=1, max=20)] = 1,
+    seed: Seed = 0,
+    messy: Annotated[
+        bool, typer.Option("--messy", help="Slid piles, resting arms, fouls.")
+    ] = False,
+    round_table: Annotated[
+        bool, typer.Option("--round", help="A round table, not a long one.")
+    ] = False,
+    tilt: Annotated[
+        int, typer.Option(min=0, max=35, help="The camera's degrees off vertical.")
+    ] = 6,
+    faces: Annotated[
+        str | None, typer.Option(help="A deck of gnome-cards-data, such as tigullio.")
+    ] = None,
+    rules: options.Rules = None,
+) -> None:
+    """Film bots playing, with the truth beside the video."""
+    from referee.simulation.shoot import Script, shoot
+
+    script = Script(
+        seed,
+        players,
+        hands,
+        messy,
+        round_table,
+        tilt,
+        faces,
+        options.house_rules(rules, None, None),
+    )
+    if folder.is_dir() and any(folder.iterdir()):
+        raise BadInputError(f"{folder}: the folder is not empty")
+    options.make_folder(folder)
+    shoot(script, folder, lambda frames, seconds: output.with_progress(frames, seconds, "Filming"))
+    output.say(f"Try: referee watch {folder / 'hand.mp4'} --table {folder / 'table.toml'}")
+
+
+def evaluate(
+    scenes: Annotated[int, typer.Option(min=0, help="How many photos of faces.")] = 300,
+    spreads: Annotated[int, typer.Option(min=0, help="How many photos of a spread.")] = 200,
+    hands: Annotated[int, typer.Option(min=0, help="How many filmed hands.")] = 30,
+    seed: Annotated[int, typer.Option(min=0, help="The first trial's seed.")] = 1000,
+    jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 2,
+    misses: Annotated[bool, typer.Option("--misses", help="Name each miss on stderr.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Measure the referee on simulated photos and hands. The full run takes most of an hour."""
+    from referee.evaluation.suites import run_suite
+
+    for suite, trials in (("faces", scenes), ("spreads", spreads), ("hands", hands)):
+        if not trials:
+            continue
+        figures = run_suite(
+            suite, range(seed, seed + trials), jobs, output.tell if misses else lambda _: None
+        )
+        if as_json:
+            output.print_json({"set": suite, "simulated": True, **figures})
+        else:
+            output.print_table(f"{suite} (simulated)", ("Figure", "Value"), figures.items())
+
+
+def train(
+    out: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Scenes, checkpoints and models/.")
+    ] = Path("runs"),
+    photos: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Real photos to learn from too.")
+    ] = None,
+    seed: Seed = 0,
+    effort: Annotated[
+        float, typer.Option(min=0.0001, max=100, help="The share of the full recipe.")
+    ] = 1.0,
+    list_art: Annotated[
+        bool, typer.Option("--list-art", help="Print the Debian packages needed.")
+    ] = False,
+) -> None:
+    """Rebuild the models from a seed. Run it again to resume. Needs the `train` extra."""
+    from referee.simulation.art.packages import PACKAGES
+
+    if list_art:
+        output.say(" ".join(PACKAGES))
+        return
+    if not all(map(importlib.util.find_spec, ("torch", "ultralytics", "onnx"))):
+        raise BadInputError(
+            'training needs the train extra; in the project, run: pip install ".[train]"'
+        )
+    from referee.training.recipe import Recipe
+
+    options.make_folder(out)
+    models = Recipe(out, photos, seed, effort, output.tell).run()
+    output.say(f"The models are in {models}. Set REFEREE_MODELS to that folder to use them.")

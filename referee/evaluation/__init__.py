@@ -1,0 +1,1 @@
+"""The referee measured against its own simulator."""

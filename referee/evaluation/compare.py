@@ -1,0 +1,120 @@
+"""A report set against the truth of the same hand."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from referee.game.events import Play, Race
+from referee.game.report import Foul, Report
+from referee.game.scoring import Score
+
+E = TypeVar("E", Play, Race, Foul)
+PLAY_WINDOW_S = 0.5
+EVENT_WINDOW_S = 1.0
+CALL_WINDOW_S = 1.5
+CLEAR_MARGIN_MS = 100
+
+
+@dataclass
+class Tallies:
+    """Counts that add up over hands, errors in milliseconds, and a line for each miss."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    time_errors: list[float] = field(default_factory=list)
+    margin_errors: list[float] = field(default_factory=list)
+    misses: list[str] = field(default_factory=list)
+
+    def add(self, other: "Tallies") -> None:
+        self.counts.update(other.counts)
+        self.time_errors += other.time_errors
+        self.margin_errors += other.margin_errors
+        self.misses += other.misses
+
+    def check(self, name: str, passed: bool, miss: str) -> None:
+        self.counts[name] += passed
+        if not passed:
+            self.misses.append(miss)
+
+    def pair(
+        self,
+        name: str,
+        truth: Sequence[E],
+        seen: Sequence[E],
+        window_s: float,
+        same: Callable[[E, E], bool],
+    ) -> list[tuple[E, E]]:
+        options = sorted(
+            (abs(a.t - b.t), i, j)
+            for i, a in enumerate(truth)
+            for j, b in enumerate(seen)
+            if a.card == b.card and same(a, b) and abs(a.t - b.t) <= window_s
+        )
+        pairs: dict[int, int] = {}
+        for _, i, j in options:
+            if i not in pairs and j not in pairs.values():
+                pairs[i] = j
+        self.counts.update(
+            {name: len(truth), f"{name}_found": len(pairs), f"{name}_false": len(seen) - len(pairs)}
+        )
+        self.misses += [f"missed {_brief(e)}" for i, e in enumerate(truth) if i not in pairs]
+        self.misses += [f"false {_brief(e)}" for j, e in enumerate(seen) if j not in pairs.values()]
+        return [(truth[i], seen[j]) for i, j in pairs.items()]
+
+    def check_scores(self, name: str, truth: Sequence[Score], seen: Sequence[Score]) -> None:
+        wrong = [
+            (a.count, b.count)
+            for a, b in zip(truth, seen, strict=True)
+            if (a.count.center, a.count.nertz_left) != (b.count.center, b.count.nertz_left)
+        ]
+        self.check(
+            f"{name}_exact", not wrong, f"{name}: {[(a.center, a.nertz_left, b) for a, b in wrong]}"
+        )
+        self.counts["scores"] += len(truth)
+        self.counts["wrong_but_sure"] += sum(not b.doubts for _, b in wrong)
+        self.counts[f"{name}_unsure"] += sum(not score.sure for score in seen)
+
+
+def _brief(event: Play | Race | Foul) -> str:
+    who = event.players if isinstance(event, Race) else event.player
+    what = event.kind if isinstance(event, Foul) else type(event).__name__.lower()
+    return f"{what} {event.card} on pile {event.pile} at {event.t:.2f} s by {who}"
+
+
+def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
+    tallies = Tallies(Counter(hands=1))
+    plays = tallies.pair("plays", truth.plays, final.plays, PLAY_WINDOW_S, lambda *_: True)
+    renumbered: dict[int, int] = {}
+    for (true, seen), count in Counter((a.pile, b.pile) for a, b in plays).most_common():
+        if true not in renumbered and seen not in renumbered.values():
+            renumbered[true] = seen
+            tallies.counts["right_pile"] += count
+    for a, b in plays:
+        tallies.check("right_player", a.player == b.player, f"{_brief(a)} went to {b.player}")
+        tallies.time_errors.append(1000 * abs(a.t - b.t))
+    races = tallies.pair(
+        "races",
+        truth.races,
+        final.races,
+        EVENT_WINDOW_S,
+        lambda a, b: len({*a.players} & {*b.players}) > 1,
+    )
+    tallies.counts["clear_races"] = sum((r.margin_ms or 0) >= CLEAR_MARGIN_MS for r in truth.races)
+    for true_race, race in races:
+        clear = (true_race.margin_ms or 0) >= CLEAR_MARGIN_MS
+        tallies.counts["clear_races_right"] += clear and race.first == true_race.first
+        tallies.check(
+            "verdicts_not_wrong",
+            race.first in (None, true_race.first),
+            f"wrong verdict: {_brief(race)}",
+        )
+        tallies.margin_errors.append(abs((true_race.margin_ms or 0) - (race.margin_ms or 0)))
+    tallies.pair("fouls", truth.fouls, final.fouls, EVENT_WINDOW_S, lambda a, b: a.kind == b.kind)
+    tallies.check_scores("at_call", truth.scores, at_call.scores)
+    tallies.check_scores("after_spread", truth.scores, final.scores)
+    call, called = truth.call, final.call
+    right = call == called or bool(
+        call and called and call.by == called.by and abs(call.t - called.t) <= CALL_WINDOW_S
+    )
+    tallies.check("call_right", right, f"call {called} for {call}")
+    return tallies

@@ -1,0 +1,1 @@
+"""The loops that join capture, vision and tracking."""

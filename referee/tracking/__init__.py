@@ -1,0 +1,1 @@
+"""Sightings as events: piles, plays, races, the call and the count. No pixels."""

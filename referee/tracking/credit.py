@@ -1,0 +1,105 @@
+"""Whose hand a visit was, and what it did at a pile."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.game.rules import Borrowing, HouseRules
+from referee.table.geometry import depth_inside
+from referee.table.zones import Table
+from referee.tracking.piles import Pile
+from referee.tracking.visits import Visit
+
+REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
+AIM_MM = 30  # how far from the middle a hand that plays usually stops
+HIDDEN_ODDS = 2.5  # against a hand having stopped where it went out of sight
+STAYED_S = 0.2
+FETCHED_WITHIN_S = 1.2
+USUAL_REACH_S = 0.5
+CLEAR_MAJORITY = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Approach:
+    """A visit, as it bears on one pile."""
+
+    visit: Visit
+    player: str | None
+    lender: str | None
+    other_player: str | None  # who else it may well have been
+    aim: float  # log odds against its having been meant for this pile, so 0 is dead on
+
+    @property
+    def t(self) -> float:
+        return self.visit.arrived
+
+    @property
+    def set_off(self) -> float:
+        origin = self.visit.origin
+        return max(origin.left, self.t - FETCHED_WITHIN_S) if origin else self.t - USUAL_REACH_S
+
+    @property
+    def laid(self) -> float:
+        """Log odds that it left a card here."""
+        return _odds(self.visit.brought) - _odds(self.visit.took) - self.aim
+
+    @property
+    def offered(self) -> bool:
+        """Whether it came to this pile with a card, whatever became of the card."""
+        stopped = not self.visit.hidden or self.visit.left - self.t > STAYED_S
+        return stopped and self.aim < 4 and _odds(self.visit.brought) + max(0, _odds(self.visit.took)) > 0
+
+
+def _odds(chance: float) -> float:
+    return math.log(chance / (1 - chance))
+
+
+def approaches(
+    piles: Sequence[Pile], visits: Sequence[Visit], table: Table, rules: HouseRules
+) -> dict[Pile, list[Approach]]:
+    found: dict[Pile, list[Approach]] = {pile: [] for pile in piles}
+    lives = [(pile, pile.born, pile.ended or math.inf) for pile in piles]
+    for visit in sorted(visits, key=lambda visit: visit.arrived):
+        t = visit.arrived
+        near = {
+            pile: distance
+            for pile, _, ended in lives
+            if t < ended and (distance := math.dist(visit.place, pile.place_at(t))) < REACH_MM * (1.5 if visit.hidden else 1)
+        }
+        if not near:
+            continue
+        there = [near[pile] for pile, born, _ in lives if pile in near and born < t + 2]
+        players = _players(visit, table, rules)
+        for pile, distance in near.items():
+            aim = (2 * distance**2 - min([distance, *there]) ** 2) / (2 * AIM_MM**2)
+            aim = HIDDEN_ODDS + aim / 3 if visit.hidden else aim
+            found[pile].append(Approach(visit, *players, aim))
+    return found
+
+
+def _players(
+    visit: Visit, table: Table, rules: HouseRules
+) -> tuple[str | None, str | None, str | None]:
+    """The player, the lender and the other possible player.
+
+    There are two witnesses: the seat that the arm leads to, and the layout that the hand came from.
+    """
+    total = visit.votes.total()
+    shares = {player: votes / total for player, votes in visit.votes.items()}
+    origin, source = visit.origin, None
+    if origin and visit.arrived - origin.left < FETCHED_WITHIN_S:
+        seat = table.nearest_seat(origin.place)
+        source = seat.name if depth_inside(seat.area, origin.place) > 0 else None
+    if (
+        source
+        and rules.borrowing == Borrowing.ALLOWED
+        and shares.get(source, 0) < 1 - CLEAR_MAJORITY
+    ):
+        return max(shares, key=shares.__getitem__, default=source), source, None
+    if source:
+        shares[source] = shares.get(source, 0) + 1.1
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
+    if not ranked:
+        return None, None, None
+    contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < 0.3
+    return ranked[0], None, ranked[1] if contested else None

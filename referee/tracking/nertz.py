@@ -1,0 +1,149 @@
+"""A seat's Nertz pile, counted down as its top card changes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from referee.game.cards import Card
+from referee.game.events import NertzCount
+from referee.table.geometry import Point, depth_inside
+from referee.table.sightings import Look
+from referee.table.zones import Seat
+from referee.tracking.piles import ON_PILE_MM, Pile, Reading, Top, top_of
+from referee.tracking.visits import Visit
+
+STRAY_MM = 40  # a pile may be dealt this far outside its zone
+AT_PILE_MM = 62
+SURE_READING = 0.9
+
+
+class NertzWatch:
+    """Keeps a history for every spot near the zone; which is the Nertz pile is decided later."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+        self._spots: list[Pile] = []
+
+    def see(self, t: float, look: Look) -> bool:
+        cards = [
+            c
+            for c in look.cards
+            if depth_inside(self.seat.nertz, c.middle) > -STRAY_MM - ON_PILE_MM
+        ]
+        news, seen = False, []
+        for card in cards:
+            if not card.top:
+                continue
+            spot = min(self._spots, key=lambda s: math.dist(s.place, card.middle), default=None)
+            if spot is None or math.dist(spot.place, card.middle) > ON_PILE_MM * 0.8:
+                if depth_inside(self.seat.nertz, card.middle) < -STRAY_MM:
+                    continue
+                self._spots.append(spot := Pile())
+            seen.append(spot)
+            news |= spot.note(t, top_of(card), card.middle, card.confidence)
+        for spot in self._spots:
+            bare = all(math.dist(card.middle, spot.place) > ON_PILE_MM * 0.8 for card in cards)
+            if (
+                bare
+                and spot not in seen
+                and depth_inside(look.region, spot.place) > 15
+                and look.sees(spot.place)
+            ):
+                news |= spot.note(t, Top.GONE, spot.place, 1.0)
+        return news
+
+    def history(self, after: float, first_play: float) -> list[Reading]:
+        """The readings of the pile that was dealt between `after` and the hand's first play."""
+        dealt = []
+        for spot in self._spots:
+            gaps = [
+                i
+                for i, r in enumerate(spot.readings)
+                if r.top == Top.GONE and r.first_seen < first_play
+            ]
+            readings = spot.readings[gaps[-1] + 1 :] if gaps and after > 0 else spot.readings
+            readings = [r for r in readings if r.last_seen >= after]
+            if readings and readings[0].top != Top.GONE:
+                dealt.append(readings)
+
+        def likelihood(readings: list[Reading]) -> tuple[bool, bool, float]:
+            depth = depth_inside(self.seat.nertz, readings[0].place)
+            return readings[0].first_seen < first_play + 1, depth > 0, depth
+
+        history = max(dealt, key=likelihood, default=[])
+        return self._followed(history) if history else []
+
+    def _followed(self, history: list[Reading]) -> list[Reading]:
+        """A pile that vanishes as its top card turns up nearby has only been moved."""
+        if len(history) < 2 or history[-1].top != Top.GONE or not isinstance(history[-2].top, Card):
+            return history
+        last = history[-2]
+        for spot in self._spots:
+            for index, reading in enumerate(spot.readings):
+                moved = reading.top == last.top and reading.first_seen > last.last_seen
+                if moved and depth_inside(self.seat.nertz, reading.place) > 0:
+                    return self._followed(history[:-1] + spot.readings[index:])
+        return history
+
+
+def count_down(
+    player: str, size: int, readings: Sequence[Reading], visits: Sequence[Visit]
+) -> list[NertzCount]:
+    """A count for the deal and for each change. A card that comes back puts the count back."""
+    depths: dict[Card, int] = {}  # how many cards had been above each top that was seen
+    counts: list[NertzCount] = []
+    gone, doubt = 0, None
+    previous: Reading | None = None
+    for reading in readings:
+        near = _at_pile(visits, previous, reading)
+        top, face_was_up = (
+            reading.top,
+            previous is not None and previous.top not in (Top.BACK, Top.GONE),
+        )
+        takes = sum(v.took > 0.6 > v.brought for v in near) - sum(
+            v.brought > 0.6 > v.took for v in near
+        )
+        if isinstance(top, Card) and top in depths:
+            gone = depths[top]
+        elif top == Top.GONE:
+            left = size - gone
+            reason = f"the Nertz pile vanished with {left} cards by the count" if left > 1 else None
+            counts.append(NertzCount(_when(near, reading), player, 0, reason))
+            previous = reading
+            gone += face_was_up
+            continue
+        elif top == Top.UNREADABLE and takes < 1 and previous:
+            continue
+        elif previous and face_was_up:
+            clear = min(reading.confidence, previous.confidence) > SURE_READING
+            if near or clear:
+                gone += max(1, takes)
+                if takes > 1:
+                    doubt = f"a Nertz card may have left unseen at {reading.first_seen:.0f} s"
+        elif previous and takes > 1:  # one of those only turned the card over
+            doubt = f"a Nertz card may have left unseen at {reading.first_seen:.0f} s"
+        if isinstance(top, Card):
+            depths[top] = gone
+        left = size - gone
+        overrun = "more cards left the Nertz pile than it had" if left < 1 else None
+        count = NertzCount(_when(near, reading), player, max(left, 1), overrun or doubt)
+        if not counts or replace(counts[-1], t=count.t) != count:
+            counts.append(count)
+        previous = reading
+    return counts
+
+
+def _at_pile(visits: Sequence[Visit], previous: Reading | None, reading: Reading) -> list[Visit]:
+    if previous is None:
+        return []
+    place: Point = previous.place
+    return [
+        visit
+        for visit in visits
+        if previous.last_seen - 0.1 < visit.arrived < reading.first_seen
+        and math.dist(visit.place, place) < AT_PILE_MM
+    ]
+
+
+def _when(near: list[Visit], reading: Reading) -> float:
+    return max((visit.arrived for visit in near), default=reading.first_seen)

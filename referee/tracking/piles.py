@@ -1,0 +1,154 @@
+"""The center's piles, each as a history of what showed on top and where."""
+
+import math
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from referee.game.cards import Card
+from referee.table.geometry import Point, depth_inside
+from referee.table.sightings import CardSighting, Look
+from referee.table.zones import Table
+
+ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
+TOSSED_MM = 85  # the next card of the suit still belongs to the pile from this far
+SLIDE_S = 4.0
+CLEAR_READING = 0.8
+
+
+class Top(Enum):
+    """What a pile can show besides a card."""
+
+    BACK = auto()
+    UNREADABLE = auto()
+    GONE = auto()
+
+
+@dataclass
+class Reading:
+    """A stretch of time in which every look showed the same."""
+
+    top: Card | Top
+    place: Point
+    first_seen: float
+    last_seen: float
+    confidence: float
+
+
+def top_of(card: CardSighting) -> Card | Top:
+    return Top.BACK if card.face_down else card.card or Top.UNREADABLE
+
+
+@dataclass(eq=False)
+class Pile:
+    readings: list[Reading] = field(default_factory=list)
+    standing: bool = False  # already there when its place was first looked at
+
+    @property
+    def place(self) -> Point:
+        return self.readings[-1].place
+
+    @property
+    def born(self) -> float:
+        return self.readings[0].first_seen
+
+    @property
+    def last_card(self) -> Card | None:
+        return next((r.top for r in reversed(self.readings) if isinstance(r.top, Card)), None)
+
+    @property
+    def ended(self) -> float | None:
+        """When it was found turned over or gone, unless it has shown a card since."""
+        ended = None
+        for reading in reversed(self.readings):
+            if isinstance(reading.top, Card):
+                break
+            if reading.top != Top.UNREADABLE:
+                ended = reading.first_seen
+        return ended
+
+    def place_at(self, t: float) -> Point:
+        return next((r.place for r in self.readings if r.first_seen >= t), self.place)
+
+    def goes_on_with(self, card: Card | None) -> bool:
+        last = self.last_card
+        return bool(card and last and card.suit == last.suit and 0 <= card.rank - last.rank <= 2)
+
+    def note(self, t: float, top: Card | Top, place: Point, confidence: float) -> bool:
+        """Returns whether this is news."""
+        if (
+            self.readings
+            and self.readings[-1].top == top
+            and math.dist(place, self.place) < ON_PILE_MM
+        ):
+            last = self.readings[-1]
+            news = last.confidence < CLEAR_READING <= confidence
+            last.last_seen, last.confidence = t, max(last.confidence, confidence)
+            return news
+        self.readings.append(Reading(top, place, t, t, confidence))
+        return True
+
+
+class CenterWatch:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.piles: list[Pile] = []
+
+    def see(self, t: float, look: Look, opening: bool) -> bool:
+        """`opening` is true for the first looks of a video. Returns whether anything is news."""
+        cards = [card for card in look.cards if self._table.in_center(card.middle)]
+        tops = [card for card in cards if card.top]
+        pairs = sorted(
+            (cost, i, j)
+            for i, pile in enumerate(self.piles)
+            for j, card in enumerate(tops)
+            if (cost := _cost(pile, card)) < 1
+        )
+        owners: dict[int, Pile] = {}
+        for _, i, j in pairs:
+            if j not in owners and self.piles[i] not in owners.values():
+                owners[j] = self.piles[i]
+        news = False
+        for pile in self.piles:
+            bare = all(math.dist(card.middle, pile.place) > ON_PILE_MM for card in cards)
+            in_view = depth_inside(look.region, pile.place) > 15 and look.sees(pile.place)
+            if bare and in_view and pile not in owners.values():
+                news |= pile.note(t, Top.GONE, pile.place, 1.0)
+        for index, card in enumerate(tops):
+            if index not in owners and card.card:
+                owners[index] = Pile(standing=opening)
+                self.piles.append(owners[index])
+            if index in owners:
+                news |= owners[index].note(t, top_of(card), card.middle, card.confidence)
+        if news:
+            self._join_slid_piles()
+        return news
+
+    def _join_slid_piles(self) -> None:
+        """A pile that vanishes as its top card turns up elsewhere has only been moved."""
+        for old in list(self.piles):
+            if old.readings[-1].top != Top.GONE or (ended := old.ended) is None:
+                continue
+            shown = [reading for reading in old.readings if reading.first_seen < ended]
+            for new in self.piles:
+                first = new.readings[0].top
+                in_time = shown[-1].last_seen < new.born < ended + SLIDE_S
+                if (
+                    in_time
+                    and isinstance(first, Card)
+                    and old.goes_on_with(first)
+                    and new is not old
+                ):
+                    old.readings = shown + new.readings
+                    self.piles.remove(new)
+                    break
+
+
+def _cost(pile: Pile, card: CardSighting) -> float:
+    distance = math.dist(pile.place, card.middle)
+    if distance > TOSSED_MM:
+        return math.inf
+    if card.card and card.card.follows(pile.last_card) and pile.ended is None:
+        return distance / TOSSED_MM
+    if card.card and pile.ended is not None and not pile.goes_on_with(card.card):
+        return math.inf
+    return distance / ON_PILE_MM * (1 if pile.goes_on_with(card.card) else 1.1)

@@ -1,0 +1,194 @@
+"""One pile's readings and the hands that came to it, explained as plays and misplays.
+
+Between two clear readings, the rules say how many cards were laid, and the visits say by whom.
+A clear reading is never bent into a legal one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from referee.game.cards import KING, Card
+from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing
+from referee.game.rules import RACE_WINDOW_S, HouseRules
+from referee.tracking.credit import Approach
+from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
+from referee.tracking.races import judge_race, lost_to
+
+NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
+UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
+FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
+CLEAR_ODDS = 2.0
+LAID_ODDS = -2.5  # a visit less likely than this does not allow for an unseen card
+
+
+@dataclass(frozen=True)
+class Setting:
+    players: tuple[str, ...]
+    rules: HouseRules
+    gaps: Sequence[float]  # when the video broke off
+
+
+@dataclass(frozen=True)
+class _Layer:
+    card: Card
+    play: Play | None  # None for a card that was there before the video began
+    approach: Approach | None = None
+    doubt: Doubt | None = None
+
+    @property
+    def misplayed(self) -> bool:
+        return bool(self.play and self.play.misplay)
+
+
+class PileStory:
+    def __init__(
+        self, number: int, pile: Pile, approaches: list[Approach], setting: Setting
+    ) -> None:
+        self._number, self._setting = number, setting
+        self._unused = list(approaches)
+        self._stack: list[_Layer] = []
+        self._taken: list[_Layer] = []
+        self._events: list[Event] = []
+        self._since = pile.born - NEW_PILE_LOOKBACK_S
+        self._puzzle: Reading | None = None
+        for reading in pile.readings:
+            if pile.standing and not self._stack and isinstance(reading.top, Card):
+                self._stand(reading, reading.top)
+            elif isinstance(reading.top, Card):
+                self._explain(reading, reading.top)
+            elif reading.top == Top.UNREADABLE:
+                self._puzzle = reading
+        if pile.ended is not None:
+            self._vanish(pile.readings[-1], pile.ended)
+
+    @property
+    def legal_plays(self) -> list[Play]:
+        return [layer.play for layer in self._stack if layer.play and not layer.misplayed]
+
+    def events(self) -> list[Event]:
+        events, legal = list(self._events), self.legal_plays
+        losses = [
+            (lost_to(approach, legal), approach) for approach in self._unused if approach.offered
+        ]
+        for layer in (*self._taken, *self._stack):
+            raced: list[Event] = []
+            if layer.play and layer.approach:
+                beaten = [approach for play, approach in losses if play is layer.play]
+                raced += judge_race(layer.play, layer.approach, beaten, self._setting.rules)
+            both_stayed = len(raced) > 1
+            events += [layer.play, *raced] if layer.play else []
+            events += [layer.doubt] if layer.doubt and not both_stayed else []
+        if self._puzzle and (laid := [a for a in self._between(self._puzzle) if a.laid > 0]):
+            reason = f"the top card of pile {self._number} could not be read"
+            events.append(Doubt(laid[0].t, self._named(laid), reason))
+        return events
+
+    def _named(self, approaches: list[Approach]) -> tuple[str, ...]:
+        """Everyone, if the approaches name nobody."""
+        names = {name for a in approaches for name in (a.player, a.lender, a.other_player)}
+        players = self._setting.players
+        return tuple(player for player in players if player in names) or players
+
+    def _between(self, reading: Reading) -> list[Approach]:
+        return [a for a in self._unused if self._since - 0.1 < a.t < reading.first_seen]
+
+    def _gap(self, reading: Reading) -> float | None:
+        return next((t for t in self._setting.gaps if self._since <= t < reading.first_seen), None)
+
+    def _stand(self, reading: Reading, card: Card) -> None:
+        self._stack = [_Layer(Card(rank, card.suit), None) for rank in range(1, card.rank + 1)]
+        self._events.append(Standing(reading.first_seen, self._number, card))
+        self._since = reading.last_seen
+
+    def _explain(self, reading: Reading, card: Card) -> None:
+        visits = self._between(reading)
+        cards = [layer.card for layer in self._stack]
+        most = (
+            max(1, sum(a.laid > LAID_ODDS for a in visits)) if self._gap(reading) is None else KING
+        )
+        if cards[-1:] == [card]:
+            pass
+        elif 0 < (steps := _steps(cards, card)) <= most:
+            self._lay(reading, card, steps)
+        elif reading.confidence < CLEAR_READING or not visits:
+            self._puzzle = reading  # a card doesn't change by itself: perhaps misread
+            return
+        elif card in cards[-3:]:
+            while self._stack[-1].card != card:
+                self._take_off(reading)
+        elif (
+            cards and self._stack[-1].misplayed and 0 < (steps := _steps(cards[:-1], card)) <= most
+        ):
+            self._take_off(reading)
+            self._lay(reading, card, steps)
+        else:
+            self._lay(reading, card, 1, FoulKind.WRONG_CARD if cards else FoulKind.NO_ACE)
+        self._since, self._puzzle = reading.last_seen, None
+
+    def _lay(
+        self, reading: Reading, top: Card, count: int, misplay: FoulKind | None = None
+    ) -> None:
+        visits = self._between(reading)
+        offers = [approach.t for approach in visits if approach.offered]
+        odds = {
+            a: a.laid
+            - FIRST_COMER_ODDS * (sum(0 < a.t - t < RACE_WINDOW_S for t in offers) >= count)
+            for a in visits
+        }
+        ranked = sorted(visits, key=odds.__getitem__, reverse=True)
+        unseen_at = self._gap(reading) or reading.first_seen - UNCOVERING_S
+        chosen: list[Approach | None] = [*ranked[:count], *[None] * (count - len(ranked))]
+        chosen.sort(key=lambda approach: approach.t if approach else unseen_at)
+        for rank, approach in enumerate(chosen, top.rank - count + 1):
+            card = Card(rank, top.suit)
+            play = Play(
+                unseen_at, self._number, card, None, reading.place, card != top, misplay=misplay
+            )
+            suspects = []
+            if approach:
+                self._unused.remove(approach)
+                play = replace(
+                    play,
+                    t=approach.t,
+                    player=approach.player,
+                    lender=approach.lender,
+                    set_off=approach.set_off,
+                )
+                close = [a for a in ranked[count:] if odds[a] > odds[approach] - CLEAR_ODDS]
+                suspects = [a for a in close if a.player != approach.player]
+            self._stack.append(_Layer(card, play, approach, self._doubt(play, approach, suspects)))
+
+    def _doubt(
+        self, play: Play, approach: Approach | None, suspects: list[Approach]
+    ) -> Doubt | None:
+        where = f"the {play.card} on pile {self._number} at {play.t:.1f} s"
+        if approach is None or approach.laid < LAID_ODDS:
+            return Doubt(play.t, self._named([]), f"who played {where}?")
+        if suspects or approach.other_player:
+            return Doubt(play.t, self._named([approach, *suspects]), f"who played {where}?")
+        if play.misplay and 0 < _steps([layer.card for layer in self._stack], play.card) <= 3:
+            return Doubt(play.t, self._named([]), f"was a card missed under {where}?")
+        return None
+
+    def _take_off(self, reading: Reading) -> None:
+        layer = self._stack.pop()
+        if layer.play and not layer.misplayed:  # a misplay that is taken back never happened
+            taker = min(self._between(reading), key=lambda a: a.laid + 2 * a.aim)
+            self._taken.append(layer)
+            self._events.append(
+                Removal(taker.t, self._number, layer.card, taker.player, reading.place)
+            )
+
+    def _vanish(self, reading: Reading, ended: float) -> None:
+        """A lone misplay was taken back. Anything more is a pile put away, and still counts."""
+        if len(self._stack) == 1 and reading.top == Top.GONE and (play := self._stack[0].play):
+            self._stack = (
+                [] if play.misplay and ended - play.t < NEW_PILE_LOOKBACK_S else self._stack
+            )
+
+
+def _steps(cards: list[Card], card: Card) -> int:
+    """How many legal plays lead from the top of `cards` to `card`; 0 if none do."""
+    if not cards:
+        return card.rank
+    return max(0, card.rank - cards[-1].rank) if card.suit == cards[-1].suit else 0

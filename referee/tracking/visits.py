@@ -1,0 +1,212 @@
+"""Hands followed from frame to frame, and the places where they stop."""
+
+import math
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from referee.table.geometry import Point
+from referee.table.sightings import HandSighting
+
+FASTEST_MM_S = 3500.0
+HIDDEN_AFTER_S = 0.12  # a moving hand unseen for this long has gone under another arm
+STRANGER_AFTER_S = 0.4  # and after this long, only its owner's arm can be the same hand
+LOST_AFTER_S = 0.9
+COASTING_S = 0.05
+STOP_MM = 14.0  # a hand that stays within this...
+STOP_S = 0.06  # ...for this long has stopped
+SAME_STOP_MM = 32.0
+CLEAR_OF_STOP_MM = 60.0  # nearer, a card lying on the table looks like one in the hand
+APPROACH_S = 0.5
+CARD_AHEAD_MM = 10.0  # a held card's middle is about this far beyond the fingertips
+TIMING_S = 0.025  # how well a stop is timed when no frame of the approach is missing
+
+
+@dataclass(frozen=True)
+class _Sample:
+    t: float
+    hand: HandSighting
+
+
+@dataclass(eq=False)
+class Visit:
+    """One stop of one hand. It fills in as the hand stays and leaves."""
+
+    track: int
+    arrived: float
+    uncertainty_s: float
+    left: float
+    place: Point
+    origin: "Visit | None"  # the same hand's stop before this one
+    hidden: bool = False  # it went out of sight here, and may or may not have stopped
+    votes: Counter[str] = field(default_factory=Counter)
+    holding_in: list[float] = field(default_factory=list)
+    holding_out: list[float] = field(default_factory=list)
+
+    @property
+    def brought(self) -> float:
+        """The chance that the hand came with a card; a half if that could not be seen."""
+        return _mean_chance(self.holding_in)
+
+    @property
+    def took(self) -> float:
+        return _mean_chance(self.holding_out)
+
+
+def _mean_chance(chances: list[float]) -> float:
+    return (sum(chances) + 0.25) / (len(chances) + 0.5)
+
+
+class _Track:
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.samples: list[_Sample] = []
+        self.visit: Visit | None = None
+        self._stopped_at: Point = (math.inf, math.inf)
+        self._staying = False
+
+    def cost(self, t: float, hand: HandSighting) -> float:
+        """Under 1 if `hand` could be this track's next sample."""
+        last = self.samples[-1]
+        gap = t - last.t
+        if gap > HIDDEN_AFTER_S and self.visit and self.visit.hidden and hand.player == last.hand.player:
+            return 0.3 + math.dist(self.visit.place, hand.tip) / 300
+        if gap > STRANGER_AFTER_S:
+            return math.inf
+        x, y = last.hand.tip
+        if len(self.samples) > 1:
+            before = self.samples[-2]
+            ahead = min(gap, 0.1) / (last.t - before.t) * 0.8
+            x, y = x + (x - before.hand.tip[0]) * ahead, y + (y - before.hand.tip[1]) * ahead
+        slip = math.dist((x, y), hand.tip) / (40 + FASTEST_MM_S * min(gap, 0.15) * 0.6)
+        turn = math.dist(last.hand.heading, hand.heading)
+        return 0.8 * slip + 0.6 * turn + 0.15 * (last.hand.player != hand.player) + gap / 2
+
+    def add(self, sample: _Sample) -> Visit | None:
+        """Returns a visit if one begins with this sample."""
+        self.samples = [s for s in self.samples if s.t > sample.t - 2 * APPROACH_S] + [sample]
+        away = math.dist(sample.hand.tip, self._stopped_at)
+        if self.visit and self.visit.hidden and self.samples[-2:][0].t < self.visit.arrived:
+            self.visit.left = max(sample.t, self.visit.arrived)
+            self._stopped_at = self._stopped_at if away > SAME_STOP_MM else (math.inf, math.inf)
+            away = max(away, SAME_STOP_MM)
+        if (
+            self.visit
+            and (self._staying or sample.t - self.visit.left < 0.25)
+            and away < SAME_STOP_MM
+        ):
+            self._staying = True
+            if away < STOP_MM:
+                self.visit.left = sample.t
+            _vote(self.visit, [sample])
+            return None
+        self._staying = False
+        if self.visit and sample.t - self.visit.left < APPROACH_S:
+            _vote(self.visit, [sample])
+            if away > CLEAR_OF_STOP_MM and self._moving():
+                self.visit.holding_out.append(sample.hand.holding)
+        still = 1
+        while (
+            still < len(self.samples)
+            and math.dist(self.samples[-still - 1].hand.tip, sample.hand.tip) < STOP_MM
+        ):
+            still += 1
+        return self._stop(still) if sample.t - self.samples[-still].t >= STOP_S else None
+
+    def vanish(self, t: float) -> Visit | None:
+        """A visit for a hand that has just gone out of sight on its way out with a card."""
+        last = self.samples[-1]
+        since = self.visit.left if self.visit else -math.inf
+        approach = [s for s in self.samples if s.t > max(since, last.t - APPROACH_S)]
+        if t - last.t < HIDDEN_AFTER_S or self._staying or len(approach) < 3:
+            return None
+        before = approach[-3]
+        x, y = (b + (b - a) * COASTING_S / (last.t - before.t) for a, b in zip(before.hand.tip, last.hand.tip, strict=True))
+        reaching = (x - last.hand.tip[0]) * last.hand.heading[0] + (y - last.hand.tip[1]) * last.hand.heading[1]
+        if reaching < 5:
+            return None
+        arrived = last.t + 2 * COASTING_S
+        visit = Visit(self.number, arrived, 2 * COASTING_S, arrived, (x, y), self.visit, hidden=True)
+        visit.holding_in = [sample.hand.holding for sample in approach]
+        _vote(visit, approach)
+        self.visit, self._stopped_at = visit, (x, y)
+        return visit
+
+    def _moving(self) -> bool:
+        return (
+            len(self.samples) > 1 and math.dist(*(s.hand.tip for s in self.samples[-2:])) > STOP_MM
+        )
+
+    def _resurface(self, visit: Visit, place: Point, tip: Point) -> None:
+        """The hand that went out of sight is found at rest: that visit was a true stop."""
+        visit.hidden, visit.place, visit.left = False, place, self.samples[-1].t
+        visit.holding_out.clear()
+        self._stopped_at, self._staying = tip, True
+
+    def _stop(self, still: int) -> Visit | None:
+        last, first = self.samples[-1], self.samples[-still]
+        since = max(first.t - APPROACH_S, self.visit.left if self.visit else -math.inf)
+        approach = [s for s in self.samples[:-still] if s.t >= since]
+        x, y = (statistics.fmean(s.hand.tip[axis] for s in self.samples[-2:]) for axis in (0, 1))
+        arrived, uncertainty_s = _arrival(approach, first, (x, y))
+        place = x + CARD_AHEAD_MM * last.hand.heading[0], y + CARD_AHEAD_MM * last.hand.heading[1]
+        if self.visit and self.visit.hidden and first.t - self.visit.left < 0.15 and math.dist(place, self.visit.place) < 110:
+            self._resurface(self.visit, place, (x, y))
+            return None
+        visit = Visit(self.number, arrived, uncertainty_s, last.t, place, self.visit)
+        visit.holding_in = [
+            s.hand.holding
+            for s in approach
+            if min(math.dist(s.hand.tip, end) for end in ((x, y), self._stopped_at))
+            > CLEAR_OF_STOP_MM
+        ]
+        _vote(visit, [*approach, *self.samples[-still:]])
+        self.visit, self._stopped_at, self._staying = visit, (x, y), True
+        return visit
+
+
+def _vote(visit: Visit, samples: Sequence[_Sample]) -> None:
+    visit.votes.update(s.hand.player for s in samples if s.hand.player)
+
+
+def _arrival(approach: list[_Sample], first_still: _Sample, stop: Point) -> tuple[float, float]:
+    """A hand brakes evenly, so the root of its distance from the stop falls in a straight line."""
+    if len(approach) < 2:
+        return first_still.t, 0.3
+    far, near = approach[-2:]
+    far_root, near_root = (math.sqrt(math.dist(s.hand.tip, stop)) for s in (far, near))
+    frame_s = min(near.t - far.t, first_still.t - near.t)
+    unseen_s = first_still.t - near.t - frame_s
+    guess = near.t + (near.t - far.t) * near_root / max(far_root - near_root, 1e-3)
+    arrived = min(guess, first_still.t + 0.05)
+    return arrived, max(TIMING_S, 0.75 * frame_s) + unseen_s / 2
+
+
+class HandTracker:
+    def __init__(self) -> None:
+        self._tracks: list[_Track] = []
+        self._started = 0
+
+    def follow(self, t: float, hands: Sequence[HandSighting]) -> list[Visit]:
+        """Returns the visits that begin in this frame."""
+        self._tracks = [track for track in self._tracks if t - track.samples[-1].t < LOST_AFTER_S]
+        pairs = sorted(
+            (track.cost(t, hand), i, j)
+            for i, track in enumerate(self._tracks)
+            for j, hand in enumerate(hands)
+        )
+        owners: dict[int, _Track] = {}
+        for cost, i, j in pairs:
+            if cost < 1 and j not in owners and self._tracks[i] not in owners.values():
+                owners[j] = self._tracks[i]
+        visits = []
+        for index, hand in enumerate(hands):
+            if index not in owners:
+                self._started += 1
+                owners[index] = _Track(self._started)
+                self._tracks.append(owners[index])
+            if visit := owners[index].add(_Sample(t, hand)):
+                visits.append(visit)
+        unseen = (track for track in self._tracks if track not in owners.values())
+        return visits + [visit for track in unseen if (visit := track.vanish(t))]

@@ -1,0 +1,21 @@
+"""Layers shared by the reader and the arm model."""
+
+import torch
+from torch import nn
+
+
+def conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class Residual(nn.Module):
+    def __init__(self, channels: int, dilation: int = 1) -> None:
+        super().__init__()
+        self.conv = conv(channels, channels, dilation=dilation)
+
+    def forward(self, features: torch.Tensor) -> torch.Tensor:
+        return torch.add(features, self.conv(features))

@@ -1,0 +1,76 @@
+"""Cards in a picture of which nothing is known, not even how large a card is."""
+
+import math
+
+import cv2
+import numpy as np
+
+from referee.table.geometry import Image, overlap, scaling, shrunk, sides
+from referee.table.sightings import CardSighting
+from referee.vision.cards import settle_cards
+from referee.vision.finder import Box, find_boxes
+from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY, Kind
+from referee.vision.reader import read_boxes
+
+SMALLEST_CARD_PX = 60
+SCALE_STEP = 1.9  # the finder copes with cards this many times apart in size
+ONE_LOOK_RANGE = 1.6
+MARGIN_PX = 16  # so that a card that fills the picture has edges
+
+
+def find_cards(picture: Image, thorough: bool = False) -> list[CardSighting]:
+    """Corners are in the picture's pixels."""
+    sizes = card_sizes(picture)
+    cards: list[CardSighting] = []
+    for card_px in sizes:
+        for card in find_at_size(picture, card_px, thorough):
+            nearest = min(sizes, key=lambda size: abs(math.log(sides(card.corners)[1] / size)))
+            wanted = card.top or nearest == card_px or card_px == sizes[0]
+            if wanted and all(overlap(card.corners, other.corners) < 0.4 for other in cards):
+                cards.append(card)
+    return cards
+
+
+def find_at_size(picture: Image, card_px: float, thorough: bool = False) -> list[CardSighting]:
+    return settle_cards(picture, boxes_at_size(picture, card_px), card_px, thorough)
+
+
+def boxes_at_size(picture: Image, card_px: float) -> list[Box]:
+    zoom = FINDER_CARD_PX / card_px
+    width, height = (max(1, round(side * zoom)) for side in picture.shape[1::-1])
+    small = shrunk(picture, (width, height))
+    framed = cv2.copyMakeBorder(
+        small, MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX, cv2.BORDER_CONSTANT, value=PAD_GRAY
+    )
+    shift = (0.5 - MARGIN_PX) / zoom - 0.5
+    return [box.mapped(scaling(1 / zoom, shift, shift)) for box in find_boxes(framed)]
+
+
+def card_sizes(picture: Image) -> list[float]:
+    """The lengths in pixels at which to look for cards, the commonest first.
+
+    Searches from large to small, and stops a step after cards were last found.
+    """
+    card_px = max(picture.shape[:2]) / 1.25
+    faces: list[float] = []
+    backs: list[float] = []
+    lengths: list[float] = []
+    while card_px > SMALLEST_CARD_PX / math.sqrt(SCALE_STEP) * 1.2:
+        boxes = [b for b in boxes_at_size(picture, card_px) if b.whole and b.score > 0.3][:12]
+        for box, reading in zip(
+            boxes, read_boxes(picture, [b.corners for b in boxes]), strict=True
+        ):
+            if reading.kind == Kind.FACE and reading.confidence > 0.5:
+                faces.append(sides(reading.corners)[1])
+            elif reading.kind == Kind.BACK and box.face_down and box.score > 0.6:
+                backs.append(sides(reading.corners)[1])
+        lengths = faces or backs  # a book or a mat can pass for a back, but not for a face
+        if len(lengths) >= 3 and min(lengths) > 1.1 * card_px:
+            break
+        card_px /= SCALE_STEP
+    sizes = []
+    while lengths:
+        middle = float(np.quantile(lengths, 0.5, method="nearest"))
+        sizes.append(middle)
+        lengths = [n for n in lengths if abs(math.log(n / middle)) > math.log(ONE_LOOK_RANGE) * 0.7]
+    return sizes[:3]

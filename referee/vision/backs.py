@@ -1,0 +1,119 @@
+"""A deck's back, learned from one picture, and how well a patch of the table resembles it."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.errors import BadInputError
+from referee.table import geometry
+from referee.table.geometry import CARD_LENGTH_MM, Image, Points, rectangle
+from referee.vision.any_photo import find_cards
+
+BLUR_MM = 1.0  # so that half a millimetre's misplacement hardly matters
+# What even a perfect match leaves: sensor noise, and a share of the light for its unevenness.
+NOISE_VARIANCE = 250.0
+UNEVEN_LIGHT = 0.01
+CARD_SHAPES = (1.25, 1.7)
+TOO_ALIKE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Back:
+    deck: str
+    picture: Image  # upright, a pixel a millimetre, softened
+
+
+def softened(picture: Image) -> Image:
+    return cv2.GaussianBlur(picture.astype(np.float32), (0, 0), BLUR_MM)
+
+
+def enrol(deck: str, picture: Image) -> Back:
+    """`picture` is one back, either cropped or lying on a table."""
+    outline = _outline(picture)
+    width, length = geometry.sides(outline)
+    width_mm = round(float(np.clip(CARD_LENGTH_MM * width / length, 56, 64)))
+    fine = max(1, round(length / CARD_LENGTH_MM))
+    size = width_mm * fine, round(CARD_LENGTH_MM) * fine
+    matrix = geometry.homography(outline, rectangle(0, 0, *size) - 0.5)
+    flat = cv2.warpPerspective(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+    small = cv2.resize(flat, (width_mm, round(CARD_LENGTH_MM)), interpolation=cv2.INTER_AREA)
+    return Back(deck, softened(small))
+
+
+def _outline(picture: Image) -> Points:
+    whole = geometry.upright(rectangle(0, 0, *picture.shape[1::-1]) - 0.5)
+    width, length = geometry.sides(whole)
+    card_shaped = CARD_SHAPES[0] < length / width < CARD_SHAPES[1]
+    cards = [card for card in find_cards(picture, thorough=True) if card.top]
+    if card := max(cards, key=lambda c: (c.face_down, geometry.area(c.corners)), default=None):
+        if not card.face_down and card.confidence > 0.95:
+            raise BadInputError(f"shows the face of the {card.card}, not a back")
+        if card.face_down and not (card_shaped and _is_cropped(picture, card.corners)):
+            return _snapped(picture, card.corners)
+    if not card_shaped:
+        raise BadInputError("shows no back; use one card on a plain table, or crop it to its edges")
+    return whole
+
+
+def _is_cropped(picture: Image, found: Points) -> bool:
+    """The printed panel of a cropped back can pass for a card that lies on a table."""
+    size = np.array(picture.shape[1::-1])
+    share = geometry.area(found) / size.prod()
+    rim = found + (found.mean(0) - found) * 0.05
+    x, y = ((rim + np.roll(rim, 1, 0)) / 2).clip(0, size - 1).astype(int).T
+    has_own_border = picture[y, x].min() > max(150, int(picture[1, size[0] // 2].min()) + 25)
+    return bool(share > (0.9 if has_own_border else 0.45))
+
+
+def _snapped(picture: Image, outline: Points) -> Points:
+    """The outline moved, by up to 2 mm a side, onto the sharpest edge."""
+    reach, size = 6, (200, 280)
+    inner = rectangle(2 * reach, 2 * reach, size[0] - 2 * reach, size[1] - 2 * reach)
+    matrix = geometry.homography(outline, inner)
+    flat = softened(cv2.warpPerspective(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE))
+    edges = []
+    for axis in (0, 1):
+        profile = np.abs(np.gradient(flat, axis=1 - axis).mean(axis)).sum(1)
+        for start in inner[(0, 2), axis].astype(int) - reach:
+            edges.append(start + profile[start : start + 2 * reach + 1].argmax())
+    left, right, top, bottom = edges
+    return geometry.project(np.linalg.inv(matrix), rectangle(left, top, right, bottom))
+
+
+def misfit(
+    seen_mean: Image, seen_variance: Image, mean: Image, variance: Image, shared: Image
+) -> Image:
+    """0 for a perfect match, about 1 for none. Means end in a color axis; all else broadcasts.
+
+    `variance` and `shared` (the covariance) are summed over the colors. The light may be
+    brighter or dimmer than when the back was enrolled, and blur may have taken some contrast.
+    """
+    light = np.minimum(np.maximum((seen_mean * mean).sum(-1) / ((mean**2).sum(-1) + 1), 0.55), 1.7)
+    contrast = np.minimum(np.maximum(shared / (variance + 1), 0.6 * light), 1.25 * light)
+    pattern = seen_variance - 2 * contrast * shared + contrast**2 * variance
+    color = ((seen_mean - light[..., None] * mean) ** 2).sum(-1)
+    expected = seen_variance + NOISE_VARIANCE + UNEVEN_LIGHT * (seen_mean**2).sum(-1)
+    return np.asarray((pattern + 0.6 * color) / expected + 0.25 * np.log(light) ** 2)
+
+
+def alike(backs: Sequence[Back]) -> list[tuple[str, str]]:
+    """The pairs of decks whose ends, or whose sides, could be taken for each other."""
+    return [
+        (one.deck, other.deck)
+        for one, other in itertools.combinations(backs, 2)
+        if _difference(one.picture, other.picture) < TOO_ALIKE
+    ]
+
+
+def _difference(one: Image, other: Image) -> float:
+    other = cv2.resize(other, one.shape[1::-1])
+    misfits = []
+    for turned in (other, other[::-1, ::-1]):
+        for strip in (np.s_[1:15, 1:-1], np.s_[1:-1, 1:15]):
+            a, b = one[strip].reshape(-1, 3), turned[strip].reshape(-1, 3)
+            shared = ((a - a.mean(0)) * (b - b.mean(0))).mean(0).sum()
+            misfits.append(misfit(a.mean(0), a.var(0).sum(), b.mean(0), b.var(0).sum(), shared))
+    return float(min(misfits))

@@ -1,0 +1,102 @@
+"""The finder's boxes and the reader's opinion of them, settled into cards."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from referee.table import geometry
+from referee.table.geometry import Image, area
+from referee.table.sightings import CardSighting
+from referee.vision.finder import Box
+from referee.vision.model_io import Kind
+from referee.vision.reader import Reading, read_boxes
+
+LEAST_CONFIDENCE = 0.6  # below this a face is reported as unreadable, not guessed
+LEAST_STRIP_SCORE = 0.4
+READABLE_SHARE = 0.5  # of a card; the reader is not shown thinner strips
+LEAST_SHOWING = 0.87  # a top card shows nine tenths, less the error of its corners
+
+
+def settle_cards(
+    picture: Image, boxes: Sequence[Box], card_px: float, thorough: bool = False
+) -> list[CardSighting]:
+    """`boxes` are in the pixels of `picture`, where a card is about `card_px` long."""
+    wide = READABLE_SHARE * 0.7 * card_px**2
+    to_read = [b for b in boxes if b.whole or (not b.face_down and area(b.corners) > wide)]
+    readings = read_boxes(picture, [box.corners for box in to_read], thorough)
+    strips = [box for box in boxes if box not in to_read]
+    cards: list[CardSighting] = []
+    for box, reading in sorted(zip(to_read, readings, strict=True), key=_clearest_first):
+        if reading.kind == Kind.SIDEWAYS and not box.whole:
+            strips.append(box)
+        elif (card := _card(box, reading, cards)) and (not card.face_down or _sized(card, card_px)):
+            cards.append(card)
+    return cards + _attached_strips(strips, cards, card_px)
+
+
+def _sized(card: CardSighting, card_px: float) -> bool:
+    width, length = geometry.sides(card.corners)
+    return 0.68 < length / card_px < 1.45 and 0.5 < width / length < 0.92
+
+
+def _clearest_first(pair: tuple[Box, Reading]) -> float:
+    box, reading = pair
+    return reading.covered - 0.3 * box.score - 0.3 * box.whole - 0.3 * reading.kind_chance
+
+
+def _card(box: Box, reading: Reading, clearer: list[CardSighting]) -> CardSighting | None:
+    face_down = reading.kind == Kind.BACK
+    if reading.kind not in (Kind.FACE, Kind.BACK):
+        return None
+    # A back can be any picture at all, so it takes both models to believe in one.
+    if face_down and not (box.face_down and box.score * reading.kind_chance > 0.45):
+        return None
+    if not face_down and box.score < 0.4 and reading.confidence < 0.9:
+        return None
+    if any(geometry.overlap(reading.corners, other.corners) > 0.6 for other in clearer):
+        return None
+    top = reading.covered < (0.7 if box.whole else 0.3) and not _lies_under(
+        reading.corners, clearer
+    )
+    if face_down:
+        return CardSighting(reading.corners, True, None, top, box.score * reading.kind_chance)
+    card = reading.card if reading.confidence >= LEAST_CONFIDENCE else None
+    return CardSighting(reading.corners, False, card, top, reading.confidence)
+
+
+def _lies_under(corners: geometry.Points, clearer: list[CardSighting]) -> bool:
+    """Judged by how much shows, since a covered card's outline stops short of its true edge."""
+    own = area(corners)
+    shares = [(geometry.shared_area(corners, card.corners), area(card.corners)) for card in clearer]
+    touching = [(shared, whole) for shared, whole in shares if shared > 0.015 * own]
+    if not touching:
+        return False
+    whole_card = max(own, 0.95 * max(whole for _, whole in touching))
+    return own - sum(shared for shared, _ in touching) < LEAST_SHOWING * whole_card
+
+
+def _attached_strips(
+    strips: list[Box], cards: list[CardSighting], card_px: float
+) -> list[CardSighting]:
+    """A strip shows from under another card, so a true one leads, edge to edge, to a whole card."""
+    waiting = [
+        box
+        for box in strips
+        if box.score >= LEAST_STRIP_SCORE and geometry.sides(box.corners)[1] > 0.45 * card_px
+    ]
+    kept: list[CardSighting] = []
+    frontier = list(cards)
+    while frontier:
+        reach = _grown(frontier.pop().corners, 0.12 * card_px)
+        for box in [box for box in waiting if geometry.shared_area(reach, box.corners)]:
+            waiting.remove(box)
+            taken = sum(geometry.shared_area(box.corners, c.corners) for c in (*cards, *kept))
+            if taken < 0.7 * area(box.corners):
+                score = box.score if box.face_down else 0.0
+                kept.append(CardSighting(box.corners, box.face_down, None, False, score))
+                frontier.append(kept[-1])
+    return kept
+
+
+def _grown(quad: geometry.Points, margin: float) -> geometry.Points:
+    return geometry.pose_of(quad).corners(*(np.array(geometry.sides(quad)) + 2 * margin))

@@ -1,0 +1,70 @@
+"""The table as last seen without arms, and the places where it has changed since."""
+
+import cv2
+import numpy as np
+
+from referee.table.geometry import Image
+from referee.vision.model_io import ARM_MM
+
+MOTION_LEVELS = 20  # of 255, between two frames; sensor noise averages to far less at this size
+CHANGE_LEVELS = 30  # ink against paper, or paper against a table; a soft shadow is less
+EXPOSURE_STEP = 0.02
+FROZEN_S = 12.0  # no living arm keeps so still for so long: it is a thing on the table
+ISLAND_S = 0.5  # nor does one end on every side within the zones: that is a row of cards
+BUSY_MARGIN_MM = 10
+NEAR_MARGIN_MM = 45  # half a card
+
+
+def grown(mask: Image, margin_mm: float) -> Image:
+    side = 2 * round(margin_mm / ARM_MM) + 1
+    return cv2.dilate(mask, np.ones((side, side), np.uint8))
+
+
+def _differs(one: Image, other: Image, levels: int) -> Image:
+    same = cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, levels, float))
+    return np.equal(same, 0).view(np.uint8)
+
+
+class Background:
+    """All masks are 0 or 1, at ARM_MM a pixel."""
+
+    def __init__(self, first: Image, t: float, zones: Image) -> None:
+        self._beyond_zones = zones == 0
+        self.picture = first.copy()
+        self._previous = first
+        self._moved_at = np.full(first.shape[:2], t, np.float32)
+        self.moving = np.zeros(first.shape[:2], np.uint8)
+        self.busy = self.moving.copy()  # under an arm, or moving
+        self.near = self.moving.copy()  # close enough to that for a card to be partly hidden
+
+    def match_exposure(self, frame: Image) -> None:
+        sample = np.s_[::8, ::8]
+        now, before = (p[sample].reshape(-1, 3) + 4.0 for p in (frame, self.picture))
+        in_view = (now != before).any(1)
+        if in_view.mean() < 0.3:
+            return
+        gain = np.median(now[in_view] / before[in_view], axis=0)
+        if np.abs(gain - 1).max() > EXPOSURE_STEP:
+            self.picture = cv2.transform(self.picture, np.diag(gain))
+            self._previous = cv2.transform(self._previous, np.diag(gain))
+
+    def absorb(self, frame: Image, arms: Image, t: float) -> Image:
+        """Remember whatever is at rest and in the open. Returns where that is new."""
+        self.moving = _differs(frame, self._previous, MOTION_LEVELS)
+        self._previous = frame
+        np.putmask(self._moved_at, grown(self.moving, 60).view(bool), t)
+        self.busy = grown(self.moving | self._living(arms, t), BUSY_MARGIN_MM)
+        self.near = grown(self.busy, NEAR_MARGIN_MM - BUSY_MARGIN_MM)
+        changed = _differs(frame, self.picture, CHANGE_LEVELS) > self.busy
+        cv2.copyTo(frame, 1 - self.busy, self.picture)
+        return changed.view(np.uint8)
+
+    def _living(self, arms: Image, t: float) -> Image:
+        count, parts = cv2.connectedComponents(grown(arms, BUSY_MARGIN_MM))
+        parts = parts.astype(np.intp)
+        rooted = np.zeros(count, bool)
+        rooted[parts[self._beyond_zones & arms.view(bool)]] = True
+        stirred = (self._moved_at > t - ISLAND_S) | (
+            rooted[parts] & (self._moved_at > t - FROZEN_S)
+        )
+        return np.asarray(arms & stirred)

@@ -1,0 +1,223 @@
+"""An enrolled back laid over the picture, placed by the one edge of it that shows.
+
+Everything here is in a flattened picture at a pixel a millimetre.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from referee.table.geometry import Image, Matrix, Points, Pose, project, scaling
+from referee.vision.backs import Back, misfit
+
+BAND_MM = 11  # the depth matched along an edge, after the outermost millimetre
+SLACK_MM = 4
+OUTSIDE_MM = 4
+CLOSE_FIT = 0.1
+LONGEST_STEP = np.array([1.5, 1.5, 0.03, 0.015, 0.015])
+LEAST_SEAM = 8.0  # levels, for a line to be a card's edge and not noise
+PATTERNED_VARIANCE = 400
+SEAM_WEIGHT = 0.15  # a plain back has no pattern to place it by, only its edge
+TURNS = np.radians([-6, -3, 0, 3, 6])
+BAND_LENGTH_MM = {False: 52, True: 82}  # along an end, and along a side
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """A back turned so that the edge which shows is at the top."""
+
+    deck: str
+    picture: Image
+    sideways: bool
+
+
+class Placement:
+    """One pattern at one pose, compared with whatever part of the picture is still unclaimed."""
+
+    def __init__(self, pattern: Pattern, edge: Pose, flat: Image, seam: float) -> None:
+        self.seam = seam  # how sharply, in levels, the picture changes along the edge
+        self.pattern, self.edge, self._flat = pattern, edge, flat
+        self._stretch = np.ones(2)  # no plane and no lens is quite true
+        self.depth, self.length = pattern.picture.shape[:2]
+
+    @property
+    def to_flat(self) -> Matrix:
+        return np.asarray(
+            self.edge.matrix @ np.diag([*self._stretch, 1]) @ scaling(1, (1 - self.length) / 2, 0.5)
+        )
+
+    def outline(self, depth_mm: float | None = None, grow_mm: float = 0) -> Points:
+        depth, length = depth_mm or self.depth * self._stretch[1], self.length * self._stretch[0]
+        return self.edge.moved(0, depth / 2).corners(length + 2 * grow_mm, depth + 2 * grow_mm)
+
+    def sample(self, picture: Image, method: int = cv2.INTER_LINEAR) -> Image:
+        size = self.length, self.depth
+        return cv2.warpAffine(picture, self.to_flat[:2], size, flags=method | cv2.WARP_INVERSE_MAP)
+
+    def align(self, weights: Image) -> None:
+        """A few Gauss-Newton steps on shift, turn and stretch, over the pixels that have weight."""
+        rows, columns = np.nonzero(weights[::2, ::2])
+        if len(rows) < 40:
+            return
+        rows, columns = 2 * rows, 2 * columns
+        picture = self.pattern.picture
+        wanted = picture[rows, columns]
+        wanted = (wanted - wanted.mean(0)).ravel()
+        down, right = (cv2.Sobel(picture, -1, 1 - y, y, scale=1 / 8)[rows, columns] for y in (1, 0))
+        x, y = columns[:, None] + (1 - self.length) / 2, rows[:, None] + 0.5
+        slopes = np.stack([right, down, down * x - right * y, right * x, down * y], 2).reshape(
+            -1, 5
+        )
+        damping = len(rows) * 3 * np.diag([1, 1, 600, 3000, 6000])
+        solver = np.linalg.solve(slopes.T @ slopes + damping, slopes.T)
+        for _ in range(3):
+            seen = self.sample(self._flat)[rows, columns]
+            seen = (seen - seen.mean(0)).ravel()
+            gain = np.clip(seen @ wanted / (wanted @ wanted + 1), 0.5, 1.6)
+            step = (solver @ (wanted - seen / gain)).clip(-LONGEST_STEP, LONGEST_STEP)
+            self.edge = self.edge.moved(*step[:3].tolist())
+            self._stretch += step[3:]
+        # Plain and repeating patterns fit as well a little to one side, but for their ends.
+        fit = self.misfit(weights)
+        for nudge in ((2, 0), (-2, 0), (0, 1.5), (0, -1.5)):
+            while fit > CLOSE_FIT:
+                before, self.edge = self.edge, self.edge.moved(*nudge)
+                if (moved := self.misfit(weights)) > fit - 0.03:
+                    self.edge = before
+                    break
+                fit = moved
+
+    def misfit(self, weights: Image) -> float:
+        seen, wanted = self.sample(self._flat), self.pattern.picture
+        seen_mean, seen_spread = cv2.meanStdDev(seen, mask=weights)
+        mean, spread = cv2.meanStdDev(wanted, mask=weights)
+        shared = sum(cv2.mean(seen * wanted, weights)) - (seen_mean * mean).sum()
+        variances = (seen_spread**2).sum(), (spread**2).sum()
+        return float(misfit(seen_mean[:, 0], variances[0], mean[:, 0], variances[1], shared))
+
+    def patterned(self, weights: Image) -> bool:
+        spread = cv2.meanStdDev(self.pattern.picture, mask=weights)[1]
+        return bool((spread**2).sum() > PATTERNED_VARIANCE)
+
+    def light(self, weights: Image) -> Points:
+        """The picture's colors over the pattern's."""
+        seen, enrolled = (
+            np.array(cv2.mean(p, weights)[:3]) + 8
+            for p in (self.sample(self._flat), self.pattern.picture)
+        )
+        return np.asarray(seen / enrolled)
+
+    def stray_seam(self, weights: Image) -> float:
+        """The strength of any line right across the card that its pattern doesn't account for."""
+        thirds = (3, self.depth)
+        shares = cv2.resize(weights * np.float32(1), thirds, interpolation=cv2.INTER_AREA)
+        rows = shares > 0.6
+        # Only where both this card and one on top of it would show a strip of their own.
+        usable = rows[:-6] & np.roll(rows, -6, 0)[6:]
+        usable[:8] = usable[-6:] = False
+        mask = weights[..., None]
+        seen, wanted = (
+            cv2.resize(p * mask, thirds, interpolation=cv2.INTER_AREA) / (shares[..., None] + 1e-3)
+            for p in (
+                self.sample(self._flat),
+                self.pattern.picture * self.light(weights).astype(np.float32),
+            )
+        )
+        stray, own = (
+            np.linalg.norm(p[3:-3] - (p[:-6] + p[6:]) / 2, axis=2) for p in (seen - wanted, wanted)
+        )
+        askew = np.ones((5, 1), np.uint8)
+        return float(
+            cv2.dilate((stray - 0.6 * cv2.dilate(own, askew)) * usable, askew).min(1).max()
+        )
+
+    def inside(self, polygon: Points | None = None) -> Image:
+        """A mask of the card but for its rim, and of `polygon` too if one is given."""
+        mask = np.zeros((self.depth, self.length), np.uint8)
+        if polygon is None:
+            mask[:] = 1
+        else:
+            corners = project(np.linalg.inv(self.to_flat), polygon)
+            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (1,))
+        mask[:2] = mask[-2:] = mask[:, :2] = mask[:, -2:] = 0
+        return mask
+
+
+class EdgeMatcher:
+    def __init__(self, flat: Image, backs: Sequence[Back]) -> None:
+        self._flat = flat
+        self._patterns: dict[bool, list[Pattern]] = {}
+        self._bands: dict[bool, tuple[Image, Image]] = {}
+        for sideways, length in BAND_LENGTH_MM.items():
+            patterns = [
+                Pattern(
+                    back.deck,
+                    np.ascontiguousarray(np.rot90(back.picture, turns + sideways)),
+                    sideways,
+                )
+                for back in backs
+                for turns in (0, 2)
+            ]
+            bands = np.array(
+                [
+                    p.picture[1 : 1 + BAND_MM, (p.picture.shape[1] - length) // 2 :][:, :length]
+                    for p in patterns
+                ]
+            ).reshape(len(patterns), BAND_MM * length, 3)
+            means = bands.mean(1)
+            self._patterns[sideways] = patterns
+            self._bands[sideways] = means, (bands - means[:, None]).reshape(len(patterns), -1)
+
+    def match(self, edge: Pose, sideways: bool) -> list[tuple[float, Placement]]:
+        """The best few placements near `edge`, whose y axis points into the card."""
+        length, count = BAND_LENGTH_MM[sideways], BAND_MM * BAND_LENGTH_MM[sideways]
+        size = length + 2 * SLACK_MM, BAND_MM + 2 * SLACK_MM + OUTSIDE_MM
+        corner = scaling(1, (1 - size[0]) / 2, 1.5 - SLACK_MM - OUTSIDE_MM)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        patches = np.array(
+            [
+                cv2.warpAffine(
+                    self._flat, (edge.moved(0, 0, turn).matrix @ corner)[:2], size, flags=flags
+                )
+                for turn in TURNS
+            ]
+        )
+        windows = sliding_window_view(patches[:, OUTSIDE_MM:], (BAND_MM, length, 3), (1, 2, 3))[
+            :, :, ::2, 0
+        ]
+        shape = windows.shape[:3]
+        seen = windows.reshape(-1, count * 3)
+        means, bands = self._bands[sideways]
+        channels = np.tile(np.eye(3, dtype=np.float32), count)
+        products = seen @ np.vstack([channels, bands]).T / count
+        seen_mean, shared = products[:, :3], products[:, 3:]
+        variance = np.einsum("ij,ij->i", seen, seen) / count - (seen_mean**2).sum(1)
+        misfits = misfit(
+            seen_mean[:, None], variance[:, None], means, (bands**2).sum(1) / count, shared
+        )
+        turn, down, right = np.unravel_index(np.arange(len(seen)), shape)
+        steps = np.c_[2 * right - SLACK_MM, down - SLACK_MM, TURNS[turn]]
+        seams = _seams(patches)
+        support = (seams / (seams.max() + 4))[turn, down]
+        misfits += (steps**2 @ (0.002, 0.001, 2) + SEAM_WEIGHT * (1 - support))[:, None]
+        best = []
+        for column in misfits.min(0).argsort()[:3]:
+            row = misfits[:, column].argmin()
+            pose = edge.moved(0, 0, steps[row, 2]).moved(steps[row, 0], steps[row, 1])
+            placement = Placement(
+                self._patterns[sideways][column], pose, self._flat, seams[turn[row], down[row]]
+            )
+            best.append((float(misfits[row, column]), placement))
+        return best
+
+
+def _seams(patches: Image) -> Image:
+    """For each turn and depth, the strength of a step or a thin shadow right along the edge."""
+    rows = patches.mean(2)
+    count = 2 * SLACK_MM + 1
+    far_out, out, inner, far_in = (rows[:, start : start + count] for start in (0, 2, 3, 5))
+    step = np.linalg.norm(out - inner, axis=2) * 2
+    return np.asarray(step + np.linalg.norm(far_out + far_in - out - inner, axis=2) / 2)

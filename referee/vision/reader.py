@@ -1,0 +1,90 @@
+"""A closer look at each box: what it holds, which card that is, and its true corners."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.game.cards import SUITS, Card
+from referee.table.geometry import Image, Points, project
+from referee.vision import model_io, networks
+from referee.vision.model_io import CARD_IN_CROP, Kind
+
+BATCH = 16
+SETTLED_CONFIDENCE = 0.97
+SETTLED_SLIP_PX = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    corners: Points
+    kind: Kind
+    kind_chance: float
+    card: Card  # the best guess, whatever the kind
+    confidence: float  # that it is a face, and this card
+    covered: float  # the chance that other cards lie on it
+    hidden: float  # the share under hands and clutter
+    slip_px: float  # how far the corners moved, in the crop's pixels
+
+
+def read_boxes(picture: Image, quads: Sequence[Points], thorough: bool = False) -> list[Reading]:
+    """Reads each quadrilateral, then again from its true corners if in doubt or `thorough`."""
+    readings = _read(picture, quads, both_ways=False)
+    for _ in range(2):
+        again = [i for i, reading in enumerate(readings) if _worth_another_look(reading, thorough)]
+        second = _read(picture, [readings[i].corners for i in again], both_ways=True)
+        for index, reading in zip(again, second, strict=True):
+            readings[index] = reading
+        thorough = False
+        if all(r.slip_px < SETTLED_SLIP_PX and r.kind != Kind.SIDEWAYS for r in second):
+            break
+    return readings
+
+
+def _worth_another_look(reading: Reading, thorough: bool) -> bool:
+    if reading.kind == Kind.NOT_A_CARD:
+        return reading.kind_chance < 0.9
+    sure = reading.confidence if reading.kind == Kind.FACE else reading.kind_chance
+    settled = sure > SETTLED_CONFIDENCE and reading.slip_px < SETTLED_SLIP_PX
+    return thorough or reading.kind == Kind.SIDEWAYS or not settled or 0.1 < reading.covered < 0.9
+
+
+def _read(picture: Image, quads: Sequence[Points], both_ways: bool) -> list[Reading]:
+    readings = []
+    for start in range(0, len(quads), BATCH):
+        cuts = [model_io.cut_crop(picture, quad) for quad in quads[start : start + BATCH]]
+        crops = model_io.as_input(np.stack([crop for crop, _ in cuts]))
+        answers = networks.run("reader", crops)
+        if both_ways:
+            turned = networks.run("reader", crops[..., ::-1, ::-1])
+            turned[:, model_io.CORNERS] = -np.roll(turned[:, model_io.CORNERS], 4, 1)
+            answers = (answers + turned) / 2
+        readings += [_reading(a, matrix) for a, (_, matrix) in zip(answers, cuts, strict=True)]
+    return readings
+
+
+def _reading(answer: Image, to_picture: Points) -> Reading:
+    ranks, suits, kinds = (
+        _chances(answer[p]) for p in (model_io.RANK, model_io.SUIT, model_io.KIND)
+    )
+    kind = Kind(int(kinds.argmax()))
+    covered, hidden = 1 / (1 + np.exp(-answer[[model_io.COVERED, model_io.HIDDEN]]))
+    offsets = answer[model_io.CORNERS].reshape(4, 2) * model_io.CORNER_UNIT_PX
+    if kind not in (Kind.FACE, Kind.BACK) or covered > 0.9:
+        offsets = offsets * 0  # corners are learned only on cards that show them
+    corners = project(to_picture, CARD_IN_CROP + offsets)
+    return Reading(
+        corners=np.roll(corners, 1, 0) if kind == Kind.SIDEWAYS else corners,
+        kind=kind,
+        kind_chance=float(kinds.max()),
+        card=Card(int(ranks.argmax()) + 1, SUITS[int(suits.argmax())]),
+        confidence=float(ranks.max() * suits.max() * kinds[Kind.FACE]),
+        covered=float(covered),
+        hidden=float(hidden),
+        slip_px=float(np.abs(offsets).max()),
+    )
+
+
+def _chances(logits: Image) -> Image:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())

@@ -1,0 +1,118 @@
+"""Every card in the center and the Nertz zones of a table at rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from referee.table import geometry
+from referee.table.geometry import Image, Point, Points, depth_inside, project
+from referee.table.sightings import SpreadCard, Survey
+from referee.vision.backs import Back, softened
+from referee.vision.finder import Box
+from referee.vision.guesses import GOOD_MISFIT
+from referee.vision.peeling import Peeled, peel
+from referee.vision.view import Grid, View
+
+ZONE_MARGIN_MM = 70
+SURE_FACE = 0.8  # a less certain one may be a back with a suit in its design
+RELIGHT_FROM = 0.12  # a cast this strong between enrolment and now is worth a second pass
+
+
+def survey(
+    picture: Image, view: View, backs: Sequence[Back], hidden: Sequence[Points] = ()
+) -> Survey:
+    """`hidden` are the outlines of arms, in millimetres."""
+    zones = [view.table.center, *(seat.nertz for seat in view.table.seats)]
+    grid = Grid.around(np.vstack(zones), ZONE_MARGIN_MM + 50, 1.0)
+    region = project(grid.to_table, geometry.rectangle(50, 50, *np.subtract(grid.size, 50)))
+    boxes = [
+        box
+        for box in _agreed(
+            view.boxes(picture, region), view.boxes(picture, region, 1.15, turned=True)
+        )
+        if any(depth_inside(zone, box.corners.mean(0)) > -ZONE_MARGIN_MM for zone in zones)
+    ]
+    found = view.cards(picture, boxes)
+    faces = [card for card in found if card.card and card.confidence > SURE_FACE]
+    peeled = _peeled(
+        softened(view.flattened(picture, grid)),
+        backs,
+        [box.mapped(grid.from_table) for box in boxes],
+        [project(grid.from_table, face.corners) for face in faces],
+    )
+    cards = [SpreadCard(face.middle, False, None) for face in faces]
+    for card in peeled:
+        middle = _point(project(grid.to_table, card.middle))
+        # What matches no deck is a card only if the reader saw one, or a row leads to one.
+        if card.deck or any(c.face_down and math.dist(middle, c.middle) < 15 for c in found):
+            cards.append(SpreadCard(middle, True, card.deck, card.doubtful, card.rival))
+    outlines = [project(grid.to_table, c.placement.outline()) for c in peeled if c.placement]
+    cards += [
+        SpreadCard(card.middle, False, None)
+        for card in found
+        if not (
+            card.face_down
+            or card in faces
+            or any(depth_inside(o, card.middle) > 0 for o in outlines)
+        )
+    ]
+    covered = grid.mask(*hidden)
+    unexplained = []
+    for zone in zones:
+        rows, columns = np.nonzero(covered & cv2.erode(grid.mask(zone), np.ones((31, 31))))
+        if len(rows) > 1500:  # a few fingers
+            unexplained.append(
+                _point(project(grid.to_table, (np.median(columns), np.median(rows))))
+            )
+    return Survey(tuple(cards), tuple(unexplained))
+
+
+def _point(array: Points) -> Point:
+    return float(array[0]), float(array[1])
+
+
+def _agreed(first: list[Box], second: list[Box]) -> list[Box]:
+    """Two looks as one list, in which a box that only one look found keeps half its score."""
+    boxes, unpaired = [], list(second)
+    for box in first:
+        middle = box.corners.mean(0)
+        near = [other for other in unpaired if np.hypot(*(other.corners.mean(0) - middle)) < 20]
+        twin = max(
+            near, key=lambda other: geometry.overlap(box.corners, other.corners), default=None
+        )
+        if twin and geometry.overlap(box.corners, twin.corners) > 0.5:
+            unpaired.remove(twin)
+            boxes.append(
+                replace(max(box, twin, key=lambda b: b.score), score=(box.score + twin.score) / 2)
+            )
+        else:
+            boxes.append(replace(box, score=box.score / 2))
+    return boxes + [replace(box, score=box.score / 2) for box in unpaired]
+
+
+def _peeled(
+    flat: Image, backs: Sequence[Back], boxes: list[Box], faces: list[Points]
+) -> list[Peeled]:
+    """Peels once, and again if the first pass shows that the light has changed since enrolment."""
+    if not backs:
+        return []
+    cards = peel(flat, backs, boxes, faces)
+    lights = {
+        back.deck: [
+            card.light for card in cards if card.deck == back.deck and card.light is not None
+        ]
+        for back in backs
+    }
+    everyone = [light for some in lights.values() for light in some]
+    if not everyone or not any(card.misfit > GOOD_MISFIT or card.rival for card in cards):
+        return cards
+    gains = {
+        deck: np.median(some if len(some) > 2 else everyone, 0) for deck, some in lights.items()
+    }
+    if max(np.abs(gain - 1).max() for gain in gains.values()) < RELIGHT_FROM:
+        return cards
+    relit = [Back(b.deck, b.picture * gains[b.deck].astype(np.float32)) for b in backs]
+    return peel(flat, relit, boxes, faces)

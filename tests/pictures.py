@@ -1,0 +1,30 @@
+"""Small tables painted with decks that training never saw."""
+
+import numpy as np
+
+from referee.game.cards import Card
+from referee.simulation.art import ink, surfaces
+from referee.simulation.art.backs import draw_back
+from referee.simulation.art.faces import Cut, GeneratedDeck
+from referee.simulation.art.library import Library
+from referee.simulation.sprites import Shadow, card_sprite, paint
+from referee.table.geometry import scaling
+
+DECK = GeneratedDeck(np.random.default_rng(1), Library(), Cut.STANDARD)
+RED, BLUE, GREEN = (ink.hsv(hue, 0.85, 0.7) for hue in (0, 0.62, 0.35))
+
+
+def back(design, color, borderless=False):
+    return draw_back(design, color, Library(), borderless)
+
+
+def painted(cards, size_mm=(400, 300), px_per_mm=1.2):
+    """`cards` pairs a name or a picture with a pose, from the bottom up."""
+    width, height = (round(side * px_per_mm) for side in size_mm)
+    canvas = surfaces.wood(np.random.default_rng(3), width, height)
+    for card, pose in cards:
+        picture = DECK[Card.parse(card)] if isinstance(card, str) else card
+        paint(
+            canvas, card_sprite(picture, 63, 0.3), pose, scaling(px_per_mm), Shadow(0.3, (0.5, 0.5))
+        )
+    return canvas

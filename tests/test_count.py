@@ -1,0 +1,137 @@
+"""`referee count` and enrolment, on generated spreads with unseen backs."""
+
+import cv2
+import numpy as np
+import pytest
+from pictures import BLUE, GREEN, RED, back, painted
+
+from referee.evaluation.compare import Tallies
+from referee.evaluation.spreads import judge_spread
+from referee.simulation import arrangements
+from referee.simulation.art.library import Library
+from referee.simulation.body import Body, Reach
+from referee.simulation.sprites import paint
+from referee.table.geometry import Pose, scaling
+from referee.vision.backs import alike, enrol
+
+A, B, STRANGER = back(1, RED), back(1, BLUE), back(4, GREEN)
+TABLE = """format = 1
+image_size = [800, 600]
+center = [[20, 170], [780, 170], [780, 430], [20, 430]]
+[[seats]]
+name = "A"
+back = "a.png"
+area = [[0, 440], [800, 440], [800, 600], [0, 600]]
+nertz = [[10, 450], [330, 450], [330, 590], [10, 590]]
+[[seats]]
+name = "B"
+back = "b.png"
+area = [[0, 0], [800, 0], [800, 160], [0, 160]]
+nertz = [[10, 10], [330, 10], [330, 150], [10, 150]]
+"""
+WORK = [
+    (name, Pose(420 + 90 * i, y))
+    for i, name in enumerate(["5C", "9D", "2S", "8H"])
+    for y in (80, 520)
+]
+
+
+def row(backs, x=120, y=300, sideways=False, steps=(17, 28)):
+    poses = arrangements.row(np.random.default_rng(0), Pose(x, y), len(backs), steps, sideways, 0.4)
+    return list(zip(backs, poses, strict=True))
+
+
+@pytest.fixture
+def count(referee, tmp_path):
+    (tmp_path / "table.toml").write_text(TABLE)
+
+    def run(*photos, backs=(A, B), flags=(), retouch=lambda picture: None):
+        for name, picture in zip("ab", backs, strict=True):
+            cv2.imwrite(str(tmp_path / f"{name}.png"), picture)
+        paths = [tmp_path / f"{index}.jpg" for index in range(len(photos))]
+        for path, cards in zip(paths, photos, strict=True):
+            retouch(picture := painted([*WORK, *cards], (800, 600)))
+            cv2.imwrite(str(path), picture)
+        return referee("count", *paths, "--table", tmp_path / "table.toml", "--json", *flags)
+
+    return run
+
+
+def counted(result):
+    return [(s["center"], s["nertz_left"], s["sure"]) for s in result.json["scores"]]
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_one_design_in_two_colors_along_either_side(count, sideways):
+    nertz = row([B, B, B, "KD"], 70, 80, sideways=True)
+    result = count(row([A, B, B, A, A, A, B, A], sideways=sideways) + nertz, flags=("--bonus", 10))
+    assert counted(result) == [(5, 0, True), (3, 4, True)]
+    assert [score["points"] for score in result.json["scores"]] == [15, -5]
+
+
+def test_two_borderless_designs_in_one_color_fanned(count):
+    one, other = back(5, RED, borderless=True), back(12, RED, borderless=True)
+    poses = arrangements.fan(np.random.default_rng(0), Pose(300, 300, -0.3), 7, (20, 28), 250)
+    fan = list(zip([one, one, other, one, other, other, one], poses, strict=True))
+    assert [c[:2] for c in counted(count(fan, backs=(one, other)))] == [(4, 0), (3, 0)]
+
+
+def test_a_back_that_nobody_enrolled_is_unknown(count):
+    result = count(row([A, B, STRANGER, A, B]))
+    assert counted(result) == [(2, 0, False), (2, 0, False)]
+    assert result.json["unknown_backs"] == 1
+    assert "left of the center matches no deck" in result.json["scores"][0]["doubts"][0]
+
+
+def test_a_squared_nertz_pile_is_not_silently_one_card(count):
+    result = count([*row([A, B, A]), *[(B, Pose(100, 80))] * 5, ("KD", Pose(101, 80))])
+    assert counted(result) == [(2, 0, True), (1, 1, False)]
+    assert "slide it out" in result.json["scores"][1]["doubts"][0]
+
+
+def test_several_photos_add_up_but_the_same_one_twice_does_not(count):
+    nertz = row([B, B, "KD"], 70, 80, sideways=True)
+    first, second = row([A, A, B]) + nertz, row([B, A, B, B], 400) + nertz
+    assert counted(count(first, second, first)) == [(3, 0, True), (4, 3, True)]
+
+
+def test_a_hand_in_the_way_makes_the_count_unsure(count):
+    def reach_in(picture):
+        body = Body.random(np.random.default_rng(4), Library())
+        for sprite, pose in body.parts(Reach.toward(np.array([480, 250]), np.array([560, 950]), 0)):
+            paint(picture, sprite, pose, scaling(1.2))
+
+    result = count(row([A, B, A]), retouch=reach_in)
+    assert all("a hand hides" in score["doubts"][0] for score in result.json["scores"])
+
+
+def test_a_caller_with_nertz_cards_left_is_refused(count):
+    result = count(row([A, B]) + row([B, B, "KD"], 70, 80, sideways=True), flags=("--caller", "B"))
+    result.assert_refused("B can't be the caller with 3")
+
+
+def test_a_back_is_enrolled_from_a_photo_of_it_on_a_table(count):
+    photos = [painted([(picture, Pose(150, 170, 0.5))], px_per_mm=3) for picture in (A, B)]
+    assert counted(count(row([A, B, B, A, B]), backs=photos)) == [(2, 0, True), (3, 0, True)]
+
+
+def test_a_picture_with_no_back_in_it_is_refused(count):
+    count(row([A]), backs=(A, painted([("7H", Pose(200, 150))]))).assert_refused(
+        "b.png", "not a back"
+    )
+
+
+def test_backs_that_are_too_alike_are_warned_of(count):
+    assert alike([enrol("A", A), enrol("B", B)]) == []
+    result = count(row([A, A, A]), backs=(A, (A * 0.95).astype(np.uint8)))
+    assert "too alike" in result.err
+    assert not any(sure for *_, sure in counted(result))
+
+
+def test_accuracy_floor_on_the_simulators_spreads():
+    total = Tallies()
+    for seed in (0, 1, 2, 6, 10, 12):
+        total.add(judge_spread(seed))
+    assert total.counts["cards"] > 250
+    assert total.counts["cards_off"] <= 0.01 * total.counts["cards"]
+    assert total.counts["tables_wrong_but_sure"] == 0

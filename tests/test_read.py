@@ -1,0 +1,159 @@
+"""`referee read`, on generated photos and clips."""
+
+import json
+
+import av
+import cv2
+import numpy as np
+import pytest
+from pictures import DECK, RED, back, painted
+from PIL import Image
+
+from referee.capture.video import Video
+from referee.capture.writer import VideoWriter
+from referee.evaluation.compare import Tallies
+from referee.evaluation.faces import judge_faces
+from referee.simulation.art.faces import Cut, GeneratedDeck
+from referee.simulation.art.library import Library
+from referee.table.geometry import Pose
+from referee.vision.any_photo import find_cards
+
+TWO = [("7H", Pose(110, 150, 0.3)), ("QS", Pose(280, 140, 1.9))]
+
+
+def tops(picture):
+    return sorted(card.name or "?" for card in find_cards(picture) if card.top)
+
+
+def as_pillow(picture):
+    return Image.fromarray(picture[..., ::-1])
+
+
+def test_accuracy_floor_on_unseen_decks():
+    total = Tallies()
+    for seed in range(40):
+        total.add(judge_faces(seed))
+    assert total.counts["cards"] > 100
+    assert total.counts["right"] >= 0.95 * total.counts["cards"]
+    assert total.counts["wrong"] <= 3
+
+
+@pytest.mark.parametrize("card_px", [60, 130, 400])
+def test_cards_of_any_size(card_px):
+    assert tops(painted(TWO, px_per_mm=card_px / 88)) == ["7H", "QS"]
+
+
+def test_a_card_that_fills_the_picture():
+    assert tops(painted([("9C", Pose(33, 46))], (66, 92), 6)) == ["9C"]
+
+
+def test_only_the_top_card_of_a_pile_is_top():
+    pile = [("4D", Pose(170, 150, -0.3)), ("5D", Pose(200, 150, 0.1)), ("6D", Pose(228, 158, 0.4))]
+    assert tops(painted(pile)) == ["6D"]
+
+
+def test_a_deck_with_giant_indices_and_no_pips():
+    deck = GeneratedDeck(np.random.default_rng(2), Library(), Cut.INDEX_ONLY)
+    cards = list(deck)[3::12]
+    picture = painted([(deck[card], Pose(50 + 75 * i, 150)) for i, card in enumerate(cards)])
+    assert tops(picture) == sorted(map(str, cards))
+
+
+def test_jokers_and_blank_paper_are_not_cards():
+    joker, paper = DECK.joker(np.random.default_rng(0)), np.full((180, 128, 3), 240, np.uint8)
+    assert tops(
+        painted([(joker, Pose(90, 150)), (paper, Pose(200, 150)), ("3C", Pose(310, 150))])
+    ) == ["3C"]
+
+
+def test_each_back_of_a_row_is_listed():
+    row = [(back(1, RED), Pose(100 + 24 * i, 150 + i % 2 * 2)) for i in range(8)]
+    assert [card.name for card in find_cards(painted(row))] == ["back"] * 8
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "a b.jpg",
+        "карты.png",
+        "a.webp",
+        "a.heic",
+        "turned.jpg",
+        "alpha.png",
+        "deep.png",
+        "wrong.mp4",
+    ],
+)
+def test_photos_as_people_have_them(referee, tmp_path, name):
+    picture, path = painted(TWO), tmp_path / name
+    if name == "turned.jpg":
+        exif = Image.Exif()
+        exif[0x0112] = 6
+        as_pillow(picture).rotate(90, expand=True).save(path, exif=exif)
+    elif name == "deep.png":
+        cv2.imwrite(str(path), picture.astype(np.uint16) * 257)
+    else:
+        photo = as_pillow(picture).convert("RGBA" if name == "alpha.png" else "RGB")
+        photo.save(path, "JPEG" if name == "wrong.mp4" else None)
+    cards = referee("read", path, "--json").json["cards"]
+    assert [card["card"] for card in cards] == ["7H", "QS"]
+    assert np.mean(cards[0]["corners"], 0) == pytest.approx((132, 180), abs=3)
+
+
+def test_drawing_never_overwrites_a_photo(referee, tmp_path):
+    as_pillow(painted(TWO)).save(photo := tmp_path / "a.jpg")
+    before = photo.read_bytes()
+    assert "7H QS" in referee("read", photo, "--draw", tmp_path).out
+    assert photo.read_bytes() == before
+    assert Image.open(tmp_path / "a-2.jpg").size == (480, 360)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        (b"", "empty"),
+        (b"hello", "not a photo or a video"),
+        (b"ffconcat version 1.0\nfile x.mp4\n", "not a photo or a video"),
+    ],
+)
+def test_a_bad_file_is_refused_before_anything_is_printed(referee, tmp_path, content, cause):
+    as_pillow(painted(TWO)).save(tmp_path / "good.jpg")
+    if content is not None:
+        (tmp_path / "bad.jpg").write_bytes(content)
+    referee("read", tmp_path / "good.jpg", tmp_path / "bad.jpg").assert_refused("bad.jpg", cause)
+
+
+def test_a_video_lists_each_card_once_when_it_comes_to_rest(referee, tmp_path):
+    with VideoWriter(tmp_path / "a.mp4", (480, 360)) as video:
+        for frame in range(75):
+            slide = Pose(min(290, 20 + 18 * (frame - 20)), 150)
+            nudged = Pose(110, 70 if frame < 55 else 200)
+            video.write(frame / 15, painted([("7H", nudged), *[("QS", slide)] * (frame >= 20)]))
+    landings = json.loads(referee("read", tmp_path / "a.mp4", "--json").out)["landings"]
+    assert [landing["card"] for landing in landings] == ["7H", "QS"]
+    assert landings[1]["t"] == pytest.approx(35 / 15, abs=0.3)
+
+
+def test_frames_keep_their_own_times_counted_from_the_first(tmp_path):
+    with VideoWriter(tmp_path / "a.mp4", (64, 48)) as video:
+        for t in (5.0, 5.03, 5.1, 5.11):
+            video.write(t, np.zeros((48, 64, 3), np.uint8))
+    assert [frame.t for frame in Video(tmp_path / "a.mp4").frames()] == pytest.approx(
+        [0, 0.03, 0.1, 0.11], abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_a_rotated_video_comes_upright(tmp_path, quarter_turns):
+    upright = np.zeros((48, 64, 3), np.uint8)
+    upright[:16, :16] = 255
+    stored = np.ascontiguousarray(np.rot90(upright, -quarter_turns))
+    with av.open(tmp_path / "a.mov", "w") as container:
+        stream = container.add_stream("libx264", 30, width=stored.shape[1], height=stored.shape[0])
+        stream.set_display_rotation(90 * quarter_turns)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "bgr24")) + stream.encode())
+    (frame,) = Video(tmp_path / "a.mov").frames()
+    assert frame.size == (64, 48)
+    assert cv2.absdiff(frame.picture, upright).mean() < 5
+    assert frame.shrunk((16, 12))[1, 1].min() > 200

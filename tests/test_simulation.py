@@ -1,0 +1,70 @@
+"""The bots keep the rules, and the tracker follows their whole hands from flawless sightings."""
+
+import numpy as np
+import pytest
+
+from referee.evaluation.hands import Trial
+from referee.game.report import report
+from referee.game.rules import HouseRules
+from referee.simulation import ideal
+from referee.simulation.evening import play_evening
+from referee.simulation.truth import Manners
+from referee.simulation.venue import Venue
+from referee.tracking.tracker import Tracker
+
+
+def evening(seed, players, manners, hands=1, **rules):
+    venue = Venue.random(np.random.default_rng(seed), players, seed % 2 == 1, 0.1, 90)
+    return play_evening(seed, venue, HouseRules(**rules), manners, hands)
+
+
+def refereed(played):
+    tracker = Tracker(played.timeline.venue.table, played.hands[0].rules)
+    hands = [hand for s in ideal.sightings(played.timeline) if (hand := tracker.see(s))]
+    return [report(hand) for hand in (*hands, tracker.finish())]
+
+
+def counts(judged):
+    return [(score.count.center, score.count.nertz_left) for score in judged.scores]
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+def test_bots_play_legal_nertz_at_human_speed(players):
+    truth = report(evening(players, players, Manners(messy=True)).hands[0])
+    tops = {}
+    for play in truth.plays:
+        assert play.card.follows(tops.get(play.pile))
+        tops[play.pile] = play.card
+    assert len({(play.player, play.card) for play in truth.plays}) == len(truth.plays) > 15
+    assert 1.5 < truth.plays[-1].t * players / len(truth.plays) < 15
+    assert all(0 <= race.margin_ms <= 1000 for race in truth.races)
+    assert not truth.fouls
+
+
+def test_a_seed_gives_one_hand():
+    assert evening(3, 4, Manners()).hands == evening(3, 4, Manners()).hands
+
+
+@pytest.mark.parametrize("seed", [1, 4])
+def test_untidy_hands_with_fouls_are_followed_exactly(seed):
+    trial = Trial.random(seed)
+    timeline = trial.evening.timeline
+    tallies = trial.judged(timeline.venue.table, ideal.sightings(timeline))
+    assert tallies.counts["plays"] > 30
+    assert tallies.misses == []
+
+
+@pytest.mark.parametrize("spread", [True, False])
+def test_three_hands_with_breaks_and_nobody_operating(spread):
+    played = evening(2, 3, Manners(spread=spread), hands=3, nertz_size=5)
+    truths, judged = [report(hand) for hand in played.hands], refereed(played)
+    assert [counts(hand) for hand in judged] == [counts(truth) for truth in truths]
+    assert [hand.call.by for hand in judged] == [truth.call.by for truth in truths]
+    assert all(not hand.fouls and hand.phase == "scored" for hand in judged)
+
+
+def test_a_hand_may_end_with_no_caller():
+    played = evening(5, 4, Manners(longest_s=25, spread=False))
+    (judged,) = refereed(played)
+    assert judged.call is None
+    assert counts(judged) == counts(report(played.hands[0]))

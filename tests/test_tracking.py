@@ -1,0 +1,245 @@
+"""Tracking on made-up sightings."""
+
+from dataclasses import replace
+
+import pytest
+from scripted import LEFT, MIDDLE, RIGHT, Script, centers, fouls, plays
+
+from referee.game.events import Call, Phase
+
+
+def opened(**rules):
+    script = Script(**rules)
+    script.play("Red", "AS", 2)
+    return script
+
+
+def test_plays_are_credited_and_timed():
+    script = opened()
+    script.play("Green", "2S", 4)
+    script.play("Blue", "AH", 4.1, RIGHT)
+    judged = script.judged(6)
+    assert plays(judged) == [("Red", "AS", 1), ("Green", "2S", 1), ("Blue", "AH", 2)]
+    assert [play.t for play in judged.plays] == pytest.approx([2, 4, 4.1], abs=0.04)
+    assert not judged.races and not judged.fouls
+
+
+def test_a_card_that_was_never_seen_is_inferred_and_marked():
+    script = opened()
+    script.play("Green", "2S", 4, stay=0.6)
+    script.play("Blue", "3S", 4.4)
+    judged = script.judged(7)
+    assert plays(judged)[1:] == [("Green", "2S", 1), ("Blue", "3S", 1)]
+    assert [play.inferred for play in judged.plays] == [False, True, False]
+    assert not judged.races
+
+
+def test_a_skipped_rank_with_one_visit_is_a_foul_not_a_hidden_play():
+    script = opened()
+    script.play("Green", "3S", 4)
+    judged = script.judged(7)
+    assert plays(judged)[1:] == [("Green", "3S", 1)]
+    assert fouls(judged) == [("Green", "wrong-card")]
+
+
+def test_a_wrong_suit_left_on_a_pile_is_a_foul_that_costs_nothing():
+    script = opened()
+    script.play("Green", "2C", 4)
+    judged = script.judged(7)
+    assert fouls(judged) == [("Green", "wrong-card")]
+    assert centers(judged) == [1, 0, 1, 0]
+
+
+def test_a_misplay_that_is_taken_back_does_not_score():
+    script = opened()
+    script.play("Green", "7C", 4)
+    script.take("Green", "7C", 6)
+    script.play("Blue", "2S", 8)
+    judged = script.judged(10)
+    assert plays(judged) == [("Red", "AS", 1), ("Blue", "2S", 1)]
+    assert not judged.fouls
+
+
+def test_a_pile_started_without_an_ace_is_a_foul():
+    script = opened()
+    script.play("Gold", "2C", 4, LEFT)
+    assert fouls(script.judged(6)) == [("Gold", "no-ace")]
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"), [("foul", [("Blue", "taken-back")]), ("allowed", [])]
+)
+def test_a_card_taken_off_the_center_no_longer_scores(rule, expected):
+    script = opened(take_back=rule)
+    script.play("Blue", "2S", 4)
+    script.take("Blue", "2S", 6)
+    judged = script.judged(8)
+    assert fouls(judged) == expected
+    assert centers(judged) == [1, 0, 0, 0]
+
+
+def test_a_card_carried_across_a_pile_is_not_played():
+    script = opened()
+    script.offer("Blue", "2S", 4, MIDDLE.moved(-60, -130))
+    judged = script.judged(6)
+    assert plays(judged) == [("Red", "AS", 1)]
+    assert not judged.races and not judged.fouls
+
+
+@pytest.mark.parametrize(("rule", "expected"), [("foul", [("Red", "both-hands")]), ("allowed", [])])
+def test_both_hands_at_once_follows_its_rule(rule, expected):
+    script = opened(both_hands=rule)
+    script.play("Red", "AH", 2.2, LEFT, arm=script.seats["Red"].stock_arm)
+    assert fouls(script.judged(4)) == expected
+
+
+def test_a_slid_pile_is_the_same_pile():
+    script = opened()
+    ace, stage = script.piece("Red", "AS"), script.stage
+    script.reach("Blue", 4, MIDDLE, then=lambda: stage.put(ace, RIGHT))
+    script.play("Green", "2S", 7, RIGHT)
+    judged = script.judged(9)
+    assert plays(judged) == [("Red", "AS", 1), ("Green", "2S", 1)]
+    assert not judged.fouls
+
+
+def test_touching_piles_stay_apart():
+    script = opened()
+    script.play("Blue", "AC", 4, MIDDLE.moved(64, 0))
+    script.play("Green", "2S", 6)
+    script.play("Gold", "2C", 8, MIDDLE.moved(64, 0))
+    assert [pile for *_, pile in plays(script.judged(10))] == [1, 2, 1, 2]
+
+
+def test_a_race_gives_the_first_player_and_the_margin():
+    script = opened()
+    script.play("Green", "2S", 4)
+    script.offer("Blue", "2S", 4.2)
+    judged = script.judged(7)
+    (race,) = judged.races
+    assert (race.players, race.first, race.wrong_card_stayed) == (("Green", "Blue"), "Green", False)
+    assert race.margin_ms == pytest.approx(200, abs=race.uncertainty_ms)
+    assert centers(judged) == [1, 0, 1, 0]
+
+
+def test_a_dead_heat_is_too_close_to_call_and_the_card_that_stayed_scores():
+    script = opened()
+    script.play("Green", "2S", 4)
+    script.offer("Blue", "2S", 4.005)
+    judged = script.judged(7)
+    assert judged.races[0].first is None
+    assert centers(judged) == [1, 0, 1, 0]
+
+
+def test_both_cards_of_a_dead_heat_may_stay():
+    script = opened(close_race="both-stay")
+    script.play("Green", "2S", 4)
+    script.play("Blue", "2S", 4.005)
+    assert centers(script.judged(7)) == [1, 1, 1, 0]
+
+
+def test_the_wrong_player_taking_their_card_back_is_noticed():
+    script = opened()
+    script.offer("Green", "2S", 4)
+    script.play("Blue", "2S", 4.25)
+    judged = script.judged(7)
+    assert (judged.races[0].first, judged.races[0].wrong_card_stayed) == ("Green", True)
+    assert centers(judged) == [1, 1, 0, 0]
+
+
+def test_nertz_piles_are_counted_down_and_a_stopped_table_is_a_call():
+    script = opened(nertz_size=2, bonus=10)
+    script.shed_nertz("Gold", 2)
+    script.shed_nertz("Blue", 2)
+    script.shed_nertz("Blue", 6)
+    judged = script.judged(11)
+    assert [score.count.nertz_left for score in judged.scores] == [2, 0, 2, 1]
+    assert (judged.call.by, judged.call.inferred) == ("Blue", True)
+    assert [score.points for score in judged.scores] == [-3, 10, -4, -2]
+    assert all(score.sure for score in judged.scores)
+
+
+def test_an_inferred_call_is_withdrawn_when_play_resumes():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Blue", 2)
+    script.play("Green", "2S", 9)
+    sightings = script.sightings(10)
+    assert script.judge(sightings[: 7 * 30]).call.by == "Blue"
+    resumed = script.judge(sightings)
+    assert (resumed.call, resumed.phase) == (None, Phase.PLAYING)
+    assert not resumed.fouls
+
+
+def test_a_stuck_table_with_no_empty_pile_has_no_call():
+    assert opened().judged(12).call is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "lands", "counts"),
+    [("goes-back", 6.2, False), ("counts", 6.2, True), ("counts", 7, False)],
+)
+def test_a_card_after_the_call(rule, lands, counts):
+    script = opened(nertz_size=1, in_flight=rule)
+    script.shed_nertz("Blue", 2)
+    script.play("Green", "2S", lands)
+    judged = script.judged(9, Call(6.0, None))
+    assert judged.call.by == "Blue"
+    assert fouls(judged) == ([] if counts else [("Green", "after-call")])
+    assert centers(judged) == [1, 0, int(counts), 0]
+
+
+def test_a_call_with_nertz_cards_left_is_a_foul_and_earns_no_bonus():
+    judged = opened(bonus=10).judged(6, Call(4.0, "Red"))
+    assert fouls(judged) == [("Red", "false-call")]
+    assert judged.scores[0].points == 1 - 6
+
+
+def test_a_nertz_pile_swept_up_after_the_call_keeps_its_count():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Blue", 2)
+    script.shed_nertz("Gold", 6)
+    assert [score.count.nertz_left for score in script.judged(10).scores] == [1, 0, 1, 1]
+
+
+def test_a_video_that_starts_in_mid_hand_is_scored_but_unsure():
+    script = opened()
+    script.play("Green", "2S", 4)
+    script.play("Blue", "3S", 8)
+    judged = script.judged(10, start_s=6)
+    assert plays(judged) == [("Blue", "3S", 1)]
+    assert not judged.fouls
+    assert all("mid-hand" in score.count.doubts[0] for score in judged.scores)
+
+
+def test_a_gap_in_the_video_allows_hidden_cards_and_leaves_the_score_unsure():
+    script = opened()
+    script.play("Green", "2S", 4)
+    script.play("Blue", "3S", 6)
+    judged = script.judge([s for s in script.sightings(9) if not 3 < s.t < 5])
+    assert plays(judged) == [("Red", "AS", 1), (None, "2S", 1), ("Blue", "3S", 1)]
+    assert not judged.fouls
+    assert not any(score.sure for score in judged.scores)
+
+
+def test_a_play_whose_hand_was_not_seen_has_no_player():
+    sightings = [replace(sighting, hands=()) for sighting in opened().sightings(5)]
+    assert plays(Script().judge(sightings)) == [(None, "AS", 1)]
+
+
+def test_a_borrowed_card_scores_for_its_back():
+    script = Script(borrowing="allowed")
+    red, stage, ace = script.seats["Red"], script.stage, script.piece("Blue", "AS")
+
+    def borrow():
+        yield stage.move(red.arm, script.seats["Blue"].work_pose(0, 0))
+        yield 0.2
+        yield stage.move(red.arm, MIDDLE, ace)
+        stage.put(ace, MIDDLE)
+        stage.let_go(red.arm)
+        yield 0.2
+        yield stage.move(red.arm, red.hover)
+
+    script.at(1, borrow())
+    judged = script.judged(5)
+    assert plays(judged) == [("Red", "AS", 1)]
+    assert centers(judged) == [0, 1, 0, 0]

@@ -1,0 +1,27 @@
+"""A few seconds of the real recipe. Run with `pytest -m training`."""
+
+import numpy as np
+import pytest
+
+from referee.vision import model_io, networks
+
+pytestmark = pytest.mark.training
+
+
+def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeypatch):
+    train = "train", "--out", tmp_path, "--effort", 0.0003
+    assert "finder: step 7 of 7" in referee(*train).err
+    monkeypatch.setenv("REFEREE_MODELS", str(tmp_path / "models"))
+    for name, shape, answer in (
+        ("finder", (1, 3, 64, 160), (1, 9, 8 * 20)),
+        ("reader", (3, 3, 112, 80), (3, model_io.READER_OUTPUTS)),
+        ("arms", (1, 6, 40, 64), (1, model_io.ARM_OUTPUTS, 10, 16)),
+    ):
+        output = networks.run(name, np.full(shape, 0.5, np.float32))
+        assert output.shape == answer
+        assert np.isfinite(output).all()
+    exported = (tmp_path / "models" / "reader.onnx").read_bytes()
+    again = referee(*train).err
+    assert "finder: resuming at step 7" in again and "losses" not in again
+    assert (tmp_path / "models" / "reader.onnx").read_bytes() == exported
+    referee(*train, "--seed", 1).assert_refused("another run")
