@@ -91,7 +91,8 @@ class Script:
         return self.judge(self.sightings(seconds, start_s), call)
 
     def judge(self, sightings, call=None):
-        tracker = Tracker(self.venue.table, self.rules, call)
+        tracker = Tracker(self.venue.table, self.rules)
+        tracker.hear(call)
         for sighting in sightings:
             tracker.see(sighting)
         return report(tracker.finish())

@@ -42,6 +42,21 @@ def test_plays_are_pushed_as_the_sample_runs_at_its_own_speed(client, sample_tru
     assert client.get("/api/picture").content.startswith(b"\xff\xd8")
 
 
+def test_the_button_calls_and_the_call_can_be_undone(client):
+    def next_board(wanted):
+        with client.stream("GET", "/api/board/events") as stream:
+            reports = (json.loads(line[5:])["report"] for line in stream.iter_lines() if line)
+            return next(report for report in reports if report and wanted(report))
+
+    client.post("/api/demo/restart")
+    next_board(lambda report: report["plays"])
+    client.post("/api/call")
+    called = next_board(lambda report: report["call"])
+    assert (called["phase"], called["fouls"][0]["kind"]) == ("called", "false-call")
+    client.delete("/api/call")
+    assert next_board(lambda report: not report["call"])["fouls"] == []
+
+
 def test_the_page_and_all_its_parts_are_served(client):
     parts = re.findall(r'(?:src|href)="(\w+\.\w+)"', client.get("/").text)
     parts += re.findall(r'from "\./(.+)"', client.get("/main.js").text)

@@ -1,5 +1,6 @@
 """Tracking on made-up sightings."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -243,3 +244,40 @@ def test_a_borrowed_card_scores_for_its_back():
     judged = script.judged(5)
     assert plays(judged) == [("Red", "AS", 1)]
     assert centers(judged) == [0, 1, 0, 0]
+
+
+def test_a_king_laid_as_the_pile_is_turned_over_is_inferred():
+    script = Script()
+    script.stage.put(script.piece("Red", "QS"), MIDDLE)
+    king = script.piece("Gold", "KS")
+    script.reach("Gold", 3, MIDDLE, king, then=lambda: script.stage.put(king, MIDDLE, False))
+    judged = script.judged(6)
+    assert plays(judged) == [("Gold", "KS", 1)]
+    assert judged.plays[0].inferred
+
+
+def test_a_pile_under_an_arm_as_the_video_starts_is_no_foul():
+    script = Script()
+    script.stage.put(script.piece("Red", "5S"), MIDDLE)
+    script.reach("Gold", 1, MIDDLE, stay=2)
+    judged = script.judged(6, start_s=1.2)
+    assert not judged.plays and not judged.fouls
+
+
+def test_a_player_credited_with_one_card_twice_leaves_the_score_unsure():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Blue", 3)
+    twin = script.piece("Green", "AS")
+    script.reach("Red", 4, LEFT, twin, then=lambda: script.stage.put(twin, LEFT))
+    assert "the AS twice" in script.judged(9).scores[0].count.doubts[0]
+
+
+def test_a_hand_that_plays_from_under_another_arm_is_credited():
+    script = opened()
+    script.play("Green", "2S", 4)
+
+    def in_sight(hand):
+        return hand.player != "Green" or math.dist(hand.tip, MIDDLE.point) > 70
+
+    sightings = [replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)]
+    assert plays(script.judge(sightings))[1] == ("Green", "2S", 1)

@@ -57,7 +57,7 @@ def watch(
         output.warn(warning)
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []
-    for moment in watch_frames(frames, view, backs, house, call):
+    for moment in watch_frames(frames, view, backs, house, lambda: call):
         if not moment.finished:
             continue
         reports.append(report(moment.hand))

@@ -56,7 +56,8 @@ class Trial:
     def judged(self, table: Table, sightings: Iterable[Sighting]) -> Tallies:
         truth = self.evening.hands[0]
         heard = next((call for call in truth.events(Call) if not call.inferred), None)
-        tracker = Tracker(table, truth.rules, heard)
+        tracker = Tracker(table, truth.rules)
+        tracker.hear(heard)
         at_call = tracker.hand
         for sighting in sightings:
             tracker.see(sighting)

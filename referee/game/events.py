@@ -1,5 +1,6 @@
 """What can happen in a hand. Times are seconds on the camera's clock; places are table mm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
@@ -40,6 +41,11 @@ class Play:
     misplay: FoulKind | None = None
     both_hands: bool = False
     lender: str | None = None  # whose layout it came from, if not the player's own
+
+    @property
+    def owner(self) -> str | None:
+        """Whose back it has, and so whom it scores for."""
+        return self.lender or self.player
 
 
 @dataclass(frozen=True)
@@ -132,3 +138,15 @@ class PhaseChange:
 Event: TypeAlias = (
     Play | Removal | Standing | Race | Call | NertzCount | Doubt | Spread | PhaseChange
 )
+
+
+def still_lying(events: Sequence[Event]) -> list[Play]:
+    """The plays that no removal has undone, in order of time."""
+    lying: list[Play] = []
+    for event in sorted(events, key=lambda event: event.t):
+        if isinstance(event, Play):
+            lying.append(event)
+        elif isinstance(event, Removal):
+            same = [play for play in lying if (play.pile, play.card) == (event.pile, event.card)]
+            lying = [play for play in lying if play not in same[-1:]]
+    return lying

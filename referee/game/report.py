@@ -17,6 +17,7 @@ from referee.game.events import (
     Removal,
     Spread,
     Standing,
+    still_lying,
 )
 from referee.game.hand import Hand
 from referee.game.reconcile import Figure, center_figures, nertz_figure
@@ -49,7 +50,7 @@ def report(hand: Hand) -> Report:
     calls = hand.events(Call)
     call = min(calls, key=lambda c: c.inferred, default=None)
     plays = hand.events(Play)
-    lying = _still_lying(plays, hand.events(Removal))
+    lying = still_lying(list(hand.in_force.values()))
     late = [play for play in lying if _is_late(play, call, hand.rules)]
     counts = _counts(hand, [play for play in lying if play not in late], late, call)
     phases, spreads = hand.events(PhaseChange), hand.events(Spread)
@@ -64,15 +65,6 @@ def report(hand: Hand) -> Report:
     )
 
 
-def _still_lying(plays: list[Play], removals: list[Removal]) -> list[Play]:
-    lying = list(plays)
-    for removal in removals:
-        spot = removal.pile, removal.card
-        if taken := [p for p in lying if (p.pile, p.card) == spot and p.t <= removal.t]:
-            lying.remove(taken[-1])
-    return lying
-
-
 def _is_late(play: Play, call: Call | None, rules: HouseRules) -> bool:
     if call is None or call.inferred or play.t <= call.t:
         return False
@@ -80,12 +72,8 @@ def _is_late(play: Play, call: Call | None, rules: HouseRules) -> bool:
     return not (was_on_its_way and rules.in_flight == InFlight.COUNTS)
 
 
-def _owner(play: Play) -> str | None:
-    return play.lender or play.player
-
-
 def _counts(hand: Hand, scoring: list[Play], late: list[Play], call: Call | None) -> list[Count]:
-    owners = Counter(_owner(play) for play in scoring)
+    owners = Counter(play.owner for play in scoring)
     kings = Counter(p.player for p in scoring if p.card.rank == KING and not p.misplay)
     doubts, spreads = hand.events(Doubt), hand.events(Spread)
     played = {
@@ -93,7 +81,7 @@ def _counts(hand: Hand, scoring: list[Play], late: list[Play], call: Call | None
         for player in hand.players
     }
     height = len(scoring) + sum(pile.card.rank for pile in hand.events(Standing))
-    late_cards = Counter(_owner(play) or "" for play in late)
+    late_cards = Counter(play.owner or "" for play in late)
     centers = center_figures(played, height, late_cards, spreads)
     counts = []
     for player in hand.players:

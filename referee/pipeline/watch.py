@@ -1,7 +1,7 @@
 """The one loop: frames to sightings, sightings to hands."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from referee.capture.video import Frame
 from referee.game.events import Call
@@ -29,7 +29,7 @@ def observe(
         last = frame, observer.see(frame)
         yield last
     if last and (survey := observer.last_survey(last[0])):
-        yield last[0], replace(Sighting(last[0].t), survey=survey)
+        yield last[0], Sighting(last[0].t, survey=survey)
 
 
 def watch(
@@ -37,11 +37,15 @@ def watch(
     view: View,
     backs: Sequence[Back],
     rules: HouseRules,
-    call: Call | None = None,
+    heard: Callable[[], Call | None] = lambda: None,
 ) -> Iterator[Moment]:
-    """A moment for every frame, and one more for each hand as it is finished."""
-    tracker, frame = Tracker(view.table, rules, call), None
+    """A moment for every frame, and one more for each hand as it is finished.
+
+    `heard` is asked at every frame for the call, if one has been signalled.
+    """
+    tracker, frame = Tracker(view.table, rules), None
     for frame, sighting in observe(frames, view, backs):
+        tracker.hear(heard())
         if finished := tracker.see(sighting):
             yield Moment(frame, finished, finished=True)
         yield Moment(frame, tracker.hand, finished=False)

@@ -81,7 +81,9 @@ class TableFile(BaseModel):
         fields = self.model_dump(exclude_defaults=True)
         seats = fields.pop("seats")
         blocks = [
-            "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in block.items())
+            "".join(
+                f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in block.items()
+            )
             for block in (fields, *seats)
         ]
         path.write_text("\n[[seats]]\n".join(blocks), "utf-8")

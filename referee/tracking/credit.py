@@ -47,7 +47,11 @@ class Approach:
     def offered(self) -> bool:
         """Whether it came to this pile with a card, whatever became of the card."""
         stopped = not self.visit.hidden or self.visit.left - self.t > STAYED_S
-        return stopped and self.aim < 4 and _odds(self.visit.brought) + max(0, _odds(self.visit.took)) > 0
+        return (
+            stopped
+            and self.aim < 4
+            and _odds(self.visit.brought) + max(0, _odds(self.visit.took)) > 0
+        )
 
 
 def _odds(chance: float) -> float:
@@ -64,7 +68,9 @@ def approaches(
         near = {
             pile: distance
             for pile, _, ended in lives
-            if t < ended and (distance := math.dist(visit.place, pile.place_at(t))) < REACH_MM * (1.5 if visit.hidden else 1)
+            if t < ended
+            and (distance := math.dist(visit.place, pile.place_at(t)))
+            < REACH_MM * (1.5 if visit.hidden else 1)
         }
         if not near:
             continue
@@ -101,5 +107,5 @@ def _players(
     ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     if not ranked:
         return None, None, None
-    contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < 0.3
+    contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < 0.55
     return ranked[0], None, ranked[1] if contested else None

@@ -1,11 +1,13 @@
 """A seat's Nertz pile, counted down as its top card changes."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.game.cards import Card
 from referee.game.events import NertzCount
+from referee.game.rules import HouseRules
 from referee.table.geometry import Point, depth_inside
 from referee.table.sightings import Look
 from referee.table.zones import Seat
@@ -14,6 +16,7 @@ from referee.tracking.visits import Visit
 
 STRAY_MM = 40  # a pile may be dealt this far outside its zone
 AT_PILE_MM = 62
+DEALING_S = 2.0  # a spot that stays bare for less was not dealt afresh
 SURE_READING = 0.9
 
 
@@ -23,6 +26,7 @@ class NertzWatch:
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self._spots: list[Pile] = []
+        self._visits: list[Visit] = []
 
     def see(self, t: float, look: Look) -> bool:
         cards = [
@@ -52,23 +56,46 @@ class NertzWatch:
                 news |= spot.note(t, Top.GONE, spot.place, 1.0)
         return news
 
-    def history(self, after: float, first_play: float) -> list[Reading]:
-        """The readings of the pile that was dealt between `after` and the hand's first play."""
+    def visited(self, visit: Visit) -> None:
+        if depth_inside(self.seat.nertz, visit.place) > -STRAY_MM - AT_PILE_MM:
+            self._visits.append(visit)
+
+    def forget(self, before: float) -> None:
+        self._visits = [visit for visit in self._visits if visit.left > before]
+        for spot in self._spots:
+            spot.readings = [r for r in spot.readings if r.last_seen >= before]
+        self._spots = [spot for spot in self._spots if spot.readings]
+
+    def dealt_between(self, swept: float, first_play: float) -> bool:
+        history = self._history(swept, first_play)
+        return bool(history) and swept < history[0].first_seen < first_play
+
+    def countdown(
+        self, rules: HouseRules, since: float, first_play: float, end: float
+    ) -> list[NertzCount]:
+        readings = [r for r in self._history(since, first_play) if r.first_seen < end]
+        return _count_down(self.seat.name, rules.pile_size(self.seat.name), readings, self._visits)
+
+    def _history(self, since: float, first_play: float) -> list[Reading]:
+        """The readings of the pile that was dealt between `since` and the hand's first play."""
         dealt = []
         for spot in self._spots:
-            gaps = [
-                i
-                for i, r in enumerate(spot.readings)
-                if r.top == Top.GONE and r.first_seen < first_play
+            readings = [reading for reading in spot.readings if reading.last_seen >= since]
+            deals = [
+                index
+                for index, (bare, laid) in enumerate(itertools.pairwise(readings), 1)
+                if bare.top == Top.GONE
+                and bare.first_seen + DEALING_S < laid.first_seen < first_play + 1
             ]
-            readings = spot.readings[gaps[-1] + 1 :] if gaps and after > 0 else spot.readings
-            readings = [r for r in readings if r.last_seen >= after]
+            readings = readings[max(deals, default=0) :]
             if readings and readings[0].top != Top.GONE:
                 dealt.append(readings)
 
         def likelihood(readings: list[Reading]) -> tuple[bool, bool, float]:
             depth = depth_inside(self.seat.nertz, readings[0].place)
-            return readings[0].first_seen < first_play + 1, depth > 0, depth
+            gone = next((r.first_seen for r in readings if r.top == Top.GONE), math.inf)
+            outlasts = readings[-1].top != Top.GONE or gone > first_play
+            return readings[0].first_seen < first_play + 1 and outlasts, depth > 0, depth
 
         history = max(dealt, key=likelihood, default=[])
         return self._followed(history) if history else []
@@ -86,7 +113,7 @@ class NertzWatch:
         return history
 
 
-def count_down(
+def _count_down(
     player: str, size: int, readings: Sequence[Reading], visits: Sequence[Visit]
 ) -> list[NertzCount]:
     """A count for the deal and for each change. A card that comes back puts the count back."""

@@ -9,15 +9,22 @@ from referee.tracking.piles import Pile
 
 SWEEP_S = 25.0  # gathering the piles takes no longer
 SWEPT_SHARE = 0.6
-QUIET_S = 1.5  # with an empty Nertz pile, a table this long without a play has been called
+LAST_CARD_S = 0.5  # from leaving the Nertz pile to being put somewhere
 SHOUT_S = 0.25  # from the last card to the call
+SETTLING_S = 0.75  # moves already begun end this soon after it
+QUIET_S = 1.0  # with an empty Nertz pile, a table stopped for this long has been called
 MOST_UNCOUNTED = 2  # a pile that vanishes with more, and no play after, was only put away
+
+Countdowns = Sequence[Sequence[NertzCount]]
 
 
 def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
     """When the first pile went, of a run in which most went and none was played on again."""
-    unfinished = [pile for pile in plays if not (pile.last_card and pile.last_card.rank == KING)]
-    ends = {pile: pile.ended or math.inf for pile in unfinished if plays[pile] or pile.standing}
+    ends = {
+        pile: pile.ended or math.inf
+        for pile, legal in plays.items()
+        if (legal[-1].card.rank < KING if legal else pile.standing)
+    }
     for start in sorted(end for end in ends.values() if end < math.inf):
         there = [pile for pile, end in ends.items() if pile.born < start <= end]
         gone = sum(ends[pile] < start + SWEEP_S for pile in there)
@@ -32,18 +39,23 @@ def believed(counts: Sequence[NertzCount], last_play: float) -> list[NertzCount]
     kept: list[NertzCount] = []
     for count in counts:
         plausible = kept and kept[-1].left <= MOST_UNCOUNTED
-        if count.left or plausible or (count is counts[-1] and count.t < last_play):
+        if count.left or plausible or (count is counts[-1] and count.t < last_play + LAST_CARD_S):
             kept.append(count)
     return kept
 
 
-def stop_of_play(countdowns: Sequence[Sequence[NertzCount]], last_play: float) -> Call | None:
-    """The call that there was, if nothing more is played: it needs an empty Nertz pile."""
-    emptied = sorted((c[-1] for c in countdowns if c and c[-1].left == 0), key=lambda c: c.t)
-    if not emptied:
+def first_emptied(countdowns: Countdowns) -> NertzCount | None:
+    emptied = (counts[-1] for counts in countdowns if counts and counts[-1].left == 0)
+    return min(emptied, key=lambda count: count.t, default=None)
+
+
+def inferred_call(countdowns: Countdowns, last_play: float, now: float) -> Call | None:
+    """It takes an empty Nertz pile, and a table that has stopped."""
+    if (emptied := first_emptied(countdowns)) is None:
         return None
-    stop = max(last_play, emptied[0].t + 0.5)  # the last card still has to be put somewhere
+    stop = max(last_play, emptied.t + LAST_CARD_S)
     for t in sorted(count.t for counts in countdowns for count in counts):
-        if stop < t < stop + QUIET_S / 2:
+        if stop < t < stop + SETTLING_S:
             stop = t
-    return Call(stop + SHOUT_S, emptied[0].player, inferred=True)
+    call = Call(stop + SHOUT_S, emptied.player, inferred=True)
+    return call if now - call.t > QUIET_S else None

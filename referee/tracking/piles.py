@@ -11,6 +11,7 @@ from referee.table.zones import Table
 
 ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
 TOSSED_MM = 85  # the next card of the suit still belongs to the pile from this far
+OPENING_S = 5.0  # by then every part of the center has been out from under the arms
 SLIDE_S = 4.0
 CLEAR_READING = 0.8
 
@@ -92,9 +93,12 @@ class CenterWatch:
     def __init__(self, table: Table) -> None:
         self._table = table
         self.piles: list[Pile] = []
+        self._opening: list[tuple[float, Look]] = []
 
-    def see(self, t: float, look: Look, opening: bool) -> bool:
-        """`opening` is true for the first looks of a video. Returns whether anything is news."""
+    def see(self, t: float, look: Look) -> bool:
+        """Returns whether anything is news."""
+        if opening := not self._opening or t < self._opening[0][0] + OPENING_S:
+            self._opening.append((t, look))
         cards = [card for card in look.cards if self._table.in_center(card.middle)]
         tops = [card for card in cards if card.top]
         pairs = sorted(
@@ -115,7 +119,10 @@ class CenterWatch:
                 news |= pile.note(t, Top.GONE, pile.place, 1.0)
         for index, card in enumerate(tops):
             if index not in owners and card.card:
-                owners[index] = Pile(standing=opening)
+                owners[index] = Pile(
+                    standing=opening
+                    and not any(old.sees(card.middle) for when, old in self._opening if when < t)
+                )
                 self.piles.append(owners[index])
             if index in owners:
                 news |= owners[index].note(t, top_of(card), card.middle, card.confidence)

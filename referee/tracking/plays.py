@@ -142,7 +142,13 @@ class PileStory:
         for rank, approach in enumerate(chosen, top.rank - count + 1):
             card = Card(rank, top.suit)
             play = Play(
-                unseen_at, self._number, card, None, reading.place, card != top, misplay=misplay
+                unseen_at,
+                self._number,
+                card,
+                None,
+                reading.place,
+                card != reading.top,
+                misplay=misplay,
             )
             suspects = []
             if approach:
@@ -180,11 +186,15 @@ class PileStory:
             )
 
     def _vanish(self, reading: Reading, ended: float) -> None:
-        """A lone misplay was taken back. Anything more is a pile put away, and still counts."""
-        if len(self._stack) == 1 and reading.top == Top.GONE and (play := self._stack[0].play):
-            self._stack = (
-                [] if play.misplay and ended - play.t < NEW_PILE_LOOKBACK_S else self._stack
-            )
+        """A pile that is put away still counts, but a lone misplay was taken back."""
+        if not self._stack:
+            return
+        top = self._stack[-1]
+        if len(self._stack) == 1 and top.play and top.misplayed and reading.top == Top.GONE:
+            self._stack = [] if ended - top.play.t < NEW_PILE_LOOKBACK_S else self._stack
+        elif top.card.rank == KING - 1 and any(a.laid > CLEAR_ODDS for a in self._between(reading)):
+            # Whoever lays a king often turns the pile over in the same movement.
+            self._lay(reading, Card(KING, top.card.suit), 1)
 
 
 def _steps(cards: list[Card], card: Card) -> int:

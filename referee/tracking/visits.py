@@ -70,7 +70,12 @@ class _Track:
         """Under 1 if `hand` could be this track's next sample."""
         last = self.samples[-1]
         gap = t - last.t
-        if gap > HIDDEN_AFTER_S and self.visit and self.visit.hidden and hand.player == last.hand.player:
+        if (
+            gap > HIDDEN_AFTER_S
+            and self.visit
+            and self.visit.hidden
+            and hand.player == last.hand.player
+        ):
             return 0.3 + math.dist(self.visit.place, hand.tip) / 300
         if gap > STRANGER_AFTER_S:
             return math.inf
@@ -122,12 +127,19 @@ class _Track:
         if t - last.t < HIDDEN_AFTER_S or self._staying or len(approach) < 3:
             return None
         before = approach[-3]
-        x, y = (b + (b - a) * COASTING_S / (last.t - before.t) for a, b in zip(before.hand.tip, last.hand.tip, strict=True))
-        reaching = (x - last.hand.tip[0]) * last.hand.heading[0] + (y - last.hand.tip[1]) * last.hand.heading[1]
+        x, y = (
+            b + (b - a) * COASTING_S / (last.t - before.t)
+            for a, b in zip(before.hand.tip, last.hand.tip, strict=True)
+        )
+        reaching = (x - last.hand.tip[0]) * last.hand.heading[0] + (
+            y - last.hand.tip[1]
+        ) * last.hand.heading[1]
         if reaching < 5:
             return None
         arrived = last.t + 2 * COASTING_S
-        visit = Visit(self.number, arrived, 2 * COASTING_S, arrived, (x, y), self.visit, hidden=True)
+        visit = Visit(
+            self.number, arrived, 2 * COASTING_S, arrived, (x, y), self.visit, hidden=True
+        )
         visit.holding_in = [sample.hand.holding for sample in approach]
         _vote(visit, approach)
         self.visit, self._stopped_at = visit, (x, y)
@@ -151,7 +163,12 @@ class _Track:
         x, y = (statistics.fmean(s.hand.tip[axis] for s in self.samples[-2:]) for axis in (0, 1))
         arrived, uncertainty_s = _arrival(approach, first, (x, y))
         place = x + CARD_AHEAD_MM * last.hand.heading[0], y + CARD_AHEAD_MM * last.hand.heading[1]
-        if self.visit and self.visit.hidden and first.t - self.visit.left < 0.15 and math.dist(place, self.visit.place) < 110:
+        if (
+            self.visit
+            and self.visit.hidden
+            and first.t - self.visit.left < 0.15
+            and math.dist(place, self.visit.place) < 110
+        ):
             self._resurface(self.visit, place, (x, y))
             return None
         visit = Visit(self.number, arrived, uncertainty_s, last.t, place, self.visit)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from fastapi.responses import StreamingResponse
 from fastapi.staticfiles import StaticFiles
@@ -39,7 +39,7 @@ def create_app(screening: Screening) -> FastAPI:
     @app.get("/api/board/events", response_class=StreamingResponse)
     async def board_events() -> StreamingResponse:
         """The board as server-sent events: at once, and then whenever it changes."""
-        return StreamingResponse(_changes(screening), media_type="text/event-stream")
+        return StreamingResponse(_boards(screening), media_type="text/event-stream")
 
     @app.get("/api/picture", response_class=Response)
     async def picture() -> Response:
@@ -50,19 +50,35 @@ def create_app(screening: Screening) -> FastAPI:
             screening.jpeg, media_type="image/jpeg", headers={"Cache-Control": "no-store"}
         )
 
-    @app.post("/api/demo/restart", status_code=204)
-    def restart(request: Request) -> None:
+    changes = APIRouter(dependencies=[Depends(_from_own_page)])
+
+    @changes.post("/api/call", status_code=204)
+    def call() -> None:
+        """Someone calls Nertz now."""
+        screening.call()
+
+    @changes.delete("/api/call", status_code=204)
+    def withdraw_call() -> None:
+        """The button was pressed by mistake."""
+        screening.withdraw_call()
+
+    @changes.post("/api/demo/restart", status_code=204)
+    def restart() -> None:
         """Watch the sample again from its start."""
-        own = f"{request.url.scheme}://{request.url.netloc}"
-        if request.headers.get("origin", own) != own:
-            raise HTTPException(403, "only the dashboard's own page may do this")
         screening.start()
 
+    app.include_router(changes)
     app.mount("/", StaticFiles(directory=PAGES, html=True))
     return app
 
 
-async def _changes(screening: Screening) -> AsyncIterator[str]:
+def _from_own_page(request: Request) -> None:
+    own = f"{request.url.scheme}://{request.url.netloc}"
+    if request.headers.get("origin", own) != own:
+        raise HTTPException(403, "only the dashboard's own page may do this")
+
+
+async def _boards(screening: Screening) -> AsyncIterator[str]:
     sent = None
     while not screening.closed:
         if (board := screening.board) is not sent:

@@ -9,6 +9,7 @@ import cv2
 
 from referee.capture.video import Frame, Video
 from referee.errors import BadInputError
+from referee.game.events import Call
 from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.pipeline.setup import enrol_backs, find_view
@@ -28,6 +29,8 @@ class Screening:
         self._backs = enrol_backs(self._table)
         self._worker: threading.Thread | None = None
         self._stop, self._switching = threading.Event(), threading.Lock()
+        self._now = 0.0
+        self._call: Call | None = None
         self.closed = False
         self.board = Board(status=Status.STARTING)
         self.jpeg: bytes | None = None
@@ -37,9 +40,17 @@ class Screening:
         with self._switching:
             self._halt()
             self._stop.clear()
+            self._call = None
             self.board = Board(status=Status.STARTING)
             self._worker = threading.Thread(target=self._run, daemon=True)
             self._worker.start()
+
+    def call(self) -> None:
+        """Someone calls Nertz now. Only the first call counts."""
+        self._call = self._call or Call(self._now, None)
+
+    def withdraw_call(self) -> None:
+        self._call = None
 
     def close(self) -> None:
         with self._switching:
@@ -65,9 +76,12 @@ class Screening:
         if view is None:
             raise BadInputError(f"{self._video.path}: no cards show")
         began, previewed, hand = time.monotonic(), -1.0, None
-        for moment in watch(self._video.frames(), view, self._backs, HouseRules()):
+        for moment in watch(
+            self._video.frames(), view, self._backs, HouseRules(), lambda: self._call
+        ):
             if self._stop.wait(max(0.0, began + moment.frame.t - time.monotonic())):
                 return
+            self._now = moment.frame.t
             if moment.frame.t - previewed >= PREVIEW_EVERY_S:
                 previewed, self.jpeg = moment.frame.t, _preview(moment.frame)
             if moment.hand is not hand:

@@ -14,7 +14,9 @@ const PHASES = {
 const OFFLINE = "The referee isn't answering. Trying again…";
 
 const status = document.getElementById("status");
+const callButton = document.getElementById("call");
 let live = false;
+let signalled = false;
 
 function describe({ status, problem, report }) {
   if (status === "failed") return `Stopped: ${problem}`;
@@ -25,6 +27,9 @@ function describe({ status, problem, report }) {
 function show(board) {
   live = board.status === "watching";
   status.textContent = describe(board);
+  signalled = board.report?.call?.inferred === false;
+  callButton.textContent = signalled ? "Undo the call" : "Nertz!";
+  callButton.disabled = !live || !["playing", "called"].includes(board.report.phase);
   showScores(board.report);
   showFeed(board.report);
   showPiles(["playing", "called"].includes(board.report?.phase) ? board.piles : []);
@@ -39,7 +44,8 @@ const events = new EventSource("api/board/events");
 events.onmessage = (message) => show(JSON.parse(message.data));
 events.onerror = showOffline;
 
-document.getElementById("restart").onclick = () =>
-  fetch("api/demo/restart", { method: "POST" }).catch(showOffline);
+const send = (method, path) => fetch(path, { method }).catch(showOffline);
+callButton.onclick = () => send(signalled ? "DELETE" : "POST", "api/call");
+document.getElementById("restart").onclick = () => send("POST", "api/demo/restart");
 
 keepPictureFresh(() => live);

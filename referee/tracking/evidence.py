@@ -1,0 +1,64 @@
+"""Everything gathered from the sightings of one hand, before any of it is explained."""
+
+import math
+
+from referee.game.events import Call, Spread
+from referee.game.rules import HouseRules
+from referee.table.geometry import depth_inside
+from referee.table.sightings import Sighting
+from referee.table.zones import Table
+from referee.tracking.count import count_survey
+from referee.tracking.credit import REACH_MM, approaches
+from referee.tracking.nertz import NertzWatch
+from referee.tracking.piles import CenterWatch, Pile
+from referee.tracking.plays import PileStory, Setting
+from referee.tracking.visits import HandTracker, Visit
+
+FRAME_GAP_S = 0.7  # long enough for a whole play to go unseen
+
+
+class Evidence:
+    def __init__(self, table: Table, rules: HouseRules) -> None:
+        self.table, self.rules = table, rules
+        self.center = CenterWatch(table)
+        self.nertz = [NertzWatch(seat) for seat in table.seats]
+        self.spreads: list[Spread] = []
+        self.gaps: list[tuple[float, float]] = []
+        self.heard: Call | None = None
+        self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
+        self._hands = HandTracker()
+        self._visits: list[Visit] = []
+
+    def add(self, sighting: Sighting) -> bool:
+        """Returns whether any card is news."""
+        t = sighting.t
+        if FRAME_GAP_S < t - self.now < math.inf:
+            self.gaps.append((self.now, t))
+        self.now = t
+        for visit in self._hands.follow(t, sighting.hands):
+            if depth_inside(self.table.center, visit.place) > -REACH_MM:
+                self._visits.append(visit)
+            for watch in self.nertz:
+                watch.visited(visit)
+        news = [
+            watch.see(t, look) for look in sighting.looks for watch in (self.center, *self.nertz)
+        ]
+        if sighting.survey:
+            self.spreads.append(count_survey(t, sighting.survey, self.table))
+        return any(news) or sighting.survey is not None
+
+    def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
+        near = approaches(piles, self._visits, self.table, self.rules)
+        setting = Setting(self.table.players, self.rules, [start for start, _ in self.gaps])
+        return {
+            pile: PileStory(number, pile, near[pile], setting)
+            for number, pile in enumerate(piles, 1)
+        }
+
+    def start_over(self, swept: float, piles: list[Pile]) -> None:
+        """Keep only what bears on the next hand, which has begun with `piles`."""
+        self.since, self.center.piles = swept, piles
+        self.spreads, self.gaps = [], []
+        self._visits = [visit for visit in self._visits if visit.left > swept]
+        for watch in self.nertz:
+            watch.forget(swept)

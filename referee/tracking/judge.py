@@ -1,0 +1,141 @@
+"""The evidence of one hand as the events that best explain it."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+from referee.game.events import (
+    Call,
+    Doubt,
+    Event,
+    NertzCount,
+    Phase,
+    PhaseChange,
+    Play,
+    Standing,
+    still_lying,
+)
+from referee.game.rules import AT_ONCE_S
+from referee.table.zones import Table
+from referee.tracking import phases
+from referee.tracking.evidence import Evidence
+
+
+@dataclass(frozen=True)
+class Judgement:
+    events: list[Event]
+    swept: float | None
+
+
+def judge(evidence: Evidence, final: bool) -> Judgement:
+    """`final` means that no more will be seen of this hand."""
+    stories = evidence.stories(evidence.center.piles)
+    swept = phases.swept_at({pile: story.legal_plays for pile, story in stories.items()})
+    end = swept or math.inf
+    events = [
+        e for pile, story in stories.items() if pile.born < end for e in story.events() if e.t < end
+    ]
+    legal = [event.t for event in events if isinstance(event, Play) and not event.misplay]
+    first_play, last_play = min(legal, default=evidence.now), max(legal, default=-math.inf)
+    countdowns = [
+        phases.believed(watch.countdown(evidence.rules, evidence.since, first_play, end), last_play)
+        for watch in evidence.nertz
+    ]
+    call = _heard(evidence, countdowns, end)
+    if legal and not call:
+        call = phases.inferred_call(countdowns, last_play, math.inf if swept else evidence.now)
+    if call:  # gathering the cards is not play
+        end = max(call.t, last_play) + phases.SETTLING_S
+    events = [event for event in events if event.t < end]
+    counts = [count for counts in countdowns for count in counts if count.t < end]
+    over_at = call.t if call else swept
+    spreads = [spread for spread in evidence.spreads if spread.t > (over_at or last_play)]
+    counted = next((spread.t for spread in spreads if spread.total), None)
+    changes = {
+        Phase.PLAYING: first_play if legal else None,
+        Phase.CALLED: call.t if call else None,
+        Phase.COUNTING: swept,
+        Phase.SCORED: counted or (evidence.now if final and over_at else None),
+    }
+    cut_short = final and over_at is None
+    judged: list[Event] = [
+        *_with_both_hands(events, evidence.table),
+        *_played_twice(events, evidence.table),
+        *_hedged(counts, events, evidence, cut_short),
+        *_blind_spots(events, evidence, end, cut_short),
+        *spreads,
+        *([call] if call else []),
+        *(PhaseChange(t, phase) for phase, t in changes.items() if t is not None),
+    ]
+    return Judgement(judged, swept)
+
+
+def _heard(evidence: Evidence, countdowns: list[list[NertzCount]], end: float) -> Call | None:
+    call = evidence.heard
+    if call is None or not evidence.since <= call.t <= min(end, evidence.now + 0.1):
+        return None
+    emptied = phases.first_emptied([[c for c in counts if c.t <= call.t] for counts in countdowns])
+    return replace(call, by=call.by or (emptied.player if emptied else None))
+
+
+def _with_both_hands(events: list[Event], table: Table) -> list[Event]:
+    """Partners have four hands between them, so their seat is let be."""
+    doubted = {event.t for event in events if isinstance(event, Doubt)}
+    plays = sorted(
+        (e for e in events if isinstance(e, Play) and e.t not in doubted), key=lambda play: play.t
+    )
+    second = {
+        later
+        for seat in table.seats
+        for earlier, later in itertools.pairwise(p for p in plays if p.player == seat.name)
+        if later.t - earlier.t < AT_ONCE_S and not seat.partners
+    }
+    return [
+        replace(e, both_hands=True) if isinstance(e, Play) and e in second else e for e in events
+    ]
+
+
+def _played_twice(events: list[Event], table: Table) -> list[Doubt]:
+    """A deck has each card once, so one of the two was someone else's."""
+    return [
+        Doubt(play.t, table.players, f"{play.owner} is credited with the {play.card} twice")
+        for play, other in itertools.combinations(still_lying(events), 2)
+        if play.card == other.card and play.owner and play.owner == other.owner
+    ]
+
+
+def _hedged(
+    counts: list[NertzCount], events: list[Event], evidence: Evidence, cut_short: bool
+) -> list[NertzCount]:
+    """An empty pile needs no counting, unless two are empty and a bonus hangs on the caller."""
+    mid_hand = any(isinstance(event, Standing) for event in events)
+    empty = sum(not left for left in {count.player: count.left for count in counts}.values())
+    contested = evidence.rules.bonus and empty > 1 and not (evidence.heard and evidence.heard.by)
+    hedged = []
+    for count in counts:
+        doubt = count.doubt if count.left or cut_short else None
+        if count.left and mid_hand:
+            doubt = "the Nertz pile was not seen from the deal; slide it out to be counted"
+        elif count.left and any(start < count.t for start, _ in evidence.gaps):
+            doubt = "a Nertz card may have left during a gap in the video"
+        elif contested and not count.left:
+            doubt = "more than one Nertz pile is empty; who called?"
+        hedged.append(replace(count, doubt=doubt))
+    return hedged
+
+
+def _blind_spots(
+    events: list[Event], evidence: Evidence, end: float, cut_short: bool
+) -> list[Doubt]:
+    reasons = [
+        (start, f"the video has a gap from {start:.1f} to {stop:.1f} s")
+        for start, stop in evidence.gaps
+        if start < end
+    ]
+    if standing := [event.t for event in events if isinstance(event, Standing)]:
+        reasons.append(
+            (min(standing), "the video starts in mid-hand; spread the center to be counted")
+        )
+    if cut_short:
+        reasons.append((evidence.now, "the video ends before the table has stopped"))
+    return [Doubt(t, evidence.table.players, reason) for t, reason in reasons]
