@@ -45,6 +45,8 @@ def test_a_written_table_file_reads_back(tmp_path):
         ("nertz =", "nerts =", "seats #1 nerts.*did you mean 'nertz'"),
         ('name = "Zoë"', "", "'seats #1 name' is missing"),
         ("format = 1", "format = 2", "newer release"),
+        ("[1920, 1080]", "[640, 360]", "outside 'image_size'"),
+        ("format = 1", "format = 1\nplane = [[1, 0, 0], [0, 1, 0], [0, -0.002, 1]]", "'plane'"),
         ("[1920, 1080]", "[1920]", "image_size"),
         ("[370, 290]", "[nan, 290]", "center"),
         ("[460, 780], [450, 940], ", "", "nertz"),

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 from scripted import LEFT, MIDDLE, RIGHT, Script, centers, fouls, plays
 
+from referee.game.cards import Card
 from referee.game.events import Call, Phase
+from referee.table.sightings import CardSighting
 
 
 def opened(**rules):
@@ -281,3 +283,112 @@ def test_a_hand_that_plays_from_under_another_arm_is_credited():
 
     sightings = [replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)]
     assert plays(script.judge(sightings))[1] == ("Green", "2S", 1)
+
+
+def lift_nertz_pile(script, player, t):
+    pile = script.layouts[player].nertz
+    place = script.stage.lying[pile[-1]].pose
+    script.reach(player, t, place, takes=pile[-1], then=lambda: [*map(script.stage.lift, pile)])
+
+
+@pytest.mark.parametrize(("size", "left"), [(13, 13), (2, 0)])
+def test_a_nertz_pile_that_vanishes_is_not_surely_empty(size, left):
+    script = opened(nertz_size=size)
+    lift_nertz_pile(script, "Gold", 3)
+    script.play("Green", "2S", 5)
+    gold = script.judged(9).scores[3].count
+    assert gold.nertz_left == left
+    assert "vanished" in gold.doubts[-1]
+
+
+def test_a_nertz_card_that_goes_after_a_long_lull_is_doubted():
+    script = opened(nertz_size=1)
+    lift_nertz_pile(script, "Gold", 12)
+    assert [score.sure for score in script.judged(16).scores] == [True, True, True, False]
+
+
+def move_pile(script, player, t, pieces, source, target, held_s=0.0):
+    stage, arm = script.stage, script.seats[player].arm
+
+    def routine():
+        yield stage.move(arm, source)
+        yield 0.2
+        for piece in pieces:
+            stage.lift(piece)
+        if held_s:
+            yield stage.move(arm, script.seats[player].hover, pieces[-1]) + held_s
+        yield stage.move(arm, target, pieces[-1])
+        for piece in pieces:
+            stage.put(piece, target)
+        stage.let_go(arm)
+        yield 0.2
+        yield stage.move(arm, arm.rest)
+
+    script.at(t, routine())
+
+
+def test_stacking_one_pile_on_another_is_no_play():
+    script = opened()
+    script.play("Blue", "AS", 3, RIGHT)
+    script.play("Green", "2S", 5)
+    move_pile(
+        script, "Gold", 8, [script.piece("Red", "AS"), script.piece("Green", "2S")], MIDDLE, RIGHT
+    )
+    judged = script.judged(12)
+    assert centers(judged) == [1, 1, 1, 0]
+    assert not judged.fouls
+
+
+def test_a_pile_held_for_a_while_and_put_down_elsewhere_is_the_same_pile():
+    script = opened()
+    script.play("Green", "2S", 4)
+    move_pile(
+        script, "Gold", 6, [script.piece("Red", "AS"), script.piece("Green", "2S")], MIDDLE, LEFT, 6
+    )
+    judged = script.judged(16)
+    assert centers(judged) == [1, 0, 1, 0]
+    assert not judged.fouls
+
+
+def test_an_ace_taken_back_is_a_foul_if_play_goes_on():
+    script = opened()
+    script.take("Red", "AS", 4)
+    script.play("Blue", "AH", 6, RIGHT)
+    judged = script.judged(8)
+    assert fouls(judged) == [("Red", "taken-back")]
+    assert centers(judged) == [0, 1, 0, 0]
+
+
+@pytest.mark.parametrize(("wrong", "then"), [("7C", "2S"), ("2C", "3S")])
+def test_a_wrong_card_that_is_covered_up_stays_a_foul_and_frames_nobody(wrong, then):
+    script = opened()
+    script.play("Green", wrong, 4)
+    script.play("Blue", then, 6)
+    judged = script.judged(8)
+    assert fouls(judged) == [("Green", "wrong-card")]
+    assert centers(judged) == [1, 1, 1, 0]
+
+
+def test_the_same_card_laid_again_later_is_doubted():
+    script = opened()
+    script.play("Gold", "AS", 4)
+    assert "second card" in script.judged(7).scores[3].count.doubts[0]
+
+
+def test_cards_that_appear_with_no_hand_seen_leave_everyone_unsure():
+    script = opened()
+    script.play("Green", "2S", 4, stay=0.6)
+    script.play("Blue", "3S", 4.4)
+    judged = script.judge([replace(s, hands=()) if s.t > 3 else s for s in script.sightings(8)])
+    assert all("unexplained" in score.count.doubts[0] for score in judged.scores)
+
+
+def test_a_card_glimpsed_once_with_no_hand_is_forgotten():
+    script = opened()
+    sightings = script.sightings(6)
+    look = sightings[120].looks[0]
+    ghost = CardSighting(RIGHT.corners(63, 88), False, Card.parse("AH"), True, 0.7)
+    sightings[120] = replace(
+        sightings[120], looks=(replace(look, cards=(*look.cards, ghost)), look)
+    )
+    assert plays(script.judge(sightings)) == [("Red", "AS", 1)]

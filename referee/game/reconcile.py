@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from referee.game.events import Spread, Tally
 
+MOST_MISSED = 2  # a countdown is seldom further off; an untidy pile may show only a few cards
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -55,11 +57,11 @@ def _center(
 def nertz_figure(counted_down: Figure, tallies: Sequence[Tally]) -> Figure:
     """A zone with one card or none tells little: the pile may be squared up, or swept away."""
     slid_out = [tally for tally in tallies if tally.nertz_left > 1]
-    if not slid_out:
+    if not slid_out or counted_down == Figure(0):
         return counted_down
-    if any(tally.nertz_left == counted_down.value for tally in slid_out):
+    tally = max(slid_out, key=lambda t: (t.nertz_left, not t.nertz_doubt))
+    if tally.nertz_left == counted_down.value:
         return Figure(counted_down.value)
-    tally = max(slid_out, key=lambda t: t.nertz_left)
     clash = (
         f"the Nertz pile shows {tally.nertz_left} cards, "
         f"but was counted down to {counted_down.value}"
@@ -67,5 +69,8 @@ def nertz_figure(counted_down: Figure, tallies: Sequence[Tally]) -> Figure:
     if tally.nertz_doubt:
         return Figure(counted_down.value, (clash, tally.nertz_doubt))
     if counted_down.doubts:
-        return Figure(tally.nertz_left, (), (clash,))
+        partly = tally.nertz_left < counted_down.value - MOST_MISSED
+        return (
+            Figure(tally.nertz_left, (clash,)) if partly else Figure(tally.nertz_left, (), (clash,))
+        )
     return Figure(max(tally.nertz_left, counted_down.value), (clash,))

@@ -59,7 +59,7 @@ def report(hand: Hand) -> Report:
         call=call,
         plays=tuple(plays),
         races=tuple(hand.events(Race)),
-        fouls=tuple(sorted(_fouls(hand, call, late, counts), key=lambda foul: foul.t)),
+        fouls=tuple(sorted(_fouls(hand, call, late), key=lambda foul: foul.t)),
         scores=tuple(score(count, hand.rules, call.by if call else None) for count in counts),
         spread=max(reversed(spreads), key=lambda spread: spread.total, default=None),
     )
@@ -104,7 +104,7 @@ def _counted_down(hand: Hand, player: str, call: Call | None) -> Figure:
     return Figure(counts[-1].left, (counts[-1].doubt,) if counts[-1].doubt else ())
 
 
-def _fouls(hand: Hand, call: Call | None, late: list[Play], counts: list[Count]) -> list[Foul]:
+def _fouls(hand: Hand, call: Call | None, late: list[Play]) -> list[Foul]:
     rules, fouls = hand.rules, []
     for play in hand.events(Play):
         kinds = [
@@ -121,6 +121,8 @@ def _fouls(hand: Hand, call: Call | None, late: list[Play], counts: list[Count])
             for taken in hand.events(Removal)
             if not (call and not call.inferred and taken.t > call.t)
         ]
-    if call and all(count.nertz_left for count in counts if call.by in (None, count.player)):
-        fouls.append(Foul(call.t, FoulKind.FALSE_CALL, call.by))
+    if call and not call.inferred:
+        piles = [_counted_down(hand, p, call) for p in hand.players if call.by in (None, p)]
+        if all(pile.value and not pile.doubts for pile in piles):
+            fouls.append(Foul(call.t, FoulKind.FALSE_CALL, call.by))
     return fouls

@@ -42,8 +42,8 @@ def score_spread(spread: Spread, rules: HouseRules, caller: str | None) -> list[
         if tally.player == caller:
             check_caller(count)
         doubts = [tally.center_doubt, tally.nertz_doubt, impossibility(count, rules)]
-        if rules.bonus and not assumed and tally.player in emptied:
-            doubts.append("more than one Nertz pile is empty; name the caller")
+        if tally.player in emptied and tally.player != assumed:
+            doubts.append("no Nertz pile shows; slide it out in its zone, or name the caller")
         if rules.king_bonus and tally.center:
             doubts.append("backs don't show who played the kings; add their bonus")
         scores.append(score(replace(count, doubts=tuple(filter(None, doubts))), rules, assumed))

@@ -66,8 +66,16 @@ class TableFile(BaseModel):
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         check_players(self.players)
-        if self.plane is not None and np.linalg.matrix_rank(np.array(self.plane)) < 3:
-            raise ValueError("'plane' flattens the picture; remove it to have it estimated")
+        zones = [self.center, *(zone for seat in self.seats for zone in (seat.area, seat.nertz))]
+        middles = np.array([np.mean(zone, 0) for zone in zones])
+        if (middles < 0).any() or (middles > self.image_size).any():
+            raise ValueError("a zone lies outside 'image_size'")
+        if self.plane is not None:
+            depths = np.vstack(zones) @ self.plane[2][:2] + self.plane[2][2]
+            if np.linalg.matrix_rank(np.array(self.plane)) < 3 or depths.min() * depths.max() <= 0:
+                raise ValueError(
+                    "'plane' is no view of these zones; remove it to have it estimated"
+                )
         return self
 
     @classmethod

@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from referee.game.cards import ACE, Card
 from referee.game.rules import Borrowing, HouseRules
 from referee.table.geometry import depth_inside
 from referee.table.zones import Table
-from referee.tracking.piles import Pile
+from referee.tracking.piles import SLIDE_S, Pile, Top
 from referee.tracking.visits import Visit
 
 REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
@@ -28,6 +29,7 @@ class Approach:
     lender: str | None
     other_player: str | None  # who else it may well have been
     aim: float  # log odds against its having been meant for this pile, so 0 is dead on
+    moved_pile: Card | None  # the top of a whole pile that the hand had just picked up
 
     @property
     def t(self) -> float:
@@ -76,11 +78,25 @@ def approaches(
             continue
         there = [near[pile] for pile, born, _ in lives if pile in near and born < t + 2]
         players = _players(visit, table, rules)
+        moved_pile = _moved_pile(visit, piles)
         for pile, distance in near.items():
             aim = (2 * distance**2 - min([distance, *there]) ** 2) / (2 * AIM_MM**2)
             aim = HIDDEN_ODDS + aim / 3 if visit.hidden else aim
-            found[pile].append(Approach(visit, *players, aim))
+            found[pile].append(Approach(visit, *players, aim, moved_pile))
     return found
+
+
+def _moved_pile(visit: Visit, piles: Sequence[Pile]) -> Card | None:
+    origin = visit.origin
+    if origin is None or visit.arrived - origin.left > 2 * FETCHED_WITHIN_S:
+        return None
+    for pile in piles:
+        first, last = pile.readings[0].top, pile.readings[-1]
+        was_a_pile = pile.standing or (isinstance(first, Card) and first.rank == ACE)
+        went_then = last.top == Top.GONE and 0 < last.first_seen - origin.arrived < SLIDE_S
+        if was_a_pile and went_then and math.dist(origin.place, pile.place) < REACH_MM:
+            return pile.last_card
+    return None
 
 
 def _players(

@@ -37,10 +37,14 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     ]
     legal = [event.t for event in events if isinstance(event, Play) and not event.misplay]
     first_play, last_play = min(legal, default=evidence.now), max(legal, default=-math.inf)
-    countdowns = [
-        phases.believed(watch.countdown(evidence.rules, evidence.since, first_play, end), last_play)
-        for watch in evidence.nertz
-    ]
+    events += [e for story in stories.values() if (e := story.lone_ace_taken) and e.t < last_play]
+    countdowns = phases.with_tidying_doubted(
+        [
+            watch.countdown(evidence.rules, evidence.since, first_play, end)
+            for watch in evidence.nertz
+        ],
+        last_play if legal else evidence.now,
+    )
     call = _heard(evidence, countdowns, end)
     if legal and not call:
         call = phases.inferred_call(countdowns, last_play, math.inf if swept else evidence.now)
@@ -50,6 +54,8 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     counts = [count for counts in countdowns for count in counts if count.t < end]
     over_at = call.t if call else swept
     spreads = [spread for spread in evidence.spreads if spread.t > (over_at or last_play)]
+    while len(spreads) > 1 and not spreads[-1].total and any(spread.total for spread in spreads):
+        spreads.pop()  # the center has been cleared, and the zones may hold the next deal
     counted = next((spread.t for spread in spreads if spread.total), None)
     changes = {
         Phase.PLAYING: first_play if legal else None,
@@ -61,7 +67,7 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     judged: list[Event] = [
         *_with_both_hands(events, evidence.table),
         *_played_twice(events, evidence.table),
-        *_hedged(counts, events, evidence, cut_short),
+        *_hedged(counts, events, evidence),
         *_blind_spots(events, evidence, end, cut_short),
         *spreads,
         *([call] if call else []),
@@ -70,7 +76,7 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     return Judgement(judged, swept)
 
 
-def _heard(evidence: Evidence, countdowns: list[list[NertzCount]], end: float) -> Call | None:
+def _heard(evidence: Evidence, countdowns: phases.Countdowns, end: float) -> Call | None:
     call = evidence.heard
     if call is None or not evidence.since <= call.t <= min(end, evidence.now + 0.1):
         return None
@@ -104,16 +110,14 @@ def _played_twice(events: list[Event], table: Table) -> list[Doubt]:
     ]
 
 
-def _hedged(
-    counts: list[NertzCount], events: list[Event], evidence: Evidence, cut_short: bool
-) -> list[NertzCount]:
-    """An empty pile needs no counting, unless two are empty and a bonus hangs on the caller."""
+def _hedged(counts: list[NertzCount], events: list[Event], evidence: Evidence) -> list[NertzCount]:
+    """The countdowns with the doubts that come from the rest of the hand."""
     mid_hand = any(isinstance(event, Standing) for event in events)
     empty = sum(not left for left in {count.player: count.left for count in counts}.values())
     contested = evidence.rules.bonus and empty > 1 and not (evidence.heard and evidence.heard.by)
     hedged = []
     for count in counts:
-        doubt = count.doubt if count.left or cut_short else None
+        doubt = None if mid_hand and not count.left else count.doubt
         if count.left and mid_hand:
             doubt = "the Nertz pile was not seen from the deal; slide it out to be counted"
         elif count.left and any(start < count.t for start, _ in evidence.gaps):

@@ -10,7 +10,7 @@ from referee.table.sightings import CardSighting
 REST_S = 0.25
 STILL_SHARE = 0.06  # of a card's length, between two looks
 SAME_SPOT_SHARE = 0.5
-LEAST_CONFIDENCE = 0.8
+LEAST_BACK_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class LandingWatch:
     def see(self, t: float, cards: Sequence[CardSighting]) -> None:
         """`cards` is everything in one picture, in pixels."""
         clear = [
-            (c.name, c) for c in cards if c.top and c.name and c.confidence >= LEAST_CONFIDENCE
+            (c.name, c)
+            for c in cards
+            if c.top and c.name and (c.card or c.confidence >= LEAST_BACK_CONFIDENCE)
         ]
         candidates = []
         for name, card in clear:

@@ -17,6 +17,7 @@ from referee.tracking.visits import Visit
 STRAY_MM = 40  # a pile may be dealt this far outside its zone
 AT_PILE_MM = 62
 DEALING_S = 2.0  # a spot that stays bare for less was not dealt afresh
+MOST_UNCOUNTED = 3  # a pile that vanishes with more was put away, not played out
 SURE_READING = 0.9
 
 
@@ -123,41 +124,45 @@ def _count_down(
     previous: Reading | None = None
     for reading in readings:
         near = _at_pile(visits, previous, reading)
-        top, face_was_up = (
-            reading.top,
-            previous is not None and previous.top not in (Top.BACK, Top.GONE),
-        )
-        takes = sum(v.took > 0.6 > v.brought for v in near) - sum(
-            v.brought > 0.6 > v.took for v in near
-        )
-        if isinstance(top, Card) and top in depths:
-            gone = depths[top]
-        elif top == Top.GONE:
+        takes = sum(visit.takes for visit in near) - sum(visit.leaves for visit in near)
+        top, t = reading.top, _when(near, reading)
+        if top == Top.GONE:
             left = size - gone
             reason = f"the Nertz pile vanished with {left} cards by the count" if left > 1 else None
-            counts.append(NertzCount(_when(near, reading), player, 0, reason))
-            previous = reading
-            gone += face_was_up
+            counts.append(NertzCount(t, player, 0 if left <= MOST_UNCOUNTED else left, reason))
             continue
-        elif top == Top.UNREADABLE and takes < 1 and previous:
+        if isinstance(top, Card) and top in depths:
+            gone = depths[top]
+        elif previous and top == Top.UNREADABLE and takes < 1:
             continue
-        elif previous and face_was_up:
-            clear = min(reading.confidence, previous.confidence) > SURE_READING
-            if near or clear:
-                gone += max(1, takes)
-                if takes > 1:
-                    doubt = f"a Nertz card may have left unseen at {reading.first_seen:.0f} s"
-        elif previous and takes > 1:  # one of those only turned the card over
-            doubt = f"a Nertz card may have left unseen at {reading.first_seen:.0f} s"
+        elif previous:
+            removed, sure = _removed(previous, reading, takes)
+            gone += removed
+            doubt = doubt if sure else f"the Nertz pile was hard to follow at {t:.0f} s"
         if isinstance(top, Card):
             depths[top] = gone
-        left = size - gone
-        overrun = "more cards left the Nertz pile than it had" if left < 1 else None
-        count = NertzCount(_when(near, reading), player, max(left, 1), overrun or doubt)
-        if not counts or replace(counts[-1], t=count.t) != count:
+        overrun = "more cards left the Nertz pile than it had" if gone >= size else None
+        count = NertzCount(t, player, max(size - gone, 1), overrun or doubt)
+        if not counts or replace(counts[-1], t=t) != count:
             counts.append(count)
         previous = reading
     return counts
+
+
+def _removed(before: Reading, after: Reading, takes: int) -> tuple[int, bool]:
+    """How many cards left between two different tops, and whether that is sure."""
+    if before.top == Top.BACK:  # the card was only turned over
+        return 0, takes <= 1
+    if takes >= 1:
+        return takes, takes == 1
+    if not isinstance(before.top, Card):  # the same card, legible at last
+        return int(after.top == Top.BACK), after.top != Top.BACK
+    if not isinstance(after.top, Card):
+        return 1, True
+    clear = min(before.confidence, after.confidence) > SURE_READING
+    return int(
+        clear or before.top.rank != after.top.rank
+    ), clear and before.top.rank != after.top.rank
 
 
 def _at_pile(visits: Sequence[Visit], previous: Reading | None, reading: Reading) -> list[Visit]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from referee.game.cards import KING
 from referee.game.events import Call, NertzCount, Play
@@ -13,7 +14,7 @@ LAST_CARD_S = 0.5  # from leaving the Nertz pile to being put somewhere
 SHOUT_S = 0.25  # from the last card to the call
 SETTLING_S = 0.75  # moves already begun end this soon after it
 QUIET_S = 1.0  # with an empty Nertz pile, a table stopped for this long has been called
-MOST_UNCOUNTED = 2  # a pile that vanishes with more, and no play after, was only put away
+LULL_S = 8.0
 
 Countdowns = Sequence[Sequence[NertzCount]]
 
@@ -34,14 +35,16 @@ def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
     return None
 
 
-def believed(counts: Sequence[NertzCount], last_play: float) -> list[NertzCount]:
-    """A countdown without the times that its pile only seemed to be empty."""
-    kept: list[NertzCount] = []
-    for count in counts:
-        plausible = kept and kept[-1].left <= MOST_UNCOUNTED
-        if count.left or plausible or (count is counts[-1] and count.t < last_play + LAST_CARD_S):
-            kept.append(count)
-    return kept
+def with_tidying_doubted(countdowns: Countdowns, last_play: float) -> Countdowns:
+    """A Nertz pile that changes after a long lull, with no play to follow, may be being put away."""
+    lull = max(last_play, 0)
+    for t in sorted(count.t for counts in countdowns for count in counts):
+        lull = t if lull < t < lull + LULL_S else lull
+    reason = "the Nertz pile changed after play seemed to have stopped"
+    return [
+        [replace(c, doubt=c.doubt or reason) if c.t > lull else c for c in counts]
+        for counts in countdowns
+    ]
 
 
 def first_emptied(countdowns: Countdowns) -> NertzCount | None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from referee.game.cards import Card
+from referee.game.cards import ACE, Card
 from referee.table.geometry import Point, depth_inside
 from referee.table.sightings import CardSighting, Look
 from referee.table.zones import Table
@@ -13,6 +13,7 @@ ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
 TOSSED_MM = 85  # the next card of the suit still belongs to the pile from this far
 OPENING_S = 5.0  # by then every part of the center has been out from under the arms
 SLIDE_S = 4.0
+CLOSED_S = 2.0
 CLEAR_READING = 0.8
 
 
@@ -93,6 +94,7 @@ class CenterWatch:
     def __init__(self, table: Table) -> None:
         self._table = table
         self.piles: list[Pile] = []
+        self.swept = False
         self._opening: list[tuple[float, Look]] = []
 
     def see(self, t: float, look: Look) -> bool:
@@ -101,21 +103,22 @@ class CenterWatch:
             self._opening.append((t, look))
         cards = [card for card in look.cards if self._table.in_center(card.middle)]
         tops = [card for card in cards if card.top]
+        piles = self._in_play(t)
         pairs = sorted(
             (cost, i, j)
-            for i, pile in enumerate(self.piles)
+            for i, pile in enumerate(piles)
             for j, card in enumerate(tops)
             if (cost := _cost(pile, card)) < 1
         )
         owners: dict[int, Pile] = {}
         for _, i, j in pairs:
-            if j not in owners and self.piles[i] not in owners.values():
-                owners[j] = self.piles[i]
+            if j not in owners and piles[i] not in owners.values():
+                owners[j] = piles[i]
         news = False
         for pile in self.piles:
             bare = all(math.dist(card.middle, pile.place) > ON_PILE_MM for card in cards)
             in_view = depth_inside(look.region, pile.place) > 15 and look.sees(pile.place)
-            if bare and in_view and pile not in owners.values():
+            if bare and in_view and pile.readings[-1].last_seen < t and pile not in owners.values():
                 news |= pile.note(t, Top.GONE, pile.place, 1.0)
         for index, card in enumerate(tops):
             if index not in owners and card.card:
@@ -127,24 +130,28 @@ class CenterWatch:
             if index in owners:
                 news |= owners[index].note(t, top_of(card), card.middle, card.confidence)
         if news:
-            self._join_slid_piles()
+            self._join_slid_piles(t)
         return news
 
-    def _join_slid_piles(self) -> None:
+    def _in_play(self, t: float) -> list[Pile]:
+        """After the sweep, a card that resembles a vanished pile's top is not that pile again."""
+        return [pile for pile in self.piles if not self.swept or t - (pile.ended or t) < CLOSED_S]
+
+    def _join_slid_piles(self, t: float) -> None:
         """A pile that vanishes as its top card turns up elsewhere has only been moved."""
-        for old in list(self.piles):
+        for old in self._in_play(t):
             if old.readings[-1].top != Top.GONE or (ended := old.ended) is None:
                 continue
             shown = [reading for reading in old.readings if reading.first_seen < ended]
             for new in self.piles:
                 first = new.readings[0].top
-                in_time = shown[-1].last_seen < new.born < ended + SLIDE_S
-                if (
-                    in_time
-                    and isinstance(first, Card)
+                if not (
+                    isinstance(first, Card)
                     and old.goes_on_with(first)
-                    and new is not old
+                    and shown[-1].last_seen < new.born
                 ):
+                    continue
+                if first.rank != ACE or new.born < ended + SLIDE_S:  # a later ace is a new pile
                     old.readings = shown + new.readings
                     self.piles.remove(new)
                     break

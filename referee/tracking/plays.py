@@ -18,6 +18,7 @@ NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
 FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
 CLEAR_ODDS = 2.0
+SURELY_LAID_ODDS = 4.5
 LAID_ODDS = -2.5  # a visit less likely than this does not allow for an unseen card
 
 
@@ -51,6 +52,7 @@ class PileStory:
         self._events: list[Event] = []
         self._since = pile.born - NEW_PILE_LOOKBACK_S
         self._puzzle: Reading | None = None
+        self.lone_ace_taken: Removal | None = None  # unless that was the start of the sweep
         for reading in pile.readings:
             if pile.standing and not self._stack and isinstance(reading.top, Card):
                 self._stand(reading, reading.top)
@@ -78,9 +80,16 @@ class PileStory:
             both_stayed = len(raced) > 1
             events += [layer.play, *raced] if layer.play else []
             events += [layer.doubt] if layer.doubt and not both_stayed else []
-        if self._puzzle and (laid := [a for a in self._between(self._puzzle) if a.laid > 0]):
-            reason = f"the top card of pile {self._number} could not be read"
-            events.append(Doubt(laid[0].t, self._named(laid), reason))
+        for approach in (a for play, a in losses if play is None and a.laid > SURELY_LAID_ODDS):
+            if approach.t < self._since:
+                reason = f"was a second card laid on pile {self._number} at {approach.t:.1f} s?"
+                events.append(Doubt(approach.t, self._named([approach]), reason))
+        if puzzle := self._puzzle:
+            laid = [approach for approach in self._between(puzzle) if approach.laid > 0]
+            if laid or (isinstance(puzzle.top, Card) and puzzle.confidence >= CLEAR_READING):
+                t = laid[0].t if laid else puzzle.first_seen - UNCOVERING_S
+                reason = f"the top card of pile {self._number} is unreadable or unexplained"
+                events.append(Doubt(t, self._named(laid), reason))
         return events
 
     def _named(self, approaches: list[Approach]) -> tuple[str, ...]:
@@ -103,12 +112,11 @@ class PileStory:
     def _explain(self, reading: Reading, card: Card) -> None:
         visits = self._between(reading)
         cards = [layer.card for layer in self._stack]
-        most = (
-            max(1, sum(a.laid > LAID_ODDS for a in visits)) if self._gap(reading) is None else KING
-        )
+        if any(approach.moved_pile == card for approach in visits):
+            return  # one pile put on another, as they are gathered
         if cards[-1:] == [card]:
             pass
-        elif 0 < (steps := _steps(cards, card)) <= most:
+        elif steps := self._steps(self._continues_from(), card, reading):
             self._lay(reading, card, steps)
         elif reading.confidence < CLEAR_READING or not visits:
             self._puzzle = reading  # a card doesn't change by itself: perhaps misread
@@ -117,13 +125,35 @@ class PileStory:
             while self._stack[-1].card != card:
                 self._take_off(reading)
         elif (
-            cards and self._stack[-1].misplayed and 0 < (steps := _steps(cards[:-1], card)) <= most
+            cards
+            and self._stack[-1].misplayed
+            and (steps := self._steps(cards[-2:-1] or [None], card, reading))
         ):
-            self._take_off(reading)
+            if len(visits) > steps or any(approach.visit.took > 0.5 for approach in visits):
+                self._take_off(reading)  # otherwise it was only covered up
             self._lay(reading, card, steps)
         else:
             self._lay(reading, card, 1, FoulKind.WRONG_CARD if cards else FoulKind.NO_ACE)
         self._since, self._puzzle = reading.last_seen, None
+
+    def _continues_from(self) -> list[Card | None]:
+        """The top card; and if that is of the wrong suit, the card that it was taken for."""
+        if not self._stack:
+            return [None]
+        top = self._stack[-1]
+        if (
+            top.misplayed
+            and self._stack[:-1]
+            and (under := self._stack[-2].card).rank + 1 == top.card.rank
+        ):
+            return [top.card, Card(top.card.rank, under.suit)]
+        return [top.card]
+
+    def _steps(self, tops: Sequence[Card | None], card: Card, reading: Reading) -> int:
+        """How many legal plays lead from one of `tops` to `card`; 0 if no visits allow for them."""
+        possible = sum(approach.laid > LAID_ODDS for approach in self._between(reading))
+        most = max(1, possible) if self._gap(reading) is None else KING
+        return next((n for top in tops if 0 < (n := _ranks_above(top, card)) <= most), 0)
 
     def _lay(
         self, reading: Reading, top: Card, count: int, misplay: FoulKind | None = None
@@ -172,7 +202,7 @@ class PileStory:
             return Doubt(play.t, self._named([]), f"who played {where}?")
         if suspects or approach.other_player:
             return Doubt(play.t, self._named([approach, *suspects]), f"who played {where}?")
-        if play.misplay and 0 < _steps([layer.card for layer in self._stack], play.card) <= 3:
+        if play.misplay and 0 < _ranks_above(self._continues_from()[0], play.card) <= 3:
             return Doubt(play.t, self._named([]), f"was a card missed under {where}?")
         return None
 
@@ -186,19 +216,25 @@ class PileStory:
             )
 
     def _vanish(self, reading: Reading, ended: float) -> None:
-        """A pile that is put away still counts, but a lone misplay was taken back."""
+        """A pile that is put away still counts, but a lone card was taken back, or never there."""
         if not self._stack:
             return
         top = self._stack[-1]
-        if len(self._stack) == 1 and top.play and top.misplayed and reading.top == Top.GONE:
-            self._stack = [] if ended - top.play.t < NEW_PILE_LOOKBACK_S else self._stack
+        if len(self._stack) == 1 and top.play and reading.top == Top.GONE:
+            soon = ended - top.play.t < NEW_PILE_LOOKBACK_S
+            takers = [approach for approach in self._between(reading) if approach.visit.takes]
+            if soon and (top.misplayed or not top.approach):
+                self._stack = []
+            elif takers and not top.misplayed:
+                t, player = takers[-1].t, takers[-1].player
+                self.lone_ace_taken = Removal(t, self._number, top.card, player, reading.place)
         elif top.card.rank == KING - 1 and any(a.laid > CLEAR_ODDS for a in self._between(reading)):
             # Whoever lays a king often turns the pile over in the same movement.
             self._lay(reading, Card(KING, top.card.suit), 1)
 
 
-def _steps(cards: list[Card], card: Card) -> int:
-    """How many legal plays lead from the top of `cards` to `card`; 0 if none do."""
-    if not cards:
+def _ranks_above(top: Card | None, card: Card) -> int:
+    """0 for a card of another suit. None is the bare table."""
+    if top is None:
         return card.rank
-    return max(0, card.rank - cards[-1].rank) if card.suit == cards[-1].suit else 0
+    return card.rank - top.rank if card.suit == top.suit else 0

@@ -46,12 +46,13 @@ class Tracker:
     def _judge(self, final: bool) -> float | None:
         judgement = judge(self._evidence, final)
         self._judged_at, self.hand = self._evidence.now, self.hand.revised(judgement.events)
+        self._evidence.center.swept = judgement.swept is not None
         return judgement.swept
 
     def _next_hands_piles(self, swept: float) -> list[Pile]:
         """A hand begins at an ace alone in the center with fresh Nertz piles all round.
 
-        Failing that, it has surely begun once a new ace is built on.
+        Failing that, it has surely begun once the old piles are all gone and a new ace is built on.
         """
         evidence = self._evidence
         lying = [pile for pile in evidence.center.piles if pile.readings[-1].top != Top.GONE]
@@ -67,5 +68,6 @@ class Tracker:
         start = min(pile.born for pile in aces)
         dealt = all(watch.dealt_between(swept, start) for watch in evidence.nertz)
         built_on = any(len(story.legal_plays) > 1 for story in evidence.stories(aces).values())
-        begun = built_on or (dealt and len(aces) == len(lying))
+        cleared = all(pile.born > swept or pile.ended for pile in lying)
+        begun = (built_on and cleared) or (dealt and len(aces) == len(lying))
         return [pile for pile in lying if pile.born >= start] if begun else []

@@ -18,6 +18,7 @@ STOP_MM = 14.0  # a hand that stays within this...
 STOP_S = 0.06  # ...for this long has stopped
 SAME_STOP_MM = 32.0
 CLEAR_OF_STOP_MM = 60.0  # nearer, a card lying on the table looks like one in the hand
+LIKELY = 0.6
 APPROACH_S = 0.5
 CARD_AHEAD_MM = 10.0  # a held card's middle is about this far beyond the fingertips
 TIMING_S = 0.025  # how well a stop is timed when no frame of the approach is missing
@@ -52,6 +53,14 @@ class Visit:
     @property
     def took(self) -> float:
         return _mean_chance(self.holding_out)
+
+    @property
+    def takes(self) -> bool:
+        return self.took > LIKELY > self.brought
+
+    @property
+    def leaves(self) -> bool:
+        return self.brought > LIKELY > self.took
 
 
 def _mean_chance(chances: list[float]) -> float:
