@@ -14,7 +14,7 @@ from referee.simulation.sprites import paint
 from referee.table.geometry import Pose, scaling
 from referee.vision.backs import alike, enrol
 
-A, B, STRANGER = back(1, RED), back(1, BLUE), back(4, GREEN)
+A, B, STRANGER = back(2, RED), back(2, BLUE), back(4, GREEN)
 TABLE = """format = 1
 image_size = [800, 600]
 center = [[20, 170], [780, 170], [780, 430], [20, 430]]
@@ -45,12 +45,14 @@ def row(backs, x=120, y=300, sideways=False, steps=(17, 28)):
 def count(referee, tmp_path):
     (tmp_path / "table.toml").write_text(TABLE)
 
-    def run(*photos, backs=(A, B), flags=(), retouch=lambda picture: None):
+    def run(*photos, backs=(A, B), flags=(), nertz=None, retouch=lambda picture: None):
+        """Unless told otherwise, B has three Nertz cards left."""
+        nertz = row([backs[1], backs[1], "KD"], 70, 80, sideways=True) if nertz is None else nertz
         for name, picture in zip("ab", backs, strict=True):
             cv2.imwrite(str(tmp_path / f"{name}.png"), picture)
         paths = [tmp_path / f"{index}.jpg" for index in range(len(photos))]
         for path, cards in zip(paths, photos, strict=True):
-            retouch(picture := painted([*WORK, *cards], (800, 600)))
+            retouch(picture := painted([*WORK, *nertz, *cards], (800, 600)))
             cv2.imwrite(str(path), picture)
         return referee("count", *paths, "--table", tmp_path / "table.toml", "--json", *flags)
 
@@ -64,7 +66,9 @@ def counted(result):
 @pytest.mark.parametrize("sideways", [False, True])
 def test_one_design_in_two_colors_along_either_side(count, sideways):
     nertz = row([B, B, B, "KD"], 70, 80, sideways=True)
-    result = count(row([A, B, B, A, A, A, B, A], sideways=sideways) + nertz, flags=("--bonus", 10))
+    result = count(
+        row([A, B, B, A, A, A, B, A], sideways=sideways), nertz=nertz, flags=("--bonus", 10)
+    )
     assert counted(result) == [(5, 0, True), (3, 4, True)]
     assert [score["points"] for score in result.json["scores"]] == [15, -5]
 
@@ -73,25 +77,24 @@ def test_two_borderless_designs_in_one_color_fanned(count):
     one, other = back(5, RED, borderless=True), back(12, RED, borderless=True)
     poses = arrangements.fan(np.random.default_rng(0), Pose(300, 300, -0.3), 7, (20, 28), 250)
     fan = list(zip([one, one, other, one, other, other, one], poses, strict=True))
-    assert [c[:2] for c in counted(count(fan, backs=(one, other)))] == [(4, 0), (3, 0)]
+    assert [c[:2] for c in counted(count(fan, backs=(one, other)))] == [(4, 0), (3, 3)]
 
 
 def test_a_back_that_nobody_enrolled_is_unknown(count):
     result = count(row([A, B, STRANGER, A, B]))
-    assert counted(result) == [(2, 0, False), (2, 0, False)]
+    assert counted(result) == [(2, 0, False), (2, 3, False)]
     assert result.json["unknown_backs"] == 1
     assert "left of the center matches no deck" in result.json["scores"][0]["doubts"][0]
 
 
 def test_a_squared_nertz_pile_is_not_silently_one_card(count):
-    result = count([*row([A, B, A]), *[(B, Pose(100, 80))] * 5, ("KD", Pose(101, 80))])
+    result = count(row([A, B, A]), nertz=[*[(B, Pose(100, 80))] * 5, ("KD", Pose(101, 80))])
     assert counted(result) == [(2, 0, True), (1, 1, False)]
     assert "slide it out" in result.json["scores"][1]["doubts"][0]
 
 
 def test_several_photos_add_up_but_the_same_one_twice_does_not(count):
-    nertz = row([B, B, "KD"], 70, 80, sideways=True)
-    first, second = row([A, A, B]) + nertz, row([B, A, B, B], 400) + nertz
+    first, second = row([A, A, B]), row([B, A, B, B], 400)
     assert counted(count(first, second, first)) == [(3, 0, True), (4, 3, True)]
 
 
@@ -106,17 +109,19 @@ def test_a_hand_in_the_way_makes_the_count_unsure(count):
 
 
 def test_a_caller_with_nertz_cards_left_is_refused(count):
-    result = count(row([A, B]) + row([B, B, "KD"], 70, 80, sideways=True), flags=("--caller", "B"))
+    result = count(row([A, B]), flags=("--caller", "B"))
     result.assert_refused("B can't be the caller with 3")
 
 
 def test_a_back_is_enrolled_from_a_photo_of_it_on_a_table(count):
     photos = [painted([(picture, Pose(150, 170, 0.5))], px_per_mm=3) for picture in (A, B)]
-    assert counted(count(row([A, B, B, A, B]), backs=photos)) == [(2, 0, True), (3, 0, True)]
+    assert counted(
+        count(row([A, B, B, A, B]), backs=photos, nertz=row([B, B, "KD"], 70, 80, sideways=True))
+    ) == [(2, 0, True), (3, 3, True)]
 
 
 def test_a_picture_with_no_back_in_it_is_refused(count):
-    count(row([A]), backs=(A, painted([("7H", Pose(200, 150))]))).assert_refused(
+    count(row([A]), backs=(A, painted([("7H", Pose(200, 150))])), nertz=[]).assert_refused(
         "b.png", "not a back"
     )
 
@@ -135,3 +140,10 @@ def test_accuracy_floor_on_the_simulators_spreads():
     assert total.counts["cards"] > 250
     assert total.counts["cards_off"] <= 0.01 * total.counts["cards"]
     assert total.counts["tables_wrong_but_sure"] == 0
+
+
+def test_an_empty_nertz_zone_is_sure_only_for_the_caller(count):
+    assert counted(count(row([A, B]), nertz=[], flags=("--caller", "A"))) == [
+        (1, 0, True),
+        (1, 0, False),
+    ]

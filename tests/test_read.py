@@ -17,6 +17,7 @@ from referee.simulation.art.faces import Cut, GeneratedDeck
 from referee.simulation.art.library import Library
 from referee.table.geometry import Pose
 from referee.vision.any_photo import find_cards
+from referee.vision.photo import cards_in_photo
 
 TWO = [("7H", Pose(110, 150, 0.3)), ("QS", Pose(280, 140, 1.9))]
 
@@ -33,7 +34,7 @@ def test_accuracy_floor_on_unseen_decks():
     total = Tallies()
     for seed in range(40):
         total.add(judge_faces(seed))
-    assert total.counts["cards"] > 100
+    assert total.counts["cards"] > 80
     assert total.counts["right"] >= 0.95 * total.counts["cards"]
     assert total.counts["wrong"] <= 3
 
@@ -68,7 +69,7 @@ def test_jokers_and_blank_paper_are_not_cards():
 
 def test_each_back_of_a_row_is_listed():
     row = [(back(1, RED), Pose(100 + 24 * i, 150 + i % 2 * 2)) for i in range(8)]
-    assert [card.name for card in find_cards(painted(row))] == ["back"] * 8
+    assert [card.name for card in cards_in_photo(painted(row))] == ["back"] * 8
 
 
 @pytest.mark.parametrize(

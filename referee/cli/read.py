@@ -40,11 +40,11 @@ def read(
 
 def _read_photo(path: Path, draw: Path | None, as_json: bool) -> None:
     from referee.capture.photos import read_photo, write_photo
-    from referee.vision.any_photo import find_cards
     from referee.vision.drawing import draw_cards
+    from referee.vision.photo import cards_in_photo
 
     picture = read_photo(path)
-    cards = sorted(find_cards(picture), key=lambda card: (not card.top, card.middle))
+    cards = sorted(cards_in_photo(picture), key=lambda card: (not card.top, card.middle))
     if draw:
         write_photo(_unused(draw, path.stem), draw_cards(picture, cards))
     if as_json:

@@ -1,7 +1,7 @@
 """Generated scenes for the arm model: a table as remembered, and the same with arms over it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -116,6 +116,10 @@ class ArmSceneMaker:
             reach = Reach.toward(tip, np.array(shoulder.point), bend)
             body = pick(rng, self._bodies)
             parts, holding = body.parts(reach), rng.random() < 0.45
+            broad = rng.uniform(0.9, 1.3)  # an arm is nearer the camera than the table is
+            parts = [
+                (replace(sprite, width_mm=sprite.width_mm * broad), pose) for sprite, pose in parts
+            ]
             if holding:
                 grip = Pose(tip[0], tip[1], pointing(reach.heading))
                 turn = pick(rng, [rng.normal(0, 0.3), rng.uniform(0, 7)])
@@ -123,7 +127,7 @@ class ArmSceneMaker:
                 parts.insert(0, (pick(rng, self._cards), at))
             if rng.random() < 0.08:
                 parts.append((body.head, shoulder.moved(rng.uniform(-200, 200), -230)))
-            speed = pick(rng, [0, rng.uniform(0, 10), rng.uniform(0, 22)])
+            speed = pick(rng, [0, rng.uniform(0, 10), rng.uniform(0, 32)])
             x, y = (reach.heading + rng.normal(0, 0.4, 2)) * speed
             arms.append(_Arm(reach, parts, holding, (x, y)))
         return arms

@@ -44,7 +44,7 @@ class ArmsTask:
         self.model: nn.Module = ArmsNet()
 
     def losses(self, rng: Rng, deal: Callable[[], ArmScene]) -> torch.Tensor:
-        scenes = [_mirrored(rng, deal()) for _ in range(TILES_A_STEP)]
+        scenes = [_varied(rng, deal()) for _ in range(TILES_A_STEP)]
         pairs = model_io.arm_input(
             np.stack([s.frame for s in scenes]), np.stack([s.background for s in scenes])
         )
@@ -53,6 +53,8 @@ class ArmsTask:
         mask = torch.from_numpy(np.stack([s.mask for s in scenes]))[:, None] / 255
         mask = functional.pixel_unshuffle(mask, 2)
         flow = torch.from_numpy(np.stack([s.flow for s in scenes])).permute(0, 3, 1, 2) / 100
+        x, y = flow.unbind(1)
+        flow = torch.stack([x * x - y * y, 2 * x * y], 1)
         on_arm = mask.mean(1, keepdim=True) * flow.norm(dim=1, keepdim=True)
         hands = torch.from_numpy(np.stack([_hand_maps(s.hands) for s in scenes]))
         heat = hands[:, :1]
@@ -93,7 +95,7 @@ def _hand_maps(hands: Image) -> Image:
     return maps
 
 
-def _mirrored(rng: Rng, scene: ArmScene) -> ArmScene:
+def _varied(rng: Rng, scene: ArmScene) -> ArmScene:
     """Unlike cards, arms may be mirrored: one of the square's eight symmetries."""
     planes, hands = [scene.frame, scene.background, scene.mask, scene.flow], scene.hands.copy()
     for _ in range(2):
@@ -108,4 +110,6 @@ def _mirrored(rng: Rng, scene: ArmScene) -> ArmScene:
     if rng.random() < 0.3:  # so that no color says "arm"
         order = rng.permutation(3)
         planes[:2] = [plane[..., order] for plane in planes[:2]]
+    if rng.random() < 0.1:  # a single photo has no background to compare with
+        planes[1] = planes[0]
     return ArmScene(planes[0], planes[1], planes[2], planes[3], hands)

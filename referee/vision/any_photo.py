@@ -1,6 +1,8 @@
 """Cards in a picture of which nothing is known, not even how large a card is."""
 
+import itertools
 import math
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -10,7 +12,7 @@ from referee.table.sightings import CardSighting
 from referee.vision.cards import settle_cards
 from referee.vision.finder import Box, find_boxes
 from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY, Kind
-from referee.vision.reader import read_boxes
+from referee.vision.reader import Reading, read_boxes
 
 SMALLEST_CARD_PX = 60
 SCALE_STEP = 1.9  # the finder copes with cards this many times apart in size
@@ -46,16 +48,40 @@ def boxes_at_size(picture: Image, card_px: float) -> list[Box]:
     return [box.mapped(scaling(1 / zoom, shift, shift)) for box in find_boxes(framed)]
 
 
+def likeliest_card(picture: Image) -> Reading | None:
+    """The one card in a picture that is said to hold one, even if it looks like no known card."""
+    boxes = [
+        box
+        for card_px in itertools.islice(_scales(picture), 5)
+        for box in boxes_at_size(picture, card_px)
+    ]
+    boxes = sorted(
+        (box for box in boxes if box.whole and box.score > 0.3), key=lambda box: -box.score
+    )[:8]
+    readings = read_boxes(picture, [box.corners for box in boxes], thorough=True)
+    scores = [
+        b.score + 0.5 * (r.kind == Kind.BACK) + 0.3 * (r.kind == Kind.FACE)
+        for b, r in zip(boxes, readings, strict=True)
+    ]
+    return readings[int(np.argmax(scores))] if scores and max(scores) > 0.75 else None
+
+
+def _scales(picture: Image) -> Iterator[float]:
+    card_px = max(picture.shape[:2]) / 1.25
+    while card_px > SMALLEST_CARD_PX / math.sqrt(SCALE_STEP) * 1.2:
+        yield card_px
+        card_px /= SCALE_STEP
+
+
 def card_sizes(picture: Image) -> list[float]:
     """The lengths in pixels at which to look for cards, the commonest first.
 
     Searches from large to small, and stops a step after cards were last found.
     """
-    card_px = max(picture.shape[:2]) / 1.25
     faces: list[float] = []
     backs: list[float] = []
     lengths: list[float] = []
-    while card_px > SMALLEST_CARD_PX / math.sqrt(SCALE_STEP) * 1.2:
+    for card_px in _scales(picture):
         boxes = [b for b in boxes_at_size(picture, card_px) if b.whole and b.score > 0.3][:12]
         for box, reading in zip(
             boxes, read_boxes(picture, [b.corners for b in boxes]), strict=True
@@ -67,7 +93,6 @@ def card_sizes(picture: Image) -> list[float]:
         lengths = faces or backs  # a book or a mat can pass for a back, but not for a face
         if len(lengths) >= 3 and min(lengths) > 1.1 * card_px:
             break
-        card_px /= SCALE_STEP
     sizes = []
     while lengths:
         middle = float(np.quantile(lengths, 0.5, method="nearest"))

@@ -10,15 +10,18 @@ from referee.table.sightings import HandSighting
 from referee.table.zones import Table
 from referee.vision import model_io, networks
 from referee.vision.model_io import ARM_CELL, ARM_MM
-from referee.vision.view import Grid
+from referee.vision.overhead import Grid
 
 CELL_MM = ARM_MM * ARM_CELL
 LEAST_PALM_CHANCE = 0.2
-SAME_ARM = math.cos(math.radians(35))  # a limb that turns more sharply is an elbow, or another arm
-CROSSING_CELLS = 9  # the longest stretch that another arm can cover
+SAME_LINE = math.cos(2 * math.radians(30))
 FOREARM_CELLS = 11
 WRIST_BENDS = np.radians(np.arange(-48, 49, 6))
-LONGEST_ARM_CELLS = 45
+ELBOW_BENDS = np.radians(np.arange(-90, 91, 7.5))
+LOOK_AHEAD_CELLS = 10  # further than another arm can cover
+LEAST_RUN_CELLS = 3.5
+STEP_CELLS = 4
+MOST_STEPS = 12
 SHOULDER_BEYOND_MM = 300  # shoulders are at least this far outside the center
 
 
@@ -33,7 +36,7 @@ def find_arms(
     mask = (cv2.resize(logits, grid.size) > 0).astype(np.uint8)
     on_arm = quarters.mean((0, 1)) > -1
     flow = answer[model_io.FLOW]
-    back = (flow[0] + 1j * flow[1]) * (on_arm / -np.maximum(np.hypot(*flow), 0.3))
+    lines = (flow[0] + 1j * flow[1]) * (on_arm / np.maximum(np.hypot(*flow), 0.3))
     palms = answer[model_io.PALM]
     least = math.log(LEAST_PALM_CHANCE / (1 - LEAST_PALM_CHANCE))
     peaks = np.argwhere((palms > least) & (palms >= cv2.dilate(palms, np.ones((3, 3)))))
@@ -44,9 +47,9 @@ def find_arms(
         tip = np.array([column, row]) + cell[model_io.TIP_OFFSET]
         heading = complex(*cell[model_io.HEADING])
         heading /= max(abs(heading), 1e-6)
-        forearm = _forearm(back, complex(column, row), -heading)
+        forearm = _forearm(lines, complex(column, row), -heading)
         heading = -forearm
-        end, way = _trace(back, complex(column, row) + FOREARM_CELLS * forearm, forearm)
+        end, way = _trace(lines, complex(column, row) + FOREARM_CELLS * forearm, forearm)
         root = _toward_shoulder(origin + CELL_MM * np.array([end.real, end.imag]), way, table)
         x, y = (origin + tip * CELL_MM).tolist()
         holding = 1 / (1 + math.exp(-cell[model_io.HOLDING]))
@@ -55,44 +58,35 @@ def find_arms(
     return mask, tuple(hands)
 
 
-def _forearm(back: Image, palm: complex, way: complex) -> complex:
-    """The straight line from a palm that runs longest along an arm lying the same way.
+def _run(lines: Image, start: complex, ways: Image, cells: int) -> Image:
+    """For each direction, how many cells of a straight run lie on an arm that goes the same way.
 
-    Taken whole, it is not led astray by another arm that crosses at the wrist.
+    Cells and directions are x + iy. An arm that only crosses the run counts for a little.
     """
-    ways = way * np.exp(1j * WRIST_BENDS)
-    places = palm + ways[:, None] * np.arange(1, FOREARM_CELLS + 4)
+    places = start + ways[:, None] * np.arange(1, cells + 1)
     rows, columns = places.imag.round().astype(int), places.real.round().astype(int)
-    in_view = (rows >= 0) & (rows < back.shape[0]) & (columns >= 0) & (columns < back.shape[1])
-    flows = back[rows * in_view, columns * in_view] * in_view
-    along = ((flows * ways.conjugate()[:, None]).real - SAME_ARM).clip(0) / (1 - SAME_ARM)
-    scores = (along + 0.5 * np.abs(flows)).sum(1) - 4 * WRIST_BENDS**2
-    return complex(ways[scores.argmax()])
+    in_view = (rows >= 0) & (rows < lines.shape[0]) & (columns >= 0) & (columns < lines.shape[1])
+    met = lines[rows * in_view, columns * in_view] * in_view
+    along = ((met * ways.conjugate()[:, None] ** 2).real - SAME_LINE).clip(0) / (1 - SAME_LINE)
+    return np.asarray((0.7 * along + 0.3 * np.abs(met)).sum(1))
 
 
-def _trace(back: Image, at: complex, way: complex) -> tuple[complex, complex]:
-    """Follow an arm on from `at` as far as it shows. Cells and directions are x + iy."""
-    rows, columns = back.shape
+def _forearm(lines: Image, palm: complex, way: complex) -> complex:
+    """Taken as one straight run, it is not led astray by another arm that crosses at the wrist."""
+    ways = way * np.exp(1j * WRIST_BENDS)
+    return complex(ways[(_run(lines, palm, ways, FOREARM_CELLS + 3) - 3 * WRIST_BENDS**2).argmax()])
 
-    def flow(place: complex) -> complex:
-        row, column = round(place.imag), round(place.real)
-        return complex(back.item(row, column)) if 0 <= row < rows and 0 <= column < columns else 0j
 
-    def agrees(place: complex) -> bool:
-        return (flow(place) * way.conjugate()).real > SAME_ARM
-
-    for _ in range(LONGEST_ARM_CELLS):
-        ahead = at + way
-        if lanes := [side for side in (-1.5, 0, 1.5) if agrees(ahead + 1j * way * side)]:
-            at = ahead + 0.5j * way * sum(lanes) / len(lanes)
-            way += 0.5 * sum(flow(ahead + 1j * way * side) for side in lanes) / len(lanes)
-        elif gap := next((n for n in range(2, CROSSING_CELLS) if agrees(at + n * way)), 0):
-            at += gap * way
-        elif abs(flow(ahead)) > 0.5 and (flow(ahead) * way.conjugate()).real > -0.1:
-            at, way = ahead, flow(ahead)
-        else:
+def _trace(lines: Image, at: complex, way: complex) -> tuple[complex, complex]:
+    """Follow an arm on from `at`, round its elbow, as far as it shows."""
+    for _ in range(MOST_STEPS):
+        ways = way * np.exp(1j * ELBOW_BENDS)
+        runs = _run(lines, at, ways, LOOK_AHEAD_CELLS)
+        best = (runs - 1.2 * ELBOW_BENDS**2).argmax()
+        if runs[best] < LEAST_RUN_CELLS:
             break
-        way /= abs(way)
+        way = complex(ways[best])
+        at += STEP_CELLS * way
     return at, way
 
 

@@ -10,14 +10,17 @@ import numpy as np
 from referee.errors import BadInputError
 from referee.table import geometry
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points, rectangle
-from referee.vision.any_photo import find_cards
+from referee.vision.any_photo import likeliest_card
 
 BLUR_MM = 1.0  # so that half a millimetre's misplacement hardly matters
 # What even a perfect match leaves: sensor noise, and a share of the light for its unevenness.
 NOISE_VARIANCE = 250.0
 UNEVEN_LIGHT = 0.01
-CARD_SHAPES = (1.25, 1.7)
-TOO_ALIKE = 0.4
+TINT_WEIGHT = 14
+MOST_TINT = 0.25  # another lamp must not make a back a stranger
+DARK_LEVEL = 120  # below this, color is mostly noise
+CARD_SHAPES = (1.35, 1.62)  # from poker to bridge, loosely cropped; a 4:3 photo is not one
+TOO_ALIKE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,10 @@ def softened(picture: Image) -> Image:
 
 def enrol(deck: str, picture: Image) -> Back:
     """`picture` is one back, either cropped or lying on a table."""
-    outline = _outline(picture)
+    return cut_back(deck, picture, _outline(picture))
+
+
+def cut_back(deck: str, picture: Image, outline: Points) -> Back:
     width, length = geometry.sides(outline)
     width_mm = round(float(np.clip(CARD_LENGTH_MM * width / length, 56, 64)))
     fine = max(1, round(length / CARD_LENGTH_MM))
@@ -47,12 +53,11 @@ def _outline(picture: Image) -> Points:
     whole = geometry.upright(rectangle(0, 0, *picture.shape[1::-1]) - 0.5)
     width, length = geometry.sides(whole)
     card_shaped = CARD_SHAPES[0] < length / width < CARD_SHAPES[1]
-    cards = [card for card in find_cards(picture, thorough=True) if card.top]
-    if card := max(cards, key=lambda c: (c.face_down, geometry.area(c.corners)), default=None):
-        if not card.face_down and card.confidence > 0.95:
-            raise BadInputError(f"shows the face of the {card.card}, not a back")
-        if card.face_down and not (card_shaped and _is_cropped(picture, card.corners)):
-            return _snapped(picture, card.corners)
+    if reading := likeliest_card(picture):
+        if reading.confidence > 0.95:
+            raise BadInputError(f"shows the face of the {reading.card}, not a back")
+        if not (card_shaped and _is_cropped(picture, reading.corners)):
+            return snapped(picture, reading.corners)
     if not card_shaped:
         raise BadInputError("shows no back; use one card on a plain table, or crop it to its edges")
     return whole
@@ -68,7 +73,7 @@ def _is_cropped(picture: Image, found: Points) -> bool:
     return bool(share > (0.9 if has_own_border else 0.45))
 
 
-def _snapped(picture: Image, outline: Points) -> Points:
+def snapped(picture: Image, outline: Points) -> Points:
     """The outline moved, by up to 2 mm a side, onto the sharpest edge."""
     reach, size = 6, (200, 280)
     inner = rectangle(2 * reach, 2 * reach, size[0] - 2 * reach, size[1] - 2 * reach)
@@ -96,7 +101,9 @@ def misfit(
     pattern = seen_variance - 2 * contrast * shared + contrast**2 * variance
     color = ((seen_mean - light[..., None] * mean) ** 2).sum(-1)
     expected = seen_variance + NOISE_VARIANCE + UNEVEN_LIGHT * (seen_mean**2).sum(-1)
-    return np.asarray((pattern + 0.6 * color) / expected + 0.25 * np.log(light) ** 2)
+    # A white border swamps the variance, so the mean color is also judged on its own.
+    tint = np.minimum(TINT_WEIGHT * color / ((seen_mean**2).sum(-1) + DARK_LEVEL**2), MOST_TINT)
+    return np.asarray((pattern + 0.6 * color) / expected + tint + 0.25 * np.log(light) ** 2)
 
 
 def alike(backs: Sequence[Back]) -> list[tuple[str, str]]:

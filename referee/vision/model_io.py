@@ -61,7 +61,8 @@ PALM_CELLS = 4  # from the fingertips
 TIP_OFFSET = slice(5, 7)  # from the cell's middle to the fingertips, in cells
 HOLDING = 7  # the logit that this hand carries a card
 HEADING = slice(8, 10)  # where this hand points
-FLOW = slice(10, 12)  # along the uppermost arm here, away from its shoulder
+# The line of the uppermost arm here, at twice its angle: a sleeve looks the same either way.
+FLOW = slice(10, 12)
 ARM_OUTPUTS = 12
 
 

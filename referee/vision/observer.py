@@ -13,8 +13,9 @@ from referee.vision.arms import find_arms
 from referee.vision.backs import Back
 from referee.vision.changes import Background, grown
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
+from referee.vision.overhead import Grid
 from referee.vision.spread import survey
-from referee.vision.view import Grid, View
+from referee.vision.view import View
 
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
 ZONE_MARGIN_MM = 45

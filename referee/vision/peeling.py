@@ -14,7 +14,8 @@ import cv2
 import numpy as np
 
 from referee.table import geometry
-from referee.table.geometry import Image, Points, Pose
+from referee.table.geometry import Image, Matrix, Points, Pose
+from referee.table.sightings import CardSighting
 from referee.vision.backs import Back
 from referee.vision.finder import Box
 from referee.vision.guesses import FAIR_MISFIT, GOOD_MISFIT, Guess, edges, from_box, from_search
@@ -32,13 +33,22 @@ CLAIM_MARGIN_MM = 2.0  # blur and shadow spill this far from a card's edge
 
 @dataclass(frozen=True, eq=False)
 class Peeled:
-    middle: Points
+    corners: Points  # of the part that shows
     deck: str | None
     misfit: float
     doubtful: bool
     rival: str | None = None
     light: Points | None = None  # the picture's colors over the enrolled back's
     placement: Placement | None = None
+
+    @property
+    def middle(self) -> Points:
+        return np.asarray(self.corners.mean(0))
+
+    def is_among(self, found: Sequence[CardSighting], to_table: Matrix) -> bool:
+        """What matches no deck is a card only if the reader saw one, or a row leads to one."""
+        middle = geometry.project(to_table, self.middle)
+        return any(card.face_down and math.dist(card.middle, middle) < 15 for card in found)
 
 
 def peel(
@@ -162,10 +172,10 @@ class _Peeler:
         if showing.mean() > 0.7:  # the top of a row, which may run off from any side
             self._unsearched += self._edges_beside_boxes(placement.outline())
         self._unsearched.append((placement.edge, placement.length))
-        rows, columns = np.nonzero(showing)
-        middle = geometry.project(placement.to_flat, (columns.mean(), rows.mean()))
+        depth = min(placement.depth, np.count_nonzero(showing.mean(1) > 0.4) + 4)
+        corners = geometry.upright(placement.outline(depth))
         rival, light = min(rivals, default=None), placement.light(showing)
-        self.cards.append(Peeled(middle, deck, fit, doubtful, rival, light, placement))
+        self.cards.append(Peeled(corners, deck, fit, doubtful, rival, light, placement))
         self._open.remove(guess)
         self._claim(placement.outline(grow_mm=CLAIM_MARGIN_MM))
 
@@ -182,7 +192,7 @@ class _Peeler:
         deck = best.placement.pattern.deck if best and fit < UNKNOWN_MISFIT else None
         pose, length = geometry.pose_of(box.corners), geometry.sides(box.corners)[1]
         if box.whole or fit < FAIR_MISFIT or not self._is_table(pose, length):
-            self.cards.append(Peeled(box.corners.mean(0), deck, fit, doubtful=True))
+            self.cards.append(Peeled(box.corners, deck, fit, doubtful=True))
             self._unsearched += self._edges_beside_boxes(box.corners)
             self._claim(box.corners)
 

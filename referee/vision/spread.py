@@ -1,8 +1,6 @@
 """Every card in the center and the Nertz zones of a table at rest."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,8 +11,9 @@ from referee.table.sightings import SpreadCard, Survey
 from referee.vision.backs import Back, softened
 from referee.vision.finder import Box
 from referee.vision.guesses import GOOD_MISFIT
+from referee.vision.overhead import Grid
 from referee.vision.peeling import Peeled, peel
-from referee.vision.view import Grid, View
+from referee.vision.view import View
 
 ZONE_MARGIN_MM = 70
 SURE_FACE = 0.8  # a less certain one may be a back with a suit in its design
@@ -30,9 +29,7 @@ def survey(
     region = project(grid.to_table, geometry.rectangle(50, 50, *np.subtract(grid.size, 50)))
     boxes = [
         box
-        for box in _agreed(
-            view.boxes(picture, region), view.boxes(picture, region, 1.15, turned=True)
-        )
+        for box in view.agreed_boxes(picture, region)
         if any(depth_inside(zone, box.corners.mean(0)) > -ZONE_MARGIN_MM for zone in zones)
     ]
     found = view.cards(picture, boxes)
@@ -46,8 +43,7 @@ def survey(
     cards = [SpreadCard(face.middle, False, None) for face in faces]
     for card in peeled:
         middle = _point(project(grid.to_table, card.middle))
-        # What matches no deck is a card only if the reader saw one, or a row leads to one.
-        if card.deck or any(c.face_down and math.dist(middle, c.middle) < 15 for c in found):
+        if card.deck or card.is_among(found, grid.to_table):
             cards.append(SpreadCard(middle, True, card.deck, card.doubtful, card.rival))
     outlines = [project(grid.to_table, c.placement.outline()) for c in peeled if c.placement]
     cards += [
@@ -72,25 +68,6 @@ def survey(
 
 def _point(array: Points) -> Point:
     return float(array[0]), float(array[1])
-
-
-def _agreed(first: list[Box], second: list[Box]) -> list[Box]:
-    """Two looks as one list, in which a box that only one look found keeps half its score."""
-    boxes, unpaired = [], list(second)
-    for box in first:
-        middle = box.corners.mean(0)
-        near = [other for other in unpaired if np.hypot(*(other.corners.mean(0) - middle)) < 20]
-        twin = max(
-            near, key=lambda other: geometry.overlap(box.corners, other.corners), default=None
-        )
-        if twin and geometry.overlap(box.corners, twin.corners) > 0.5:
-            unpaired.remove(twin)
-            boxes.append(
-                replace(max(box, twin, key=lambda b: b.score), score=(box.score + twin.score) / 2)
-            )
-        else:
-            boxes.append(replace(box, score=box.score / 2))
-    return boxes + [replace(box, score=box.score / 2) for box in unpaired]
 
 
 def _peeled(

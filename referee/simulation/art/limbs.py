@@ -22,7 +22,7 @@ def draw_hand(rng: Rng, skin: Color, library: Library) -> Sprite:
         photo = pick(rng, library.hands)[:, :: pick(rng, [1, -1])]
         alpha = np.ascontiguousarray(photo[..., 3])
         toned = photo[..., :3] * (np.array(skin) / photo[alpha > 128, :3].mean(0))
-        mm = rng.uniform(0.62, 0.85) * np.array(alpha.shape)
+        mm = rng.uniform(0.6, 1.0) * np.array(alpha.shape)
         return Sprite.cut(toned.clip(0, 255).astype(np.uint8), alpha, mm[1], mm[0])
     width, height = HAND_MM
     alpha = np.zeros((height, width), np.uint8)

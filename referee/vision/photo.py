@@ -1,0 +1,95 @@
+"""Every card in a photo with no table file. Rows of backs get a second, closer look."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from referee.table.geometry import (
+    CARD_LENGTH_MM,
+    Image,
+    area,
+    project,
+    rectangle,
+    shared_area,
+    sides,
+)
+from referee.table.plane import fit_plane
+from referee.table.sightings import CardSighting
+from referee.vision.any_photo import find_cards
+from referee.vision.backs import Back, alike, cut_back, snapped, softened
+from referee.vision.finder import Box
+from referee.vision.overhead import Grid, Overhead
+from referee.vision.peeling import peel
+
+ROW_MARGIN_MM = 110  # the finder may have missed this much of a row
+MOST_DECKS = 8
+WIDEST_MM = 4000
+
+
+def cards_in_photo(picture: Image) -> list[CardSighting]:
+    """Corners are in the picture's pixels."""
+    cards = find_cards(picture)
+    whole = [card.corners for card in cards if card.top and card.confidence > 0.7]
+    if not whole or all(card.top for card in cards if card.face_down):
+        return cards
+    overhead = Overhead(fit_plane(whole, (picture.shape[1], picture.shape[0])))
+    outlines = project(overhead.to_table, np.vstack([card.corners for card in cards]))
+    if np.ptp(outlines, axis=0).max() > WIDEST_MM:
+        return cards
+    faces = [card for card in cards if not card.face_down]
+    return faces + _backs(picture, overhead, outlines, faces)
+
+
+def _backs(
+    picture: Image, overhead: Overhead, outlines: Image, faces: Sequence[CardSighting]
+) -> list[CardSighting]:
+    """Any back that shows whole is enrolled, and the rows are explained by those."""
+    grid = Grid.around(outlines, ROW_MARGIN_MM, 1.0)
+    boxes = overhead.agreed_boxes(
+        picture, project(grid.to_table, rectangle(40, 40, *np.subtract(grid.size, 40)))
+    )
+    found = [card for card in overhead.cards(picture, boxes) if card.face_down]
+    backs = _enrolled(picture, overhead, found, boxes)
+    to_picture = overhead.to_picture
+    if not backs:
+        return [
+            CardSighting(project(to_picture, c.corners), True, None, c.top, c.confidence)
+            for c in found
+        ]
+    peeled = peel(
+        softened(overhead.flattened(picture, grid)),
+        backs,
+        [box.mapped(grid.from_table) for box in boxes if box.face_down],
+        [project(grid.from_table @ overhead.to_table, face.corners) for face in faces],
+    )
+    return [
+        CardSighting(
+            project(to_picture @ grid.to_table, card.corners),
+            face_down=True,
+            card=None,
+            top=sides(card.corners)[1] > 0.9 * CARD_LENGTH_MM
+            and area(card.corners) > 0.55 * CARD_LENGTH_MM**2,
+            confidence=0.6 if card.doubtful else 0.95,
+        )
+        for card in peeled
+        if card.deck or card.is_among(found, grid.to_table)
+    ]
+
+
+def _enrolled(
+    picture: Image, overhead: Overhead, found: Sequence[CardSighting], boxes: Sequence[Box]
+) -> list[Back]:
+    backs: list[Back] = []
+    for card in sorted(found, key=lambda card: -card.confidence):
+        # A few borderless strips in a row can pass for one card.
+        strips = sum(b.score * shared_area(b.corners, card.corners) for b in boxes if not b.whole)
+        if (
+            card.top
+            and card.confidence > 0.7
+            and strips < 0.12 * area(card.corners)
+            and len(backs) < MOST_DECKS
+        ):
+            outline = snapped(picture, project(overhead.to_picture, card.corners))
+            back = cut_back(str(len(backs)), picture, outline)
+            backs += [] if alike([*backs, back]) else [back]
+    return backs
