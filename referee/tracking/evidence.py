@@ -40,9 +40,8 @@ class Evidence:
                 self._visits.append(visit)
             for watch in self.nertz:
                 watch.visited(visit)
-        news = [
-            watch.see(t, look) for look in sighting.looks for watch in (self.center, *self.nertz)
-        ]
+        watches: list[CenterWatch | NertzWatch] = [self.center, *self.nertz]
+        news = [watch.see(t, look) for look in sighting.looks for watch in watches]
         if sighting.survey:
             self.spreads.append(count_survey(t, sighting.survey, self.table))
         return any(news) or sighting.survey is not None

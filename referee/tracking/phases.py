@@ -36,7 +36,7 @@ def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
 
 
 def with_tidying_doubted(countdowns: Countdowns, last_play: float) -> Countdowns:
-    """A Nertz pile that changes after a long lull, with no play to follow, may be being put away."""
+    """A Nertz pile that changes after a long lull, with no play after, may be being put away."""
     lull = max(last_play, 0)
     for t in sorted(count.t for counts in countdowns for count in counts):
         lull = t if lull < t < lull + LULL_S else lull

@@ -29,7 +29,7 @@ S = TypeVar("S")
 
 CARD_SCENES, CARD_BATCH = 20_000, 250
 ARM_SCENES, ARM_BATCH = 42_000, 1000
-STEPS = {"finder": 22_000, "reader": 12_000, "arms": 30_000}
+STEPS = {"finder": 21_000, "reader": 12_000, "arms": 30_000}
 FIRST_STEPS = 2000  # after which the card models can put corners on the real photos' boxes
 
 

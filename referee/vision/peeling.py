@@ -158,7 +158,7 @@ class _Peeler:
                 guess.excess = beyond / placement.length
                 guess.cost += (0.003 + 0.04 * fit) * guess.excess + 0.15 * (0.7 - guess.box.score)
             else:
-                guess.cost += UNPROPOSED_COST
+                guess.cost += UNPROPOSED_COST * (3 if placement.pattern.repeats else 1)
 
     def _take(self, guess: Guess) -> None:
         options = enumerate((guess.placement, *guess.rivals))
@@ -167,12 +167,12 @@ class _Peeler:
         deck, showing = placement.pattern.deck, self._showing(placement)
         rivals = {p.pattern.deck for other, _, p in fits if other < fit + RIVAL_MARGIN} - {deck}
         boxed = guess.box.score if guess.box and guess.excess <= WIDER_THAN_BOX_MM else 0.0
-        patterned = placement.patterned(showing)
-        doubtful = guess.crossed or fit > 0.12 + 0.4 * boxed or not (patterned or boxed > 0.4)
+        unproven = placement.pattern.repeats and boxed < 0.5
+        doubtful = guess.crossed or unproven or fit > 0.15 + 0.4 * boxed
         if showing.mean() > 0.7:  # the top of a row, which may run off from any side
             self._unsearched += self._edges_beside_boxes(placement.outline())
         self._unsearched.append((placement.edge, placement.length))
-        depth = min(placement.depth, np.count_nonzero(showing.mean(1) > 0.4) + 4)
+        depth = min(placement.depth, int(np.count_nonzero(showing.mean(1) > 0.4)) + 4)
         corners = geometry.upright(placement.outline(depth))
         rival, light = min(rivals, default=None), placement.light(showing)
         self.cards.append(Peeled(corners, deck, fit, doubtful, rival, light, placement))

@@ -5,6 +5,7 @@ Everything here is in a flattened picture at a pixel a millimetre.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ CLOSE_FIT = 0.1
 LONGEST_STEP = np.array([1.5, 1.5, 0.03, 0.015, 0.015])
 LEAST_SEAM = 8.0  # levels, for a line to be a card's edge and not noise
 PATTERNED_VARIANCE = 400
+PLAIN_SHARE = 0.85
 SEAM_WEIGHT = 0.15  # a plain back has no pattern to place it by, only its edge
 TURNS = np.radians([-6, -3, 0, 3, 6])
 BAND_LENGTH_MM = {False: 52, True: 82}  # along an end, and along a side
@@ -32,6 +34,13 @@ class Pattern:
     deck: str
     picture: Image
     sideways: bool
+
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether its edge looks like its inside, so that a match is no proof of an edge."""
+        band = self.picture[2 : 2 + BAND_MM]
+        unlike = min(((band - self.picture[d : d + BAND_MM]) ** 2).mean() for d in range(8, 40))
+        return bool(unlike < 0.6 * band.var((0, 1)).mean() + 30)
 
 
 class Placement:
@@ -60,7 +69,7 @@ class Placement:
     def align(self, weights: Image) -> None:
         """A few Gauss-Newton steps on shift, turn and stretch, over the pixels that have weight."""
         rows, columns = np.nonzero(weights[::2, ::2])
-        if len(rows) < 40:
+        if len(rows) < 40 or not self.patterned(weights):
             return
         rows, columns = 2 * rows, 2 * columns
         picture = self.pattern.picture
@@ -92,6 +101,11 @@ class Placement:
 
     def misfit(self, weights: Image) -> float:
         seen, wanted = self.sample(self._flat), self.pattern.picture
+        if weights.any() and not self.patterned(weights):
+            # Against a plain back, a sliver of the next card would outweigh all the rest.
+            inside = weights.view(bool)
+            off = np.abs(seen - np.median(seen[inside][::7], 0)).sum(2)
+            weights = (inside & (off <= np.quantile(off[inside][::3], PLAIN_SHARE))).view(np.uint8)
         seen_mean, seen_spread = cv2.meanStdDev(seen, mask=weights)
         mean, spread = cv2.meanStdDev(wanted, mask=weights)
         shared = sum(cv2.mean(seen * wanted, weights)) - (seen_mean * mean).sum()
