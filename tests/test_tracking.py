@@ -392,3 +392,11 @@ def test_a_card_glimpsed_once_with_no_hand_is_forgotten():
         sightings[120], looks=(replace(look, cards=(*look.cards, ghost)), look)
     )
     assert plays(script.judge(sightings)) == [("Red", "AS", 1)]
+
+
+def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Gold", 2)
+    script.play("Blue", "AS", 5, RIGHT)
+    script.take("Red", "AS", 7.5)
+    assert centers(script.judged(10)) == [1, 1, 0, 0]

@@ -17,7 +17,10 @@ HIDDEN_ODDS = 2.5  # against a hand having stopped where it went out of sight
 STAYED_S = 0.2
 FETCHED_WITHIN_S = 1.2
 USUAL_REACH_S = 0.5
-CLEAR_MAJORITY = 0.75
+ZONE_SLACK_MM = 30
+LAYOUT_WEIGHT = 1.5  # against 1 for the arm, whose line may cross a neighbour's area
+CLEAR_LEAD = 0.55
+CARRYING_ODDS = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,7 @@ class Approach:
         return (
             stopped
             and self.aim < 4
-            and _odds(self.visit.brought) + max(0, _odds(self.visit.took)) > 0
+            and _odds(self.visit.brought) + max(0, _odds(self.visit.took)) > CARRYING_ODDS
         )
 
 
@@ -111,17 +114,15 @@ def _players(
     origin, source = visit.origin, None
     if origin and visit.arrived - origin.left < FETCHED_WITHIN_S:
         seat = table.nearest_seat(origin.place)
-        source = seat.name if depth_inside(seat.area, origin.place) > 0 else None
-    if (
-        source
-        and rules.borrowing == Borrowing.ALLOWED
-        and shares.get(source, 0) < 1 - CLEAR_MAJORITY
-    ):
+        source = seat.name if depth_inside(seat.area, origin.place) > -ZONE_SLACK_MM else None
+        for player, votes in () if source else origin.votes.items():
+            shares[player] = shares.get(player, 0) + votes / origin.votes.total()
+    if source and rules.borrowing == Borrowing.ALLOWED and shares.get(source, 0) < CLEAR_LEAD:
         return max(shares, key=shares.__getitem__, default=source), source, None
     if source:
-        shares[source] = shares.get(source, 0) + 1.1
+        shares[source] = shares.get(source, 0) + LAYOUT_WEIGHT
     ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     if not ranked:
         return None, None, None
-    contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < 0.55
+    contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < CLEAR_LEAD
     return ranked[0], None, ranked[1] if contested else None

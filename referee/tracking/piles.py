@@ -13,6 +13,7 @@ ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
 TOSSED_MM = 85  # the next card of the suit still belongs to the pile from this far
 OPENING_S = 5.0  # by then every part of the center has been out from under the arms
 SLIDE_S = 4.0
+SLIDE_MM = 300
 CLOSED_S = 2.0
 CLEAR_READING = 0.8
 
@@ -151,7 +152,12 @@ class CenterWatch:
                     and shown[-1].last_seen < new.born
                 ):
                     continue
-                if first.rank != ACE or new.born < ended + SLIDE_S:  # a later ace is a new pile
+                # An ace at another time, or far off, is simply a new pile.
+                slid = (
+                    -SLIDE_S / 2 < new.born - ended < SLIDE_S
+                    and math.dist(old.place, new.place) < SLIDE_MM
+                )
+                if first.rank != ACE or slid:
                     old.readings = shown + new.readings
                     self.piles.remove(new)
                     break

@@ -56,7 +56,8 @@ def likeliest_card(picture: Image) -> Reading | None:
         for box in boxes_at_size(picture, card_px)
     ]
     boxes = sorted(
-        (b for b in boxes if b.whole and b.score > 0.3 and sides(b.corners)[1] > SMALLEST_CARD_PX), key=lambda box: -box.score
+        (b for b in boxes if b.whole and b.score > 0.3 and sides(b.corners)[1] > SMALLEST_CARD_PX),
+        key=lambda box: -box.score,
     )[:8]
     readings = read_boxes(picture, [box.corners for box in boxes], thorough=True)
     scores = [

@@ -28,6 +28,7 @@ THINNEST_MM = 8
 WIDER_THAN_BOX_MM = 10  # room for another card's strip
 UNPROPOSED_COST = 0.1  # what a guess pays for having no box
 SEAM_COST = 0.3  # and for a card's edge running across it
+SURE_FACE = 0.8  # a less certain one may be a back with a suit in its design
 CLAIM_MARGIN_MM = 2.0  # blur and shadow spill this far from a card's edge
 
 
@@ -56,6 +57,15 @@ def peel(
 ) -> list[Peeled]:
     """`faces` are the outlines of face-up cards, which lie on top."""
     return _Peeler(flat, EdgeMatcher(flat, backs), boxes, faces).cards
+
+
+def is_sure_face(card: CardSighting) -> bool:
+    return card.card is not None and card.confidence > SURE_FACE
+
+
+def is_explained(middle: Points, peeled: Sequence[Peeled]) -> bool:
+    """Whether what seemed a face at this point has turned out to be an enrolled back."""
+    return any(c.placement and geometry.depth_inside(c.corners, middle) > 0 for c in peeled)
 
 
 def _beyond(edge: Pose, depth_mm: float) -> Points:
@@ -88,10 +98,16 @@ class _Peeler:
                 self._search_over(min(covered, key=lambda guess: guess.cost))
             elif best and best.cost < FAIR_MISFIT:
                 self._take(best)
-            elif boxes := [box for box in boxes if self._unclaimed(box.corners) > 0.6]:
+            elif boxes := [box for box in boxes if self._unexplained(box)]:
                 self._take_box(boxes)
             else:
                 break
+
+    def _unexplained(self, box: Box) -> bool:
+        """A thin strip may be half claimed by a neighbour that was placed a little off."""
+        unclaimed = self._unclaimed(box.corners)
+        taken = (geometry.depth_inside(box.corners, card.middle) > 0 for card in self.cards)
+        return unclaimed > 0.6 or (unclaimed > 0.3 and not box.whole and not any(taken))
 
     def _edges_beside_boxes(self, outline: Points) -> list[tuple[Pose, float]]:
         middle = outline.mean(0)

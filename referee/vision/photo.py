@@ -19,7 +19,7 @@ from referee.vision.any_photo import find_cards
 from referee.vision.backs import Back, alike, cut_back, snapped, softened
 from referee.vision.finder import Box
 from referee.vision.overhead import Grid, Overhead
-from referee.vision.peeling import peel
+from referee.vision.peeling import is_explained, is_sure_face, peel
 
 ROW_MARGIN_MM = 110  # the finder may have missed this much of a row
 MOST_DECKS = 8
@@ -37,10 +37,10 @@ def cards_in_photo(picture: Image) -> list[CardSighting]:
     if np.ptp(outlines, axis=0).max() > WIDEST_MM:
         return cards
     faces = [card for card in cards if not card.face_down]
-    return faces + _backs(picture, overhead, outlines, faces)
+    return _with_backs(picture, overhead, outlines, faces)
 
 
-def _backs(
+def _with_backs(
     picture: Image, overhead: Overhead, outlines: Image, faces: Sequence[CardSighting]
 ) -> list[CardSighting]:
     """Any back that shows whole is enrolled, and the rows are explained by those."""
@@ -52,17 +52,19 @@ def _backs(
     backs = _enrolled(picture, overhead, found, boxes)
     to_picture = overhead.to_picture
     if not backs:
-        return [
+        return list(faces) + [
             CardSighting(project(to_picture, c.corners), True, None, c.top, c.confidence)
             for c in found
         ]
+    to_flat = grid.from_table @ overhead.to_table
     peeled = peel(
         softened(overhead.flattened(picture, grid)),
         backs,
-        [box.mapped(grid.from_table) for box in boxes if box.face_down],
-        [project(grid.from_table @ overhead.to_table, face.corners) for face in faces],
+        [box.mapped(grid.from_table) for box in boxes],
+        [project(to_flat, face.corners) for face in faces if is_sure_face(face)],
     )
-    return [
+    kept = [face for face in faces if not is_explained(project(to_flat, face.middle), peeled)]
+    return kept + [
         CardSighting(
             project(to_picture @ grid.to_table, card.corners),
             face_down=True,

@@ -12,11 +12,10 @@ from referee.vision.backs import Back, softened
 from referee.vision.finder import Box
 from referee.vision.guesses import GOOD_MISFIT
 from referee.vision.overhead import Grid
-from referee.vision.peeling import Peeled, peel
+from referee.vision.peeling import Peeled, is_explained, is_sure_face, peel
 from referee.vision.view import View
 
 ZONE_MARGIN_MM = 70
-SURE_FACE = 0.8  # a less certain one may be a back with a suit in its design
 RELIGHT_FROM = 0.12  # a cast this strong between enrolment and now is worth a second pass
 
 
@@ -33,7 +32,7 @@ def survey(
         if any(depth_inside(zone, box.corners.mean(0)) > -ZONE_MARGIN_MM for zone in zones)
     ]
     found = view.cards(picture, boxes)
-    faces = [card for card in found if card.card and card.confidence > SURE_FACE]
+    faces = [card for card in found if is_sure_face(card)]
     peeled = _peeled(
         softened(view.flattened(picture, grid)),
         backs,
@@ -45,14 +44,13 @@ def survey(
         middle = _point(project(grid.to_table, card.middle))
         if card.deck or card.is_among(found, grid.to_table):
             cards.append(SpreadCard(middle, True, card.deck, card.doubtful, card.rival))
-    outlines = [project(grid.to_table, c.placement.outline()) for c in peeled if c.placement]
     cards += [
         SpreadCard(card.middle, False, None)
         for card in found
         if not (
             card.face_down
             or card in faces
-            or any(depth_inside(o, card.middle) > 0 for o in outlines)
+            or is_explained(project(grid.from_table, card.middle), peeled)
         )
     ]
     covered = grid.mask(*hidden)
