@@ -14,7 +14,7 @@ from referee.simulation.sprites import paint
 from referee.table.geometry import Pose, scaling
 from referee.vision.backs import alike, enrol
 
-A, B, STRANGER = back(2, RED), back(2, BLUE), back(4, GREEN)
+A, B, STRANGER = back(14, RED), back(14, BLUE), back(4, GREEN)
 TABLE = """format = 1
 image_size = [800, 600]
 center = [[20, 170], [780, 170], [780, 430], [20, 430]]
@@ -78,6 +78,12 @@ def test_two_borderless_designs_in_one_color_fanned(count):
     poses = arrangements.fan(np.random.default_rng(0), Pose(300, 300, -0.3), 7, (20, 28), 250)
     fan = list(zip([one, one, other, one, other, other, one], poses, strict=True))
     assert [c[:2] for c in counted(count(fan, backs=(one, other)))] == [(4, 0), (3, 3)]
+
+
+def test_a_borderless_repeating_pattern_is_counted_but_not_vouched_for(count):
+    one, other = back(2, RED), back(2, BLUE)
+    result = count(row([one, other, other, one, one, one, other, one]), backs=(one, other))
+    assert [(center, sure) for center, _, sure in counted(result)] == [(5, False), (3, False)]
 
 
 def test_a_back_that_nobody_enrolled_is_unknown(count):

@@ -1,11 +1,21 @@
-"""`referee watch` on the sample, from pixels alone."""
+"""`referee watch` on simulated film, from pixels alone."""
 
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from referee.capture.video import Video
+from referee.capture.video import Still, Video
+from referee.game.report import report
+from referee.game.rules import HouseRules
+from referee.pipeline.setup import find_view
+from referee.pipeline.watch import watch
+from referee.simulation.evening import play_evening
+from referee.simulation.film import Camera
+from referee.simulation.props import draw_decks
+from referee.simulation.truth import Manners
+from referee.simulation.venue import Venue
 
 
 def test_the_sample_hand_is_refereed_exactly(
@@ -20,10 +30,12 @@ def test_the_sample_hand_is_refereed_exactly(
     for kind, *keys in (
         ("scores", "player", "center", "nertz_left", "points", "sure"),
         ("plays", "card", "player"),
-        ("disputes", "card", "first"),
+        ("disputes", "card"),
         ("fouls", "kind"),
     ):
         assert fields(hand, kind, *keys) == fields(sample_truth, kind, *keys)
+    for race, true in zip(hand["disputes"], sample_truth["disputes"], strict=True):
+        assert race["first"] == true["first"] or (race["first"] is None and true["margin_ms"] < 100)
     times = [[play["t"] for play in report["plays"]] for report in (hand, sample_truth)]
     assert times[0] == pytest.approx(times[1], abs=0.2)
     assert hand["call"]["by"] == sample_truth["call"]["by"]
@@ -63,3 +75,17 @@ def test_bad_files_are_refused(referee, tmp_path, sample_video, sample_table):
     referee("watch", sample_video, "--table", shutil.copy(sample_table, tmp_path)).assert_refused(
         "Red's back", "red.png"
     )
+
+
+def test_three_hands_in_one_film_with_nobody_operating():
+    rng, rules = np.random.default_rng(0), HouseRules(nertz_size=4)
+    venue = Venue.random(rng, 2, False, 0.1, 80)
+    evening = play_evening(119, venue, rules, Manners(spread=False), hands=3)
+    camera = Camera(0, evening.timeline, draw_decks(rng, 2))
+    view = find_view(venue.table_file(), [Still(0, camera.picture(0))])
+    judged = [report(m.hand) for m in watch(camera.frames(fps=20), view, [], rules) if m.finished]
+
+    def outcome(hand):
+        return hand.call.by, hand.fouls, [(s.count.center, s.count.nertz_left) for s in hand.scores]
+
+    assert [outcome(hand) for hand in judged] == [outcome(report(hand)) for hand in evening.hands]

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.table.geometry import Image, overlap, scaling, shrunk, sides
 from referee.table.sightings import CardSighting
-from referee.vision.cards import settle_cards
+from referee.vision.cards import is_back, settle_cards
 from referee.vision.finder import Box, find_boxes
 from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY, Kind
 from referee.vision.reader import Reading, read_boxes
@@ -83,13 +83,15 @@ def card_sizes(picture: Image) -> list[float]:
     backs: list[float] = []
     lengths: list[float] = []
     for card_px in _scales(picture):
-        boxes = [b for b in boxes_at_size(picture, card_px) if b.whole and b.score > 0.3][:12]
+        found = boxes_at_size(picture, card_px)
+        in_rows = sum(b.face_down and not b.whole and b.score > 0.7 for b in found) >= 2
+        boxes = [box for box in found if box.whole and box.score > (0.2 if in_rows else 0.3)][:12]
         for box, reading in zip(
             boxes, read_boxes(picture, [b.corners for b in boxes]), strict=True
         ):
             if reading.kind == Kind.FACE and reading.confidence > 0.5:
                 faces.append(sides(reading.corners)[1])
-            elif reading.kind == Kind.BACK and box.face_down and box.score > 0.6:
+            elif is_back(box, reading) or (in_rows and reading.kind == Kind.BACK):
                 backs.append(sides(reading.corners)[1])
         lengths = faces or backs  # a book or a mat can pass for a back, but not for a face
         if len(lengths) >= 3 and min(lengths) > 1.1 * card_px:

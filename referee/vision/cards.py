@@ -34,6 +34,11 @@ def settle_cards(
     return cards + _attached_strips(strips, cards, card_px)
 
 
+def is_back(box: Box, reading: Reading) -> bool:
+    """A back can be any picture at all, so it takes both models to believe in one."""
+    return reading.kind == Kind.BACK and box.face_down and box.score * reading.kind_chance > 0.45
+
+
 def _sized(card: CardSighting, card_px: float) -> bool:
     width, length = geometry.sides(card.corners)
     return 0.68 < length / card_px < 1.45 and 0.5 < width / length < 0.92
@@ -48,8 +53,7 @@ def _card(box: Box, reading: Reading, clearer: list[CardSighting]) -> CardSighti
     face_down = reading.kind == Kind.BACK
     if reading.kind not in (Kind.FACE, Kind.BACK):
         return None
-    # A back can be any picture at all, so it takes both models to believe in one.
-    if face_down and not (box.face_down and box.score * reading.kind_chance > 0.45):
+    if face_down and not is_back(box, reading):
         return None
     if not face_down and box.score < 0.4 and reading.confidence < 0.9:
         return None
