@@ -400,3 +400,13 @@ def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
     script.play("Blue", "AS", 5, RIGHT)
     script.take("Red", "AS", 7.5)
     assert centers(script.judged(10)) == [1, 1, 0, 0]
+
+
+def test_a_misplay_as_the_last_card_before_the_call_is_kept():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Gold", 2)
+    script.play("Blue", "2S", 4)
+    script.play("Green", "9D", 5.3)
+    judged = script.judged(9)
+    assert fouls(judged) == [("Green", "wrong-card")]
+    assert judged.call.t > 5.3

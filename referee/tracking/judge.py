@@ -47,7 +47,10 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     )
     call = _heard(evidence, countdowns, end)
     if legal and not call:
-        call = phases.inferred_call(countdowns, last_play, math.inf if swept else evidence.now)
+        misplays = [event.t for event in events if isinstance(event, Play) and event.misplay]
+        call = phases.inferred_call(
+            countdowns, last_play, misplays, math.inf if swept else evidence.now
+        )
     if call:  # gathering the cards is not play
         end = max(call.t, last_play) + phases.SETTLING_S
     events = [event for event in events if event.t < end]

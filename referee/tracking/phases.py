@@ -52,13 +52,16 @@ def first_emptied(countdowns: Countdowns) -> NertzCount | None:
     return min(emptied, key=lambda count: count.t, default=None)
 
 
-def inferred_call(countdowns: Countdowns, last_play: float, now: float) -> Call | None:
+def inferred_call(
+    countdowns: Countdowns, last_play: float, misplays: Sequence[float], now: float
+) -> Call | None:
     """It takes an empty Nertz pile, and a table that has stopped."""
     if (emptied := first_emptied(countdowns)) is None:
         return None
     stop = max(last_play, emptied.t + LAST_CARD_S)
-    for t in sorted(count.t for counts in countdowns for count in counts):
-        if stop < t < stop + SETTLING_S:
+    moves = [(count.t, SETTLING_S) for counts in countdowns for count in counts]
+    for t, within_s in sorted(moves + [(t, QUIET_S + SETTLING_S) for t in misplays]):
+        if stop < t < stop + within_s:
             stop = t
     call = Call(stop + SHOUT_S, emptied.player, inferred=True)
     return call if now - call.t > QUIET_S else None

@@ -61,7 +61,7 @@ class PileStory:
             elif reading.top == Top.UNREADABLE:
                 self._puzzle = reading
         if pile.ended is not None:
-            self._vanish(pile.readings[-1], pile.ended)
+            self._vanish(next(r for r in pile.readings if r.first_seen == pile.ended))
 
     @property
     def legal_plays(self) -> list[Play]:
@@ -215,13 +215,13 @@ class PileStory:
                 Removal(taker.t, self._number, layer.card, taker.player, reading.place)
             )
 
-    def _vanish(self, reading: Reading, ended: float) -> None:
+    def _vanish(self, reading: Reading) -> None:
         """A pile that is put away still counts, but a lone card was taken back, or never there."""
         if not self._stack:
             return
         top = self._stack[-1]
         if len(self._stack) == 1 and top.play and reading.top == Top.GONE:
-            soon = ended - top.play.t < NEW_PILE_LOOKBACK_S
+            soon = reading.first_seen - top.play.t < NEW_PILE_LOOKBACK_S
             takers = [approach for approach in self._between(reading) if approach.visit.takes]
             if soon and (top.misplayed or not top.approach):
                 self._stack = []

@@ -48,8 +48,6 @@ def boxed_photos(folder: Path) -> list[BoxedPhoto]:
 
 
 def with_photos(library: Library, folder: Path) -> Library:
-    if not folder.is_dir():
-        raise BadInputError(f"{folder}: no such folder")
     patches = (_bare_patch(photo) for photo in boxed_photos(folder)[::2])
     return replace(
         library,

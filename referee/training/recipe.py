@@ -14,7 +14,7 @@ import torch
 
 from referee.errors import BadInputError
 from referee.simulation.art.library import Library
-from referee.simulation.art.packages import installed_library
+from referee.simulation.art.packages import installed_library, require_packages
 from referee.simulation.labels import Scene
 from referee.simulation.scenes import SceneMaker
 from referee.training.arm_scenes import ArmSceneMaker
@@ -52,6 +52,9 @@ class Recipe:
 
     def run(self) -> Path:
         """Returns the folder of ONNX files."""
+        require_packages()
+        if self._photos and not self._photos.is_dir():
+            raise BadInputError(f"{self._photos}: no such folder")
         self._claim_folder()
         models = self._folder / "models"
         scenes = self._generated(
@@ -84,7 +87,6 @@ class Recipe:
             raise BadInputError(
                 f"{self._folder} holds another run, {earlier}; choose another --out"
             )
-        _ = self._library
         path.write_text(json.dumps(run), "utf-8")
 
     @cached_property

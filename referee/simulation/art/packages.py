@@ -50,7 +50,7 @@ TRAINING_SHEETS = (
 CELL_PX = (136, 188)  # a little over CARD_PX, to lose the outline that real cards don't have
 
 
-def missing_packages() -> list[str]:
+def require_packages() -> None:
     present = {
         "gnome-cards-data": SHEETS.is_dir(),
         "librsvg2-bin": shutil.which("rsvg-convert") is not None,
@@ -58,12 +58,11 @@ def missing_packages() -> list[str]:
         "tuxpaint-stamps-default": STAMPS.is_dir(),
         **{name: (FONTS / folder).is_dir() for name, folder in FONT_PACKAGES.items()},
     }
-    return [name for name in PACKAGES if not present[name]]
+    if missing := [name for name in PACKAGES if not present[name]]:
+        raise BadInputError(f"art packages are missing; run: apt-get install {' '.join(missing)}")
 
 
 def installed_library() -> Library:
-    if missing := missing_packages():
-        raise BadInputError(f"art packages are missing; run: apt-get install {' '.join(missing)}")
     fonts = [
         path
         for folder in FONT_PACKAGES.values()
