@@ -410,3 +410,12 @@ def test_a_misplay_as_the_last_card_before_the_call_is_kept():
     judged = script.judged(9)
     assert fouls(judged) == [("Green", "wrong-card")]
     assert judged.call.t > 5.3
+
+
+def test_a_hand_that_kept_its_card_does_not_excuse_a_skipped_rank():
+    script = opened()
+    script.play("Green", "3S", 4)
+    script.offer("Blue", "2S", 4.3)
+    judged = script.judged(7)
+    assert fouls(judged) == [("Green", "wrong-card")]
+    assert centers(judged) == [1, 0, 1, 0]

@@ -18,6 +18,7 @@ NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
 FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
 CLEAR_ODDS = 2.0
+KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 SURELY_LAID_ODDS = 4.5
 LAID_ODDS = -2.5  # a visit less likely than this does not allow for an unseen card
 
@@ -151,7 +152,9 @@ class PileStory:
 
     def _steps(self, tops: Sequence[Card | None], card: Card, reading: Reading) -> int:
         """How many legal plays lead from one of `tops` to `card`; 0 if no visits allow for them."""
-        possible = sum(approach.laid > LAID_ODDS for approach in self._between(reading))
+        possible = sum(
+            a.laid > LAID_ODDS and a.visit.took < KEPT_IT for a in self._between(reading)
+        )
         most = max(1, possible) if self._gap(reading) is None else KING
         return next((n for top in tops if 0 < (n := _ranks_above(top, card)) <= most), 0)
 
