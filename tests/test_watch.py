@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from referee.capture.video import Still, Video
+from referee.capture.frames import Still
+from referee.capture.video import Video
 from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.pipeline.setup import find_view

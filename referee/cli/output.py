@@ -13,7 +13,7 @@ from referee.game.report import Report
 from referee.game.scoring import Score
 
 if TYPE_CHECKING:
-    from referee.capture.video import Frame
+    from referee.capture.frames import Frame
 
 
 def console(stderr: bool = False) -> Console:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.capture.video import Still
+from referee.capture.frames import Still
 from referee.evaluation.compare import Tallies, compare
 from referee.game.events import Call
 from referee.game.report import report
 from referee.game.rules import HouseRules, Ruling
 from referee.pipeline.setup import find_view
-from referee.pipeline.watch import observe
 from referee.simulation.evening import Evening, play_evening
 from referee.simulation.film import Camera
 from referee.simulation.props import draw_decks
@@ -21,6 +20,7 @@ from referee.table.sightings import Sighting
 from referee.table.zones import Table
 from referee.tracking.tracker import Tracker
 from referee.vision.backs import enrol
+from referee.vision.observer import Observer
 
 AFTER_CALL_S = 2.0
 RULES = HouseRules(both_hands=Ruling.FOUL)
@@ -51,7 +51,9 @@ class Trial:
         view = find_view(timeline.venue.table_file(), [Still(0, camera.picture(0))])
         if view is None:
             return timeline.venue.table, ()
-        return view.table, (sighting for _, sighting in observe(camera.frames(), view, backs))
+        return view.table, (
+            seen.sighting for seen in Observer(view, backs).observe(camera.frames())
+        )
 
     def judged(self, table: Table, sightings: Iterable[Sighting]) -> Tallies:
         truth = self.evening.hands[0]

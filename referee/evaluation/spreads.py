@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.capture.video import Still
+from referee.capture.frames import Still
 from referee.evaluation.compare import Tallies
 from referee.game.events import Spread
 from referee.game.report import report
@@ -22,7 +22,7 @@ from referee.simulation.venue import Venue
 from referee.table.geometry import Image
 from referee.tracking.count import count_survey
 from referee.vision.backs import Back, alike, enrol
-from referee.vision.observer import Observer
+from referee.vision.observer import survey_photo
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class SpreadPhoto:
         view = find_view(self.venue.table_file(), [still])
         if view is None:
             return Spread(0, ())
-        return count_survey(0, Observer(view, self.backs).survey_photo(still), view.table)
+        return count_survey(0, survey_photo(still, view, self.backs), view.table)
 
 
 def judge_spread(seed: int) -> Tallies:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from referee.capture.frames import Still
 from referee.capture.photos import read_photo
-from referee.capture.video import Still
 from referee.errors import BadInputError
 from referee.game.events import Spread
 from referee.game.rules import HouseRules
@@ -14,7 +14,7 @@ from referee.pipeline.setup import find_view
 from referee.table.table_file import TableFile
 from referee.tracking.count import count_photos
 from referee.vision.backs import Back
-from referee.vision.observer import Observer
+from referee.vision.observer import survey_photo
 from referee.vision.view import View
 
 
@@ -28,7 +28,7 @@ def count_spread(photos: Sequence[Path], table: TableFile, backs: Sequence[Back]
         if view is None:
             raise BadInputError(f"{path}: no whole card shows, so the table's scale is unknown")
         views[still.size] = view
-        surveys.append((Observer(view, backs).survey_photo(still), view.table))
+        surveys.append((survey_photo(still, view, backs), view.table))
     return count_photos(surveys)
 
 

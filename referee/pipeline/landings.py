@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from referee.capture.video import Frame
+from referee.capture.frames import Frame
 from referee.table.geometry import Image, sides
 from referee.tracking.landings import Landing, LandingWatch
 from referee.vision.any_photo import find_at_size, find_cards

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from referee.capture.frames import Frame
 from referee.capture.photos import read_photo
-from referee.capture.video import Frame
 from referee.errors import BadInputError
 from referee.table.geometry import Points
 from referee.table.table_file import TableFile

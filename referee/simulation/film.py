@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from referee.capture.video import Still
+from referee.capture.frames import Still
 from referee.simulation.art import ink, surfaces
 from referee.simulation.art.library import Library
 from referee.simulation.body import Body, Reach, pointing

@@ -52,7 +52,8 @@ def sightings(timeline: Timeline, fps: float = 30.0, start_s: float = 0.0) -> It
                         None if c.face_up else venue.players[c.piece.deck],
                     )
                     for c in _uncovered(top, 9)
-                )
+                ),
+                t=t - start_s,
             )
         yield Sighting(t - start_s, tuple(hands), tuple(looks), survey)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from referee.capture.frames import Frame
 from referee.capture.photos import write_photo
-from referee.capture.video import Frame
 from referee.capture.writer import VideoWriter
 from referee.game.documents import report_document
 from referee.game.report import report

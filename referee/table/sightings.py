@@ -68,6 +68,7 @@ class Survey:
 
     cards: tuple[SpreadCard, ...]
     unexplained: tuple[Point, ...] = ()  # where a card may have been missed
+    t: float = 0.0  # of its frame; a survey takes a while, and comes with a later sighting
 
 
 @dataclass(frozen=True)
@@ -76,3 +77,4 @@ class Sighting:
     hands: tuple[HandSighting, ...] = ()
     looks: tuple[Look, ...] = ()
     survey: Survey | None = None
+    adrift: bool = False  # the camera has moved, and the table could not be found again

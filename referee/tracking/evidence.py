@@ -24,6 +24,7 @@ class Evidence:
         self.nertz = [NertzWatch(seat) for seat in table.seats]
         self.spreads: list[Spread] = []
         self.gaps: list[tuple[float, float]] = []
+        self.adrift_since = math.inf
         self.heard: Call | None = None
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
         self._hands = HandTracker()
@@ -35,6 +36,8 @@ class Evidence:
         if FRAME_GAP_S < t - self.now < math.inf:
             self.gaps.append((self.now, t))
         self.now = t
+        if sighting.adrift:
+            self.adrift_since = min(self.adrift_since, t)
         for visit in self._hands.follow(t, sighting.hands):
             if depth_inside(self.table.center, visit.place) > -REACH_MM:
                 self._visits.append(visit)
@@ -43,7 +46,7 @@ class Evidence:
         watches: list[CenterWatch | NertzWatch] = [self.center, *self.nertz]
         news = [watch.see(t, look) for look in sighting.looks for watch in watches]
         if sighting.survey:
-            self.spreads.append(count_survey(t, sighting.survey, self.table))
+            self.spreads.append(count_survey(sighting.survey.t, sighting.survey, self.table))
         return any(news) or sighting.survey is not None
 
     def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
@@ -57,7 +60,7 @@ class Evidence:
     def start_over(self, swept: float, piles: list[Pile]) -> None:
         """Keep only what bears on the next hand, which has begun with `piles`."""
         self.since, self.center.piles = swept, piles
-        self.spreads, self.gaps = [], []
+        self.spreads, self.gaps, self.adrift_since = [], [], math.inf
         self._visits = [visit for visit in self._visits if visit.left > swept]
         for watch in self.nertz:
             watch.forget(swept)

@@ -143,6 +143,8 @@ def _blind_spots(
         reasons.append(
             (min(standing), "the video starts in mid-hand; spread the center to be counted")
         )
+    if evidence.adrift_since < end:
+        reasons.append((evidence.adrift_since, "the camera moved; set the table up again"))
     if cut_short:
         reasons.append((evidence.now, "the video ends before the table has stopped"))
     return [Doubt(t, evidence.table.players, reason) for t, reason in reasons]

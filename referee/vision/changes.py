@@ -20,9 +20,10 @@ def grown(mask: Image, margin_mm: float) -> Image:
     return cv2.dilate(mask, np.ones((side, side), np.uint8))
 
 
-def _differs(one: Image, other: Image, levels: int) -> Image:
-    same = cv2.inRange(cv2.absdiff(one, other), np.zeros(3), np.full(3, levels, float))
-    return np.equal(same, 0).view(np.uint8)
+def differs(one: Image, other: Image, levels: int) -> Image:
+    """1 where any color is further apart than `levels`."""
+    _, beyond = cv2.threshold(cv2.absdiff(one, other), levels, 255, cv2.THRESH_BINARY)
+    return cv2.threshold(cv2.cvtColor(beyond, cv2.COLOR_BGR2GRAY), 0, 1, cv2.THRESH_BINARY)[1]
 
 
 class Background:
@@ -38,7 +39,7 @@ class Background:
         self.near = self.moving.copy()  # close enough to that for a card to be partly hidden
 
     def match_exposure(self, frame: Image) -> None:
-        sample = np.s_[::8, ::8]
+        sample = np.s_[::12, ::12]
         now, before = (p[sample].reshape(-1, 3) + 4.0 for p in (frame, self.picture))
         in_view = (now != before).any(1)
         if in_view.mean() < 0.3:
@@ -50,21 +51,24 @@ class Background:
 
     def absorb(self, frame: Image, arms: Image, t: float) -> Image:
         """Remember whatever is at rest and in the open. Returns where that is new."""
-        self.moving = _differs(frame, self._previous, MOTION_LEVELS)
+        self.moving = differs(frame, self._previous, MOTION_LEVELS)
         self._previous = frame
         np.putmask(self._moved_at, grown(self.moving, 60).view(bool), t)
         self.busy = grown(self.moving | self._living(arms, t), BUSY_MARGIN_MM)
         self.near = grown(self.busy, NEAR_MARGIN_MM - BUSY_MARGIN_MM)
-        changed = _differs(frame, self.picture, CHANGE_LEVELS) > self.busy
+        changed = differs(frame, self.picture, CHANGE_LEVELS) > self.busy
         cv2.copyTo(frame, 1 - self.busy, self.picture)
         return changed.view(np.uint8)
 
     def _living(self, arms: Image, t: float) -> Image:
+        resting = np.flatnonzero(arms.view(bool) & (self._moved_at <= t - ISLAND_S))
+        if not len(resting):
+            return arms
         count, parts = cv2.connectedComponents(grown(arms, BUSY_MARGIN_MM))
-        parts = parts.astype(np.intp)
         rooted = np.zeros(count, bool)
         rooted[parts[self._beyond_zones & arms.view(bool)]] = True
-        stirred = (self._moved_at > t - ISLAND_S) | (
-            rooted[parts] & (self._moved_at > t - FROZEN_S)
+        living = arms.copy()
+        living.flat[resting] = rooted[parts.take(resting)] & (
+            self._moved_at.take(resting) > t - FROZEN_S
         )
-        return np.asarray(arms & stirred)
+        return living

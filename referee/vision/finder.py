@@ -62,8 +62,11 @@ def _overlap(one: cv2.typing.RotatedRect, other: cv2.typing.RotatedRect) -> floa
 
 def _mean_corners(cells: Image, scores: Image) -> Points:
     """The weighted mean of boxes that may each name another side as their width."""
-    quarter_turns = np.round((cells[:, 8] - cells[0, 8]) / (np.pi / 2))
-    sizes = np.where((quarter_turns % 2 == 1)[:, None], cells[:, 3:1:-1], cells[:, 2:4])
-    rows = np.c_[cells[:, :2] - 0.5, sizes, cells[:, 8] - quarter_turns * np.pi / 2]
-    x, y, width, height, angle = np.average(rows, 0, scores**3)
+    rows, first = [], float(cells[0, 8])
+    for x, y, width, height, *_, angle in cells.tolist():
+        turns = round((angle - first) / (np.pi / 2))
+        size = (height, width) if turns % 2 else (width, height)
+        rows.append((x - 0.5, y - 0.5, *size, angle - turns * np.pi / 2))
+    weights = scores**3
+    x, y, width, height, angle = (weights @ np.array(rows) / weights.sum()).tolist()
     return upright(Pose(x, y, angle).corners(width, height))

@@ -68,9 +68,12 @@ ARM_OUTPUTS = 12
 
 def arm_input(frames: Image, backgrounds: Image) -> Image:
     pairs = np.empty((len(frames), 6, *frames.shape[1:3]), np.float32)
-    pairs[:, :3], pairs[:, 3:] = frames.transpose(0, 3, 1, 2), backgrounds.transpose(0, 3, 1, 2)
-    pairs[:, 3:] = (pairs[:, :3] - pairs[:, 3:]) * np.float32(2 / 255)
-    pairs[:, :3] = pairs[:, :3] * np.float32(1 / 255) - np.float32(0.5)
+    for pair, frame, background in zip(pairs, frames, backgrounds, strict=True):
+        for color, (now, bare) in enumerate(
+            zip(cv2.split(frame), cv2.split(background), strict=True)
+        ):
+            cv2.addWeighted(now, 1 / 255, now, 0, -0.5, pair[color], cv2.CV_32F)
+            cv2.addWeighted(now, 2 / 255, bare, -2 / 255, 0, pair[3 + color], cv2.CV_32F)
     return pairs
 
 

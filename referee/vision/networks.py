@@ -13,13 +13,13 @@ from referee.table.geometry import Image
 
 
 def run(name: str, pictures: Image) -> Image:
-    folder = Path(os.environ.get("REFEREE_MODELS") or shipped("models"))
-    session = _session(folder / f"{name}.onnx")
+    session = _session(os.environ.get("REFEREE_MODELS"), name)
     return np.asarray(session.run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
 
 
 @cache
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def _session(folder: str | None, name: str) -> onnxruntime.InferenceSession:
+    path = Path(folder or shipped("models")) / f"{name}.onnx"
     require_file(path)
     options = onnxruntime.SessionOptions()
     # The inputs are small and the video decoder wants a core, so more threads only contend.

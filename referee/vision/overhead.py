@@ -60,6 +60,10 @@ class Grid:
             cv2.fillPoly(mask, [project(self.from_table, polygon).round().astype(np.int32)], (1,))
         return mask
 
+    def outlines(self, mask: Image) -> list[Points]:
+        contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return [project(self.to_table, c[:, 0]) for c in contours if len(c) > 2]
+
 
 @dataclass(frozen=True, eq=False)
 class Overhead:

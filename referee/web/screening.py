@@ -7,7 +7,8 @@ from pathlib import Path
 
 import cv2
 
-from referee.capture.video import Frame, Video
+from referee.capture.frames import Frame
+from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.game.events import Call
 from referee.game.report import report

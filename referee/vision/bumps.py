@@ -1,0 +1,104 @@
+"""A bumped camera noticed, and the table found again in its new picture."""
+
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from referee.table.geometry import Image, Matrix, Points, project
+from referee.vision.model_io import ARM_MM
+
+REFRESH_S = 1.0
+MOST_MARKS, LEAST_MARKS = 150, 12
+CHANGED_LEVELS = 14
+SHAKEN_SHARE = 0.5  # of the landmarks; arms never cover so many at once
+AGREEING_SHARE = 0.3
+LEAST_SHIFT_PX = 2.0 / ARM_MM
+GIVE_UP_S = 3.0
+SEARCH_EVERY_S = 0.3
+
+
+class Footing(Enum):
+    STEADY = auto()
+    SHAKEN = auto()  # nothing in this frame can be placed on the table
+    ADRIFT = auto()  # the table can't be found again
+
+
+class Landmarks:
+    """Corners in the small flattened view, which all move together only if the camera does."""
+
+    def __init__(self) -> None:
+        self._reference: Image | None = None
+        self._marks: Points = np.empty((0, 2), np.float32)
+        self._taken_at = self._searched_at = -np.inf
+        self._shaken_at: float | None = None
+
+    def remember(self, small: Image, usable: Image, t: float) -> None:
+        """`usable` masks the part that is in view and clear of arms."""
+        if t - self._taken_at < REFRESH_S:
+            return
+        self._reference, self._taken_at = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), t
+        marks = cv2.goodFeaturesToTrack(self._reference, MOST_MARKS, 0.01, 10, mask=usable)
+        self._marks = np.empty((0, 2), np.float32) if marks is None else marks.reshape(-1, 2)
+
+    def check(self, small: Image, t: float) -> Footing | Matrix:
+        """A matrix maps `small` onto the view as it was before a bump."""
+        if self._reference is None or len(self._marks) < LEAST_MARKS:
+            return Footing.STEADY
+        gray = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+        x, y = self._marks.astype(int).T
+        change = cv2.dilate(cv2.absdiff(gray, self._reference), np.ones((3, 3), np.uint8))[y, x]
+        if (change > CHANGED_LEVELS).mean() < SHAKEN_SHARE:
+            self._shaken_at = None
+            return Footing.STEADY
+        before, after = _evened(self._reference), _evened(gray)
+        matrix = self._followed(before, after, np.eye(3))
+        if matrix is None and t - self._searched_at > SEARCH_EVERY_S:
+            self._searched_at, rough = t, _searched(before, after)
+            matrix = None if rough is None else self._followed(before, after, rough)
+        if matrix is not None:
+            self._shaken_at = None
+            shifts = np.linalg.norm(project(matrix, self._marks) - self._marks, axis=1)
+            if np.median(shifts) > LEAST_SHIFT_PX:
+                return matrix
+            self._taken_at = -np.inf  # only the light has changed
+            return Footing.STEADY
+        self._shaken_at = t if self._shaken_at is None else self._shaken_at
+        if t - self._shaken_at < GIVE_UP_S:
+            return Footing.SHAKEN
+        self._shaken_at, self._taken_at = None, -np.inf
+        return Footing.ADRIFT
+
+    def _followed(self, before: Image, after: Image, rough: Matrix) -> Matrix | None:
+        aligned = cv2.warpPerspective(after, rough, after.shape[::-1])
+        moved, found, _ = cv2.calcOpticalFlowPyrLK(before, aligned, self._marks, self._marks.copy())
+        found = found.ravel().astype(bool)
+        least = max(LEAST_MARKS * 2 / 3, AGREEING_SHARE * len(found))
+        if found.sum() < least:
+            return None
+        matrix, agree = cv2.findHomography(moved[found], self._marks[found], cv2.RANSAC, 0.7)
+        return None if matrix is None or agree.sum() < least else np.asarray(matrix @ rough)
+
+
+def _evened(gray: Image) -> Image:
+    """Each pixel against its surroundings, so that another lamp gives the same picture."""
+    return cv2.divide(gray, cv2.blur(gray, (21, 21)), scale=128)
+
+
+def _searched(before: Image, after: Image) -> Matrix | None:
+    """For a jolt too large to follow."""
+    orb = cv2.ORB.create(800, nlevels=2, edgeThreshold=15, fastThreshold=8)
+    everywhere = np.ones_like(before)
+    (old, old_codes), (new, new_codes) = (
+        orb.detectAndCompute(picture, everywhere) for picture in (before, after)
+    )
+    if min(len(old), len(new)) < LEAST_MARKS:
+        return None
+    matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(new_codes, old_codes)
+    if len(matches) < LEAST_MARKS:
+        return None
+    matrix, _ = cv2.estimateAffinePartial2D(
+        np.array([new[match.queryIdx].pt for match in matches]),
+        np.array([old[match.trainIdx].pt for match in matches]),
+    )
+    return None if matrix is None else np.vstack([matrix, [0, 0, 1]])

@@ -1,0 +1,166 @@
+"""The cheap work done on every frame: arms, changes, and where the card models should look."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from referee.capture.frames import Frame
+from referee.stopwatch import timed
+from referee.table.geometry import Image, Points, project, rectangle
+from referee.table.sightings import HandSighting
+from referee.vision.arms import find_arms
+from referee.vision.bumps import Footing, Landmarks
+from referee.vision.changes import MOTION_LEVELS, Background, differs, grown
+from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
+from referee.vision.overhead import Grid
+from referee.vision.view import View
+
+ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
+ZONE_MARGIN_MM = 45
+LEAST_CHANGE_MM2 = 150  # a pip or an index
+LOOK_MARGIN_MM = 42  # from a changed spot to the middle of the card that it is on
+LOOK_EVERY_S = 0.06
+PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
+STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
+
+
+@dataclass(frozen=True, eq=False)
+class Glance:
+    """One frame at a glance. The masks lie on `grid`."""
+
+    frame: Frame
+    view: View
+    grid: Grid
+    hands: tuple[HandSighting, ...]
+    busy: Image  # under an arm, or moving
+    near: Image  # close enough to that for a card to be partly hidden
+    regions: tuple[Points, ...]  # worth a look
+    changed: bool  # something new lies in a zone
+    disturbed: bool  # a spread could not be counted now
+    adrift: bool
+
+
+class Lookout:
+    def __init__(self, view: View) -> None:
+        self.view, table = view, view.table
+        self.grid = grid = Grid.around(table.outline, ARM_MARGIN_MM, 1 / ARM_MM, ARM_STRIDE)
+        # Halving is fast, so the picture is halved while it stays about as fine as the grid.
+        halvings = max(0, int(math.log2(1.05 * ARM_MM * view.px_per_mm(table.center.mean(0)))))
+        self._shrunk = view.size[0] >> halvings, view.size[1] >> halvings
+        self._center = grid.mask(table.center)
+        self._zones = grid.mask(table.center, *(seat.nertz for seat in table.seats))
+        self._watched = grown(self._zones, ZONE_MARGIN_MM)
+        # A change earns two looks: as soon as it shows, and again once arms are well clear.
+        self._first_look, self._last_look = self._watched.copy(), self._watched.copy()
+        self._background: Background | None = None
+        self._landmarks = Landmarks()
+        self._arms: tuple[float, Image, Image] | None = None  # when, in what, and the mask
+        self._hands: tuple[HandSighting, ...] = ()
+        self._looked_at = -math.inf
+        self._aim(view)
+
+    def _aim(self, view: View) -> None:
+        self.view = view
+        x, y = np.array(self._shrunk) / view.size
+        shrink = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+        self._to_shrunk = shrink @ view.to_picture @ self.grid.to_table
+        whole = np.zeros((self._shrunk[1], self._shrunk[0]), np.uint8)
+        self._in_view = (grown(self._flattened(whole), 30) == 0).view(np.uint8)
+
+    def _flattened(self, shrunk: Image) -> Image:
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(
+            shrunk, self._to_shrunk, self.grid.size, flags=flags, borderValue=PAD_GRAY
+        )
+
+    def arms_in_photo(self, photo: Frame) -> Image:
+        """With no earlier frame to compare with, arms are known by their looks alone."""
+        small = self._flattened(photo.shrunk(self._shrunk))
+        arms, hands = find_arms(small, small, self.grid, self.view.table)
+        _, parts = cv2.connectedComponents(arms)
+        rooted = np.isin(parts, parts[arms > self._watched]) & bool(hands)
+        return np.asarray(arms & rooted)
+
+    def glance(self, frame: Frame) -> Glance | None:
+        """None while the camera is shaking."""
+        with timed("shrinking"):
+            shrunk = frame.shrunk(self._shrunk)
+            small = self._flattened(shrunk)
+        with timed("changes"):
+            footing = self._landmarks.check(small, frame.t)
+            if footing is Footing.SHAKEN:
+                return None
+            if not isinstance(footing, Footing):
+                correction = self.grid.to_table @ footing @ self.grid.from_table
+                self._aim(replace(self.view, to_table=correction @ self.view.to_table))
+                small = self._flattened(shrunk)
+            if self._background is None or footing is Footing.ADRIFT:
+                self._background = Background(small, frame.t, self._watched)
+            background = self._background
+            background.match_exposure(small)
+        before = self._hands
+        with timed("arms"):
+            arms = self._find_arms(small, background, frame.t)
+        with timed("changes"):
+            changed = background.absorb(small, arms, frame.t)
+            self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
+            self._mark(changed, before)
+            in_the_way = (arms & background.busy & self._center) | (background.moving & self._zones)
+            return Glance(
+                *(frame, self.view, self.grid, self._hands, background.busy, background.near),
+                regions=self._due_regions(background, frame.t),
+                changed=cv2.countNonZero(changed & self._zones) > 4,
+                disturbed=_noticeable(in_the_way),
+                adrift=footing is Footing.ADRIFT,
+            )
+
+    def look_again(self, mask: Image) -> None:
+        self._last_look |= mask & self._watched
+
+    def _find_arms(self, small: Image, background: Background, t: float) -> Image:
+        if self._arms:
+            found_at, found_in, arms = self._arms
+            if t - found_at < STILL_ARMS_S and not differs(small, found_in, MOTION_LEVELS).any():
+                return arms
+        arms, self._hands = find_arms(small, background.picture, self.grid, self.view.table)
+        self._arms = t, small, arms
+        return arms
+
+    def _mark(self, changed: Image, before: Sequence[HandSighting]) -> None:
+        """A card laid squarely on its like changes few pixels, so a hand's pause counts too."""
+        marks = changed.copy()
+        for hand in self._hands:
+            if any(math.dist(hand.tip, earlier.tip) < PAUSE_MM for earlier in before):
+                x, y = project(self.grid.from_table, hand.tip).round().astype(int).tolist()
+                cv2.circle(marks, (x, y), round(20 / ARM_MM), (1,), -1)
+        marks &= self._watched
+        self._first_look |= marks
+        self._last_look |= marks
+
+    def _due_regions(self, background: Background, t: float) -> tuple[Points, ...]:
+        if t - self._looked_at < LOOK_EVERY_S:
+            return ()
+        clear = (self._first_look > background.busy) | (self._last_look > background.near)
+        if not _noticeable(due := clear.view(np.uint8)):
+            return ()
+        outlines, _ = cv2.findContours(
+            grown(due, LOOK_MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )
+        regions = []
+        for x, y, width, height in map(cv2.boundingRect, outlines):
+            window = np.s_[y : y + height, x : x + width]
+            if not _noticeable(due[window]):
+                continue
+            self._first_look[window] &= background.busy[window] | (1 - due[window])
+            self._last_look[window] &= background.near[window] | (1 - due[window])
+            corners = rectangle(x, y, x + width - 1, y + height - 1)
+            regions.append(project(self.grid.to_table, corners))
+            self._looked_at = t
+        return tuple(regions)
+
+
+def _noticeable(mask: Image) -> bool:
+    return cv2.countNonZero(mask) * ARM_MM**2 > LEAST_CHANGE_MM2
