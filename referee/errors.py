@@ -1,5 +1,13 @@
-"""The one error that is the user's to mend."""
+"""The errors that are the user's to mend. Each message names the cause in one line."""
 
 
 class BadInputError(ValueError):
-    """Something given to the referee can't be used. The message names the cause in one line."""
+    """Something given to the referee can't be used."""
+
+
+class NotFoundError(BadInputError):
+    """There is no such match, hand or recording."""
+
+
+class StorageError(OSError):
+    """The disk is full, or can't be written. What was stored before is intact."""

@@ -1,1 +1,1 @@
-"""Photos and videos as timed frames."""
+"""Photos, videos, cameras and streams as timed frames; recording."""

@@ -49,6 +49,18 @@ def write_photo(path: Path, picture: Image) -> None:
     PillowImage.fromarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB)).save(path, quality=92)
 
 
+def png_of(picture: Image) -> bytes:
+    return cv2.imencode(".png", picture)[1].tobytes()
+
+
+def jpeg_of(picture: Image, quality: int = 80) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def picture_of(png: bytes) -> Image:
+    return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
+
+
 def _as_bgr(photo: PillowImage.Image) -> Image:
     if photo.mode.startswith("I"):  # 16-bit gray, which Pillow would clip rather than scale
         gray: Image = (np.asarray(photo) >> 8).astype(np.uint8)

@@ -44,7 +44,7 @@ class Video:
         except av.FFmpegError:
             raise BadInputError(f"{self.path}: not a video, or too damaged to open") from None
 
-    def frames(self, until_s: float | None = None) -> Iterator[Frame]:
+    def frames(self, until_s: float | None = None, offset_s: float = 0.0) -> Iterator[Frame]:
         start, last, damaged = None, None, False
         with self._open() as container:
             for decoded in _decoded(container):
@@ -57,7 +57,7 @@ class Video:
                     return
                 if last is None or t > last:
                     last = t
-                    yield Decoded(t, decoded)
+                    yield Decoded(offset_s + t, decoded)
         if last is None:
             raise BadInputError(f"{self.path}: the video has no readable frames")
         if damaged or last < self.duration_s - CUT_SHORT_S:

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import typer
 
-from referee.cli import demo, output, read, score, watch, workshop
+from referee.cli import calibrate, output, read, replay, score, serve, watch, workshop
 from referee.errors import BadInputError
 
 app = typer.Typer(
     help="A camera referee for Nertz.", add_completion=False, pretty_exceptions_enable=False
 )
 for command in (
-    *(demo.demo, read.read, watch.watch, score.count, score.score),
+    *(serve.serve, serve.demo, replay.replay, calibrate.calibrate),
+    *(read.read, watch.watch, score.count, score.score),
     *(workshop.simulate, workshop.evaluate, workshop.train),
 ):
     app.command()(command)

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from referee.capture.frames import Frame
 
 
+MIRRORED = "the picture is mirrored, and was put right"
+
+
 def console(stderr: bool = False) -> Console:
     """Names and paths are the users' text, so nothing in them is taken as markup."""
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)

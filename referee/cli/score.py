@@ -9,7 +9,14 @@ import typer
 from referee.cli import options, output
 from referee.errors import BadInputError
 from referee.game.documents import scores_document
-from referee.game.scoring import Count, check_players, find_player, score_counts
+from referee.game.scoring import (
+    Count,
+    check_caller,
+    check_players,
+    find_player,
+    score_counts,
+    score_spread,
+)
 
 NUMBER = r"\s*(-?\d{1,6})\s*"
 TYPED_COUNT = re.compile(f"(.+)={NUMBER}/{NUMBER}(?:/{NUMBER})?")
@@ -58,7 +65,7 @@ def count(
     as_json: options.Json = False,
 ) -> None:
     """Score photos of the spread: center cards face down in rows, Nertz piles slid out."""
-    from referee.pipeline.count import count_spread, score_spread
+    from referee.pipeline.count import count_spread
     from referee.pipeline.setup import back_warnings, enrol_backs
     from referee.table.table_file import TableFile
 
@@ -71,6 +78,9 @@ def count(
     backs = enrol_backs(table)
     spread = count_spread(photos, table, backs)
     scores = score_spread(spread, house, caller)
+    for scored in scores:
+        if scored.count.player == caller:
+            check_caller(scored.count)
     for warning in back_warnings(backs):
         output.warn(warning)
     if as_json:

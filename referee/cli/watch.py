@@ -1,6 +1,7 @@
 """`referee watch`."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +18,10 @@ from referee.game.scoring import check_players, find_player
 
 def watch(
     video_path: Annotated[Path, typer.Argument(metavar="VIDEO")],
-    table_path: options.TablePath,
+    table_path: Annotated[
+        Path | None,
+        typer.Option("--table", metavar="FILE", help="Otherwise seats are found from the deal."),
+    ] = None,
     until: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop reading here.")
     ] = None,
@@ -37,23 +41,32 @@ def watch(
     """Referee a recorded game: plays, races, fouls, the call and the score of each hand."""
     from referee.capture.video import Video
     from referee.pipeline import setup
+    from referee.pipeline.calibrate import calibrate
     from referee.pipeline.evidence import save_evidence
     from referee.pipeline.watch import watch as watch_frames
     from referee.table.table_file import TableFile
+    from referee.vision.view import View
 
     house = options.house_rules(rules, bonus, penalty)
-    video, table = Video(video_path), TableFile.read(table_path)
-    check_players(table.players, house)
     if until is not None and not until > 0:
         raise BadInputError(f"--until must be more than 0 seconds, not {until}")
+    video, view = Video(video_path), None
+    if table_path:
+        table = TableFile.read(table_path)
+    else:
+        proposal, frame = calibrate(video.frames(until), video_path)
+        table = proposal.table
+        view = replace(View.fitted(table, frame.size, []), mirrored=proposal.mirrored)
+        output.tell(f"{len(table.seats)} seats, numbered clockwise from the bottom of the picture")
+    check_players(table.players, house)
     length_s = min(video.duration_s or math.inf, until or math.inf)
     call = _call(call_at, caller and find_player(caller, table.players), length_s)
     if evidence:
         options.make_folder(evidence)
     backs = setup.enrol_backs(table)
-    if (view := setup.find_view(table, video.frames(until))) is None:
+    if (view := view or setup.find_view(table, video.frames(until))) is None:
         raise BadInputError(f"{video_path}: no cards show, so the table's scale is unknown")
-    for warning in setup.back_warnings(backs):
+    for warning in setup.back_warnings(backs) + [output.MIRRORED] * view.mirrored:
         output.warn(warning)
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []

@@ -140,6 +140,20 @@ Event: TypeAlias = (
 )
 
 
+def players_named(event: Event) -> set[str]:
+    fields = (getattr(event, field, None) for field in ("player", "lender", "first", "by"))
+    tallied = (tally.player for tally in getattr(event, "tallies", ()))
+    return {
+        name for name in (*fields, *getattr(event, "players", ()), *tallied) if name is not None
+    }
+
+
+def clock(t: float) -> str:
+    """A time as a video player shows it."""
+    minutes, tenths = divmod(round(max(t, 0) * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
 def still_lying(events: Sequence[Event]) -> list[Play]:
     """The plays that no removal has undone, in order of time."""
     lying: list[Play] = []

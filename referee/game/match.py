@@ -1,6 +1,6 @@
 """A match: hands added up until someone reaches the target."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from referee.game.rules import HouseRules, LevelAtTarget
@@ -13,17 +13,21 @@ class Standings:
     winners: tuple[str, ...]  # empty while the match goes on
     hands: int
 
+    def after(self, points: Mapping[str, int], rules: HouseRules) -> "Standings":
+        """Someone who sat this hand out keeps their total, but can't win by it."""
+        playing = {player: self.totals.get(player, 0) + won for player, won in points.items()}
+        return Standings(self.totals | playing, _winners(playing, rules), self.hands + 1)
+
+
+NO_HANDS = Standings({}, (), 0)
+
 
 def standings(hands: Iterable[Sequence[Score]], rules: HouseRules) -> list[Standings]:
     """The standings after each hand. The hand after a win starts a new match."""
     history: list[Standings] = []
     for scores in hands:
-        going_on = history and not history[-1].winners
-        totals = dict(history[-1].totals) if going_on else {}
-        for score in scores:
-            totals[score.count.player] = totals.get(score.count.player, 0) + score.points
-        played = history[-1].hands + 1 if going_on else 1
-        history.append(Standings(totals, _winners(totals, rules), played))
+        before = history[-1] if history and not history[-1].winners else NO_HANDS
+        history.append(before.after({s.count.player: s.points for s in scores}, rules))
     return history
 
 

@@ -24,6 +24,8 @@ from referee.game.reconcile import Figure, center_figures, nertz_figure
 from referee.game.rules import HouseRules, InFlight, Ruling
 from referee.game.scoring import Count, Score, score
 
+CALLER_UNKNOWN = "the Nertz pile is empty, but it is not known who called"
+
 
 @dataclass(frozen=True)
 class Foul:
@@ -89,7 +91,7 @@ def _counts(hand: Hand, scoring: list[Play], late: list[Play], call: Call | None
         center, nertz = centers[player], nertz_figure(_counted_down(hand, player, call), tallies)
         reasons = (*center.doubts, *nertz.doubts)
         if hand.rules.bonus and nertz.value == 0 and not (call and call.by):
-            reasons += ("the Nertz pile is empty, but it is not known who called",)
+            reasons += (CALLER_UNKNOWN,)
         notes = (*center.notes, *nertz.notes)
         counts.append(Count(player, center.value, nertz.value, kings[player], reasons, notes))
     return counts

@@ -1,9 +1,10 @@
 """Counts into points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
+from referee.game.events import Spread
 from referee.game.rules import DECK_SIZE, LONGEST_NAME, MOST_SEATS, HouseRules
 
 
@@ -15,6 +16,7 @@ class Count:
     kings: int = 0
     doubts: tuple[str, ...] = ()  # each says where to look
     notes: tuple[str, ...] = ()  # worth showing, but no reason for doubt
+    forfeit: int = 0  # points that the table took off for fouls
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ def score(count: Count, rules: HouseRules, caller: str | None) -> Score:
         - rules.penalty * count.nertz_left
         + rules.king_bonus * count.kings
         + rules.bonus * earned_bonus
+        - count.forfeit
     )
     return Score(count, points)
 
@@ -48,6 +51,22 @@ def score_counts(counts: Sequence[Count], rules: HouseRules, caller: str | None)
         caller = find_player(caller, [count.player for count in counts])
         check_caller(next(count for count in counts if count.player == caller))
     return [score(count, rules, caller) for count in counts]
+
+
+def score_spread(spread: Spread, rules: HouseRules, caller: str | None) -> list[Score]:
+    """With no `caller` named, it is whoever alone has no Nertz cards left."""
+    emptied = [tally.player for tally in spread.tallies if tally.nertz_left == 0]
+    assumed = caller or (emptied[0] if len(emptied) == 1 else None)
+    scores = []
+    for tally in spread.tallies:
+        count = Count(tally.player, tally.center, tally.nertz_left)
+        doubts = [tally.center_doubt, tally.nertz_doubt, impossibility(count, rules)]
+        if tally.player in emptied and tally.player != assumed:
+            doubts.append("no Nertz pile shows; slide it out in its zone, or name the caller")
+        if rules.king_bonus and tally.center:
+            doubts.append("backs don't show who played the kings; add their bonus")
+        scores.append(score(replace(count, doubts=tuple(filter(None, doubts))), rules, assumed))
+    return scores
 
 
 def impossibility(count: Count, rules: HouseRules) -> str | None:

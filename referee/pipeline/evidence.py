@@ -25,7 +25,8 @@ def save_evidence(
     clips = {event: folder / _file_name(event) for event in events}
     writers: dict[Race | Foul, VideoWriter] = {}
     with ExitStack() as open_clips:
-        for frame in video.frames(max(e.t for e in events) + AFTER_S) if events else ():
+        frames = video.frames(max(e.t for e in events) + AFTER_S) if events else ()
+        for frame in view.righted(frames):
             for event in events:
                 if not -BEFORE_S <= frame.t - event.t <= AFTER_S:
                     continue

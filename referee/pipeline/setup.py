@@ -1,14 +1,17 @@
 """From a table file and some pictures to a view of the table and its enrolled backs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from referee.capture.frames import Frame
+from referee.capture.frames import Flipped, Frame
 from referee.capture.photos import read_photo
 from referee.errors import BadInputError
-from referee.table.geometry import Points
+from referee.table.geometry import Points, depth_inside, project
 from referee.table.table_file import TableFile
+from referee.vision.any_photo import find_cards
 from referee.vision.backs import Back, alike, enrol
-from referee.vision.view import View, card_outlines
+from referee.vision.mirror import is_mirrored
+from referee.vision.view import View
 
 ENOUGH_CARDS = 8  # two layouts
 SAMPLE_EVERY_S = 2.0
@@ -36,16 +39,54 @@ def back_warnings(backs: list[Back]) -> list[str]:
     ]
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The cards that show whole in one frame, in the pixels of that frame put right."""
+
+    outlines: list[Points]
+    faces: list[Points]
+    mirrored: bool
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Sample":
+        picture = frame.picture
+        cards = find_cards(picture, thorough=True)
+        faces = [card.corners for card in cards if card.top and not card.face_down]
+        if mirrored := is_mirrored(picture, faces):
+            cards = find_cards(Flipped(frame).picture, thorough=True)
+        return cls(
+            [card.corners for card in cards if card.top and card.confidence > 0.8],
+            [card.corners for card in cards if card.top and not card.face_down],
+            mirrored,
+        )
+
+
 def find_view(table: TableFile, frames: Iterable[Frame]) -> View | None:
     """Reads only as many frames as it takes to see enough cards. None if it sees none at all."""
-    best: list[Points] = []
+    best = Sample([], [], False)
     size, due = None, 0.0
     for frame in frames:
         size = frame.size
         table.to_picture(size)
-        if table.plane is None and frame.t >= due:
+        if frame.t >= due:
             due = frame.t + SAMPLE_EVERY_S
-            best = max(best, card_outlines(frame.picture), key=len)
-        if table.plane or len(best) >= ENOUGH_CARDS:
+            best = max(best, Sample.of(frame), key=lambda sample: len(sample.outlines))
+        if table.plane or len(best.outlines) >= ENOUGH_CARDS:
             break
-    return View.fitted(table, size, best) if size and (best or table.plane) else None
+    if size is None or not (best.outlines or table.plane):
+        return None
+    # The table file of a mirrored camera may have been drawn on either picture.
+    files = [table, table.flipped()] if best.mirrored else [table]
+    views = [View.fitted(file, size, best.outlines) for file in files]
+    view = max(views, key=lambda view: len(dealt_seats(view, best.faces)))
+    return replace(view, mirrored=best.mirrored)
+
+
+def dealt_seats(view: View, faces: Sequence[Points]) -> list[str]:
+    """The seats that have one face-up card in their Nertz zone."""
+    middles = [project(view.to_table, face.mean(0)) for face in faces]
+    return [
+        seat.name
+        for seat in view.table.seats
+        if sum(depth_inside(seat.nertz, middle) > 0 for middle in middles) == 1
+    ]

@@ -34,7 +34,7 @@ def watch(
     `heard` is asked at every frame for the call, if one has been signalled.
     """
     tracker, seen = Tracker(view.table, rules), None
-    for seen in Observer(view, backs, live).observe(frames):
+    for seen in Observer(view, backs, live).observe(view.righted(frames)):
         tracker.hear(heard())
         with timed("tracking"):
             finished = tracker.see(seen.sighting)

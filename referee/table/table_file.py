@@ -25,6 +25,10 @@ ASPECT_TOLERANCE = 0.02  # encoders round a picture's sides to even numbers, or 
 SMALLEST_ZONE_PX2 = 100
 
 
+def same_shape(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    return abs(one[0] * other[1] / (one[1] * other[0]) - 1) <= ASPECT_TOLERANCE
+
+
 def _encloses_something(polygon: list[Point]) -> list[Point]:
     if area(np.array(polygon)) < SMALLEST_ZONE_PX2:
         raise ValueError(
@@ -60,7 +64,7 @@ class TableFile(BaseModel):
     image_size: tuple[Side, Side]
     center: Polygon
     plane: tuple[Row, Row, Row] | None = None  # from pixels to millimetres
-    seats: list[SeatEntry]
+    seats: list[SeatEntry] = Field(max_length=100)
     _path: Path = PrivateAttr(Path("table.toml"))
 
     @model_validator(mode="after")
@@ -80,11 +84,18 @@ class TableFile(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> "TableFile":
-        table = read_toml(path, cls)
+        return read_toml(path, cls).kept_at(path)
+
+    def kept_at(self, path: Path) -> "TableFile":
+        """The backs' paths are relative to it."""
+        table = self.model_copy()
         table._path = path
         return table
 
     def write(self, path: Path) -> None:
+        path.write_text(self.as_toml(), "utf-8")
+
+    def as_toml(self) -> str:
         """A line for each polygon, for people to edit. JSON's values are also TOML's."""
         fields = self.model_dump(exclude_defaults=True)
         seats = fields.pop("seats")
@@ -94,7 +105,7 @@ class TableFile(BaseModel):
             )
             for block in (fields, *seats)
         ]
-        path.write_text("\n[[seats]]\n".join(blocks), "utf-8")
+        return "\n[[seats]]\n".join(blocks)
 
     @property
     def path(self) -> Path:
@@ -107,10 +118,30 @@ class TableFile(BaseModel):
     def back_path(self, seat: SeatEntry) -> Path | None:
         return self._path.parent / seat.back.replace("\\", "/") if seat.back else None
 
+    def flipped(self) -> "TableFile":
+        """The same table in a picture with left and right exchanged."""
+        width = self.image_size[0]
+
+        def across(polygon: list[Point]) -> list[Point]:
+            return [(width - x, y) for x, y in polygon]
+
+        seats = [
+            seat.model_copy(update={"area": across(seat.area), "nertz": across(seat.nertz)})
+            for seat in self.seats
+        ]
+        flip = np.array([[-1, 0, width], [0, 1, 0], [0, 0, 1]])
+        plane = self.plane and tuple(map(tuple, (flip @ self.plane @ flip).tolist()))
+        return self.model_copy(
+            update={"center": across(self.center), "seats": seats, "plane": plane}
+        )
+
+    def fits(self, size: tuple[int, int]) -> bool:
+        return same_shape(size, self.image_size)
+
     def to_picture(self, size: tuple[int, int]) -> Matrix:
         """From this file's pixels to those of the same view at another resolution."""
         x, y = size[0] / self.image_size[0], size[1] / self.image_size[1]
-        if abs(x / y - 1) > ASPECT_TOLERANCE:
+        if not self.fits(size):
             raise BadInputError(
                 f"{self._path}: made for a {self.image_size[0]}x{self.image_size[1]} picture, "
                 f"and this one, {size[0]}x{size[1]}, has another aspect ratio"

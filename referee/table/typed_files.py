@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -51,7 +52,7 @@ def read_toml(path: Path, model: type[M]) -> M:
 def explained(error: ValidationError, model: type[BaseModel]) -> str:
     # A misspelt key also shows as a missing one, and the misspelling is the cause.
     problem = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
-    where = " ".join(f"#{p + 1}" if isinstance(p, int) else p for p in problem["loc"])
+    where = _where(problem["loc"])
     if problem["type"] == "extra_forbidden":
         schema = model.model_json_schema()
         known = [
@@ -61,8 +62,17 @@ def explained(error: ValidationError, model: type[BaseModel]) -> str:
         return f"unknown key '{where}'" + (f"; did you mean '{near[0]}'?" if near else "")
     if problem["type"] == "missing":
         return f"'{where}' is missing"
-    message = problem["msg"].removeprefix("Value error, ")
-    return f"'{where}': {message[0].lower()}{message[1:]}" if where else message
+    return described(problem["loc"], problem["msg"])
+
+
+def described(location: Sequence[int | str], message: str) -> str:
+    if (plain := message.removeprefix("Value error, ")) == message:
+        plain = message[0].lower() + message[1:]
+    return f"'{_where(location)}': {plain}" if location else plain
+
+
+def _where(location: Sequence[int | str]) -> str:
+    return " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in location)
 
 
 def _decoded(content: bytes) -> str:

@@ -13,6 +13,7 @@ from referee.game.events import (
     PhaseChange,
     Play,
     Standing,
+    clock,
     still_lying,
 )
 from referee.game.rules import AT_ONCE_S
@@ -31,6 +32,8 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     """`final` means that no more will be seen of this hand."""
     stories = evidence.stories(evidence.center.piles)
     swept = phases.swept_at({pile: story.legal_plays for pile, story in stories.items()})
+    if swept is None and evidence.heard and evidence.since < evidence.heard.t <= evidence.now:
+        swept = phases.cleared_after(evidence.heard.t, evidence.center.piles)
     end = swept or math.inf
     events = [
         e for pile, story in stories.items() if pile.born < end for e in story.events() if e.t < end
@@ -135,7 +138,7 @@ def _blind_spots(
     events: list[Event], evidence: Evidence, end: float, cut_short: bool
 ) -> list[Doubt]:
     reasons = [
-        (start, f"the video has a gap from {start:.1f} to {stop:.1f} s")
+        (start, f"the video has a gap from {clock(start)} to {clock(stop)}")
         for start, stop in evidence.gaps
         if start < end
     ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.game.cards import Card
-from referee.game.events import NertzCount
+from referee.game.events import NertzCount, clock
 from referee.game.rules import HouseRules
 from referee.table.geometry import Point, depth_inside
 from referee.table.sightings import Look
@@ -92,11 +92,13 @@ class NertzWatch:
             if readings and readings[0].top != Top.GONE:
                 dealt.append(readings)
 
-        def likelihood(readings: list[Reading]) -> tuple[bool, bool, float]:
+        def likelihood(readings: list[Reading]) -> tuple[bool, bool, bool, float]:
             depth = depth_inside(self.seat.nertz, readings[0].place)
             gone = next((r.first_seen for r in readings if r.top == Top.GONE), math.inf)
             outlasts = readings[-1].top != Top.GONE or gone > first_play
-            return readings[0].first_seen < first_play + 1 and outlasts, depth > 0, depth
+            in_time = readings[0].first_seen < first_play + 1 and outlasts
+            face_up = any(isinstance(reading.top, Card) for reading in readings[:2])  # not a stock
+            return in_time, depth > 0, face_up, depth
 
         history = max(dealt, key=likelihood, default=[])
         return self._followed(history) if history else []
@@ -138,7 +140,7 @@ def _count_down(
         elif previous:
             removed, sure = _removed(previous, reading, takes)
             gone += removed
-            doubt = doubt if sure else f"the Nertz pile was hard to follow at {t:.0f} s"
+            doubt = doubt if sure else f"the Nertz pile was hard to follow at {clock(t)}"
         if isinstance(top, Card):
             depths[top] = gone
         overrun = "more cards left the Nertz pile than it had" if gone >= size else None

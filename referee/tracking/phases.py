@@ -35,6 +35,14 @@ def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
     return None
 
 
+def cleared_after(stop: float, piles: Sequence[Pile]) -> float | None:
+    """A hand that is stopped early, for a redeal, may have too few piles to be seen swept."""
+    ends = [pile.ended for pile in piles if pile.born < stop + SETTLING_S]
+    if None in ends:
+        return None
+    return min((end for end in ends if end and end > stop), default=stop)
+
+
 def with_tidying_doubted(countdowns: Countdowns, last_play: float) -> Countdowns:
     """A Nertz pile that changes after a long lull, with no play after, may be being put away."""
     lull = max(last_play, 0)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.game.cards import KING, Card
-from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing
+from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing, clock
 from referee.game.rules import RACE_WINDOW_S, HouseRules
 from referee.tracking.credit import Approach
 from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
@@ -83,7 +83,7 @@ class PileStory:
             events += [layer.doubt] if layer.doubt and not both_stayed else []
         for approach in (a for play, a in losses if play is None and a.laid > SURELY_LAID_ODDS):
             if approach.t < self._since:
-                reason = f"was a second card laid on pile {self._number} at {approach.t:.1f} s?"
+                reason = f"was a second card laid on pile {self._number} at {clock(approach.t)}?"
                 events.append(Doubt(approach.t, self._named([approach]), reason))
         if puzzle := self._puzzle:
             laid = [approach for approach in self._between(puzzle) if approach.laid > 0]
@@ -200,7 +200,7 @@ class PileStory:
     def _doubt(
         self, play: Play, approach: Approach | None, suspects: list[Approach]
     ) -> Doubt | None:
-        where = f"the {play.card} on pile {self._number} at {play.t:.1f} s"
+        where = f"the {play.card} on pile {self._number} at {clock(play.t)}"
         if approach is None or approach.laid < LAID_ODDS:
             return Doubt(play.t, self._named([]), f"who played {where}?")
         if suspects or approach.other_player:

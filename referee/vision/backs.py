@@ -35,21 +35,29 @@ def softened(picture: Image) -> Image:
 
 def enrol(deck: str, picture: Image) -> Back:
     """`picture` is one back, either cropped or lying on a table."""
-    return cut_back(deck, picture, _outline(picture))
+    return cut_back(deck, picture, outline_of_back(picture))
 
 
 def cut_back(deck: str, picture: Image, outline: Points) -> Back:
+    return Back(deck, softened(cropped(picture, outline, 1)))
+
+
+def from_crop(deck: str, crop: Image) -> Back:
+    return cut_back(deck, crop, rectangle(0, 0, *crop.shape[1::-1]) - 0.5)
+
+
+def cropped(picture: Image, outline: Points, px_per_mm: int) -> Image:
     width, length = geometry.sides(outline)
     width_mm = round(float(np.clip(CARD_LENGTH_MM * width / length, 56, 64)))
-    fine = max(1, round(length / CARD_LENGTH_MM))
+    fine = max(px_per_mm, round(length / CARD_LENGTH_MM))
     size = width_mm * fine, round(CARD_LENGTH_MM) * fine
     matrix = geometry.homography(outline, rectangle(0, 0, *size) - 0.5)
     flat = cv2.warpPerspective(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
-    small = cv2.resize(flat, (width_mm, round(CARD_LENGTH_MM)), interpolation=cv2.INTER_AREA)
-    return Back(deck, softened(small))
+    wanted = width_mm * px_per_mm, round(CARD_LENGTH_MM) * px_per_mm
+    return cv2.resize(flat, wanted, interpolation=cv2.INTER_AREA)
 
 
-def _outline(picture: Image) -> Points:
+def outline_of_back(picture: Image) -> Points:
     whole = geometry.upright(rectangle(0, 0, *picture.shape[1::-1]) - 0.5)
     width, length = geometry.sides(whole)
     card_shaped = CARD_SHAPES[0] < length / width < CARD_SHAPES[1]

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.table.geometry import Image, sides
 from referee.table.sightings import CardSighting
+from referee.table.table_file import TableFile
 
 GREEN, AMBER, BLUE = (90, 220, 60), (0, 180, 255), (255, 190, 80)
 
@@ -27,4 +28,17 @@ def draw_cards(picture: Image, cards: Iterable[CardSighting]) -> Image:
             x, y = round(card.middle[0] - width / 2), round(card.middle[1] + height / 2)
             cv2.rectangle(drawn, (x - 3, y - height - 3), (x + width + 3, y + 4), (25, 25, 25), -1)
             cv2.putText(drawn, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, scale, color, 1, cv2.LINE_AA)
+    return drawn
+
+
+def draw_zones(picture: Image, table: TableFile) -> Image:
+    """Amber for the center, blue for each seat, green for its Nertz zone."""
+    drawn, scale = picture.copy(), max(picture.shape) / 1200
+    zones = [(table.center, AMBER)]
+    zones += [zone for s in table.seats for zone in ((s.area, BLUE), (s.nertz, GREEN))]
+    for corners, color in zones:
+        cv2.polylines(drawn, [np.array(corners, np.int32)], True, color, round(2 * scale) + 1)
+    for seat in table.seats:
+        x, y = np.mean(seat.area, 0).astype(int).tolist()
+        cv2.putText(drawn, seat.name, (x, y), cv2.FONT_HERSHEY_SIMPLEX, scale, BLUE, 2, cv2.LINE_AA)
     return drawn

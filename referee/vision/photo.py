@@ -1,7 +1,9 @@
 """Every card in a photo with no table file. Rows of backs get a second, closer look."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from referee.table.geometry import (
@@ -18,17 +20,32 @@ from referee.table.sightings import CardSighting
 from referee.vision.any_photo import find_cards
 from referee.vision.backs import Back, alike, cut_back, snapped, softened
 from referee.vision.finder import Box
+from referee.vision.mirror import flipped, is_mirrored
 from referee.vision.overhead import Grid, Overhead
 from referee.vision.peeling import is_explained, is_sure_face, peel
 
 ROW_MARGIN_MM = 110  # the finder may have missed this much of a row
 MOST_DECKS = 8
+USUAL_CONFIDENCE = 0.97
 WIDEST_MM = 4000
 
 
 def cards_in_photo(picture: Image) -> list[CardSighting]:
     """Corners are in the picture's pixels."""
     cards = find_cards(picture)
+    # Only a mirrored picture has many faces that read worse than a deck usually does.
+    faces = [card for card in cards if card.top and not card.face_down]
+    hesitant = sum(card.confidence < USUAL_CONFIDENCE for card in faces) > len(faces) / 3
+    if not (hesitant and is_mirrored(picture, [card.corners for card in faces])):
+        return _completed(picture, cards)
+    righted = cv2.flip(picture, 1)
+    return [
+        replace(card, corners=flipped(card.corners, picture.shape[1]))
+        for card in _completed(righted, find_cards(righted))
+    ]
+
+
+def _completed(picture: Image, cards: list[CardSighting]) -> list[CardSighting]:
     whole = [card.corners for card in cards if card.top and card.confidence > 0.7]
     if not whole or all(card.top for card in cards if card.face_down):
         return cards

@@ -1,20 +1,21 @@
 """The camera's view of one table: its plane and its zones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from referee.capture.frames import Flipped, Frame, Still
 from referee.errors import BadInputError
 from referee.table.geometry import (
     CARD_LENGTH_MM,
-    Image,
+    Point,
     Points,
+    project,
 )
 from referee.table.plane import fit_plane
-from referee.table.table_file import TableFile
+from referee.table.table_file import SeatEntry, TableFile, same_shape
 from referee.table.zones import Table
-from referee.vision.any_photo import find_cards
 from referee.vision.overhead import Overhead
 
 WIDEST_TABLE_MM = 6000
@@ -24,6 +25,7 @@ WIDEST_TABLE_MM = 6000
 class View(Overhead):
     table: Table
     size: tuple[int, int]
+    mirrored: bool = False  # the camera is, and this is the view of its frames put right
 
     @classmethod
     def fitted(cls, file: TableFile, size: tuple[int, int], cards: Sequence[Points]) -> "View":
@@ -37,8 +39,32 @@ class View(Overhead):
             raise BadInputError(f"{file.path}: its zones don't fit a table with cards of this size")
         return cls(plane, table, size)
 
+    def as_file(self) -> TableFile:
+        """With its plane, and with every corner pulled into the picture."""
 
-def card_outlines(picture: Image) -> list[Points]:
-    """The outlines, in pixels, of cards that show whole: what a plane is fitted to."""
-    cards = find_cards(picture, thorough=True)
-    return [card.corners for card in cards if card.top and card.confidence > 0.8]
+        def pixels(polygon: Points) -> list[Point]:
+            return [
+                (x, y)
+                for x, y in project(self.to_picture, polygon).clip(0, self.size).round().tolist()
+            ]
+
+        seats = [
+            SeatEntry(name=s.name, area=pixels(s.area), nertz=pixels(s.nertz), partners=s.partners)
+            for s in self.table.seats
+        ]
+        return TableFile(
+            format=1,
+            image_size=self.size,
+            center=pixels(self.table.center),
+            plane=self.to_table.tolist(),
+            seats=seats,
+        )
+
+    def righted(self, frames: Iterable[Frame]) -> Iterator[Frame]:
+        """Unmirrored, and of this view's size. A frame of another shape can't be used."""
+        for frame in frames:
+            if same_shape(frame.size, self.size):
+                sized = (
+                    frame if frame.size == self.size else Still(frame.t, frame.shrunk(self.size))
+                )
+                yield Flipped(sized) if self.mirrored else sized

@@ -1,44 +1,82 @@
-"""The web server, on loopback only."""
+"""The web servers: HTTP on loopback for the host and, when asked, HTTPS for phones."""
 
+import asyncio
 import contextlib
 import mimetypes
 import socket
+import sys
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
 
 from referee.errors import BadInputError
 
-USUAL_PORT = 8000
+USUAL_PORT, USUAL_LAN_PORT = 8000, 8443
+MOST_CONNECTIONS = 300
+SWITCH_S = 0.001  # Python's 5 ms would make the frame loop wait on every other thread
 
 # Some Windows registries call scripts plain text, and browsers then refuse them as modules.
 mimetypes.add_type("text/javascript", ".js")
 
 
-def listen(port: int | None) -> socket.socket:
+def listen(port: int | None, lan: bool = False) -> socket.socket:
+    """With no `port`, the usual one, or else any that is free."""
+    usual, flag = (USUAL_LAN_PORT, "--lan-port") if lan else (USUAL_PORT, "--port")
     try:
-        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+        return socket.create_server(("" if lan else "127.0.0.1", usual if port is None else port))
     except OSError as error:
         if port is None:
-            return listen(0)
+            return listen(0, lan)
         cause = (error.strerror or "refused").split(" (")[0].lower()
-        raise BadInputError(f"port {port} can't be used: {cause}; try another --port") from None
+        raise BadInputError(f"port {port} can't be used: {cause}; try another {flag}") from None
 
 
 def serve(
-    app: FastAPI, listener: socket.socket, end_streams: Callable[[], None], browse: str | None
+    app: FastAPI,
+    listener: socket.socket,
+    lan: tuple[socket.socket, Path] | None,
+    end_streams: Callable[[], None],
+    browse: str | None,
 ) -> None:
-    class Server(uvicorn.Server):
+    """Until Ctrl-C. `lan` is a second listener and its certificate."""
+
+    def config(certificate: Path | None = None) -> uvicorn.Config:
+        return uvicorn.Config(
+            app,
+            log_level="error",
+            lifespan="off",
+            proxy_headers=False,  # or a request could claim the host's scheme
+            server_header=False,
+            timeout_graceful_shutdown=3,
+            limit_concurrency=MOST_CONNECTIONS,
+            ssl_certfile=certificate,
+        )
+
+    class Guests(uvicorn.Server):
+        @contextlib.contextmanager
+        def capture_signals(self) -> Generator[None, None, None]:
+            yield
+
+    guests = Guests(config(lan[1])) if lan else None
+
+    class Host(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            self.beside = asyncio.create_task(guests.serve([lan[0]])) if guests and lan else None
+
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             end_streams()  # or it would wait for every open page to be closed
+            if guests and self.beside:
+                guests.should_exit = True
+                await self.beside
             await super().shutdown(sockets)
 
+    sys.setswitchinterval(SWITCH_S)
     if browse:
         threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt):
-        Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)).run(
-            [listener]
-        )
+        Host(config()).run([listener])

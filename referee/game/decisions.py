@@ -1,0 +1,129 @@
+"""What people decided about a hand, kept apart from what the machine saw.
+
+A decision names a time, a place and a card rather than an event, so that it still applies when
+the hand is judged again.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Annotated, Literal, Protocol, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
+
+from referee.game.cards import Card
+from referee.game.events import FoulKind, Place
+from referee.game.rules import DECK_SIZE, Points, Whole
+
+SAME_MOMENT_S = 1.0
+SAME_PLACE_MM = 90
+
+Cards = Annotated[Whole, Field(ge=0, le=DECK_SIZE)]
+CardName = Annotated[str, AfterValidator(lambda name: str(Card.parse(name)))]
+Seconds = Annotated[FiniteFloat, Field(ge=0, le=10**7)]
+
+
+class Happening(Protocol):
+    @property
+    def t(self) -> float: ...
+    @property
+    def card(self) -> Card | None: ...
+    @property
+    def place(self) -> Place | None: ...
+
+
+H = TypeVar("H", bound=Happening)
+
+
+class _Fixed(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Anchor(_Fixed):
+    t: FiniteFloat
+    card: CardName | None = None
+    place: tuple[FiniteFloat, FiniteFloat] | None = None
+
+    @classmethod
+    def of(cls, happening: Happening) -> "Anchor":
+        card = str(happening.card) if happening.card else None
+        return cls(t=happening.t, card=card, place=happening.place)
+
+    def among(self, happenings: Iterable[H]) -> H | None:
+        fitting = (
+            h
+            for h in happenings
+            if abs(h.t - self.t) <= SAME_MOMENT_S
+            and (str(h.card) if h.card else None) == self.card
+            and not (h.place and self.place and math.dist(h.place, self.place) > SAME_PLACE_MM)
+        )
+        return min(fitting, key=lambda h: abs(h.t - self.t), default=None)
+
+
+class Recount(_Fixed):
+    """A player's cards as people counted them. It also confirms an unsure count."""
+
+    kind: Literal["recount"] = "recount"
+    player: str
+    center: Cards
+    nertz_left: Cards
+    kings: Cards = 0
+
+
+class Credit(_Fixed):
+    """A center card scores for `player`, even if it was late; with none, it doesn't score."""
+
+    kind: Literal["credit"] = "credit"
+    at: Anchor
+    player: str | None
+
+
+class RaceRuling(_Fixed):
+    """With no `winner`, both cards score."""
+
+    kind: Literal["race"] = "race"
+    at: Anchor
+    winner: str | None
+
+
+class FoulRuling(_Fixed):
+    kind: Literal["foul"] = "foul"
+    at: Anchor
+    foul: FoulKind
+    upheld: bool
+    forfeit: Points = 0
+
+
+class Stop(_Fixed):
+    """Play stopped at `t`."""
+
+    kind: Literal["stop"] = "stop"
+    t: Seconds
+
+
+class Caller(_Fixed):
+    """With no `player`, the hand ended without a call."""
+
+    kind: Literal["caller"] = "caller"
+    player: str | None
+
+
+class Void(_Fixed):
+    """Whether the hand is left out of the match, as after a redeal."""
+
+    kind: Literal["void"] = "void"
+    void: bool = True
+
+
+Decision: TypeAlias = Annotated[
+    Recount | Credit | RaceRuling | FoulRuling | Stop | Caller | Void, Field(discriminator="kind")
+]
+
+
+def player_named(decision: Decision) -> str | None:
+    if isinstance(decision, RaceRuling):
+        return decision.winner
+    return decision.player if isinstance(decision, Recount | Credit | Caller) else None
+
+
+def stopped_at(decisions: Iterable[Decision]) -> float | None:
+    return next((d.t for d in reversed(list(decisions)) if isinstance(d, Stop)), None)

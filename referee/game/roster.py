@@ -1,0 +1,50 @@
+"""Who sits at the table: single players, and teams of two that share a deck."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from referee.game.rules import LONGEST_NAME, MOST_SEATS
+from referee.game.scoring import check_players
+
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)
+]
+Id = Annotated[int, Field(ge=1, le=2**53)]
+
+
+class Entrant(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    player: Name
+    partner: Name | None = None
+    deck: Id | None = None  # the enrolled back that they hold now
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return (self.player, self.partner) if self.partner else (self.player,)
+
+    @property
+    def name(self) -> str:
+        return " & ".join(self.people)
+
+
+def _checked(roster: list[Entrant]) -> list[Entrant]:
+    check_players(names(roster))
+    people = [person.casefold() for entrant in roster for person in entrant.people]
+    if len(set(people)) < len(people):
+        raise ValueError("someone has two seats")
+    decks = [entrant.deck for entrant in roster if entrant.deck]
+    if len(set(decks)) < len(decks):
+        raise ValueError("two players can't hold the same deck")
+    return roster
+
+
+def names(roster: Sequence[Entrant]) -> tuple[str, ...]:
+    return tuple(entrant.name for entrant in roster)
+
+
+Roster = Annotated[
+    list[Entrant], Field(min_length=1, max_length=MOST_SEATS), AfterValidator(_checked)
+]

@@ -1,0 +1,38 @@
+"""The sample hand, played to the referee as if it were live."""
+
+from referee.capture.feeds import FileFeed
+from referee.capture.photos import read_photo
+from referee.capture.video import Video
+from referee.errors import BadInputError
+from referee.files import shipped
+from referee.game.roster import Entrant
+from referee.game.rules import HouseRules
+from referee.night.decks import learn_from_photo
+from referee.night.night import Night
+from referee.pipeline.setup import find_view
+from referee.table.table_file import TableFile
+
+
+def sample() -> tuple[Video, TableFile]:
+    table = TableFile.read(shipped("calibration") / "sample" / "table.toml")
+    return Video(shipped("sample_videos") / "sample.mp4"), table
+
+
+def seat_as_in(night: Night, video: Video, table: TableFile) -> None:
+    """Begins a match with a table file's players, backs and zones."""
+    if (view := find_view(table, video.frames())) is None:
+        raise BadInputError(f"{video.path}: no cards show")
+    paths = {seat.name: table.back_path(seat) for seat in table.seats}
+    roster = [
+        Entrant(player=name, deck=learn_from_photo(night.store, read_photo(path)) if path else None)
+        for name, path in paths.items()
+    ]
+    night.use(None)
+    night.book.begin(roster, HouseRules())
+    night.seat(view.as_file())
+
+
+def play_sample(night: Night) -> None:
+    video, table = sample()
+    seat_as_in(night, video, table)
+    night.use(FileFeed(video, "A simulated hand", paced=True))

@@ -1,0 +1,81 @@
+"""A stored hand's video: cut from the reel when it ends, and cut again into clips."""
+
+import secrets
+import threading
+
+from referee.capture.frames import Frame, fitted
+from referee.capture.photos import jpeg_of
+from referee.capture.splicing import Footage, splice
+from referee.errors import NotFoundError
+from referee.game.events import Call, NertzCount, Play, Spread
+from referee.game.hand import Hand
+from referee.storage.records import Mark
+from referee.storage.store import Store
+from referee.table.geometry import depth_inside, project
+from referee.table.sightings import Survey
+from referee.tracking.count import OVERRUN_MM
+from referee.vision.view import View
+
+BEFORE_S = 5.0  # the dealt table, from which the hand can be judged again
+AFTER_S = 4.0
+LONGEST_WAIT_S = 120.0  # for the first ace, or for the spread
+PHOTO_PX = 1600
+
+_CUTTING = threading.Lock()
+
+
+def span_of(hand: Hand) -> tuple[float, float]:
+    plays = [play.t for play in hand.events(Play)] or [0.0]
+    counts, dealt = hand.events(NertzCount), set[str]()
+    moves = []
+    for count in counts:  # a seat's first count is its deal, and not a move
+        moves += [count.t] if count.player in dealt else []
+        dealt.add(count.player)
+    first = max(min(plays + moves), plays[0] - LONGEST_WAIT_S)
+    last = max(plays + [call.t for call in hand.events(Call)])
+    counted = [s.t for s in hand.events(Spread) if s.total and s.t < last + LONGEST_WAIT_S]
+    return max(0.0, first - BEFORE_S), max([last, *counted]) + AFTER_S
+
+
+def keep_video(store: Store, number: int) -> None:
+    """The hand is finished even if there is no room for its video."""
+    try:
+        cut_so_far(store, number)
+    finally:
+        store.hands.change(number, finished=True)
+    store.fit_budget()
+
+
+def cut_so_far(store: Store, number: int) -> None:
+    with _CUTTING:
+        stored = store.hands.get(number)
+        reel, target = store.recordings.reel(stored.record.epoch), store.recordings.video(number)
+        if not stored.finished and (cut := reel.cut(*span_of(stored.hand), target)):
+            store.hands.change(number, video_span=(cut.times[0], cut.times[-1]))
+
+
+def clip(store: Store, number: int, start: float, stop: float) -> Footage:
+    stored, recordings = store.hands.get(number), store.recordings
+    recordings.drop_old_clips()
+    target, span = recordings.clip(secrets.token_hex(8)), stored.record.video_span
+    if stored.finished and span:
+        footage = splice([(span[0], recordings.video(number))], start, stop, target)
+    else:
+        footage = recordings.reel(stored.record.epoch).cut(start, stop, target)
+    if footage is None:
+        raise NotFoundError("there is no footage of that moment")
+    return footage
+
+
+def keep_photo(store: Store, number: int, frame: Frame, view: View, survey: Survey) -> None:
+    """The spread as it was counted, with a mark on each card, for people to check."""
+    marks = []
+    for card in survey.cards:
+        seat = max(view.table.seats, key=lambda seat: depth_inside(seat.nertz, card.middle))
+        central = view.table.in_center(card.middle)
+        if central or depth_inside(seat.nertz, card.middle) > -OVERRUN_MM * card.face_down:
+            x, y = project(view.to_picture, card.middle) / view.size
+            player = card.deck if central else seat.name
+            marks.append(Mark(x=x, y=y, player=player, nertz=not central, doubtful=card.doubtful))
+    store.recordings.photo(number).write_bytes(jpeg_of(frame.shrunk(fitted(frame.size, PHOTO_PX))))
+    store.hands.change(number, marks=marks)

@@ -1,0 +1,1 @@
+"""The SQLite event log, the recordings, and hands as files."""

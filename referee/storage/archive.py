@@ -1,0 +1,206 @@
+"""A hand as one file: a zip of its events, decisions, table, backs and video.
+
+Only members with the names below are read, and no name or path in the file is ever opened.
+"""
+
+import json
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from referee.capture.photos import png_of, read_photo
+from referee.capture.video import Video
+from referee.errors import BadInputError
+from referee.files import require_file
+from referee.game.decisions import Decision
+from referee.game.documents import report_document
+from referee.game.events import Spread, players_named
+from referee.game.hand import Entry, Hand
+from referee.game.outcome import check_decisions
+from referee.game.roster import names
+from referee.storage.hands import MOST_DECISIONS, StoredHand
+from referee.storage.records import (
+    HandRecord,
+    MatchRecord,
+    UnixTime,
+    event_from_json,
+    event_to_json,
+)
+from referee.storage.store import Store
+from referee.table.typed_files import FormatOne, explained
+
+HAND, VIDEO, PHOTO, TABLE, REPORT = (
+    "hand.json",
+    "hand.mp4",
+    "spread.jpg",
+    "table.toml",
+    "report.json",
+)
+LARGEST_BYTES = 4_000_000_000
+LARGEST_MEMBER_BYTES = 8_000_000  # other than the video
+LARGEST_BACK_PX = 1000
+MOST_ENTRIES, MOST_IN_FORCE = 20_000, 2_000
+
+
+class _Entry(BaseModel):
+    event: dict[str, Any] | None
+    supersedes: int | None = None
+
+
+class _HandFile(BaseModel):
+    format: FormatOne
+    started: UnixTime
+    record: HandRecord
+    entries: list[_Entry] = Field(max_length=MOST_ENTRIES)
+    decisions: list[Annotated[list[Decision], Field(max_length=50)]] = Field(
+        max_length=MOST_DECISIONS
+    )
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    stored: StoredHand
+    backs: list[bytes | None]  # a PNG for each of the roster
+    video: Path | None
+    photo: Path | None
+
+
+def _back_name(seat: int) -> str:
+    return f"back-{seat + 1}.png"
+
+
+def export_hand(store: Store, number: int, target: Path) -> None:
+    stored = store.hands.get(number)
+    record = stored.record
+    entries = [
+        _Entry(event=entry.event and event_to_json(entry.event), supersedes=entry.supersedes)
+        for entry in stored.hand.entries
+    ]
+    decisions = [list(batch) for batch in stored.batches]
+    file = _HandFile(
+        format=1, started=stored.started, record=record, entries=entries, decisions=decisions
+    )
+    backs = {e.name: (_back_name(i), e.deck) for i, e in enumerate(record.roster) if e.deck}
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(HAND, file.model_dump_json(indent=1))
+        archive.writestr(REPORT, json.dumps(report_document(stored.outcome.report), indent=1))
+        for name, deck in backs.values():
+            archive.writestr(name, store.deck(deck))
+        if record.table:
+            seats = [
+                seat.model_copy(update={"back": backs.get(seat.name, (None,))[0]})
+                for seat in record.table.seats
+            ]
+            archive.writestr(TABLE, record.table.model_copy(update={"seats": seats}).as_toml())
+        recordings = store.recordings
+        for name, path in ((VIDEO, recordings.video(number)), (PHOTO, recordings.photo(number))):
+            if path.exists():
+                archive.write(path, name, zipfile.ZIP_STORED)
+
+
+def import_hand(store: Store, path: Path, label: object = None) -> int:
+    """It becomes a match of its own, so that no running total changes."""
+    with unpacked(path, label, store.recordings.scratch) as found, store.database.transaction():
+        stored = found.stored
+        roster = [
+            entrant.model_copy(update={"deck": store.add_deck(back) if back else None})
+            for entrant, back in zip(stored.record.roster, found.backs, strict=True)
+        ]
+        record = stored.record.model_copy(update={"roster": roster})
+        match = MatchRecord(roster=roster, rules=record.rules, table=record.table, imported=True)
+        number = store.hands.add(
+            store.matches.add(match, stored.started), record, True, stored.started
+        )
+        store.hands.log(number, stored.hand)
+        store.hands.decide(number, *stored.batches)
+        recordings = store.recordings
+        for source, target in ((found.video, recordings.video), (found.photo, recordings.photo)):
+            if source:
+                source.replace(target(number))
+    return number
+
+
+@contextmanager
+def unpacked(path: Path, label: object = None, scratch: Path | None = None) -> Iterator[Unpacked]:
+    """The hand in a file, checked. Its video and photo last until the block ends."""
+    require_file(path)
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                found = _unpack(archive, Path(folder))
+        except ValidationError as error:
+            raise BadInputError(f"{label or path}: {explained(error, _HandFile)}") from None
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            raise BadInputError(f"{label or path}: not an exported hand, or damaged") from None
+        except ValueError as error:
+            raise BadInputError(
+                f"{label or path}: {str(error).replace(folder, '').lstrip('/')}"
+            ) from None
+        yield found
+
+
+def _unpack(archive: zipfile.ZipFile, folder: Path) -> Unpacked:
+    def member(name: str, largest: int = LARGEST_MEMBER_BYTES) -> Path | None:
+        if name not in archive.namelist():
+            return None
+        info = archive.getinfo(name)
+        # Video doesn't compress, so one that does is there to fill the disk.
+        bloated = info.file_size > LARGEST_MEMBER_BYTES + 4 * info.compress_size
+        if info.file_size > largest or bloated:
+            raise ValueError(f"{name} is too large")
+        if info.header_offset < 0:
+            raise zipfile.BadZipFile
+        with archive.open(info) as source, (folder / name).open("wb") as target:
+            shutil.copyfileobj(source, target)
+        return folder / name
+
+    if (described := member(HAND)) is None:
+        raise ValueError(f"not an exported hand: it holds no {HAND}")
+    stored = _checked(_HandFile.model_validate_json(described.read_text("utf-8-sig")))
+    backs = []
+    for index in range(len(stored.record.roster)):
+        picture = read_photo(found) if (found := member(_back_name(index))) else None
+        if (
+            picture is not None
+            and not 16 <= min(picture.shape[:2]) <= max(picture.shape) <= LARGEST_BACK_PX
+        ):
+            raise ValueError(f"{_back_name(index)} is not the size of a back")
+        backs.append(None if picture is None else png_of(picture))
+    video, photo = member(VIDEO, LARGEST_BYTES), member(PHOTO)
+    if video:
+        Video(video)
+    if photo:
+        read_photo(photo)
+    return Unpacked(stored, backs, video, photo)
+
+
+def _checked(file: _HandFile) -> StoredHand:
+    record, players = file.record, names(file.record.roster)
+    entries = tuple(
+        Entry(None if entry.event is None else event_from_json(entry.event), entry.supersedes)
+        for entry in file.entries
+    )
+    hand = Hand(players, record.rules, entries)
+    if len(hand.in_force) > MOST_IN_FORCE:
+        raise ValueError("it has more events than a hand can")
+    if record.table and set(record.table.players) != set(players):
+        raise ValueError("its seats are not its players")
+    for index, entry in enumerate(entries):
+        if entry.supersedes is not None and not 0 <= entry.supersedes < index:
+            raise ValueError(f"entry {index + 1} supersedes no earlier one")
+        if entry.event and not (named := players_named(entry.event)) <= set(players):
+            raise ValueError(f"entry {index + 1} names someone who did not play")
+        if isinstance(entry.event, Spread) and len(named) != len(players):
+            raise ValueError(f"entry {index + 1} leaves a player out")
+    batches = tuple(tuple(batch) for batch in file.decisions)
+    stored = StoredHand(0, 0, file.started, True, record, hand, batches)
+    check_decisions(hand, stored.decisions)
+    return stored

@@ -1,0 +1,81 @@
+"""Where footage lies in the data folder, and how it is kept within its budget."""
+
+import contextlib
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from referee.capture.reel import Reel
+
+MOST_CLIPS = 12
+
+
+class Recordings:
+    def __init__(self, folder: Path) -> None:
+        self._hands, self._reels, self.scratch = (folder / n for n in ("hands", "reels", "scratch"))
+        for made in (self._hands, self._reels, self.scratch):
+            made.mkdir(exist_ok=True)
+
+    def video(self, hand: int) -> Path:
+        return self._hands / f"{hand}.mp4"
+
+    def photo(self, hand: int) -> Path:
+        """Of the spread that was counted."""
+        return self._hands / f"{hand}.jpg"
+
+    def reel(self, epoch: float) -> Reel:
+        return Reel(self._reels / f"{epoch:.3f}")
+
+    def clip(self, name: str) -> Path:
+        return self.scratch / f"clip-{name}.mp4"
+
+    def drop_old_clips(self) -> None:
+        _delete(sorted(self.scratch.glob("clip-*.mp4"), key=_age)[MOST_CLIPS:])
+
+    @property
+    def used_bytes(self) -> int:
+        return sum(map(_size, (*self._hands.iterdir(), *self._reels.glob("*/*"))))
+
+    def fit(self, budget_bytes: float) -> None:
+        """The oldest videos go first, and then the photos."""
+        over = self.used_bytes - budget_bytes
+        files = [*self._hands.glob("*.mp4"), *self._hands.glob("*.jpg")]
+        for path in sorted(files, key=lambda path: (path.suffix == ".jpg", -_age(path))):
+            if over <= 0:
+                return
+            over -= _size(path)
+            _delete([path])
+
+    def delete(self, hands: Iterable[int]) -> None:
+        _delete(path for hand in hands for path in (self.video(hand), self.photo(hand)))
+        _delete(self.scratch.glob("clip-*"))
+
+    def clear_reels(self, but: float | None = None) -> None:
+        for folder in self._reels.iterdir():
+            if but is None or folder != self.reel(but).folder:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def clear_scratch(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(exist_ok=True)
+        _delete(self._hands.glob("*.part"))
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def _age(path: Path) -> float:
+    try:
+        return -path.stat().st_mtime
+    except FileNotFoundError:
+        return 0
+
+
+def _delete(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        with contextlib.suppress(OSError):  # Windows keeps a file that a page is playing
+            path.unlink()

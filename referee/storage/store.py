@@ -1,0 +1,76 @@
+"""One data folder: everything that the referee remembers."""
+
+from pathlib import Path
+from typing import Self
+
+import filelock
+import platformdirs
+
+from referee.errors import BadInputError, NotFoundError
+from referee.storage.database import Database
+from referee.storage.guests import Guests
+from referee.storage.hands import Hands
+from referee.storage.matches import Matches
+from referee.storage.recordings import Recordings
+from referee.storage.records import Settings
+
+DATABASE = "referee.sqlite"
+
+
+def usual_folder() -> Path:
+    return platformdirs.user_data_path("nertz-referee", appauthor=False)
+
+
+class Store:
+    """Only one process at a time may open a folder for `writing`."""
+
+    def __init__(self, folder: Path, writing: bool = True) -> None:
+        self.folder = folder
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._lock = filelock.FileLock(folder / "lock", thread_local=False)
+            if writing:
+                self._lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise BadInputError(
+                f"{folder}: another referee is using this data; stop it first"
+            ) from None
+        except OSError as error:
+            raise BadInputError(f"{folder}: can't be used for data: {error.strerror}") from None
+        self.database = Database(folder / DATABASE)
+        self.hands, self.matches = Hands(self.database), Matches(self.database)
+        self.guests, self.recordings = Guests(self.database), Recordings(folder)
+
+    @property
+    def settings(self) -> Settings:
+        rows = self.database.rows("SELECT record FROM settings")
+        return Settings.model_validate_json(rows[0][0]) if rows else Settings()
+
+    def set(self, **fields: object) -> None:
+        with self.database.transaction():
+            record = self.settings.model_copy(update=fields).model_dump_json()
+            self.database.write("INSERT OR REPLACE INTO settings VALUES (1, ?)", record)
+
+    def add_deck(self, picture: bytes) -> int:
+        """`picture` is a PNG of the back, cropped and upright."""
+        if same := self.database.rows("SELECT id FROM decks WHERE picture = ?", picture):
+            return int(same[0][0])
+        return self.database.write("INSERT INTO decks (picture) VALUES (?)", picture)
+
+    def deck(self, number: int) -> bytes:
+        if not (rows := self.database.rows("SELECT picture FROM decks WHERE id = ?", number)):
+            raise NotFoundError(f"there is no deck {number}")
+        return bytes(rows[0][0])
+
+    def fit_budget(self) -> None:
+        self.recordings.fit(self.settings.budget_gb * 1e9)
+
+    def close(self) -> None:
+        self.database.close()
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,158 @@
+"""A hand as the pages show it. Places run from 0 to 1 across and down the camera's picture."""
+
+from typing import TypeAlias
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from referee.game.decisions import Anchor, Credit, Decision, FoulRuling, RaceRuling, stopped_at
+from referee.game.events import FoulKind, Phase, Place, Play, Race, clock
+from referee.game.report import Foul
+from referee.game.rules import HouseRules
+from referee.night.footage import span_of
+from referee.storage.hands import StoredHand
+from referee.storage.records import Mark
+from referee.storage.store import Store
+from referee.table.geometry import CARD_LENGTH_MM, project
+from referee.table.table_file import TableFile
+
+Spot: TypeAlias = tuple[float, float]
+
+
+class Moment(BaseModel):
+    t: float
+    pile: int | None
+    card: str | None
+    at: Anchor = Field(description="What a decision about it must name")
+    spot: Spot | None
+
+
+class PlayView(Moment):
+    player: str | None
+    scores_for: list[str] = Field(description="Empty for a card that was late, or taken back")
+    inferred: bool
+
+
+class RaceView(Moment):
+    players: list[str]
+    first: str | None
+    margin_ms: int | None
+    uncertainty_ms: int | None
+    wrong_card_stayed: bool
+    conceded: bool = Field(description="The clear loser took their card back: nothing to rule")
+    ruling: RaceRuling | None
+
+
+class FoulView(Moment):
+    kind: FoulKind
+    player: str | None
+    ruling: FoulRuling | None
+
+
+class ScoreView(BaseModel):
+    player: str
+    center: int
+    nertz_left: int
+    kings: int
+    forfeit: int
+    points: int
+    sure: bool
+    remarks: list[str]
+
+
+class CallView(BaseModel):
+    t: float
+    by: str | None
+    inferred: bool
+
+
+class HandView(BaseModel):
+    id: int
+    match: int
+    started: float
+    finished: bool
+    phase: Phase
+    counts: bool = Field(description="It is over, and not void")
+    void: bool
+    rules: HouseRules
+    table: TableFile | None
+    card_length: float = Field(description="As a share of the picture's width")
+    span: tuple[float, float]
+    call: CallView | None
+    stopped_at: float | None = Field(description="When play was stopped by a button")
+    shout_at: float | None = Field(description="The onset of a shout just before that")
+    plays: list[PlayView]
+    races: list[RaceView]
+    fouls: list[FoulView]
+    scores: list[ScoreView]
+    unplaced: list[str] = Field(description="Decisions that fit nothing as it is now judged")
+    can_undo: bool
+    has_video: bool
+    has_photo: bool
+    marks: list[Mark]
+
+
+def hand_view(store: Store, stored: StoredHand) -> HandView:
+    ruled, record, recordings = stored.outcome, stored.record, store.recordings
+    report, table, pressed = ruled.report, record.table, stopped_at(stored.decisions)
+
+    def moment(event: Play | Race | Foul) -> dict[str, object]:
+        at = Anchor.of(event)
+        fields = {"t": at.t, "pile": event.pile, "card": at.card, "at": at}
+        return vars(event) | fields | {"spot": _spot(table, event.place)}
+
+    plays = [moment(play) | {"scores_for": ruled.scoring[play]} for play in report.plays]
+    races = [
+        moment(race)
+        | {"ruling": ruled.rulings.get(race), "conceded": bool(race.first) > race.wrong_card_stayed}
+        for race in report.races
+    ]
+    scores = [
+        vars(s.count)
+        | {"points": s.points, "sure": s.sure, "remarks": s.count.doubts + s.count.notes}
+        for s in report.scores
+    ]
+    sound = recordings.reel(record.epoch).sound
+    here, there = _spot(table, (0, 0)), _spot(table, (CARD_LENGTH_MM, 0))
+    return HandView.model_validate(
+        vars(stored)
+        | {
+            "phase": report.phase,
+            "counts": stored.summary.counts,
+            "void": ruled.void,
+            "rules": record.rules,
+            "table": table,
+            "card_length": float(np.hypot(*np.subtract(here, there))) if here and there else 0.05,
+            "span": (stored.finished and record.video_span) or span_of(stored.hand),
+            "call": report.call and vars(report.call),
+            "stopped_at": pressed,
+            "shout_at": None if pressed is None else sound.shout_before(pressed),
+            "plays": plays,
+            "races": races,
+            "fouls": [moment(foul) | {"ruling": ruled.rulings.get(foul)} for foul in report.fouls],
+            "scores": scores,
+            "unplaced": [_described(decision) for decision in ruled.unplaced],
+            "can_undo": stored.can_undo,
+            "has_video": recordings.video(stored.id).exists() or not stored.finished,
+            "has_photo": recordings.photo(stored.id).exists(),
+            "marks": record.marks,
+        }
+    )
+
+
+def _spot(table: TableFile | None, place: Place | None) -> Spot | None:
+    if not (table and table.plane and place):
+        return None
+    x, y = project(np.linalg.inv(np.array(table.plane)), place) / table.image_size
+    return float(x), float(y)
+
+
+def _described(decision: Decision) -> str:
+    if not isinstance(decision, Credit | RaceRuling | FoulRuling):
+        return decision.kind
+    where = f"{decision.at.card or 'the call'} at {clock(decision.at.t)}"
+    if isinstance(decision, FoulRuling):
+        return f"the foul of {where} was {'upheld' if decision.upheld else 'dismissed'}"
+    if isinstance(decision, RaceRuling):
+        return f"the race for {where} went to {decision.winner or 'both'}"
+    return f"{where} was given to {decision.player or 'nobody'}"

@@ -1,0 +1,58 @@
+"""This computer's addresses in the house, and the certificate that phones need for their camera."""
+
+import ipaddress
+import socket
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import psutil
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+VALID = timedelta(days=820)  # Apple refuses one that is valid for more than 825
+RENEW_WITHIN = timedelta(days=7)
+
+
+def addresses() -> list[str]:
+    """Those of home routers first. They are read from the interfaces; nothing is contacted."""
+    stats = psutil.net_if_stats()
+    found = [
+        entry.address
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and name in stats and stats[name].isup
+    ]
+    usable = [address for address in found if not address.startswith(("127.", "169.254."))]
+    order = ("192.168.", "10.")
+    return sorted(usable, key=lambda a: [not a.startswith(start) for start in order]) or found[:1]
+
+
+def certificate(folder: Path) -> Path:
+    """The key and certificate in one file, kept so that each phone is warned only once."""
+    path, now = folder / "certificate.pem", datetime.now(UTC)
+    try:
+        if (
+            x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc
+            > now + RENEW_WITHIN
+        ):
+            return path
+    except (OSError, ValueError):
+        pass
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Nertz referee")])
+    hosts = [x509.IPAddress(ipaddress.ip_address(a)) for a in {"127.0.0.1", *addresses()}]
+    made = (
+        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))
+        .not_valid_after(now + VALID)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost"), *hosts]), False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), False)
+        .sign(key, hashes.SHA256())
+    )
+    pem, plain = serialization.Encoding.PEM, serialization.NoEncryption()
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, plain)
+    path.touch(mode=0o600)
+    path.write_bytes(secret + made.public_bytes(pem))
+    return path

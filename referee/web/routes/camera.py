@@ -1,0 +1,97 @@
+"""Choosing the camera, and what a page sends as one."""
+
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from referee.capture.cameras import Webcam, list_webcams
+from referee.capture.feeds import FileFeed
+from referee.capture.phone import Codec, PhoneFeed
+from referee.capture.sound import RATE
+from referee.errors import BadInputError
+from referee.game.decisions import Seconds
+from referee.storage.records import CameraChoice
+from referee.web import transfers
+from referee.web.access import CAMERAS, HOST, AtHouse
+from referee.web.transfers import BINARY_BODY
+
+LARGEST_FILE_BYTES = 8_000_000_000
+LARGEST_BATCH_BYTES = 16_000_000
+LARGEST_SOUND_BYTES = 2 * RATE * 5
+
+Page = Annotated[
+    str, Query(max_length=40, description="Any name, new for each opening of the page")
+]
+Sent = Annotated[Seconds, Query(description="The page's own clock, as it sends")]
+
+router = APIRouter(tags=["camera"])
+
+
+class Cameras(BaseModel):
+    webcams: list[Webcam]
+    last: CameraChoice | None
+
+
+class Receipt(BaseModel):
+    decoded: bool = Field(description="If not, the next frame must be a keyframe")
+
+
+@router.get("/cameras", dependencies=HOST)
+def cameras(house: AtHouse) -> Cameras:
+    return Cameras(webcams=list_webcams(), last=house.night.store.settings.camera)
+
+
+@router.put("/camera", status_code=204, dependencies=HOST)
+def choose_camera(house: AtHouse, choice: CameraChoice) -> None:
+    house.night.choose_camera(choice)
+
+
+@router.delete("/camera", status_code=204, dependencies=HOST)
+def stop_camera(house: AtHouse) -> None:
+    house.night.stop_camera()
+
+
+@router.put("/camera/file", status_code=204, dependencies=HOST, openapi_extra=BINARY_BODY)
+async def upload(
+    house: AtHouse, request: Request, name: Annotated[str, Query(max_length=300)] = "The file"
+) -> None:
+    """A video or a photo takes the camera's place."""
+    path = await transfers.received(request, house.night.store, LARGEST_FILE_BYTES)
+    try:
+        await run_in_threadpool(house.night.upload, path, name)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+@router.post("/camera/skip", status_code=204, dependencies=HOST)
+def skip(house: AtHouse) -> None:
+    """Show a later frame of an uploaded video, to set the table up on."""
+    if not isinstance(feed := house.night.feed, FileFeed):
+        raise BadInputError("no video has been uploaded")
+    feed.skip()
+
+
+@router.post("/camera/frames", dependencies=CAMERAS, openapi_extra=BINARY_BODY)
+async def frames(house: AtHouse, request: Request, page: Page, codec: Codec, sent: Sent) -> Receipt:
+    """Frames, each after its time (float64) and its length (uint32), both little-endian."""
+    batch = await transfers.body(request, LARGEST_BATCH_BYTES)
+    if not isinstance(feed := house.night.feed, PhoneFeed):
+        raise HTTPException(409, "the host has not chosen a phone as the camera")
+    return Receipt(decoded=await run_in_threadpool(feed.receive, page, codec, sent, batch))
+
+
+@router.post("/camera/sound", status_code=204, dependencies=CAMERAS, openapi_extra=BINARY_BODY)
+async def sound(house: AtHouse, request: Request, page: Page, sent: Sent) -> None:
+    """Mono 16-bit samples at 16 kHz, the last of them heard at `sent`."""
+    content = await transfers.body(request, LARGEST_SOUND_BYTES)
+    feed, watching = house.night.feed, house.night.watching
+    if not house.night.store.settings.sound:
+        raise HTTPException(409, "sound is switched off")
+    if feed and feed.live and watching:
+        samples = np.frombuffer(content, "<i2", len(content) // 2)
+        t = sent + house.sound_clock.offset(page, sent, feed.now()) - len(samples) / RATE
+        await run_in_threadpool(watching.reel.sound.write, t, samples)

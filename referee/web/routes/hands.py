@@ -1,0 +1,160 @@
+"""Hands: typing them in, ruling on them, replaying them, and moving them as files."""
+
+import secrets
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Request
+from fastapi import Path as InPath
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.background import BackgroundTask
+
+from referee.capture.frames import Frame
+from referee.errors import BadInputError, NotFoundError
+from referee.game.decisions import Decision, Recount, Seconds
+from referee.game.roster import Id
+from referee.game.rules import MOST_SEATS
+from referee.night import footage
+from referee.night.rejudging import judge_again
+from referee.storage import archive
+from referee.web import transfers
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, House
+from referee.web.hand_view import HandView, hand_view
+from referee.web.routes.setup import Made
+from referee.web.transfers import BINARY_BODY, media
+
+LONGEST_CLIP_S = 1800
+
+router = APIRouter(tags=["hands"], dependencies=ANYONE)
+
+
+class TypedHand(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    counts: list[Recount] = Field(max_length=MOST_SEATS)
+    caller: str | None = None
+
+
+class Stretch(BaseModel):
+    start: Seconds
+    stop: Seconds
+
+
+class Clip(BaseModel):
+    url: str
+    times: list[float] = Field(description="Of its frames, on the hand's clock")
+
+
+@router.post("/hands", dependencies=KEEPERS)
+def type_hand(house: AtHouse, typed: TypedHand) -> Made:
+    return Made(id=house.night.book.type_hand(typed.counts, typed.caller))
+
+
+@router.post("/hands/import", dependencies=HOST, openapi_extra=BINARY_BODY)
+async def import_hand(house: AtHouse, request: Request) -> Made:
+    store = house.night.store
+    path = await transfers.received(request, store, archive.LARGEST_BYTES)
+    try:
+        return Made(id=await run_in_threadpool(archive.import_hand, store, path, "That file"))
+    finally:
+        path.unlink()
+
+
+@router.get("/hands/{hand}")
+def one_hand(house: AtHouse, hand: Id) -> HandView:
+    return hand_view(house.night.store, house.night.store.hands.get(hand))
+
+
+@router.post("/hands/{hand}/decisions", status_code=204, dependencies=KEEPERS)
+def decide(
+    house: AtHouse, hand: Id, batch: Annotated[list[Decision], Body(min_length=1, max_length=50)]
+) -> None:
+    """Corrections and rulings. One undo takes back all of these."""
+    house.night.store.hands.decide(hand, batch)
+    house.night.decided()
+
+
+@router.post("/hands/{hand}/undo", status_code=204, dependencies=KEEPERS)
+def undo(house: AtHouse, hand: Id) -> None:
+    house.night.store.hands.undo(hand)
+    house.night.decided()
+
+
+@router.post("/hands/{hand}/judge", status_code=204, dependencies=KEEPERS)
+def judge(house: AtHouse, hand: Id) -> None:
+    """Starts judging it again from its video. The board shows the progress."""
+    store, judging = house.night.store, house.notices.judging
+    if not (store.hands.get(hand).finished and store.recordings.video(hand).exists()):
+        raise BadInputError("the hand has no video to be judged from yet")
+    if any(isinstance(state, float) for state in judging.values()):
+        raise BadInputError("a hand is being judged already")
+    judging[hand] = 0.0
+    threading.Thread(target=_judge, args=(house, hand), daemon=True).start()
+
+
+def _judge(house: House, hand: int) -> None:
+    judging = house.notices.judging
+
+    def progress(frames: Iterable[Frame], end_s: float) -> Iterator[Frame]:
+        first = None
+        for frame in frames:
+            if house.night.closed.is_set():
+                raise BadInputError("the referee was stopped")
+            first = frame.t if first is None else first
+            judging[hand] = round((frame.t - first) / max(end_s - first, 1), 2)
+            yield frame
+
+    try:
+        judge_again(house.night.store, hand, progress)
+        del judging[hand]
+    except Exception as error:  # the page must say so, rather than seem to hang
+        judging[hand] = str(error)
+
+
+@router.post("/hands/{hand}/clips")
+def cut_clip(house: AtHouse, hand: Id, stretch: Stretch) -> Clip:
+    """From the keyframe before `start`. It works in mid-hand too."""
+    stop = min(stretch.stop, stretch.start + LONGEST_CLIP_S)
+    cut = footage.clip(house.night.store, hand, stretch.start, stop)
+    return Clip(url=f"/api/clips/{cut.path.stem.removeprefix('clip-')}", times=list(cut.times))
+
+
+@router.get("/clips/{name}", response_class=FileResponse, responses=media("video/mp4"))
+def clip(house: AtHouse, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]) -> FileResponse:
+    return _file(house.night.store.recordings.clip(name), "video/mp4")
+
+
+@router.get("/hands/{hand}/video", response_class=FileResponse, responses=media("video/mp4"))
+def video(house: AtHouse, hand: Id) -> FileResponse:
+    """Of a finished hand. Its first frame is at the start of the hand's `span`."""
+    return _file(house.night.store.recordings.video(hand), "video/mp4")
+
+
+@router.get("/hands/{hand}/photo", response_class=FileResponse, responses=media("image/jpeg"))
+def photo(house: AtHouse, hand: Id) -> FileResponse:
+    """The spread that was counted."""
+    return _file(house.night.store.recordings.photo(hand), "image/jpeg")
+
+
+@router.get("/hands/{hand}/export", response_class=FileResponse, responses=media("application/zip"))
+def export(house: AtHouse, hand: Id) -> FileResponse:
+    store = house.night.store
+    path = store.recordings.scratch / f"export-{secrets.token_hex(8)}"
+    try:
+        footage.cut_so_far(store, hand)
+        archive.export_hand(store, hand, path)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    name, tidy = f"nertz-hand-{hand}.zip", BackgroundTask(path.unlink)
+    return FileResponse(path, media_type="application/zip", filename=name, background=tidy)
+
+
+def _file(path: Path, kind: str) -> FileResponse:
+    if not path.exists():
+        raise NotFoundError("that footage is not kept")
+    return FileResponse(path, media_type=kind)

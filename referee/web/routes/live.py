@@ -1,0 +1,103 @@
+"""The live table: the board, the picture, and the buttons that stop play."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from referee.errors import BadInputError, NotFoundError
+from referee.game.decisions import Caller, Stop, Void
+from referee.night.demo import play_sample
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, House, role_of
+from referee.web.board import Board
+from referee.web.transfers import media
+
+CHECK_EVERY_S = 0.025
+HEARTBEAT_S = 2.0
+MOST_PAGES = 64
+
+router = APIRouter(tags=["live"], dependencies=ANYONE)
+
+
+@router.get("/board")
+def board(house: AtHouse) -> Board:
+    """The camera, the match and the hand."""
+    return house.notices.board()
+
+
+@router.get("/board/events", response_class=Response, responses=media("text/event-stream"))
+async def board_events(house: AtHouse, request: Request) -> StreamingResponse:
+    """The board as server-sent events: at once, and then whenever it changes."""
+    if house.pages_open >= MOST_PAGES:
+        raise HTTPException(429, f"{MOST_PAGES} pages are open already")
+    return StreamingResponse(_boards(house, request), media_type="text/event-stream")
+
+
+async def _boards(house: House, request: Request) -> AsyncIterator[str]:
+    """A slow page is sent only the latest board, and holds nobody up."""
+    notices, sent, beat = house.notices, None, time.monotonic()
+    house.pages_open += 1
+    try:
+        while not house.night.closed.is_set():
+            if notices.stale:
+                await run_in_threadpool(notices.board)
+            if notices.text != sent:
+                sent = notices.text
+                yield f"data: {sent}\n\n"
+            if time.monotonic() - beat > HEARTBEAT_S:
+                if (role := await run_in_threadpool(role_of, request)) is None:
+                    return
+                beat = time.monotonic()
+                yield f"event: role\ndata: {role}\n\n"
+            await asyncio.sleep(CHECK_EVERY_S)
+    finally:
+        house.pages_open -= 1
+
+
+@router.get("/picture", response_class=Response, responses={**media("image/jpeg"), 204: {}})
+def picture(house: AtHouse, full: bool = False) -> Response:
+    """The latest frame, or 204 if there is none."""
+    jpeg = house.notices.preview(full)
+    return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+
+
+@router.post("/call", status_code=204)
+def call(house: AtHouse) -> None:
+    """Someone calls Nertz now."""
+    house.night.stop_play()
+
+
+@router.delete("/call", status_code=204)
+def withdraw_call(house: AtHouse) -> None:
+    """The button was pressed by mistake. Anyone may say so until something else is decided."""
+    night = house.night
+    number = night.watching.logbook.current if night.watching else None
+    with night.store.database.reading():
+        batches = night.store.hands.get(number).batches if number else ()
+        if not (number and batches and all(isinstance(d, Stop) for d in batches[-1])):
+            raise BadInputError("there is no call to withdraw")
+        night.store.hands.undo(number)
+    night.decided()
+
+
+@router.post("/no-caller", status_code=204, dependencies=KEEPERS)
+def no_caller(house: AtHouse) -> None:
+    """Everyone is stuck: the hand ends now, and is scored."""
+    house.night.stop_play([Caller(player=None)])
+
+
+@router.post("/redeal", status_code=204, dependencies=KEEPERS)
+def redeal(house: AtHouse) -> None:
+    """The hand ends now, and doesn't count."""
+    house.night.stop_play([Caller(player=None), Void()])
+
+
+@router.post("/demo/restart", status_code=204, dependencies=HOST)
+def restart(house: AtHouse) -> None:
+    """Under `referee demo`, watch the sample again as a new match."""
+    if not house.demo:
+        raise NotFoundError("this is not the demo")
+    play_sample(house.night)

@@ -1,0 +1,122 @@
+"""The table, the decks, and the settings."""
+
+import time
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+
+from referee.capture.photos import read_photo
+from referee.errors import BadInputError
+from referee.game.roster import Id
+from referee.night import decks
+from referee.night.checks import check_picture
+from referee.pipeline.calibrate import Proposal
+from referee.table.table_file import TableFile
+from referee.web import transfers
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
+from referee.web.transfers import BINARY_BODY, media
+
+LARGEST_PHOTO_BYTES = 100_000_000
+
+router = APIRouter(tags=["setup"])
+
+
+class Made(BaseModel):
+    id: int
+
+
+class SettingsChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    sound: bool | None = None
+    budget_gb: Annotated[FiniteFloat, Field(ge=0, le=100_000)] | None = None
+
+
+class SettingsView(BaseModel):
+    sound: bool
+    budget_gb: float
+    used_gb: float
+    folder: str
+
+
+@router.post("/table/proposal", dependencies=KEEPERS)
+def propose_table(house: AtHouse) -> Proposal:
+    """The plane and the zones, from the layouts in the picture. Nothing is saved."""
+    return house.night.propose()
+
+
+@router.post("/table/check", dependencies=KEEPERS)
+def check_table(house: AtHouse, table: TableFile) -> list[str]:
+    """What is wrong with the picture, in plain words."""
+    night = house.night
+    backs = decks.backs_of(night.store, night.book.required().record.roster)
+    rate = night.feed.rate if night.feed and night.feed.live else None
+    return check_picture(night.frame(), rate, table, backs)
+
+
+@router.put("/table", status_code=204, dependencies=KEEPERS)
+def save_table(house: AtHouse, table: TableFile) -> None:
+    house.night.seat(table)
+
+
+@router.post("/table/count", dependencies=KEEPERS)
+def count_picture(house: AtHouse) -> Made:
+    """Score the picture, which shows a spread, as a hand."""
+    return Made(id=house.night.count_picture())
+
+
+@router.post("/decks", dependencies=KEEPERS, openapi_extra=BINARY_BODY)
+async def learn_deck(house: AtHouse, request: Request) -> Made:
+    """From a photo of one back."""
+    store = house.night.store
+    path = await transfers.received(request, store, LARGEST_PHOTO_BYTES)
+    try:
+        picture = await run_in_threadpool(read_photo, path)
+        return Made(id=await run_in_threadpool(decks.learn_from_photo, store, picture))
+    except BadInputError as error:
+        raise BadInputError(str(error).removeprefix(f"{path}: ")) from None
+    finally:
+        path.unlink()
+
+
+@router.post("/decks/shown", dependencies=KEEPERS)
+def learn_shown_deck(house: AtHouse) -> Made:
+    """From the one card that lies face down in the center."""
+    night, frame = house.night, house.night.frame()
+    table = night.book.required().record.table
+    fitting = table if table and table.fits(frame.size) and night.table_fits else None
+    return Made(id=decks.learn_from_camera(night.store, frame, fitting))
+
+
+@router.get(
+    "/decks/{deck}", dependencies=ANYONE, response_class=Response, responses=media("image/png")
+)
+def deck_picture(house: AtHouse, deck: Id) -> Response:
+    return Response(house.night.store.deck(deck), media_type="image/png")
+
+
+@router.get("/settings", dependencies=HOST)
+def settings(house: AtHouse) -> SettingsView:
+    store = house.night.store
+    used_gb = store.recordings.used_bytes / 1e9
+    return SettingsView(**dict(store.settings), used_gb=used_gb, folder=str(store.folder))
+
+
+@router.patch("/settings", status_code=204, dependencies=HOST)
+def change_settings(house: AtHouse, change: SettingsChange) -> None:
+    house.night.store.set(**change.model_dump(exclude_none=True))
+    house.night.store.fit_budget()
+
+
+@router.delete("/footage", status_code=204, dependencies=HOST)
+def delete_footage(
+    house: AtHouse, hours: Annotated[FiniteFloat | None, Query(gt=0)] = None
+) -> None:
+    """All video, sound and photos, or those of the last `hours`. The scores stay."""
+    store = house.night.store
+    with house.night.changing_over():
+        store.recordings.delete(store.hands.since(time.time() - 3600 * hours if hours else 0))
+        store.recordings.clear_reels()
+        store.set()  # so that open pages hear of it

@@ -1,0 +1,54 @@
+"""Files that pages send and fetch."""
+
+import secrets
+from pathlib import Path
+from typing import Any
+
+from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+
+from referee.storage.store import Store
+
+BINARY_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+
+
+def media(kind: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {kind: {}}}}
+
+
+def saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+async def body(request: Request, largest: int) -> bytes:
+    _check(int(request.headers.get("content-length", 0)), largest)
+    content = bytearray()
+    async for piece in request.stream():
+        content += piece
+        _check(len(content), largest)
+    return bytes(content)
+
+
+async def received(request: Request, store: Store, largest: int) -> Path:
+    """The body as a scratch file, which the caller deletes."""
+    _check(int(request.headers.get("content-length", 0)), largest)
+    path = store.recordings.scratch / f"upload-{secrets.token_hex(8)}"
+    try:
+        with path.open("wb") as file:
+            async for piece in request.stream():
+                _check(file.tell() + len(piece), largest)
+                await run_in_threadpool(file.write, piece)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    return path
+
+
+def _check(size: int, largest: int) -> None:
+    if size > largest:
+        raise HTTPException(413, f"that is larger than the limit of {largest / 1e6:g} MB")
