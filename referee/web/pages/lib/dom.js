@@ -1,0 +1,74 @@
+// Building elements. Strings always become text nodes, so a name can never become markup.
+
+const flat = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (name === "style") Object.assign(element.style, value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  element.append(...flat(children));
+  return element;
+}
+
+/** `tag` may carry classes, as in "p.faint". */
+export function h(tag, attributes = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const element = filled(document.createElement(name), attributes, children);
+  element.classList.add(...classes.filter(Boolean));
+  return element;
+}
+
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** Replaces the children, and keeps the keyboard on the control that had it. */
+export function fill(parent, ...children) {
+  const nameOf = (control) => control.getAttribute("aria-label") ?? control.textContent;
+  const focused = parent.contains(document.activeElement) && nameOf(document.activeElement);
+  parent.replaceChildren(...flat(children));
+  const controls = [...parent.querySelectorAll("button, a, input, select, [tabindex]")];
+  if (focused) controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
+  return parent;
+}
+
+/** An element that is built again only when what it shows has changed. */
+export function part(tag, build, attributes = {}) {
+  const element = h(tag, attributes);
+  let shown;
+  element.show = (...data) => {
+    const key = JSON.stringify(data);
+    if (key !== shown) fill(element, build(...data));
+    shown = key;
+    return element;
+  };
+  return element;
+}
+
+export const row = (...children) => h("div.row", {}, children);
+export const hint = (...children) => h("p.faint", {}, children);
+export const link = (label, href, kind = "") => h(`a.button.${kind}`, { href }, label);
+export const download = (label, href) => h("a.button", { href, download: true }, label);
+export const panel = (title, ...children) => h("section", {}, title && h("h2", {}, title), children);
+export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
+export const percent = (share) => `${100 * share}%`;
+
+/** `options` are [value, label] pairs. */
+export function select(options, chosen, attributes = {}) {
+  const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
+  return h("select", attributes, options.map(option));
+}
+
+export function grid(headings, rows, kind = "") {
+  const head = h("thead", {}, h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text))));
+  const line = ([first, ...rest]) =>
+    h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
+  return h("div.scrolls", {}, h(`table.${kind}`, {}, head, h("tbody", {}, rows.map(line))));
+}
+
+export function save(href, name) {
+  h("a", { href, download: name }).click();
+}

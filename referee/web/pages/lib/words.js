@@ -1,0 +1,54 @@
+// Cards, times and verdicts as people say them.
+
+import { h } from "./dom.js";
+
+const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
+const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
+const AS_TEXT = "\uFE0E"; // or phones draw the suit as an emoji
+
+export const FOULS = {
+  "wrong-card": "a card that doesn't fit",
+  "no-ace": "a pile started without an ace",
+  "after-call": "a card after the call",
+  "false-call": "a call with Nertz cards left",
+  "taken-back": "a card taken off the center",
+  "both-hands": "both hands at once",
+};
+
+export const cardText = (card) => card.slice(0, -1) + SUITS[card.at(-1)][0] + AS_TEXT;
+export const cardInk = (card) => ("DH".includes(card.at(-1)) ? "red" : "black");
+export const cardName = (card) =>
+  `${RANKS[card[0]] ?? card.slice(0, -1)} of ${SUITS[card.at(-1)][1]}`;
+export const cardChip = (card) =>
+  card && h(`span.card.${cardInk(card)}`, { role: "img", "aria-label": cardName(card) }, cardText(card));
+
+export function clock(t) {
+  const tenths = Math.round(Math.max(t, 0) * 10);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
+
+export const day = (unix) =>
+  new Date(1000 * unix).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const signed = (points) => (points > 0 ? `+${points}` : plain(points));
+export const plain = (points) => String(points).replace("-", "−");
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const listed = (names) => new Intl.ListFormat("en").format(names);
+export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
+export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
+export const victory = ({ winners }) => `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
+export const ranked = (totals) => Object.entries(totals).sort((a, b) => b[1] - a[1]);
+export const tag = (text, kind = "") => [" ", h(`span.tag.${kind}`, {}, text)];
+
+/** Of an object keyed by names, one of which might be "constructor". */
+export const own = (byName, name) => (Object.hasOwn(byName, name) ? byName[name] : undefined);
+
+export function verdict(race) {
+  if (!race.first) return `${listed(race.players)}: too close to call.`;
+  const margin = race.margin_ms == null ? "" : ` by ${race.margin_ms} ms`;
+  const doubt = margin && race.uncertainty_ms ? ` (± ${race.uncertainty_ms})` : "";
+  const others = listed(race.players.filter((name) => name !== race.first));
+  const wrong = race.wrong_card_stayed ? " But the wrong card stayed." : "";
+  return `${race.first} beat ${others}${margin}${doubt}.${wrong}`;
+}
+
+export const charge = (foul) => `${foul.player ?? "Someone"}: ${FOULS[foul.kind]}.`;

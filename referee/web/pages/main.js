@@ -1,0 +1,84 @@
+// The dashboard: which view is shown, and what goes on behind all of them.
+
+import { invitationCode } from "./lib/api.js";
+import { toast } from "./lib/controls.js";
+import { fill, h, part } from "./lib/dom.js";
+import { listen } from "./lib/microphone.js";
+import { follow, isHost, isKeeper, state } from "./lib/state.js";
+import { stayAwake } from "./lib/vigil.js";
+import { banners } from "./parts/banners.js";
+import { callBySpaceBar } from "./parts/call.js";
+import { setupView } from "./setup/steps.js";
+import { handView } from "./views/hand.js";
+import { historyView } from "./views/history.js";
+import { joinView, strangerView, welcomeView } from "./views/welcome.js";
+import { matchView } from "./views/match.js";
+import { settingsView } from "./views/settings.js";
+import { tableView } from "./views/table.js";
+
+// A view is an element. If it has `update`, that is called with each board.
+const VIEWS = {
+  welcome: welcomeView,
+  table: tableView,
+  score: matchView,
+  hand: handView,
+  history: historyView,
+  setup: setupView,
+  settings: settingsView,
+};
+const TABS = [
+  ["table", "Table", () => true],
+  ["score", "Score", () => true],
+  ["history", "History", () => true],
+  ["setup", "Set up", isKeeper],
+  ["settings", "Settings", isHost],
+];
+
+const main = document.querySelector("main");
+const warnings = document.querySelector("#banners").appendChild(banners());
+const tabs = document.querySelector("nav").appendChild(
+  part("div.tabs", (current, allowed) =>
+    allowed.map(([name, label]) =>
+      h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, label),
+    ),
+  ),
+);
+let view, shown;
+
+function route() {
+  const { match, camera } = state.board;
+  const [, asked, argument] = location.hash.split("/");
+  const barred = TABS.some(([name, , allowed]) => name === asked && !allowed());
+  const name = Object.hasOwn(VIEWS, asked) && !barred ? asked : camera ? "table" : "score";
+  const needsMatch = name === "table" || (name === "score" && !argument);
+  return needsMatch && !match ? ["welcome"] : [name, argument];
+}
+
+function show() {
+  const { me, board } = state;
+  warnings.update();
+  if (me && !me.role) shown = void fill(main, strangerView());
+  if (!(me?.role && board)) return;
+  const [name, argument] = route();
+  const key = [name, argument, me.role].join();
+  if (key !== shown) {
+    [shown, view] = [key, VIEWS[name](argument)];
+    fill(main, view);
+    scrollTo(0, 0);
+  }
+  tabs.show(name, TABS.filter(([, , allowed]) => allowed()));
+  view.update?.(board);
+  stayAwake(Boolean(board.camera));
+  const wantsSound = isHost() && board.sound && board.camera?.kind === "camera";
+  listen(wantsSound, (reason) => toast(reason, "bad"));
+}
+
+const code = invitationCode();
+if (code) await new Promise((joined) => fill(main, joinView(code, joined)));
+window.onhashchange = () => {
+  if (location.hash.startsWith("#join=")) location.reload();
+  document.querySelectorAll("dialog").forEach((box) => box.close());
+  show();
+};
+callBySpaceBar();
+follow(show);

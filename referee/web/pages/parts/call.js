@@ -1,0 +1,61 @@
+// Calling Nertz, and what the table needs just afterwards.
+
+import { post, remove } from "../lib/api.js";
+import { attempt, button, confirmed } from "../lib/controls.js";
+import { h, panel, row } from "../lib/dom.js";
+import { isKeeper, state } from "../lib/state.js";
+import { cardChip, tag } from "../lib/words.js";
+import { decide } from "./corrections.js";
+
+const LAST_S = 3;
+const SAME_TIME_S = 0.05;
+
+export const isPlaying = ({ camera, hand }) =>
+  Boolean(camera?.watching && hand && !hand.finished && ["dealt", "playing"].includes(hand.phase));
+
+export function callBySpaceBar() {
+  const call = attempt(() => post("call"));
+  addEventListener("keydown", (event) => {
+    const taken = event.target.closest("input, select, button, summary, video, dialog");
+    if (event.code !== "Space" || taken || !state.board || !isPlaying(state.board)) return;
+    event.preventDefault();
+    if (!event.repeat) call();
+  });
+}
+
+export function callButtons(playing, withdrawable) {
+  if (!playing) return withdrawable && button("Withdraw the call", () => remove("call"));
+  return [
+    button(["Nertz!", h("small", {}, "space bar")], () => post("call"), "main.call"),
+    isKeeper() && [
+      confirmed("End with no caller", "Is everyone stuck? The hand is scored as it stands.", () =>
+        post("no-caller"),
+      ),
+      confirmed("Redeal", "The hand ends now, and doesn't count.", () => post("redeal")),
+    ],
+  ];
+}
+
+/** The plays around a call that was signalled, each counting or too late. */
+export function lastSeconds(hand) {
+  const t = hand.stopped_at;
+  if (t == null || hand.void) return null;
+  const line = (play) => {
+    const late = play.t > t && !play.scores_for.length;
+    const when = `${Math.abs(play.t - t).toFixed(2)} s ${play.t > t ? "after" : "before"}`;
+    const fate = play.scores_for.length ? tag("counts") : tag(late ? "too late" : "no point", "bad");
+    return h("li", {}, cardChip(play.card), ` ${play.player ?? "Someone"}, ${when}`, fate);
+  };
+  const plays = hand.plays.filter((play) => play.t > t - LAST_S);
+  const lead = t - (hand.shout_at ?? t);
+  const toShout = () => decide(hand, { kind: "stop", t: hand.shout_at });
+  return panel(
+    "The last three seconds",
+    plays.length ? h("ul.stack", {}, plays.map(line)) : h("p", {}, "No card was played."),
+    lead > SAME_TIME_S &&
+      row(
+        `A shout began ${lead.toFixed(1)} s before the button.`,
+        isKeeper() && button("Time the call by the shout", toShout),
+      ),
+  );
+}

@@ -1,0 +1,38 @@
+// Setting up, in four steps that can be taken in any order once there is a match.
+
+import { h, hint, link, panel, part } from "../lib/dom.js";
+import { isHost, state } from "../lib/state.js";
+import { backsStep } from "./backs.js";
+import { cameraStep } from "./camera.js";
+import { playersStep } from "./players.js";
+import { tableStep } from "./table.js";
+
+const STEPS = [
+  ["players", "Players", playersStep],
+  ["camera", "Camera", cameraStep],
+  ["backs", "Backs", backsStep],
+  ["table", "Table", tableStep],
+];
+
+export function setupView(asked) {
+  const fresh = asked === "new" || !state.board.match;
+  const [current, , build] = (!fresh && STEPS.find(([name]) => name === asked)) || STEPS[0];
+  const barred = current === "camera" && !isHost();
+  const step = barred ? panel("Camera", hint("Only the host chooses the camera.")) : build(fresh);
+  const crumbs = part("nav.row", (done) =>
+    STEPS.map(([name, label], index) => {
+      const text = `${done[name] ? "✓" : index + 1} ${label}`;
+      const crumb = fresh ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);
+      if (name === current) crumb.setAttribute("aria-current", "step");
+      return crumb;
+    }),
+  { "aria-label": "Steps" });
+  const view = h("div.stack", {}, crumbs, step);
+  view.update = (board) => {
+    const { match, camera } = board;
+    const backs = match?.roster.every((entrant) => entrant.deck);
+    crumbs.show(fresh ? {} : { players: true, camera: !!camera?.size, backs, table: !!camera && !camera.needs_table });
+    step.update?.(board);
+  };
+  return view;
+}

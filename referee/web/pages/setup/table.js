@@ -1,0 +1,80 @@
+// The table: zones proposed from the deal, who sits where, and a check of the picture.
+
+import { post, put } from "../lib/api.js";
+import { attempt, button } from "../lib/controls.js";
+import { field, fill, h, hint, link, panel, part, row, select } from "../lib/dom.js";
+import { isHost, refresh, state } from "../lib/state.js";
+import { nameOf } from "../lib/words.js";
+import { picture } from "../parts/picture.js";
+import { zoneEditor } from "./zones.js";
+
+export function tableStep() {
+  const { match, camera } = state.board;
+  const names = match.roster.map(nameOf);
+  let table; // a seat that nobody has is named ""
+  const taken = () => ({ ...table, seats: table.seats.filter((seat) => seat.name) });
+  const [findings, seats, editor] = [h("div.stack", { role: "status" }), h("div.stack"), zoneEditor()];
+
+  function show(shown) {
+    table = shown;
+    editor.show(table);
+    const seat = (entry, index) => {
+      const onchange = ({ target: { value } }) => {
+        table.seats.find((other) => other.name === value).name = entry.name;
+        entry.name = value;
+        show(table);
+      };
+      const options = [...names.map((name) => [name, name]), ...(entry.name ? [] : [["", "Nobody"]])];
+      return field(`Seat ${index + 1}`, select(options, entry.name, { onchange, "aria-label": `Seat ${index + 1}` }));
+    };
+    const actions = row(button("Save, and play", saved, "main"), button("Check again", () => check()));
+    fill(seats, row(table.seats.map(seat)), actions);
+  }
+
+  async function propose() {
+    fill(findings, hint("Looking for the layouts…"));
+    const proposal = await post("table/proposal").catch((error) => {
+      fill(findings, h("p.warning", {}, error.message));
+    });
+    if (!proposal) return;
+    proposal.table.seats.forEach((seat, index) => (seat.name = names[index] ?? ""));
+    show(proposal.table);
+    await check(proposal.dealt ? [] : ["Not every layout was found. Deal and try again, or drag the zones into place."]);
+  }
+
+  async function check(known = []) {
+    const faults = [...known, ...(await post("table/check", taken()))];
+    const lines = faults.map((fault) => h("p.warning", {}, fault));
+    fill(findings, faults.length ? lines : h("p", {}, "✓ The picture is good."));
+  }
+
+  async function saved() {
+    await put("table", taken());
+    await refresh();
+    location.hash = "#/table";
+  }
+
+  const later = async () => {
+    await post("camera/skip");
+    await propose();
+  };
+  const actions = part("div.row", (hasPicture, skippable) => [
+    hasPicture ? button("Find the layouts", propose) : link("Choose a camera first", "#/setup/camera", "main"),
+    skippable && isHost() && button("Try 5 seconds later", later),
+  ]);
+  const shown = picture(editor);
+  const how = hint(
+    "Everyone deals a layout, and takes their hands away. Say who sits where. Drag a zone or its ",
+    "corners, or move them with Tab and the arrow keys. A Nertz zone holds the Nertz pile, with room to slide it out.",
+  );
+  const view = h("div.columns", {}, shown, panel("The table", how, actions, findings, seats));
+  if (camera?.size && !camera.needs_table) {
+    show(structuredClone(match.table));
+    attempt(() => check())();
+  } else if (camera?.size) attempt(propose)();
+  view.update = ({ camera }) => {
+    shown.hidden = !camera?.size;
+    actions.show(Boolean(camera?.size), camera?.kind === "video" && camera.needs_table);
+  };
+  return view;
+}

@@ -1,0 +1,42 @@
+// The first thing that people see: before joining, and before there is a match.
+
+import { post } from "../lib/api.js";
+import { button, form, submit } from "../lib/controls.js";
+import { field, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { isKeeper, refresh } from "../lib/state.js";
+import { listed, nameOf } from "../lib/words.js";
+
+export function sameAsLastTime() {
+  const again = async () => {
+    await post("matches/again");
+    await refresh();
+    location.hash = "#/";
+  };
+  return button("Same as last time", again, "main");
+}
+
+export function welcomeView() {
+  const view = part("div.narrow", (last) =>
+    panel(
+      null,
+      h("h1", {}, "Let's play Nertz"),
+      h("p", {}, "With a camera over the table, the referee sees who played what, and who was first."),
+      h("p", {}, "With none, it keeps the score."),
+      isKeeper()
+        ? row(last && sameAsLastTime(), link("New match", "#/setup/new", last ? "" : "main"))
+        : hint("The host hasn't started a match yet."),
+      last && hint(`Last time: ${listed(last.roster.map(nameOf))}.`),
+    ),
+  );
+  view.update = (board) => view.show(board.last_setup);
+  return view;
+}
+
+export function joinView(code, joined) {
+  const name = h("input", { required: true, maxlength: 40, autocomplete: "given-name" });
+  const join = () => post("join", { code, name: name.value }).then(joined);
+  return h("div.narrow", {}, panel("Join the table", form(join, field("Your name", name), submit("Join"))));
+}
+
+export const strangerView = () =>
+  h("div.narrow", {}, panel("Join the table", h("p", {}, "Scan the QR code on the host's Settings page.")));
