@@ -16,7 +16,7 @@ from referee.errors import BadInputError
 DEVICE_FORMAT = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
 # Uncompressed, USB 2 carries only about five 1080p frames a second.
 MJPG = {"v4l2": {"input_format": "mjpeg"}, "dshow": {"vcodec": "mjpeg"}}.get(DEVICE_FORMAT, {})
-MODES = (
+MODES: tuple[dict[str, str], ...] = (
     {"video_size": "1920x1080", "framerate": "30", **MJPG},
     {"video_size": "1280x720", "framerate": "30", **MJPG},
     {"video_size": "1920x1080", "framerate": "30"},

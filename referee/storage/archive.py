@@ -81,8 +81,8 @@ def export_hand(store: Store, number: int, target: Path) -> None:
     stored = store.hands.get(number)
     record = stored.record
     entries = [
-        _Entry(event=entry.event and event_to_json(entry.event), supersedes=entry.supersedes)
-        for entry in stored.hand.entries
+        _Entry(event=event_to_json(e.event) if e.event else None, supersedes=e.supersedes)
+        for e in stored.hand.entries
     ]
     decisions = [list(batch) for batch in stored.batches]
     file = _HandFile(

@@ -71,8 +71,8 @@ class Landmarks:
 
     def _followed(self, before: Image, after: Image, rough: Matrix) -> Matrix | None:
         aligned = cv2.warpPerspective(after, rough, after.shape[::-1])
-        moved, found, _ = cv2.calcOpticalFlowPyrLK(before, aligned, self._marks, self._marks.copy())
-        found = found.ravel().astype(bool)
+        moved, kept, _ = cv2.calcOpticalFlowPyrLK(before, aligned, self._marks, self._marks.copy())
+        found = kept.ravel().astype(bool)
         least = max(LEAST_MARKS * 2 / 3, AGREEING_SHARE * len(found))
         if found.sum() < least:
             return None

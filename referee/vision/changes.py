@@ -67,8 +67,6 @@ class Background:
         count, parts = cv2.connectedComponents(grown(arms, BUSY_MARGIN_MM))
         rooted = np.zeros(count, bool)
         rooted[parts[self._beyond_zones & arms.view(bool)]] = True
-        living = arms.copy()
-        living.flat[resting] = rooted[parts.take(resting)] & (
-            self._moved_at.take(resting) > t - FROZEN_S
-        )
+        living, stirred = arms.copy(), self._moved_at.take(resting) > t - FROZEN_S
+        living.flat[resting] = rooted[np.asarray(parts, np.int32).take(resting)] & stirred
         return living

@@ -112,7 +112,7 @@ class Lookout:
             return Glance(
                 *(frame, self.view, self.grid, self._hands, background.busy, background.near),
                 regions=self._due_regions(background, frame.t),
-                changed=cv2.countNonZero(changed & self._zones) > 4,
+                changed=bool(np.count_nonzero(changed & self._zones) > 4),
                 disturbed=_noticeable(in_the_way),
                 adrift=footing is Footing.ADRIFT,
             )

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from referee.capture.frames import Frame
@@ -129,7 +128,7 @@ def _look(glance: Glance) -> _Looks:
         for box in view.boxes(picture, region):
             under, middle = grid.mask(box.corners), box.corners.mean(0)
             touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in glance.hands)
-            busy = cv2.countNonZero(glance.busy & under) > MOST_BUSY * cv2.countNonZero(under)
+            busy = np.count_nonzero(glance.busy & under) > MOST_BUSY * np.count_nonzero(under)
             if touched or busy:
                 unread |= under & glance.near
                 hidden.append(box.corners)

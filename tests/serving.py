@@ -1,0 +1,70 @@
+"""The referee as a real process on loopback."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+
+import httpx
+
+
+class Server:
+    def __init__(self, *arguments, port=0):
+        self._arguments, self._errors = arguments, tempfile.TemporaryFile("w+")  # noqa: SIM115
+        self.port = port
+        self.start()
+
+    def start(self):
+        """Again on the same port, after a stop."""
+        flags = [*map(str, self._arguments), "--port", str(self.port), "--no-browser"]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "referee", *flags],
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            text=True,
+        )
+        found = re.search(r"http://[\d.]+:(\d+)", self.process.stdout.readline())
+        assert found, self.errors
+        self.url, self.port = found[0], int(found[1])
+        self.client = httpx.Client(base_url=f"{self.url}/api", timeout=60, trust_env=False)
+
+    @property
+    def errors(self):
+        self._errors.seek(0)
+        return self._errors.read()
+
+    def stop(self, how=signal.SIGINT):
+        """Returns what it last said."""
+        self.client.close()
+        self.process.send_signal(how)
+        return self.process.communicate(timeout=30)[0]
+
+    def boards(self):
+        with self.client.stream("GET", "/board/events") as stream:
+            for line in stream.iter_lines():
+                if line.startswith("data: {"):
+                    yield json.loads(line[6:])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.poll() is None:
+            self.stop(signal.SIGKILL)
+        print(self.errors, end="", file=sys.stderr)
+        self._errors.close()
+
+
+def board_when(client, wanted, within_s=60):
+    deadline = time.monotonic() + within_s
+    while not wanted(board := client.get("/board").raise_for_status().json()):
+        assert time.monotonic() < deadline, (board["camera"], plays(board))
+        time.sleep(0.05)
+    return board
+
+
+def plays(board):
+    return [play["card"] for play in (board["hand"] or {"plays": []})["plays"]]
