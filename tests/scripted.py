@@ -18,7 +18,7 @@ LEFT, MIDDLE, RIGHT = Pose(-220, 0), Pose(0, 0), Pose(220, 0)
 
 
 class Script:
-    """Red, Blue, Green and Gold. Each step says when its card lands."""
+    """Fox, Owl, Hare and Lynx. Each step says when its card lands."""
 
     def __init__(self, nertz_size=3, **rules):
         rng = np.random.default_rng(0)

@@ -13,69 +13,69 @@ from referee.table.sightings import CardSighting
 
 def opened(**rules):
     script = Script(**rules)
-    script.play("Red", "AS", 2)
+    script.play("Fox", "AS", 2)
     return script
 
 
 def test_plays_are_credited_and_timed():
     script = opened()
-    script.play("Green", "2S", 4)
-    script.play("Blue", "AH", 4.1, RIGHT)
+    script.play("Hare", "2S", 4)
+    script.play("Owl", "AH", 4.1, RIGHT)
     judged = script.judged(6)
-    assert plays(judged) == [("Red", "AS", 1), ("Green", "2S", 1), ("Blue", "AH", 2)]
+    assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1), ("Owl", "AH", 2)]
     assert [play.t for play in judged.plays] == pytest.approx([2, 4, 4.1], abs=0.04)
     assert not judged.races and not judged.fouls
 
 
 def test_a_card_that_was_never_seen_is_inferred_and_marked():
     script = opened()
-    script.play("Green", "2S", 4, stay=0.6)
-    script.play("Blue", "3S", 4.4)
+    script.play("Hare", "2S", 4, stay=0.6)
+    script.play("Owl", "3S", 4.4)
     judged = script.judged(7)
-    assert plays(judged)[1:] == [("Green", "2S", 1), ("Blue", "3S", 1)]
+    assert plays(judged)[1:] == [("Hare", "2S", 1), ("Owl", "3S", 1)]
     assert [play.inferred for play in judged.plays] == [False, True, False]
     assert not judged.races
 
 
 def test_a_skipped_rank_with_one_visit_is_a_foul_not_a_hidden_play():
     script = opened()
-    script.play("Green", "3S", 4)
+    script.play("Hare", "3S", 4)
     judged = script.judged(7)
-    assert plays(judged)[1:] == [("Green", "3S", 1)]
-    assert fouls(judged) == [("Green", "wrong-card")]
+    assert plays(judged)[1:] == [("Hare", "3S", 1)]
+    assert fouls(judged) == [("Hare", "wrong-card")]
 
 
 def test_a_wrong_suit_left_on_a_pile_is_a_foul_that_costs_nothing():
     script = opened()
-    script.play("Green", "2C", 4)
+    script.play("Hare", "2C", 4)
     judged = script.judged(7)
-    assert fouls(judged) == [("Green", "wrong-card")]
+    assert fouls(judged) == [("Hare", "wrong-card")]
     assert centers(judged) == [1, 0, 1, 0]
 
 
 def test_a_misplay_that_is_taken_back_does_not_score():
     script = opened()
-    script.play("Green", "7C", 4)
-    script.take("Green", "7C", 6)
-    script.play("Blue", "2S", 8)
+    script.play("Hare", "7C", 4)
+    script.take("Hare", "7C", 6)
+    script.play("Owl", "2S", 8)
     judged = script.judged(10)
-    assert plays(judged) == [("Red", "AS", 1), ("Blue", "2S", 1)]
+    assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
     assert not judged.fouls
 
 
 def test_a_pile_started_without_an_ace_is_a_foul():
     script = opened()
-    script.play("Gold", "2C", 4, LEFT)
-    assert fouls(script.judged(6)) == [("Gold", "no-ace")]
+    script.play("Lynx", "2C", 4, LEFT)
+    assert fouls(script.judged(6)) == [("Lynx", "no-ace")]
 
 
 @pytest.mark.parametrize(
-    ("rule", "expected"), [("foul", [("Blue", "taken-back")]), ("allowed", [])]
+    ("rule", "expected"), [("foul", [("Owl", "taken-back")]), ("allowed", [])]
 )
 def test_a_card_taken_off_the_center_no_longer_scores(rule, expected):
     script = opened(take_back=rule)
-    script.play("Blue", "2S", 4)
-    script.take("Blue", "2S", 6)
+    script.play("Owl", "2S", 4)
+    script.take("Owl", "2S", 6)
     judged = script.judged(8)
     assert fouls(judged) == expected
     assert centers(judged) == [1, 0, 0, 0]
@@ -83,52 +83,52 @@ def test_a_card_taken_off_the_center_no_longer_scores(rule, expected):
 
 def test_a_card_carried_across_a_pile_is_not_played():
     script = opened()
-    script.offer("Blue", "2S", 4, MIDDLE.moved(-60, -130))
+    script.offer("Owl", "2S", 4, MIDDLE.moved(-60, -130))
     judged = script.judged(6)
-    assert plays(judged) == [("Red", "AS", 1)]
+    assert plays(judged) == [("Fox", "AS", 1)]
     assert not judged.races and not judged.fouls
 
 
-@pytest.mark.parametrize(("rule", "expected"), [("foul", [("Red", "both-hands")]), ("allowed", [])])
+@pytest.mark.parametrize(("rule", "expected"), [("foul", [("Fox", "both-hands")]), ("allowed", [])])
 def test_both_hands_at_once_follows_its_rule(rule, expected):
     script = opened(both_hands=rule)
-    script.play("Red", "AH", 2.2, LEFT, arm=script.seats["Red"].stock_arm)
+    script.play("Fox", "AH", 2.2, LEFT, arm=script.seats["Fox"].stock_arm)
     assert fouls(script.judged(4)) == expected
 
 
 def test_a_slid_pile_is_the_same_pile():
     script = opened()
-    ace, stage = script.piece("Red", "AS"), script.stage
-    script.reach("Blue", 4, MIDDLE, then=lambda: stage.put(ace, RIGHT))
-    script.play("Green", "2S", 7, RIGHT)
+    ace, stage = script.piece("Fox", "AS"), script.stage
+    script.reach("Owl", 4, MIDDLE, then=lambda: stage.put(ace, RIGHT))
+    script.play("Hare", "2S", 7, RIGHT)
     judged = script.judged(9)
-    assert plays(judged) == [("Red", "AS", 1), ("Green", "2S", 1)]
+    assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1)]
     assert not judged.fouls
 
 
 def test_touching_piles_stay_apart():
     script = opened()
-    script.play("Blue", "AC", 4, MIDDLE.moved(64, 0))
-    script.play("Green", "2S", 6)
-    script.play("Gold", "2C", 8, MIDDLE.moved(64, 0))
+    script.play("Owl", "AC", 4, MIDDLE.moved(64, 0))
+    script.play("Hare", "2S", 6)
+    script.play("Lynx", "2C", 8, MIDDLE.moved(64, 0))
     assert [pile for *_, pile in plays(script.judged(10))] == [1, 2, 1, 2]
 
 
 def test_a_race_gives_the_first_player_and_the_margin():
     script = opened()
-    script.play("Green", "2S", 4)
-    script.offer("Blue", "2S", 4.2)
+    script.play("Hare", "2S", 4)
+    script.offer("Owl", "2S", 4.2)
     judged = script.judged(7)
     (race,) = judged.races
-    assert (race.players, race.first, race.wrong_card_stayed) == (("Green", "Blue"), "Green", False)
+    assert (race.players, race.first, race.wrong_card_stayed) == (("Hare", "Owl"), "Hare", False)
     assert race.margin_ms == pytest.approx(200, abs=race.uncertainty_ms)
     assert centers(judged) == [1, 0, 1, 0]
 
 
 def test_a_dead_heat_is_too_close_to_call_and_the_card_that_stayed_scores():
     script = opened()
-    script.play("Green", "2S", 4)
-    script.offer("Blue", "2S", 4.005)
+    script.play("Hare", "2S", 4)
+    script.offer("Owl", "2S", 4.005)
     judged = script.judged(7)
     assert judged.races[0].first is None
     assert centers(judged) == [1, 0, 1, 0]
@@ -136,38 +136,38 @@ def test_a_dead_heat_is_too_close_to_call_and_the_card_that_stayed_scores():
 
 def test_both_cards_of_a_dead_heat_may_stay():
     script = opened(close_race="both-stay")
-    script.play("Green", "2S", 4)
-    script.play("Blue", "2S", 4.005)
+    script.play("Hare", "2S", 4)
+    script.play("Owl", "2S", 4.005)
     assert centers(script.judged(7)) == [1, 1, 1, 0]
 
 
 def test_the_wrong_player_taking_their_card_back_is_noticed():
     script = opened()
-    script.offer("Green", "2S", 4)
-    script.play("Blue", "2S", 4.25)
+    script.offer("Hare", "2S", 4)
+    script.play("Owl", "2S", 4.25)
     judged = script.judged(7)
-    assert (judged.races[0].first, judged.races[0].wrong_card_stayed) == ("Green", True)
+    assert (judged.races[0].first, judged.races[0].wrong_card_stayed) == ("Hare", True)
     assert centers(judged) == [1, 1, 0, 0]
 
 
 def test_nertz_piles_are_counted_down_and_a_stopped_table_is_a_call():
     script = opened(nertz_size=2, bonus=10)
-    script.shed_nertz("Gold", 2)
-    script.shed_nertz("Blue", 2)
-    script.shed_nertz("Blue", 6)
+    script.shed_nertz("Lynx", 2)
+    script.shed_nertz("Owl", 2)
+    script.shed_nertz("Owl", 6)
     judged = script.judged(11)
     assert [score.count.nertz_left for score in judged.scores] == [2, 0, 2, 1]
-    assert (judged.call.by, judged.call.inferred) == ("Blue", True)
+    assert (judged.call.by, judged.call.inferred) == ("Owl", True)
     assert [score.points for score in judged.scores] == [-3, 10, -4, -2]
     assert all(score.sure for score in judged.scores)
 
 
 def test_an_inferred_call_is_withdrawn_when_play_resumes():
     script = opened(nertz_size=1)
-    script.shed_nertz("Blue", 2)
-    script.play("Green", "2S", 9)
+    script.shed_nertz("Owl", 2)
+    script.play("Hare", "2S", 9)
     sightings = script.sightings(10)
-    assert script.judge(sightings[: 7 * 30]).call.by == "Blue"
+    assert script.judge(sightings[: 7 * 30]).call.by == "Owl"
     resumed = script.judge(sightings)
     assert (resumed.call, resumed.phase) == (None, Phase.PLAYING)
     assert not resumed.fouls
@@ -183,43 +183,43 @@ def test_a_stuck_table_with_no_empty_pile_has_no_call():
 )
 def test_a_card_after_the_call(rule, lands, counts):
     script = opened(nertz_size=1, in_flight=rule)
-    script.shed_nertz("Blue", 2)
-    script.play("Green", "2S", lands)
+    script.shed_nertz("Owl", 2)
+    script.play("Hare", "2S", lands)
     judged = script.judged(9, Call(6.0, None))
-    assert judged.call.by == "Blue"
-    assert fouls(judged) == ([] if counts else [("Green", "after-call")])
+    assert judged.call.by == "Owl"
+    assert fouls(judged) == ([] if counts else [("Hare", "after-call")])
     assert centers(judged) == [1, 0, int(counts), 0]
 
 
 def test_a_call_with_nertz_cards_left_is_a_foul_and_earns_no_bonus():
-    judged = opened(bonus=10).judged(6, Call(4.0, "Red"))
-    assert fouls(judged) == [("Red", "false-call")]
+    judged = opened(bonus=10).judged(6, Call(4.0, "Fox"))
+    assert fouls(judged) == [("Fox", "false-call")]
     assert judged.scores[0].points == 1 - 6
 
 
 def test_a_nertz_pile_swept_up_after_the_call_keeps_its_count():
     script = opened(nertz_size=1)
-    script.shed_nertz("Blue", 2)
-    script.shed_nertz("Gold", 6)
+    script.shed_nertz("Owl", 2)
+    script.shed_nertz("Lynx", 6)
     assert [score.count.nertz_left for score in script.judged(10).scores] == [1, 0, 1, 1]
 
 
 def test_a_video_that_starts_in_mid_hand_is_scored_but_unsure():
     script = opened()
-    script.play("Green", "2S", 4)
-    script.play("Blue", "3S", 8)
+    script.play("Hare", "2S", 4)
+    script.play("Owl", "3S", 8)
     judged = script.judged(10, start_s=6)
-    assert plays(judged) == [("Blue", "3S", 1)]
+    assert plays(judged) == [("Owl", "3S", 1)]
     assert not judged.fouls
     assert all("mid-hand" in score.count.doubts[0] for score in judged.scores)
 
 
 def test_a_gap_in_the_video_allows_hidden_cards_and_leaves_the_score_unsure():
     script = opened()
-    script.play("Green", "2S", 4)
-    script.play("Blue", "3S", 6)
+    script.play("Hare", "2S", 4)
+    script.play("Owl", "3S", 6)
     judged = script.judge([s for s in script.sightings(9) if not 3 < s.t < 5])
-    assert plays(judged) == [("Red", "AS", 1), (None, "2S", 1), ("Blue", "3S", 1)]
+    assert plays(judged) == [("Fox", "AS", 1), (None, "2S", 1), ("Owl", "3S", 1)]
     assert not judged.fouls
     assert not any(score.sure for score in judged.scores)
 
@@ -231,10 +231,10 @@ def test_a_play_whose_hand_was_not_seen_has_no_player():
 
 def test_a_borrowed_card_scores_for_its_back():
     script = Script(borrowing="allowed")
-    red, stage, ace = script.seats["Red"], script.stage, script.piece("Blue", "AS")
+    red, stage, ace = script.seats["Fox"], script.stage, script.piece("Owl", "AS")
 
     def borrow():
-        yield stage.move(red.arm, script.seats["Blue"].work_pose(0, 0))
+        yield stage.move(red.arm, script.seats["Owl"].work_pose(0, 0))
         yield 0.2
         yield stage.move(red.arm, MIDDLE, ace)
         stage.put(ace, MIDDLE)
@@ -244,45 +244,45 @@ def test_a_borrowed_card_scores_for_its_back():
 
     script.at(1, borrow())
     judged = script.judged(5)
-    assert plays(judged) == [("Red", "AS", 1)]
+    assert plays(judged) == [("Fox", "AS", 1)]
     assert centers(judged) == [0, 1, 0, 0]
 
 
 def test_a_king_laid_as_the_pile_is_turned_over_is_inferred():
     script = Script()
-    script.stage.put(script.piece("Red", "QS"), MIDDLE)
-    king = script.piece("Gold", "KS")
-    script.reach("Gold", 3, MIDDLE, king, then=lambda: script.stage.put(king, MIDDLE, False))
+    script.stage.put(script.piece("Fox", "QS"), MIDDLE)
+    king = script.piece("Lynx", "KS")
+    script.reach("Lynx", 3, MIDDLE, king, then=lambda: script.stage.put(king, MIDDLE, False))
     judged = script.judged(6)
-    assert plays(judged) == [("Gold", "KS", 1)]
+    assert plays(judged) == [("Lynx", "KS", 1)]
     assert judged.plays[0].inferred
 
 
 def test_a_pile_under_an_arm_as_the_video_starts_is_no_foul():
     script = Script()
-    script.stage.put(script.piece("Red", "5S"), MIDDLE)
-    script.reach("Gold", 1, MIDDLE, stay=2)
+    script.stage.put(script.piece("Fox", "5S"), MIDDLE)
+    script.reach("Lynx", 1, MIDDLE, stay=2)
     judged = script.judged(6, start_s=1.2)
     assert not judged.plays and not judged.fouls
 
 
 def test_a_player_credited_with_one_card_twice_leaves_the_score_unsure():
     script = opened(nertz_size=1)
-    script.shed_nertz("Blue", 3)
-    twin = script.piece("Green", "AS")
-    script.reach("Red", 4, LEFT, twin, then=lambda: script.stage.put(twin, LEFT))
+    script.shed_nertz("Owl", 3)
+    twin = script.piece("Hare", "AS")
+    script.reach("Fox", 4, LEFT, twin, then=lambda: script.stage.put(twin, LEFT))
     assert "the AS twice" in script.judged(9).scores[0].count.doubts[0]
 
 
 def test_a_hand_that_plays_from_under_another_arm_is_credited():
     script = opened()
-    script.play("Green", "2S", 4)
+    script.play("Hare", "2S", 4)
 
     def in_sight(hand):
-        return hand.player != "Green" or math.dist(hand.tip, MIDDLE.point) > 70
+        return hand.player != "Hare" or math.dist(hand.tip, MIDDLE.point) > 70
 
     sightings = [replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)]
-    assert plays(script.judge(sightings))[1] == ("Green", "2S", 1)
+    assert plays(script.judge(sightings))[1] == ("Hare", "2S", 1)
 
 
 def lift_nertz_pile(script, player, t):
@@ -294,8 +294,8 @@ def lift_nertz_pile(script, player, t):
 @pytest.mark.parametrize(("size", "left"), [(13, 13), (2, 0)])
 def test_a_nertz_pile_that_vanishes_is_not_surely_empty(size, left):
     script = opened(nertz_size=size)
-    lift_nertz_pile(script, "Gold", 3)
-    script.play("Green", "2S", 5)
+    lift_nertz_pile(script, "Lynx", 3)
+    script.play("Hare", "2S", 5)
     gold = script.judged(9).scores[3].count
     assert gold.nertz_left == left
     assert "vanished" in gold.doubts[-1]
@@ -303,7 +303,7 @@ def test_a_nertz_pile_that_vanishes_is_not_surely_empty(size, left):
 
 def test_a_nertz_card_that_goes_after_a_long_lull_is_doubted():
     script = opened(nertz_size=1)
-    lift_nertz_pile(script, "Gold", 12)
+    lift_nertz_pile(script, "Lynx", 12)
     assert [score.sure for score in script.judged(16).scores] == [True, True, True, False]
 
 
@@ -329,10 +329,10 @@ def move_pile(script, player, t, pieces, source, target, held_s=0.0):
 
 def test_stacking_one_pile_on_another_is_no_play():
     script = opened()
-    script.play("Blue", "AS", 3, RIGHT)
-    script.play("Green", "2S", 5)
+    script.play("Owl", "AS", 3, RIGHT)
+    script.play("Hare", "2S", 5)
     move_pile(
-        script, "Gold", 8, [script.piece("Red", "AS"), script.piece("Green", "2S")], MIDDLE, RIGHT
+        script, "Lynx", 8, [script.piece("Fox", "AS"), script.piece("Hare", "2S")], MIDDLE, RIGHT
     )
     judged = script.judged(12)
     assert centers(judged) == [1, 1, 1, 0]
@@ -341,9 +341,9 @@ def test_stacking_one_pile_on_another_is_no_play():
 
 def test_a_pile_held_for_a_while_and_put_down_elsewhere_is_the_same_pile():
     script = opened()
-    script.play("Green", "2S", 4)
+    script.play("Hare", "2S", 4)
     move_pile(
-        script, "Gold", 6, [script.piece("Red", "AS"), script.piece("Green", "2S")], MIDDLE, LEFT, 6
+        script, "Lynx", 6, [script.piece("Fox", "AS"), script.piece("Hare", "2S")], MIDDLE, LEFT, 6
     )
     judged = script.judged(16)
     assert centers(judged) == [1, 0, 1, 0]
@@ -352,33 +352,33 @@ def test_a_pile_held_for_a_while_and_put_down_elsewhere_is_the_same_pile():
 
 def test_an_ace_taken_back_is_a_foul_if_play_goes_on():
     script = opened()
-    script.take("Red", "AS", 4)
-    script.play("Blue", "AH", 6, RIGHT)
+    script.take("Fox", "AS", 4)
+    script.play("Owl", "AH", 6, RIGHT)
     judged = script.judged(8)
-    assert fouls(judged) == [("Red", "taken-back")]
+    assert fouls(judged) == [("Fox", "taken-back")]
     assert centers(judged) == [0, 1, 0, 0]
 
 
 @pytest.mark.parametrize(("wrong", "then"), [("7C", "2S"), ("2C", "3S")])
 def test_a_wrong_card_that_is_covered_up_stays_a_foul_and_frames_nobody(wrong, then):
     script = opened()
-    script.play("Green", wrong, 4)
-    script.play("Blue", then, 6)
+    script.play("Hare", wrong, 4)
+    script.play("Owl", then, 6)
     judged = script.judged(8)
-    assert fouls(judged) == [("Green", "wrong-card")]
+    assert fouls(judged) == [("Hare", "wrong-card")]
     assert centers(judged) == [1, 1, 1, 0]
 
 
 def test_the_same_card_laid_again_later_is_doubted():
     script = opened()
-    script.play("Gold", "AS", 4)
+    script.play("Lynx", "AS", 4)
     assert "second card" in script.judged(7).scores[3].count.doubts[0]
 
 
 def test_cards_that_appear_with_no_hand_seen_leave_everyone_unsure():
     script = opened()
-    script.play("Green", "2S", 4, stay=0.6)
-    script.play("Blue", "3S", 4.4)
+    script.play("Hare", "2S", 4, stay=0.6)
+    script.play("Owl", "3S", 4.4)
     judged = script.judge([replace(s, hands=()) if s.t > 3 else s for s in script.sightings(8)])
     assert all("unexplained" in score.count.doubts[0] for score in judged.scores)
 
@@ -391,31 +391,31 @@ def test_a_card_glimpsed_once_with_no_hand_is_forgotten():
     sightings[120] = replace(
         sightings[120], looks=(replace(look, cards=(*look.cards, ghost)), look)
     )
-    assert plays(script.judge(sightings)) == [("Red", "AS", 1)]
+    assert plays(script.judge(sightings)) == [("Fox", "AS", 1)]
 
 
 def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
     script = opened(nertz_size=1)
-    script.shed_nertz("Gold", 2)
-    script.play("Blue", "AS", 5, RIGHT)
-    script.take("Red", "AS", 7.5)
+    script.shed_nertz("Lynx", 2)
+    script.play("Owl", "AS", 5, RIGHT)
+    script.take("Fox", "AS", 7.5)
     assert centers(script.judged(10)) == [1, 1, 0, 0]
 
 
 def test_a_misplay_as_the_last_card_before_the_call_is_kept():
     script = opened(nertz_size=1)
-    script.shed_nertz("Gold", 2)
-    script.play("Blue", "2S", 4)
-    script.play("Green", "9D", 5.3)
+    script.shed_nertz("Lynx", 2)
+    script.play("Owl", "2S", 4)
+    script.play("Hare", "9D", 5.3)
     judged = script.judged(9)
-    assert fouls(judged) == [("Green", "wrong-card")]
+    assert fouls(judged) == [("Hare", "wrong-card")]
     assert judged.call.t > 5.3
 
 
 def test_a_hand_that_kept_its_card_does_not_excuse_a_skipped_rank():
     script = opened()
-    script.play("Green", "3S", 4)
-    script.offer("Blue", "2S", 4.3)
+    script.play("Hare", "3S", 4)
+    script.offer("Owl", "2S", 4.3)
     judged = script.judged(7)
-    assert fouls(judged) == [("Green", "wrong-card")]
+    assert fouls(judged) == [("Hare", "wrong-card")]
     assert centers(judged) == [1, 0, 1, 0]

@@ -60,7 +60,7 @@ def test_a_cut_off_video_is_scored_as_far_as_it_goes(referee, tmp_path, sample_v
     [
         (("--until", 0), "--until"),
         (("--call-at", 9999), "outside the video"),
-        (("--caller", "Red"), "--call-at"),
+        (("--caller", "Fox"), "--call-at"),
         (("--call-at", 5, "--caller", "Nobody"), "not one of the players"),
     ],
 )
@@ -74,7 +74,7 @@ def test_bad_files_are_refused(referee, tmp_path, sample_video, sample_table):
         "no.toml", "no such file"
     )
     referee("watch", sample_video, "--table", shutil.copy(sample_table, tmp_path)).assert_refused(
-        "Red's back", "red.png"
+        "Fox's back", "fox.png"
     )
 
 

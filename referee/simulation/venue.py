@@ -12,7 +12,7 @@ from referee.table.geometry import CARD_LENGTH_MM, Matrix, Points, Pose, project
 from referee.table.table_file import SeatEntry, TableFile
 from referee.table.zones import Seat, Table
 
-PLAYERS = ("Red", "Blue", "Green", "Gold", "Plum", "Teal", "Rust", "Slate")
+PLAYERS = ("Fox", "Owl", "Hare", "Lynx", "Wren", "Seal", "Elk", "Moth")
 
 # A seat's own frame has its origin at the middle of its edge toward the center, x to the
 # player's right and y toward the player.
