@@ -2,9 +2,15 @@ import json
 from dataclasses import dataclass
 
 import pytest
+from fastapi.testclient import TestClient
 
+from referee.capture.video import Video
+from referee.capture.writer import VideoWriter
 from referee.cli.main import main
 from referee.files import shipped
+from referee.night.night import Night
+from referee.storage.store import Store
+from referee.web.app import create_app
 
 
 @dataclass
@@ -47,3 +53,38 @@ def sample_table():
 @pytest.fixture(scope="session")
 def sample_truth():
     return json.loads((shipped("sample_videos") / "sample.truth.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def opening(tmp_path_factory, sample_video):
+    """The sample's first seven seconds: six plays, and a race that is too close to call."""
+    path = tmp_path_factory.mktemp("opening") / "opening.mp4"
+    frames = list(Video(sample_video).frames(7.2))
+    with VideoWriter(path, frames[0].size, crf=20) as video:
+        for frame in frames:
+            video.write(frame.t, frame.picture)
+    return path
+
+
+@pytest.fixture(scope="session")
+def opening_plays(sample_truth):
+    return [(play["card"], play["player"]) for play in sample_truth["plays"][:6]]
+
+
+@pytest.fixture
+def night(tmp_path):
+    with Store(tmp_path / "data") as store:
+        night = Night(store)
+        night.open()
+        yield night
+        night.close()
+
+
+@pytest.fixture
+def app(night):
+    return create_app(night, lan_port=8443)
+
+
+@pytest.fixture
+def host(app):
+    return TestClient(app, "http://127.0.0.1/api")

@@ -1,4 +1,4 @@
-"""The referee as a real process on loopback."""
+"""The referee as a real process on loopback, and steps that tests take through its API."""
 
 import json
 import re
@@ -68,3 +68,23 @@ def board_when(client, wanted, within_s=60):
 
 def plays(board):
     return [play["card"] for play in (board["hand"] or {"plays": []})["plays"]]
+
+
+def begin(client, *players, **rules):
+    lineup = {"roster": [{"player": player} for player in players], "rules": rules}
+    return client.post("/matches", json=lineup).raise_for_status().json()["id"]
+
+
+def type_hand(client, counts, caller=None):
+    lines = [{"player": name, "center": c, "nertz_left": n} for name, (c, n) in counts.items()]
+    answer = client.post("/hands", json={"counts": lines, "caller": caller})
+    return answer.raise_for_status().json()["id"]
+
+
+def seat_the_sample(client):
+    """From the picture that the camera shows now, as the set-up pages do."""
+    begin(client, "Fox", "Owl", "Hare", "Lynx")
+    table = client.post("/table/proposal").raise_for_status().json()["table"]
+    for seat, name in zip(table["seats"], ("Fox", "Lynx", "Hare", "Owl"), strict=True):
+        seat["name"] = name
+    client.put("/table", json=table).raise_for_status()

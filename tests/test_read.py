@@ -2,14 +2,12 @@
 
 import json
 
-import av
 import cv2
 import numpy as np
 import pytest
 from pictures import DECK, RED, back, painted
 from PIL import Image
 
-from referee.capture.video import Video
 from referee.capture.writer import VideoWriter
 from referee.evaluation.compare import Tallies
 from referee.evaluation.faces import judge_faces
@@ -134,27 +132,3 @@ def test_a_video_lists_each_card_once_when_it_comes_to_rest(referee, tmp_path):
     landings = json.loads(referee("read", tmp_path / "a.mp4", "--json").out)["landings"]
     assert [landing["card"] for landing in landings] == ["7H", "QS"]
     assert landings[1]["t"] == pytest.approx(35 / 15, abs=0.3)
-
-
-def test_frames_keep_their_own_times_counted_from_the_first(tmp_path):
-    with VideoWriter(tmp_path / "a.mp4", (64, 48)) as video:
-        for t in (5.0, 5.03, 5.1, 5.11):
-            video.write(t, np.zeros((48, 64, 3), np.uint8))
-    assert [frame.t for frame in Video(tmp_path / "a.mp4").frames()] == pytest.approx(
-        [0, 0.03, 0.1, 0.11], abs=1e-3
-    )
-
-
-@pytest.mark.parametrize("quarter_turns", range(4))
-def test_a_rotated_video_comes_upright(tmp_path, quarter_turns):
-    upright = np.zeros((48, 64, 3), np.uint8)
-    upright[:16, :16] = 255
-    stored = np.ascontiguousarray(np.rot90(upright, -quarter_turns))
-    with av.open(tmp_path / "a.mov", "w") as container:
-        stream = container.add_stream("libx264", 30, width=stored.shape[1], height=stored.shape[0])
-        stream.set_display_rotation(90 * quarter_turns)
-        container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "bgr24")) + stream.encode())
-    (frame,) = Video(tmp_path / "a.mov").frames()
-    assert frame.size == (64, 48)
-    assert cv2.absdiff(frame.picture, upright).mean() < 5
-    assert frame.shrunk((16, 12))[1, 1].min() > 200

@@ -69,9 +69,7 @@ def test_a_pile_started_without_an_ace_is_a_foul():
     assert fouls(script.judged(6)) == [("Lynx", "no-ace")]
 
 
-@pytest.mark.parametrize(
-    ("rule", "expected"), [("foul", [("Owl", "taken-back")]), ("allowed", [])]
-)
+@pytest.mark.parametrize(("rule", "expected"), [("foul", [("Owl", "taken-back")]), ("allowed", [])])
 def test_a_card_taken_off_the_center_no_longer_scores(rule, expected):
     script = opened(take_back=rule)
     script.play("Owl", "2S", 4)

@@ -28,8 +28,11 @@ class Video:
                 raise BadInputError(f"{path}: the file holds no video")
             stream = container.streams.video[0]
             self.duration_s = (container.duration or 0) / av.time_base
+            start_s = (container.start_time or 0) / av.time_base
             if stream.duration and stream.time_base:
                 self.duration_s = float(stream.duration * stream.time_base)
+            elif "matroska" in container.format.name and start_s < self.duration_s:
+                self.duration_s -= start_s  # it states when it ends, not how long it runs
             if stream.codec_context is None:
                 raise BadInputError(f"{path}: the video's codec is not supported")
             if stream.width * stream.height > MOST_PIXELS:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import typer
 
-from referee.cli import calibrate, output, read, replay, score, serve, watch, workshop
+from referee.cli import bench, calibrate, output, read, replay, score, serve, watch, workshop
 from referee.errors import BadInputError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
 for command in (
     *(serve.serve, serve.demo, replay.replay, calibrate.calibrate),
     *(read.read, watch.watch, score.count, score.score),
-    *(workshop.simulate, workshop.evaluate, workshop.train),
+    *(workshop.simulate, workshop.evaluate, bench.bench, workshop.train),
 ):
     app.command()(command)
 

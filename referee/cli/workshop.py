@@ -55,6 +55,10 @@ def simulate(
 
 
 def evaluate(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[HAND.zip]...", help="Corrected hands, in place of simulation."),
+    ] = None,
     scenes: Annotated[int, typer.Option(min=0, help="How many photos of faces.")] = 300,
     spreads: Annotated[int, typer.Option(min=0, help="How many photos of a spread.")] = 200,
     hands: Annotated[int, typer.Option(min=0, help="How many filmed hands.")] = 30,
@@ -63,19 +67,31 @@ def evaluate(
     misses: Annotated[bool, typer.Option("--misses", help="Name each miss on stderr.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Measure the referee on simulated photos and hands. The full run takes most of an hour."""
+    """Measure the referee on saved hands, or on simulated photos and hands (most of an hour)."""
+    from referee.evaluation.faces import judge_faces
+    from referee.evaluation.hands import judge_hand
+    from referee.evaluation.saved import judge_saved
+    from referee.evaluation.spreads import judge_spread
     from referee.evaluation.suites import run_suite
 
-    for suite, trials in (("faces", scenes), ("spreads", spreads), ("hands", hands)):
-        if not trials:
-            continue
-        figures = run_suite(
-            suite, range(seed, seed + trials), jobs, output.tell if misses else lambda _: None
-        )
+    def show(suite: str, figures: dict[str, int], simulated: bool | None) -> None:
         if as_json:
-            output.print_json({"set": suite, "simulated": True, **figures})
+            output.print_json({"set": suite, "simulated": simulated, **figures})
         else:
-            output.print_table(f"{suite} (simulated)", ("Figure", "Value"), figures.items())
+            title = suite + " (simulated)" * bool(simulated)
+            output.print_table(title, ("Figure", "Value"), figures.items())
+
+    tell = output.tell if misses else lambda _: None
+    if files:
+        show("saved hands", run_suite(judge_saved, files, min(jobs, len(files)), tell), None)
+        return
+    for suite, judge, trials in (
+        ("faces", judge_faces, scenes),
+        ("spreads", judge_spread, spreads),
+        ("hands", judge_hand, hands),
+    ):
+        if trials:
+            show(suite, run_suite(judge, range(seed, seed + trials), jobs, tell), True)
 
 
 def train(

@@ -3,27 +3,21 @@
 import multiprocessing
 import statistics
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import cv2
 
 from referee.evaluation.compare import Tallies
-from referee.evaluation.faces import judge_faces
-from referee.evaluation.hands import judge_hand
-from referee.evaluation.spreads import judge_spread
 
-SUITES: dict[str, Callable[[int], Tallies]] = {
-    "faces": judge_faces,
-    "spreads": judge_spread,
-    "hands": judge_hand,
-}
+T = TypeVar("T")
 
 
 def run_suite(
-    name: str, seeds: Iterable[int], jobs: int, tell: Callable[[str], None]
+    judge: Callable[[T], Tallies], trials: Iterable[T], jobs: int, tell: Callable[[str], None]
 ) -> dict[str, int]:
     total = Tallies()
     with multiprocessing.get_context("spawn").Pool(jobs, cv2.setNumThreads, (1,)) as pool:
-        for tallies in pool.imap(SUITES[name], seeds):
+        for tallies in pool.imap(judge, trials):
             total.add(tallies)
             for miss in tallies.misses:
                 tell(miss)

@@ -16,10 +16,11 @@ from referee.game.rules import DECK_SIZE, Points, Whole
 
 SAME_MOMENT_S = 1.0
 SAME_PLACE_MM = 90
+LATEST_S = 10**7  # on a camera's clock: months
 
 Cards = Annotated[Whole, Field(ge=0, le=DECK_SIZE)]
 CardName = Annotated[str, AfterValidator(lambda name: str(Card.parse(name)))]
-Seconds = Annotated[FiniteFloat, Field(ge=0, le=10**7)]
+Seconds = Annotated[FiniteFloat, Field(ge=0, le=LATEST_S)]
 
 
 class Happening(Protocol):
@@ -39,7 +40,7 @@ class _Fixed(BaseModel):
 
 
 class Anchor(_Fixed):
-    t: FiniteFloat
+    t: Annotated[FiniteFloat, Field(ge=-LATEST_S, le=LATEST_S)]
     card: CardName | None = None
     place: tuple[FiniteFloat, FiniteFloat] | None = None
 

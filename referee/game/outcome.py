@@ -98,7 +98,10 @@ def _seen(hand: Hand, decisions: Sequence[Decision], call: Call | None, uncalled
     ]
     seen = report(Hand(hand.players, hand.rules).revised(events + ([call] if call else [])))
     if seen.spread and all(isinstance(event, Spread) for event in events):  # a photo, and no play
-        scores = score_spread(seen.spread, hand.rules, call.by if call else None)
+        scores = sorted(
+            score_spread(seen.spread, hand.rules, call.by if call else None),
+            key=lambda s: hand.players.index(s.count.player),
+        )
         emptied = [s.count.player for s in scores if not s.count.nertz_left]
         call = call or (Call(0.0, emptied[0], inferred=True) if len(emptied) == 1 else None)
         seen = replace(seen, phase=Phase.SCORED, call=call, scores=tuple(scores))

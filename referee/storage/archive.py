@@ -20,7 +20,7 @@ from referee.capture.photos import png_of, read_photo
 from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.files import require_file
-from referee.game.decisions import Decision
+from referee.game.decisions import LATEST_S, Decision
 from referee.game.documents import report_document
 from referee.game.events import Spread, players_named
 from referee.game.hand import Entry, Hand
@@ -196,6 +196,8 @@ def _checked(file: _HandFile) -> StoredHand:
     for index, entry in enumerate(entries):
         if entry.supersedes is not None and not 0 <= entry.supersedes < index:
             raise ValueError(f"entry {index + 1} supersedes no earlier one")
+        if entry.event and abs(entry.event.t) > LATEST_S:
+            raise ValueError(f"entry {index + 1} has an impossible time")
         if entry.event and not (named := players_named(entry.event)) <= set(players):
             raise ValueError(f"entry {index + 1} names someone who did not play")
         if isinstance(entry.event, Spread) and len(named) != len(players):

@@ -44,7 +44,8 @@ Polygon = Annotated[
     AfterValidator(_encloses_something),
 ]
 Side = Annotated[int, Field(ge=16, le=20_000)]
-Row = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+Factor = Annotated[FiniteFloat, Field(ge=-1e12, le=1e12)]
+Row = tuple[Factor, Factor, Factor]
 
 
 class SeatEntry(BaseModel):

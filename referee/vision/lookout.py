@@ -25,6 +25,8 @@ LOOK_MARGIN_MM = 42  # from a changed spot to the middle of the card that it is 
 LOOK_EVERY_S = 0.06
 PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
+REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
+REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,7 @@ class Lookout:
         self._background: Background | None = None
         self._landmarks = Landmarks()
         self._arms: tuple[float, Image, Image] | None = None  # when, in what, and the mask
+        self._last: tuple[float, Image] | None = None
         self._hands: tuple[HandSighting, ...] = ()
         self._looked_at = -math.inf
         self._aim(view)
@@ -85,11 +88,13 @@ class Lookout:
         return np.asarray(arms & rooted)
 
     def glance(self, frame: Frame) -> Glance | None:
-        """None while the camera is shaking."""
+        """None while the camera is shaking, and for a frame that only repeats the last."""
         with timed("shrinking"):
             shrunk = frame.shrunk(self._shrunk)
             small = self._flattened(shrunk)
         with timed("changes"):
+            if self._is_repeat(small, frame.t):
+                return None
             footing = self._landmarks.check(small, frame.t)
             if footing is Footing.SHAKEN:
                 return None
@@ -119,6 +124,17 @@ class Lookout:
 
     def look_again(self, mask: Image) -> None:
         self._last_look |= mask & self._watched
+
+    def _is_repeat(self, small: Image, t: float) -> bool:
+        """A hand in full flight would seem to have stopped."""
+        if (
+            self._last
+            and t - self._last[0] < REPEATED_S
+            and (cv2.norm(small, self._last[1], cv2.NORM_INF) < REPEAT_LEVELS)
+        ):
+            return True
+        self._last = t, small
+        return False
 
     def _find_arms(self, small: Image, background: Background, t: float) -> Image:
         if self._arms:

@@ -45,7 +45,7 @@ export const own = (byName, name) => (Object.hasOwn(byName, name) ? byName[name]
 export function verdict(race) {
   if (!race.first) return `${listed(race.players)}: too close to call.`;
   const margin = race.margin_ms == null ? "" : ` by ${race.margin_ms} ms`;
-  const doubt = margin && race.uncertainty_ms ? ` (± ${race.uncertainty_ms})` : "";
+  const doubt = margin && race.uncertainty_ms ? ` (±\u00a0${race.uncertainty_ms})` : "";
   const others = listed(race.players.filter((name) => name !== race.first));
   const wrong = race.wrong_card_stayed ? " But the wrong card stayed." : "";
   return `${race.first} beat ${others}${margin}${doubt}.${wrong}`;

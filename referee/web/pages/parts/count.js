@@ -1,5 +1,6 @@
 // The photo of a counted spread, with a mark on each card that was counted.
 
+import { button } from "../lib/controls.js";
 import { h, hint, panel, percent } from "../lib/dom.js";
 
 export function countPhoto(hand) {
@@ -15,10 +16,12 @@ export function countPhoto(hand) {
   const key = (name) => h("span", {}, h(`span.dot.seat${sign(name)}`, {}, sign(name)), ` ${name}`);
   const src = `/api/hands/${hand.id}/photo?marks=${hand.marks.length}`;
   const photo = h("img", { src, alt: "The spread, as it was counted" });
+  const marked = h("div.spread-photo", {}, photo, hand.marks.map(dot));
+  const enlarge = ({ target }) => target.setAttribute("aria-pressed", marked.classList.toggle("large"));
   return panel(
     "The count",
-    h("div.scrolls", {}, h("div.spread-photo", {}, photo, hand.marks.map(dot))),
-    h("div.row", {}, names.map(key)),
+    h("div.scrolls", {}, marked),
+    h("div.row", {}, names.map(key), button("Enlarge", enlarge, "small")),
     hint("Round marks are center cards, and square ones Nertz cards. A dashed mark is in doubt."),
   );
 }

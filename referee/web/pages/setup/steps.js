@@ -19,7 +19,7 @@ export function setupView(asked) {
   const [current, , build] = (!fresh && STEPS.find(([name]) => name === asked)) || STEPS[0];
   const barred = current === "camera" && !isHost();
   const step = barred ? panel("Camera", hint("Only the host chooses the camera.")) : build(fresh);
-  const crumbs = part("nav.row", (done) =>
+  const crumbs = part("nav.row.steps", (done) =>
     STEPS.map(([name, label], index) => {
       const text = `${done[name] ? "✓" : index + 1} ${label}`;
       const crumb = fresh ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);

@@ -43,6 +43,7 @@ export function tableStep() {
   }
 
   async function check(known = []) {
+    fill(findings, hint("Checking the picture…"));
     const faults = [...known, ...(await post("table/check", taken()))];
     const lines = faults.map((fault) => h("p.warning", {}, fault));
     fill(findings, faults.length ? lines : h("p", {}, "✓ The picture is good."));

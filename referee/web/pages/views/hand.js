@@ -19,7 +19,7 @@ export function handView(id) {
     handScores(hand),
     handCorrections(hand),
   ]);
-  const count = part("div", countPhoto);
+  const count = part("div.afterwards", countPhoto);
   const plays = part("section.plays", (hand) => {
     const choose = (moment) => {
       player.jump(moment.t);

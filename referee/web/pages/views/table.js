@@ -23,7 +23,8 @@ export function tableView() {
   const next = part("div.row", nextSteps);
   const calls = part("div.row.calls", callButtons);
   const scores = part("section", scoreboard);
-  const last = part("div.stack", (hand) => hand && [lastSeconds(hand), countPhoto(hand)]);
+  const last = part("div", (hand) => hand && lastSeconds(hand));
+  const count = part("div.afterwards", (hand) => hand && countPhoto(hand));
   const open = part("section.ruling", (_, moment) =>
     moment && [h("h2", {}, TITLES[moment.type]), ruling(state.board.hand, moment)],
   );
@@ -34,7 +35,7 @@ export function tableView() {
   const view = h(
     "div.columns.live",
     {},
-    h("div.stack", {}, status, shown, camera, next, calls, last),
+    h("div.stack", {}, status, shown, camera, next, calls, last, count),
     h("div.stack", {}, scores, open, plays),
   );
   view.update = (board) => {
@@ -48,6 +49,7 @@ export function tableView() {
     calls.show(isPlaying(board), onTable && hand.phase === "called" && hand.stopped_at != null && !!hand.call);
     scores.show(match, hand);
     last.show(hand?.counts && hand);
+    count.show(hand?.counts && hand);
     open.show(hand?.id, hand && momentsOf(hand).findLast((moment) => isOpen(hand, moment)));
     plays.show(hand);
   };

@@ -1,0 +1,184 @@
+"""Game nights in Chromium. These tests never skip: without a browser they fail."""
+
+import itertools
+import re
+import shutil
+import signal
+
+import pytest
+from serving import Server, board_when, plays
+
+from referee.capture.photos import jpeg_of
+from referee.capture.video import Video
+
+pytestmark = pytest.mark.browser
+PLAYERS = ["Fox", "Owl", "Hare", "Lynx"]
+
+
+@pytest.fixture
+def film(tmp_path):
+    """What the fake camera shows. Chromium opens it afresh for each page."""
+    return tmp_path / "camera.mjpeg"
+
+
+@pytest.fixture
+def open_page(film):
+    from playwright.sync_api import sync_playwright
+
+    faults = []
+    chromium = shutil.which("chromium")
+    assert chromium, "install Debian's chromium"
+    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=[*flags, f"--use-file-for-fake-video-capture={film}"]
+        )
+
+        def opened(url, width=1280):
+            size = {"width": width, "height": 900}
+            page = browser.new_context(viewport=size, ignore_https_errors=True).new_page()
+            page.on("pageerror", lambda error: faults.append(error.stack))
+            page.set_default_timeout(60_000)
+            page.goto(url)
+            return page
+
+        yield opened
+    assert not faults
+
+
+def press(page, name):
+    named = {"name": name, "exact": isinstance(name, str)}
+    page.get_by_role("button", **named).or_(page.get_by_role("link", **named)).first.click()
+
+
+def shows(page, text):
+    page.get_by_text(text).first.wait_for()
+
+
+def name_players(page, names):
+    press(page, "New match")
+    for number, name in enumerate(names, 1):
+        if number > 2:
+            press(page, "Add a player")
+        page.get_by_label(f"Player {number}", exact=True).fill(name)
+
+
+def on_loopback(invitation):
+    return re.sub(r"//[\d.]+:", "//127.0.0.1:", invitation["url"])
+
+
+def centers(board):
+    return {score["player"]: score["center"] for score in board["hand"]["scores"]}
+
+
+def test_a_night_with_a_phone_as_the_camera(
+    open_page, film, tmp_path, sample_video, sample_table, sample_truth
+):
+    pictures = [jpeg_of(frame.picture, 88) for frame in Video(sample_video).frames(13)]
+    played = [play for play in sample_truth["plays"] if play["t"] < 12.5]
+    film.write_bytes(pictures[0] * 30)
+    with Server("serve", "--data", tmp_path / "data", "--lan", "--lan-port", 0) as server:
+        host = open_page(server.url)
+        name_players(host, PLAYERS)
+        press(host, "Next: the camera")
+        press(host, "Use a phone")
+        shows(host, "The phone warns once")
+        invitations = server.client.get("/guests").json()
+        camera = open_page(on_loopback(invitations["camera"][0]), 390)
+        press(host, "Next: the backs")
+        for name in PLAYERS:
+            photo = sample_table.with_name(f"{name.lower()}.png")
+            host.get_by_label(f"A photo of {name}'s back").set_input_files(photo)
+            host.get_by_alt_text(f"{name}'s back").wait_for()
+        press(host, "Next: the table")
+        for seat, name in enumerate(["Fox", "Lynx", "Hare", "Owl"], 1):
+            host.get_by_label(f"Seat {seat}", exact=True).select_option(name)
+        host.get_by_label("The center", exact=True).press("ArrowLeft")
+        press(host, "Save, and play")
+        shows(host, "The hand starts with the first ace")
+        player = open_page(on_loopback(invitations["players"][0]), 390)
+        player.get_by_label("Your name").fill("Owl")
+        press(player, "Join")
+        press(player, "Score")
+
+        # The hand, at half its speed: two cores must be the phone and the laptop at once.
+        camera.goto("about:blank")
+        shows(host, "The video is lost")
+        slowed = (picture for picture in pictures for _ in range(2))
+        with film.open("wb") as file:
+            file.writelines(itertools.chain([pictures[0]] * 120, slowed, [pictures[-1]] * 900))
+        press(host, "Score")
+        camera.go_back()
+        board_when(server.client, lambda board: len(plays(board)) >= len(played), 120)
+        press(player, "Table")
+        press(player, re.compile("^Nertz!"))
+        press(host, "Table")
+        shows(host, "The last three seconds")
+        camera.close()
+        board = board_when(server.client, lambda board: board["hand"]["call"])
+        seen = [(play["card"], play["player"]) for play in board["hand"]["plays"]]
+        assert seen == [(play["card"], play["player"]) for play in played]
+        assert player.get_by_label("Correct Fox's center cards").count() == 0
+
+        # A ruling against the card that stayed moves the point.
+        expected = centers(board)
+        host.get_by_role("button", name=re.compile("Race: .*Hare")).click()
+        host.wait_for_function("() => document.querySelector('dialog video')?.currentTime > 0")
+        press(host.get_by_role("dialog"), "One frame on")
+        press(host.get_by_role("dialog"), re.compile("Owl was first|Accept: Owl"))
+        expected |= {"Owl": expected["Owl"] + 1, "Hare": expected["Hare"] - 1}
+        board_when(server.client, lambda board: centers(board) == expected)
+
+        press(host, "Correct Lynx's center cards")
+        press(host, "In the center: one more")
+        press(host, "Save")
+        expected["Lynx"] += 1
+        before = board_when(server.client, lambda board: centers(board) == expected)
+
+        server.stop(signal.SIGKILL)
+        shows(host, "The referee doesn't answer")
+        server.start()
+        host.get_by_text("The referee doesn't answer").wait_for(state="hidden")
+        after = board_when(server.client, lambda board: board["hand"]["finished"])
+        assert (centers(after), after["match"]["totals"]) == (expected, before["match"]["totals"])
+
+        press(host, "Replay and correct")
+        host.wait_for_function("() => document.querySelector('.pair video')?.duration > 15")
+        press(host, re.compile("^Race "))
+        host.wait_for_function("() => document.querySelector('.pair video').currentTime > 5")
+        shows(host, "The table gave it to Owl")
+        assert server.errors == ""
+
+
+def test_a_match_to_100_with_no_camera(open_page, tmp_path):
+    names = ["<b>Zoë</b>", "=1+1"]
+    with Server("serve", "--data", tmp_path) as server:
+        page = open_page(server.url, 390)
+        name_players(page, names)
+        press(page, "Keep score with no camera")
+        for hand in range(1, 5):
+            for name, center, left in zip(names, (26, 11), (0, 3), strict=True):
+                page.get_by_label(f"{name}: center cards").fill(str(center))
+                page.get_by_label(f"{name}: Nertz cards left").fill(str(left))
+            page.keyboard.press("Enter")
+            shows(page, f"after {hand} hand")
+        shows(page, "<b>Zoë</b> wins")
+        assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
+
+        press(page, "Hand 2")
+        press(page, "Correct <b>Zoë</b>'s center cards")
+        page.get_by_label("In the center", exact=True).fill("20")
+        press(page, "Save")
+        assert board_when(server.client, lambda board: not board["match"]["winners"])
+        press(page, "Undo")
+        board = board_when(server.client, lambda board: board["match"]["winners"])
+        assert board["match"]["totals"] == {"<b>Zoë</b>": 104, "=1+1": 20}
+
+        press(page, "Score")
+        press(page, "End the night")
+        with page.expect_download() as saved:
+            press(page, "Save the picture")
+        assert saved.value.path().read_bytes().startswith(b"\x89PNG")
+        press(page, "Close")
+        press(page, "History")
+        page.get_by_role("row", name="<b>Zoë</b> 1 1").wait_for()

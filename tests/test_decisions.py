@@ -1,0 +1,89 @@
+"""The table's corrections and rulings, folded over what the machine saw."""
+
+from dataclasses import replace
+
+import pytest
+
+from referee.game.cards import Card
+from referee.game.decisions import (
+    Anchor,
+    Caller,
+    Credit,
+    FoulRuling,
+    RaceRuling,
+    Recount,
+    Stop,
+    Void,
+)
+from referee.game.events import Doubt, FoulKind, NertzCount, Play, Race, Spread, Tally
+from referee.game.hand import Hand
+from referee.game.outcome import outcome
+from referee.game.rules import HouseRules
+
+ACE = Play(1, 1, Card.parse("AS"), "Fox")
+TWO = Play(3, 1, Card.parse("2S"), "Fox")
+THREE = Play(9, 1, Card.parse("3S"), "Owl")
+RACE = Race(3, 1, TWO.card, ("Fox", "Owl"), None, 20)
+SEEN = [ACE, TWO, RACE, THREE, NertzCount(8, "Fox", 0), NertzCount(2, "Owl", 1)]
+AT_TWO = Anchor.of(TWO)
+
+
+def ruled(*decisions, events=SEEN, **rules):
+    return outcome(Hand(("Fox", "Owl"), HouseRules(**rules)).revised(events), decisions)
+
+
+def points(result):
+    return [score.points for score in result.report.scores]
+
+
+@pytest.mark.parametrize(
+    ("decisions", "expected"),
+    [
+        ([], [2, -1]),
+        ([RaceRuling(at=AT_TWO, winner="Fox")], [2, -1]),
+        ([RaceRuling(at=AT_TWO, winner="Owl")], [1, 0]),
+        ([RaceRuling(at=AT_TWO, winner=None)], [2, 0]),
+        ([RaceRuling(at=AT_TWO, winner="Owl"), RaceRuling(at=AT_TWO, winner="Fox")], [2, -1]),
+        ([Credit(at=AT_TWO, player=None)], [1, -1]),
+        ([Recount(player="Owl", center=7, nertz_left=2)], [2, 3]),
+        ([Recount(player="Owl", center=7, nertz_left=2), Credit(at=AT_TWO, player="Owl")], [1, 4]),
+        ([Stop(t=8.5)], [2, -2]),
+    ],
+)
+def test_the_score_follows_the_table(decisions, expected):
+    assert points(ruled(*decisions)) == expected
+
+
+def test_a_late_card_counts_if_its_foul_is_dismissed_and_costs_what_the_table_says():
+    foul = {"at": Anchor.of(THREE), "foul": FoulKind.AFTER_CALL}
+    assert points(ruled(Stop(t=8.5), FoulRuling(**foul, upheld=False))) == [2, -1]
+    assert points(ruled(Stop(t=8.5), FoulRuling(**foul, upheld=True, forfeit=5))) == [2, -7]
+
+
+def test_the_bonus_goes_with_the_caller():
+    assert points(ruled(Caller(player="Fox"), bonus=10)) == [12, -1]
+    assert points(ruled(Caller(player=None), bonus=10)) == [2, -1]
+
+
+def test_a_correction_that_the_backs_already_made_moves_no_second_point():
+    spread = Spread(20, (Tally("Fox", 1, 0), Tally("Owl", 2, 1)))
+    assert points(ruled(Credit(at=AT_TWO, player="Owl"), events=[*SEEN, spread])) == [1, 0]
+
+
+def test_a_decision_settles_the_doubt_about_its_play():
+    events = [*SEEN, Doubt(TWO.t, ("Fox", "Owl"), "who played it?")]
+    assert not any(score.sure for score in ruled(events=events).report.scores)
+    settled = ruled(Credit(at=AT_TWO, player="Fox"), events=events)
+    assert all(score.sure for score in settled.report.scores)
+
+
+def test_a_decision_survives_judging_again_or_is_shown():
+    credit = Credit(at=AT_TWO, player="Owl")
+    shifted = [replace(e, t=3.2, pile=4, place=(9, 9)) if e is TWO else e for e in SEEN]
+    assert points(ruled(credit, events=shifted)) == [1, 0]
+    assert ruled(credit, events=[e for e in SEEN if e is not TWO]).unplaced == (credit,)
+
+
+def test_the_last_word_on_a_void_hand_stands():
+    assert ruled(Void()).void
+    assert not ruled(Void(), Void(void=False)).void

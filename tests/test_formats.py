@@ -1,0 +1,63 @@
+"""What users stored must keep opening. The files in formats/ are never edited: add a version."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from referee.capture.video import Video
+from referee.storage.archive import import_hand
+from referee.storage.store import DATABASE, Store
+from referee.table.table_file import TableFile
+
+ONE = Path(__file__).parent / "formats" / "1"
+
+
+def run_sql(folder, script):
+    with closing(sqlite3.connect(folder / DATABASE)) as database:
+        database.executescript(script)
+
+
+def assert_whole(store, number):
+    stored = store.hands.get(number)
+    assert (len(stored.hand.entries), len(stored.decisions)) == (16, 6)
+    assert [score.points for score in stored.outcome.report.scores] == [-2, 10]
+    assert stored.outcome.unplaced == ()
+    assert stored.record.table.as_toml() == TableFile.read(ONE / "table.toml").as_toml()
+    assert len(list(Video(store.recordings.video(number)).frames())) == 16
+    assert store.recordings.photo(number).exists() and len(stored.record.marks) == 1
+    assert store.deck(stored.record.roster[0].deck).startswith(b"\x89PNG")
+
+
+def test_a_data_folder_of_version_1(tmp_path):
+    run_sql(tmp_path, (ONE / "database.sql").read_text("utf-8"))
+    shutil.copytree(ONE / "hands", tmp_path / "hands")
+    with Store(tmp_path) as store:
+        assert store.matches.get(store.settings.match).standings.totals == {
+            "Fox": 24,
+            "Owl & Zoë": 15,
+        }
+        assert store.settings.budget_gb == 3.5
+        assert [guest.role for guest in store.guests.all()] == ["scorekeeper"]
+        assert_whole(store, 2)
+
+
+def test_a_hand_file_of_version_1(tmp_path):
+    with Store(tmp_path) as store:
+        assert_whole(store, import_hand(store, ONE / "hand.zip"))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda folder: run_sql(folder, "PRAGMA user_version = 99"), "newer release"),
+        (lambda folder: (folder / DATABASE).write_text("notes " * 99), "not a database"),
+    ],
+)
+def test_a_database_that_cannot_be_read_is_left_alone(referee, tmp_path, spoil, cause):
+    spoil(tmp_path)
+    before = (tmp_path / DATABASE).read_bytes()
+    referee("replay", "--data", tmp_path).assert_refused(cause)
+    assert (tmp_path / DATABASE).read_bytes() == before

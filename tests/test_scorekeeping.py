@@ -1,0 +1,88 @@
+"""Matches with no camera, through the API."""
+
+import csv
+import io
+
+import pytest
+from serving import begin, type_hand
+
+
+def totals(host):
+    return host.get("/board").json()["match"]["totals"]
+
+
+def test_a_win_ends_the_match_and_the_next_hand_begins_another(host):
+    first = begin(host, "Fox", "Owl", target=30, bonus=10)
+    type_hand(host, {"Fox": (20, 0), "Owl": (5, 4)}, "Fox")
+    assert host.get(f"/matches/{first}").json()["winners"] == ["Fox"]
+    type_hand(host, {"Fox": (1, 3), "Owl": (9, 0)}, "Owl")
+    assert totals(host) == {"Fox": -5, "Owl": 19}
+    history = host.get("/matches").json()
+    assert len(history["matches"]) == 2
+    assert [(p["name"], p["wins"]) for p in history["people"]] == [("Fox", 1), ("Owl", 0)]
+
+
+def test_players_join_and_leave_and_past_hands_keep_their_rules(host):
+    begin(host, "Fox", "Owl")
+    type_hand(host, {"Fox": (10, 0), "Owl": (5, 4)})
+    change = {"roster": [{"player": "Owl"}, {"player": "Elk", "partner": "Wren"}]}
+    host.put("/match", json=change | {"rules": {"penalty": 1}}).raise_for_status()
+    type_hand(host, {"Owl": (5, 4), "Elk & Wren": (8, 0)})
+    assert totals(host) == {"Fox": 10, "Owl": -2, "Elk & Wren": 8}
+    host.put("/match", json=change | {"rules": {"penalty": 1}, "rescore": True})
+    assert totals(host)["Owl"] == 2
+
+
+def test_an_unfinished_match_is_resumed_and_the_last_line_up_is_one_tap(host):
+    first = begin(host, "Fox", "Owl")
+    type_hand(host, {"Fox": (10, 0), "Owl": (5, 4)})
+    host.post("/matches/again").raise_for_status()
+    assert totals(host) == {"Fox": 0, "Owl": 0}
+    host.post(f"/matches/{first}/resume")
+    assert totals(host) == {"Fox": 10, "Owl": -3}
+    host.delete(f"/matches/{first}").raise_for_status()
+    assert host.get("/board").json()["match"] is None
+
+
+def test_corrections_are_undone_one_by_one_but_never_the_hand_itself(host):
+    begin(host, "Fox", "Owl")
+    hand = type_hand(host, {"Fox": (10, 0), "Owl": (5, 4)})
+    recount = {"kind": "recount", "player": "Fox", "center": 12, "nertz_left": 0}
+    for decision, total in ((recount, 12), ({"kind": "void"}, 0)):
+        host.post(f"/hands/{hand}/decisions", json=[decision]).raise_for_status()
+        assert totals(host)["Fox"] == total
+    for status, total in ((204, 12), (204, 10), (400, 10)):
+        assert host.post(f"/hands/{hand}/undo").status_code == status
+        assert totals(host)["Fox"] == total
+
+
+@pytest.mark.parametrize(
+    ("counts", "caller", "cause"),
+    [
+        ({"Fox": (10, 0)}, None, "one count for each"),
+        ({"Fox": (10, 2), "Owl": (1, 1)}, "Fox", "Fox"),
+        ({"Fox": (50, 13), "Owl": (1, 1)}, None, "Fox"),
+        ({"Fox": (1, 0), "Owl": (1, 1)}, "Elk", "Elk"),
+    ],
+)
+def test_an_impossible_hand_is_refused_and_leaves_no_trace(host, counts, caller, cause):
+    begin(host, "Fox", "Owl")
+    lines = [{"player": name, "center": c, "nertz_left": n} for name, (c, n) in counts.items()]
+    answer = host.post("/hands", json={"counts": lines, "caller": caller})
+    assert answer.status_code == 400 and cause in answer.json()["detail"]
+    assert host.get("/board").json()["match"]["hands"] == []
+
+
+@pytest.mark.parametrize("names", [["Fox", "fox "], ["x" * 41], list("abcdefghi"), [" "]])
+def test_a_bad_line_up_is_refused(host, names):
+    assert host.post("/matches", json={"roster": [{"player": n} for n in names]}).status_code == 422
+
+
+def test_names_stay_text_in_the_score_sheets(host):
+    names = ["=SUM(A1)", 'Zoë, "Z"\'); DROP TABLE hands; --']
+    match = begin(host, *names)
+    type_hand(host, dict.fromkeys(names, (3, 2)))
+    text = host.get(f"/matches/{match}/scores.csv").content.decode("utf-8-sig")
+    rows = [(row["player"], row["total"]) for row in csv.DictReader(io.StringIO(text))]
+    assert rows == [("'=SUM(A1)", "-1"), (names[1], "-1")]
+    assert host.get(f"/matches/{match}/scores.json").json()["totals"] == dict.fromkeys(names, -1)

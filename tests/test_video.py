@@ -1,0 +1,117 @@
+"""Video files as people have them."""
+
+from fractions import Fraction
+
+import av
+import cv2
+import numpy as np
+import pytest
+from pictures import painted
+
+from referee.capture import hdr
+from referee.capture.video import Video
+from referee.capture.writer import VideoWriter
+from referee.table.geometry import Pose
+
+BEFORE = painted([("7H", Pose(110, 150))])
+AFTER = painted([("7H", Pose(110, 150)), ("QS", Pose(290, 150))])
+STEADY = [frame / 10 for frame in range(24)]
+UNEVEN = [0, 0.03, 0.2, 0.25, 0.5, 0.7, 0.72, 1.0, 1.04, 1.3, 1.35, 1.6, 1.9, 2.0, 2.3]
+TO_2020 = np.array([[0.8956, 0.0880, 0.0164], [0.0114, 0.9195, 0.0691], [0.0433, 0.3293, 0.6274]])
+
+
+def as_hdr(picture, transfer):
+    """By ITU-R BT.2100, with paper white at 203 nits."""
+    nits = 203 * (picture / 255) ** 2.2 @ TO_2020.T
+    if transfer == hdr.PQ:
+        power = (nits / 10_000) ** (2610 / 16384)
+        coded = ((3424 / 4096 + 2413 / 128 * power) / (1 + 2392 / 128 * power)) ** (2523 / 32)
+    else:
+        light = (nits / 1000) ** (1 / 1.2)
+        bright = 0.17883277 * np.log(np.maximum(12 * light - 0.28466892, 1e-6)) + 0.55991073
+        coded = np.where(light < 1 / 12, np.sqrt(3 * light), bright)
+    return (255 * coded).round().astype(np.uint8)
+
+
+def write(path, box="mp4", codec="libx264", pixels="yuv420p", times=STEADY, trim=0, transfer=None):
+    pictures = [picture[trim:, trim:].copy() for picture in (BEFORE, AFTER)]
+    options = {"libx265": {"x265-params": "log-level=none"}, "libvpx-vp9": {"deadline": "realtime"}}
+    with av.open(f"file:{path}", "w", box) as container:
+        stream = container.add_stream(codec, 10, options.get(codec), pix_fmt=pixels)
+        stream.height, stream.width = pictures[0].shape[:2]
+        stream.codec_context.time_base, stream.bit_rate = Fraction(1, 100), 3_000_000
+        if transfer:
+            stream.codec_context.color_trc, stream.codec_context.color_primaries = transfer, 9
+            pictures = [as_hdr(picture, transfer) for picture in pictures]
+        for t in times:
+            frame = av.VideoFrame.from_ndarray(pictures[t - times[0] > 0.99], "bgr24")
+            frame.pts, frame.time_base = round(100 * t), Fraction(1, 100)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+
+
+TEN_BITS = {"box": "mov", "codec": "libx265", "pixels": "yuv420p10le"}
+FILES = {
+    "clean.mp4": {},
+    "variable rate.mp4": {"times": UNEVEN},
+    "late start.mkv": {"box": "matroska", "times": [t + 3600 for t in STEADY]},
+    "hevc.mov": {"box": "mov", "codec": "libx265"},
+    "hlg.mov": TEN_BITS | {"transfer": hdr.HLG},
+    "pq.mov": TEN_BITS | {"transfer": hdr.PQ},
+    "vp9.webm": {"box": "webm", "codec": "libvpx-vp9"},
+    "mjpeg.avi": {"box": "avi", "codec": "mjpeg", "pixels": "yuvj422p"},
+    "odd sides.mp4": {"pixels": "yuv444p", "trim": 1},
+    "odd sides.webm": {"box": "webm", "codec": "libvpx-vp9", "trim": 1},
+    "wrong.jpg": {},
+    "партия №1 トランプ.mp4": {},
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_gives_what_a_clean_file_gives(referee, tmp_path, name):
+    write(path := tmp_path / name, **FILES[name])
+    result = referee("read", path, "--json")
+    landings = [(landing["card"], landing["t"]) for landing in result.json["landings"]]
+    assert landings == [("7H", pytest.approx(0, abs=0.25)), ("QS", pytest.approx(1.1, abs=0.25))]
+    assert result.err == ""
+    frames, times = list(Video(path).frames()), FILES[name].get("times", STEADY)
+    assert [frame.t for frame in frames] == pytest.approx(np.subtract(times, times[0]), abs=1e-3)
+    small = cv2.resize(AFTER, (120, 90), interpolation=cv2.INTER_AREA)
+    assert cv2.absdiff(frames[-1].shrunk((120, 90)), small).mean() < 5
+
+
+@pytest.mark.parametrize(
+    "playlist",
+    [
+        "ffconcat version 1.0\nfile real.mp4\n",
+        "#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\nreal.mp4\n#EXT-X-ENDLIST\n",
+    ],
+)
+def test_a_playlist_cannot_lead_to_another_file(referee, tmp_path, playlist):
+    write(tmp_path / "real.mp4")
+    (tmp_path / "list.m3u8").write_text(playlist)
+    referee("read", tmp_path / "list.m3u8").assert_refused("not a photo or a video")
+
+
+def test_frames_keep_their_own_times_counted_from_the_first(tmp_path):
+    with VideoWriter(tmp_path / "a.mp4", (64, 48)) as video:
+        for t in (5.0, 5.03, 5.1, 5.11):
+            video.write(t, np.zeros((48, 64, 3), np.uint8))
+    assert [frame.t for frame in Video(tmp_path / "a.mp4").frames()] == pytest.approx(
+        [0, 0.03, 0.1, 0.11], abs=1e-3
+    )
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_a_rotated_video_comes_upright(tmp_path, quarter_turns):
+    upright = np.zeros((48, 64, 3), np.uint8)
+    upright[:16, :16] = 255
+    stored = np.ascontiguousarray(np.rot90(upright, -quarter_turns))
+    with av.open(tmp_path / "a.mov", "w") as container:
+        stream = container.add_stream("libx264", 30, width=stored.shape[1], height=stored.shape[0])
+        stream.set_display_rotation(90 * quarter_turns)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "bgr24")) + stream.encode())
+    (frame,) = Video(tmp_path / "a.mov").frames()
+    assert frame.size == (64, 48)
+    assert cv2.absdiff(frame.picture, upright).mean() < 5
+    assert frame.shrunk((16, 12))[1, 1].min() > 200
