@@ -64,8 +64,7 @@ def watch(
     if evidence:
         options.make_folder(evidence)
     backs = setup.enrol_backs(table)
-    if (view := view or setup.find_view(table, video.frames(until))) is None:
-        raise BadInputError(f"{video_path}: no cards show, so the table's scale is unknown")
+    view = view or setup.required_view(table, video, until)
     for warning in setup.back_warnings(backs) + [output.MIRRORED] * view.mirrored:
         output.warn(warning)
     frames = output.with_progress(video.frames(until), length_s, "Watching")

@@ -3,13 +3,12 @@
 from referee.capture.feeds import FileFeed
 from referee.capture.photos import read_photo
 from referee.capture.video import Video
-from referee.errors import BadInputError
 from referee.files import shipped
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.night.decks import learn_from_photo
 from referee.night.night import Night
-from referee.pipeline.setup import find_view
+from referee.pipeline.setup import required_view
 from referee.table.table_file import TableFile
 
 
@@ -20,8 +19,7 @@ def sample() -> tuple[Video, TableFile]:
 
 def seat_as_in(night: Night, video: Video, table: TableFile) -> None:
     """Begins a match with a table file's players, backs and zones."""
-    if (view := find_view(table, video.frames())) is None:
-        raise BadInputError(f"{video.path}: no cards show")
+    view = required_view(table, video)
     paths = {seat.name: table.back_path(seat) for seat in table.seats}
     roster = [
         Entrant(player=name, deck=learn_from_photo(night.store, read_photo(path)) if path else None)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from referee.capture.frames import Flipped, Frame
 from referee.capture.photos import read_photo
+from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.table.geometry import Points, depth_inside, project
 from referee.table.table_file import TableFile
@@ -80,6 +81,12 @@ def find_view(table: TableFile, frames: Iterable[Frame]) -> View | None:
     views = [View.fitted(file, size, best.outlines) for file in files]
     view = max(views, key=lambda view: len(dealt_seats(view, best.faces)))
     return replace(view, mirrored=best.mirrored)
+
+
+def required_view(table: TableFile, video: Video, until_s: float | None = None) -> View:
+    if (view := find_view(table, video.frames(until_s))) is None:
+        raise BadInputError(f"{video.path}: no cards show, so the table's scale is unknown")
+    return view
 
 
 def dealt_seats(view: View, faces: Sequence[Points]) -> list[str]:
