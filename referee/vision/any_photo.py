@@ -17,6 +17,7 @@ from referee.vision.reader import Reading, read_boxes
 SMALLEST_CARD_PX = 60
 SCALE_STEP = 1.9  # the finder copes with cards this many times apart in size
 ONE_LOOK_RANGE = 1.6
+MOST_CARDS_ACROSS = 7  # in a wider view, cards are not expected to be smaller than those found
 MARGIN_PX = 16  # so that a card that fills the picture has edges
 
 
@@ -77,7 +78,7 @@ def _scales(picture: Image) -> Iterator[float]:
 def card_sizes(picture: Image) -> list[float]:
     """The lengths in pixels at which to look for cards, the commonest first.
 
-    Searches from large to small, and stops a step after cards were last found.
+    Searches from large to small, and stops once the smallest cards found are not too small to see.
     """
     faces: list[float] = []
     backs: list[float] = []
@@ -94,7 +95,8 @@ def card_sizes(picture: Image) -> list[float]:
             elif is_back(box, reading) or (in_rows and reading.kind == Kind.BACK):
                 backs.append(sides(reading.corners)[1])
         lengths = faces or backs  # a book or a mat can pass for a back, but not for a face
-        if len(lengths) >= 3 and min(lengths) > 1.1 * card_px:
+        costly = min(picture.shape[:2]) > MOST_CARDS_ACROSS * card_px
+        if len(lengths) >= 3 and min(lengths) > (0.7 if costly else 1.1) * card_px:
             break
     sizes = []
     while lengths:

@@ -1,5 +1,6 @@
 """Boxes around cards, and around the strips of cards that show from under others."""
 
+import math
 from dataclasses import dataclass, replace
 
 import cv2
@@ -11,6 +12,8 @@ from referee.vision.model_io import FINDER_STRIDE, PAD_GRAY, Shape, as_input
 
 SAME_BOX_OVERLAP = 0.45  # neighbouring strips overlap less than this, even in a fan
 MOST_CELLS = 4000
+BAND_PIXELS = 900_000  # the network takes about 90 bytes of memory for each
+CONTEXT_PX = 4 * FINDER_STRIDE
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,7 @@ def find_boxes(picture: Image, least_score: float = 0.2) -> list[Box]:
     """Cards in `picture` should be about FINDER_CARD_PX long. The best boxes come first."""
     down, right = (-side % FINDER_STRIDE for side in picture.shape[:2])
     padded = cv2.copyMakeBorder(picture, 0, down, 0, right, cv2.BORDER_CONSTANT, value=PAD_GRAY)
-    cells = networks.run("finder", as_input(padded[None]))[0].T
+    cells = _cells(padded)
     # A card on the line between two classes splits its score between them.
     scores = cells[:, 4:8].sum(1).clip(0, 1)
     order = np.argsort(-scores, kind="stable")[: min(MOST_CELLS, (scores > least_score).sum())]
@@ -52,6 +55,21 @@ def find_boxes(picture: Image, least_score: float = 0.2) -> list[Box]:
         shape = Shape(int(cells[same, 4:8].sum(0).argmax()))
         boxes.append(Box(_mean_corners(cells[same], scores[same]), shape, float(scores[best])))
     return boxes
+
+
+def _cells(picture: Image) -> Image:
+    """The network's answer for each of its cells, from a band of the picture at a time."""
+    height, width = picture.shape[:2]
+    bands = math.ceil(height * width / BAND_PIXELS)
+    step = math.ceil(height / bands / FINDER_STRIDE) * FINDER_STRIDE
+    found = []
+    for top in range(0, height, step):
+        start, stop = max(0, top - CONTEXT_PX), top + step
+        cells = networks.run("finder", as_input(picture[None, start : stop + CONTEXT_PX]))[0].T
+        cells[:, 1] += start
+        own = ((cells[:, 1] >= top) | (top == 0)) & ((cells[:, 1] < stop) | (stop >= height))
+        found.append(cells[own])
+    return np.vstack(found)
 
 
 def _overlap(one: cv2.typing.RotatedRect, other: cv2.typing.RotatedRect) -> float:

@@ -12,19 +12,24 @@ from referee.files import require_file, shipped
 from referee.table.geometry import Image
 
 
+# Smaller inputs come with every frame, when the decoder wants a core and threads only contend.
+TWO_THREADS_FROM = 1_000_000
+
+
 def run(name: str, pictures: Image) -> Image:
-    session = _session(os.environ.get("REFEREE_MODELS"), name)
+    threads = 2 if pictures.size > TWO_THREADS_FROM else 1
+    session = _session(os.environ.get("REFEREE_MODELS"), name, threads)
     return np.asarray(session.run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
 
 
 @cache
-def _session(folder: str | None, name: str) -> onnxruntime.InferenceSession:
+def _session(folder: str | None, name: str, threads: int) -> onnxruntime.InferenceSession:
     path = Path(folder or shipped("models")) / f"{name}.onnx"
     require_file(path)
     options = onnxruntime.SessionOptions()
-    # The inputs are small and the video decoder wants a core, so more threads only contend.
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     options.log_severity_level = 3
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, ["CPUExecutionProvider"])
