@@ -417,3 +417,43 @@ def test_a_hand_that_kept_its_card_does_not_excuse_a_skipped_rank():
     judged = script.judged(7)
     assert fouls(judged) == [("Hare", "wrong-card")]
     assert centers(judged) == [1, 0, 1, 0]
+
+
+def test_a_card_slapped_down_without_a_stop_is_credited():
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.play("Owl", "2S", 4, stay=0)
+    hurried = [sighting for sighting in script.sightings(7) if not 3.93 < sighting.t < 4.08]
+    judged = script.judge(hurried)
+    assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
+    assert judged.plays[1].t == pytest.approx(4, abs=0.12)
+
+
+def test_a_card_thrown_from_short_of_the_pile_is_credited():
+    script = Script()
+    script.play("Fox", "AS", 2)
+    piece = script.piece("Owl", "2S")
+    script.reach("Owl", 4, MIDDLE.moved(60, 110), piece)
+
+    def landing():
+        yield 0.2
+        script.stage.put(piece, MIDDLE)
+
+    script.at(4, landing())
+    assert plays(script.judged(7)) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
+
+
+def test_an_ace_that_could_not_be_read_is_inferred_from_the_two_however_late():
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.play("Owl", "2S", 14)
+
+    def blurred(look):
+        cards = (replace(c, card=None) if c.name == "AS" else c for c in look.cards)
+        return replace(look, cards=tuple(cards))
+
+    judged = script.judge(
+        [replace(s, looks=tuple(map(blurred, s.looks))) for s in script.sightings(17)]
+    )
+    assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
+    assert judged.plays[0].inferred and not judged.fouls

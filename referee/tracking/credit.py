@@ -3,22 +3,29 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from referee.game.cards import ACE, Card
+import numpy as np
+
+from referee.game.cards import Card
 from referee.game.rules import Borrowing, HouseRules
-from referee.table.geometry import depth_inside
+from referee.table.geometry import Point, depth_inside
 from referee.table.zones import Table
 from referee.tracking.piles import SLIDE_S, Pile, Top
 from referee.tracking.visits import Visit
 
 REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
+TOSS_MM = 160  # unless it left a card, which may have been thrown the rest of the way
 AIM_MM = 30  # how far from the middle a hand that plays usually stops
 HIDDEN_ODDS = 2.5  # against a hand having stopped where it went out of sight
+TOSS_ODDS = 5.0  # against a throw, when the card can have gone to no nearer pile
 STAYED_S = 0.2
 FETCHED_WITHIN_S = 1.2
 USUAL_REACH_S = 0.5
 ZONE_SLACK_MM = 30
 LAYOUT_WEIGHT = 1.5  # against 1 for the arm, whose line may cross a neighbour's area
+WAY_WEIGHT = 0.9
+LEAST_WAY_MM = 90  # a shorter stretch points nowhere in particular
 CLEAR_LEAD = 0.55
 CARRYING_ODDS = 0.7
 
@@ -33,10 +40,16 @@ class Approach:
     other_player: str | None  # who else it may well have been
     aim: float  # log odds against its having been meant for this pile, so 0 is dead on
     moved_pile: Card | None  # the top of a whole pile that the hand had just picked up
+    from_center: bool  # what it brought had been lying in the center
 
     @property
     def t(self) -> float:
         return self.visit.arrived
+
+    @property
+    def earliest(self) -> float:
+        """The time of a stop that was not seen is only a guess."""
+        return self.t - self.visit.hidden * self.visit.uncertainty_s
 
     @property
     def set_off(self) -> float:
@@ -70,22 +83,25 @@ def approaches(
     lives = [(pile, pile.born, pile.ended or math.inf) for pile in piles]
     for visit in sorted(visits, key=lambda visit: visit.arrived):
         t = visit.arrived
+        tossed = visit.leaves and table.in_center(visit.place)
+        reach_mm = TOSS_MM if tossed else REACH_MM * (1.5 if visit.hidden else 1)
         near = {
             pile: distance
             for pile, _, ended in lives
-            if t < ended
-            and (distance := math.dist(visit.place, pile.place_at(t)))
-            < REACH_MM * (1.5 if visit.hidden else 1)
+            if t < ended and (distance := math.dist(visit.place, pile.place_at(t))) < reach_mm
         }
         if not near:
             continue
         there = [near[pile] for pile, born, _ in lives if pile in near and born < t + 2]
         players = _players(visit, table, rules)
         moved_pile = _moved_pile(visit, piles)
+        slid = bool(visit.origin and visit.origin.takes and table.in_center(visit.origin.place))
         for pile, distance in near.items():
             aim = (2 * distance**2 - min([distance, *there]) ** 2) / (2 * AIM_MM**2)
             aim = HIDDEN_ODDS + aim / 3 if visit.hidden else aim
-            found[pile].append(Approach(visit, *players, aim, moved_pile))
+            if tossed and distance <= min(there, default=0):
+                aim = min(aim, TOSS_ODDS)
+            found[pile].append(Approach(visit, *players, aim, moved_pile, slid))
     return found
 
 
@@ -94,8 +110,7 @@ def _moved_pile(visit: Visit, piles: Sequence[Pile]) -> Card | None:
     if origin is None or visit.arrived - origin.left > 2 * FETCHED_WITHIN_S:
         return None
     for pile in piles:
-        first, last = pile.readings[0].top, pile.readings[-1]
-        was_a_pile = pile.standing or (isinstance(first, Card) and first.rank == ACE)
+        last, was_a_pile = pile.readings[-1], pile.standing or pile.began_with_ace
         went_then = last.top == Top.GONE and 0 < last.first_seen - origin.arrived < SLIDE_S
         if was_a_pile and went_then and math.dist(origin.place, pile.place) < REACH_MM:
             return pile.last_card
@@ -107,7 +122,7 @@ def _players(
 ) -> tuple[str | None, str | None, str | None]:
     """The player, the lender and the other possible player.
 
-    There are two witnesses: the seat that the arm leads to, and the layout that the hand came from.
+    The witnesses are the seat that the arm leads to, and where the hand came from and went.
     """
     total = visit.votes.total()
     shares = {player: votes / total for player, votes in visit.votes.items()}
@@ -121,8 +136,21 @@ def _players(
         return max(shares, key=shares.__getitem__, default=source), source, None
     if source:
         shares[source] = shares.get(source, 0) + LAYOUT_WEIGHT
+    for way in (None if source else visit.came_by, visit.went_by):
+        if way and (toward := _seat_toward(visit.place, way, table)):
+            shares[toward] = shares.get(toward, 0) + WAY_WEIGHT
     ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     if not ranked:
         return None, None, None
     contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < CLEAR_LEAD
     return ranked[0], None, ranked[1] if contested else None
+
+
+@lru_cache(maxsize=4096)  # a hand is judged afresh many times
+def _seat_toward(place: Point, by: Point, table: Table) -> str | None:
+    """The layout that a straight line from `place` through `by` runs into."""
+    if (length := math.dist(place, by)) < LEAST_WAY_MM:
+        return None
+    line = np.add(by, np.outer(np.arange(0, 900, 40), np.subtract(by, place) / length))
+    seats = (s.name for point in line for s in table.seats if depth_inside(s.area, point) > 20)
+    return next(seats, None)

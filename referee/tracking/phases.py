@@ -24,7 +24,7 @@ def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
     ends = {
         pile: pile.ended or math.inf
         for pile, legal in plays.items()
-        if (legal[-1].card.rank < KING if legal else pile.standing)
+        if (legal[-1].card.rank < KING if legal else pile.standing and pile.first_card)
     }
     for start in sorted(end for end in ends.values() if end < math.inf):
         there = [pile for pile, end in ends.items() if pile.born < start <= end]
@@ -37,7 +37,7 @@ def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
 
 def cleared_after(stop: float, piles: Sequence[Pile]) -> float | None:
     """A hand that is stopped early, for a redeal, may have too few piles to be seen swept."""
-    ends = [pile.ended for pile in piles if pile.born < stop + SETTLING_S]
+    ends = [pile.ended for pile in piles if pile.first_card and pile.born < stop + SETTLING_S]
     if None in ends:
         return None
     return min((end for end in ends if end and end > stop), default=stop)

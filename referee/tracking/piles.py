@@ -55,6 +55,14 @@ class Pile:
         return self.readings[0].first_seen
 
     @property
+    def first_card(self) -> Card | None:
+        return next((r.top for r in self.readings if isinstance(r.top, Card)), None)
+
+    @property
+    def began_with_ace(self) -> bool:
+        return bool(self.first_card and self.first_card.rank == ACE)
+
+    @property
     def last_card(self) -> Card | None:
         return next((r.top for r in reversed(self.readings) if isinstance(r.top, Card)), None)
 
@@ -122,7 +130,7 @@ class CenterWatch:
             if bare and in_view and pile.readings[-1].last_seen < t and pile not in owners.values():
                 news |= pile.note(t, Top.GONE, pile.place, 1.0)
         for index, card in enumerate(tops):
-            if index not in owners and card.card:
+            if index not in owners and not card.face_down:
                 owners[index] = Pile(
                     standing=opening
                     and not any(old.sees(card.middle) for when, old in self._opening if when < t)
@@ -145,7 +153,7 @@ class CenterWatch:
                 continue
             shown = [reading for reading in old.readings if reading.first_seen < ended]
             for new in self.piles:
-                first = new.readings[0].top
+                first = new.first_card
                 if not (
                     isinstance(first, Card)
                     and old.goes_on_with(first)

@@ -20,6 +20,7 @@ FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
 CLEAR_ODDS = 2.0
 KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 SURELY_LAID_ODDS = 4.5
+FAR_AIM = 7.0  # too far off to explain a surprising card
 LAID_ODDS = -2.5  # a visit less likely than this does not allow for an unseen card
 
 
@@ -46,7 +47,7 @@ class PileStory:
     def __init__(
         self, number: int, pile: Pile, approaches: list[Approach], setting: Setting
     ) -> None:
-        self._number, self._setting = number, setting
+        self._number, self._setting, self._born = number, setting, pile.born
         self._unused = list(approaches)
         self._stack: list[_Layer] = []
         self._taken: list[_Layer] = []
@@ -82,7 +83,7 @@ class PileStory:
             events += [layer.play, *raced] if layer.play else []
             events += [layer.doubt] if layer.doubt and not both_stayed else []
         for approach in (a for play, a in losses if play is None and a.laid > SURELY_LAID_ODDS):
-            if approach.t < self._since:
+            if self._born < approach.t < self._since and not approach.from_center:
                 reason = f"was a second card laid on pile {self._number} at {clock(approach.t)}?"
                 events.append(Doubt(approach.t, self._named([approach]), reason))
         if puzzle := self._puzzle:
@@ -100,7 +101,9 @@ class PileStory:
         return tuple(player for player in players if player in names) or players
 
     def _between(self, reading: Reading) -> list[Approach]:
-        return [a for a in self._unused if self._since - 0.1 < a.t < reading.first_seen]
+        return [
+            a for a in self._unused if self._since - 0.1 < a.t and a.earliest < reading.first_seen
+        ]
 
     def _gap(self, reading: Reading) -> float | None:
         return next((t for t in self._setting.gaps if self._since <= t < reading.first_seen), None)
@@ -119,7 +122,7 @@ class PileStory:
             pass
         elif steps := self._steps(self._continues_from(), card, reading):
             self._lay(reading, card, steps)
-        elif reading.confidence < CLEAR_READING or not visits:
+        elif reading.confidence < CLEAR_READING or all(a.aim > FAR_AIM for a in visits):
             self._puzzle = reading  # a card doesn't change by itself: perhaps misread
             return
         elif card in cards[-3:]:
@@ -165,7 +168,8 @@ class PileStory:
         offers = [approach.t for approach in visits if approach.offered]
         odds = {
             a: a.laid
-            - FIRST_COMER_ODDS * (sum(0 < a.t - t < RACE_WINDOW_S for t in offers) >= count)
+            - FIRST_COMER_ODDS
+            * (sum(a.t - RACE_WINDOW_S < t < a.earliest for t in offers) >= count)
             for a in visits
         }
         ranked = sorted(visits, key=odds.__getitem__, reverse=True)

@@ -2,7 +2,6 @@
 
 import math
 
-from referee.game.cards import ACE, Card
 from referee.game.events import Call
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
@@ -55,14 +54,12 @@ class Tracker:
         Failing that, it has surely begun once the old piles are all gone and a new ace is built on.
         """
         evidence = self._evidence
-        lying = [pile for pile in evidence.center.piles if pile.readings[-1].top != Top.GONE]
-        aces = [
+        lying = [
             pile
-            for pile in lying
-            if pile.born > swept
-            and isinstance(first := pile.readings[0].top, Card)
-            and first.rank == ACE
+            for pile in evidence.center.piles
+            if pile.first_card and pile.readings[-1].top != Top.GONE
         ]
+        aces = [pile for pile in lying if pile.born > swept and pile.began_with_ace]
         if not aces:
             return []
         start = min(pile.born for pile in aces)

@@ -18,6 +18,7 @@ STOP_MM = 14.0  # a hand that stays within this...
 STOP_S = 0.06  # ...for this long has stopped
 SAME_STOP_MM = 32.0
 CLEAR_OF_STOP_MM = 60.0  # nearer, a card lying on the table looks like one in the hand
+LEAST_REACH_MM = 120.0
 LIKELY = 0.6
 APPROACH_S = 0.5
 CARD_AHEAD_MM = 10.0  # a held card's middle is about this far beyond the fingertips
@@ -41,6 +42,8 @@ class Visit:
     place: Point
     origin: "Visit | None"  # the same hand's stop before this one
     hidden: bool = False  # it went out of sight here, and may or may not have stopped
+    came_by: Point | None = None  # the far end of its way here, as far as that was seen
+    went_by: Point | None = None
     votes: Counter[str] = field(default_factory=Counter)
     holding_in: list[float] = field(default_factory=list)
     holding_out: list[float] = field(default_factory=list)
@@ -118,6 +121,7 @@ class _Track:
         self._staying = False
         if self.visit and sample.t - self.visit.left < APPROACH_S:
             _vote(self.visit, [sample])
+            self.visit.went_by = sample.hand.tip
             if away > CLEAR_OF_STOP_MM and self._moving():
                 self.visit.holding_out.append(sample.hand.holding)
         still = 1
@@ -126,7 +130,35 @@ class _Track:
             and math.dist(self.samples[-still - 1].hand.tip, sample.hand.tip) < STOP_MM
         ):
             still += 1
-        return self._stop(still) if sample.t - self.samples[-still].t >= STOP_S else None
+        return self._stop(still) if sample.t - self.samples[-still].t >= STOP_S else self._turn()
+
+    def _under_way(self) -> list[_Sample]:
+        since = max(
+            self.visit.left if self.visit else -math.inf, self.samples[-1].t - 2 * APPROACH_S
+        )
+        return [sample for sample in self.samples if sample.t > since]
+
+    def _turn(self) -> Visit | None:
+        """A visit for a hand that went out with a card and is coming back, with no stop seen."""
+        if len(way := self._under_way()) < 5:
+            return None
+        out = [math.dist(way[0].hand.tip, sample.hand.tip) for sample in way]
+        index = out.index(max(out))
+        if out[index] < LEAST_REACH_MM or out[index] - out[-1] < CLEAR_OF_STOP_MM:
+            return None
+        furthest = way[index]
+        visit = self._unseen_stop(way[: index + 1], furthest.t, furthest.hand.tip)
+        if visit.brought < LIKELY:
+            return None
+        self.visit, self._stopped_at, visit.left = visit, visit.place, way[-2].t
+        return visit
+
+    def _unseen_stop(self, approach: list[_Sample], t: float, place: Point) -> Visit:
+        visit = Visit(self.number, t, 2 * COASTING_S, t, place, self.visit, hidden=True)
+        visit.came_by = approach[0].hand.tip
+        visit.holding_in = [sample.hand.holding for sample in approach]
+        _vote(visit, approach)
+        return visit
 
     def vanish(self, t: float) -> Visit | None:
         """A visit for a hand that has just gone out of sight on its way out with a card."""
@@ -145,12 +177,7 @@ class _Track:
         ) * last.hand.heading[1]
         if reaching < 5:
             return None
-        arrived = last.t + 2 * COASTING_S
-        visit = Visit(
-            self.number, arrived, 2 * COASTING_S, arrived, (x, y), self.visit, hidden=True
-        )
-        visit.holding_in = [sample.hand.holding for sample in approach]
-        _vote(visit, approach)
+        visit = self._unseen_stop(approach, last.t + 2 * COASTING_S, (x, y))
         self.visit, self._stopped_at = visit, (x, y)
         return visit
 
@@ -181,6 +208,7 @@ class _Track:
             self._resurface(self.visit, place, (x, y))
             return None
         visit = Visit(self.number, arrived, uncertainty_s, last.t, place, self.visit)
+        visit.came_by = approach[0].hand.tip if approach else None
         visit.holding_in = [
             s.hand.holding
             for s in approach

@@ -11,7 +11,6 @@ from referee.errors import BadInputError
 from referee.files import require_file, shipped
 from referee.table.geometry import Image
 
-
 # Smaller inputs come with every frame, when the decoder wants a core and threads only contend.
 TWO_THREADS_FROM = 1_000_000
 
