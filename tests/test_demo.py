@@ -26,6 +26,11 @@ def test_plays_are_pushed_as_the_sample_runs_at_its_own_speed(demo, sample_truth
     assert demo.client.get("/picture").content.startswith(b"\xff\xd8")
 
 
+def test_the_pages_are_served(demo):
+    for page in ("", "main.js", "style.css", "camera.html", "phone/sender.js", "openapi.json"):
+        assert demo.client.get(f"{demo.url}/{page}").status_code == 200
+
+
 def test_the_button_calls_and_the_call_can_be_withdrawn(demo):
     board_when(demo.client, plays)
     demo.client.post("/call").raise_for_status()
