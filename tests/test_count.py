@@ -7,12 +7,14 @@ from pictures import BLUE, GREEN, RED, back, painted
 
 from referee.evaluation.compare import Tallies
 from referee.evaluation.spreads import judge_spread
+from referee.pipeline.setup import back_warnings
 from referee.simulation import arrangements
 from referee.simulation.art.library import Library
 from referee.simulation.body import Body, Reach
 from referee.simulation.sprites import paint
-from referee.table.geometry import Pose, scaling
-from referee.vision.backs import alike, enrol
+from referee.table.geometry import Pose, area, scaling
+from referee.vision.backs import alike
+from referee.vision.enrolment import enrol, outline_of_back
 
 A, B, STRANGER = back(14, RED), back(14, BLUE), back(4, GREEN)
 TABLE = """format = 1
@@ -153,3 +155,26 @@ def test_an_empty_nertz_zone_is_sure_only_for_the_caller(count):
         (1, 0, True),
         (1, 0, False),
     ]
+
+
+@pytest.mark.parametrize("design", range(4))
+def test_no_part_of_a_cropped_back_is_taken_for_the_whole(design):
+    half = cv2.resize(cv2.rotate(back(design, RED), cv2.ROTATE_90_CLOCKWISE), (126, 88))
+    assert area(outline_of_back(np.vstack([half, half]))) == pytest.approx(126 * 176)
+
+
+def test_a_plain_back_with_no_border_is_warned_of():
+    plain = np.full((176, 126, 3), GREEN, np.uint8)
+    (warning,) = back_warnings([enrol("A", A), enrol("B", plain)])
+    assert warning.startswith("B's back has no border")
+
+
+def test_accuracy_floor_of_enrolment_from_photos():
+    rng, found = np.random.default_rng(7), 0
+    for design in range(100, 112):
+        px_per_mm = rng.uniform(1.5, 5)
+        size_mm = 800 / px_per_mm, 600 / px_per_mm
+        pose = Pose(size_mm[0] / 2, size_mm[1] / 2, rng.uniform(0, 7))
+        outline = outline_of_back(painted([(back(design, BLUE), pose)], size_mm, px_per_mm))
+        found += area(outline) == pytest.approx(63 * 88 * px_per_mm**2, rel=0.1)
+    assert found >= 11

@@ -19,7 +19,7 @@ from referee.simulation.venue import Venue
 from referee.table.sightings import Sighting
 from referee.table.zones import Table
 from referee.tracking.tracker import Tracker
-from referee.vision.backs import enrol
+from referee.vision.enrolment import enrol
 from referee.vision.observer import Observer
 
 AFTER_CALL_S = 2.0

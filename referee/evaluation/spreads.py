@@ -21,8 +21,10 @@ from referee.simulation.truth import Manners
 from referee.simulation.venue import Venue
 from referee.table.geometry import Image
 from referee.tracking.count import count_survey
-from referee.vision.backs import Back, alike, enrol
+from referee.vision.backs import Back, alike
+from referee.vision.enrolment import enrol
 from referee.vision.observer import survey_photo
+from referee.vision.placements import is_seamless
 
 
 @dataclass(frozen=True)
@@ -83,4 +85,6 @@ def judge_spread(seed: int) -> Tallies:
     )
     misses = [f"{b} for {a.center}/{a.nertz_left}" for a, b in wrong]
     tallies.check("tables_exact", bool(pairs) and not wrong, f"spread {seed}: {'; '.join(misses)}")
+    if not any(map(is_seamless, photo.backs)):
+        tallies.counts.update(unwarned_tables=1, unwarned_exact=tallies.counts["tables_exact"])
     return tallies

@@ -10,8 +10,10 @@ from referee.errors import BadInputError
 from referee.table.geometry import Points, depth_inside, project
 from referee.table.table_file import TableFile
 from referee.vision.any_photo import find_cards
-from referee.vision.backs import Back, alike, enrol
+from referee.vision.backs import Back, alike
+from referee.vision.enrolment import enrol
 from referee.vision.mirror import is_mirrored
+from referee.vision.placements import is_seamless
 from referee.vision.view import View
 
 ENOUGH_CARDS = 8  # two layouts
@@ -37,6 +39,10 @@ def back_warnings(backs: list[Back]) -> list[str]:
     return [
         f"{a}'s and {b}'s backs are too alike to count apart; change a deck"
         for a, b in alike(backs)
+    ] + [
+        f"{back.deck}'s back has no border, so its cards are hard to count where they overlap"
+        for back in backs
+        if is_seamless(back)
     ]
 
 

@@ -1,8 +1,7 @@
 """Cards in a picture of which nothing is known, not even how large a card is."""
 
-import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -12,7 +11,7 @@ from referee.table.sightings import CardSighting
 from referee.vision.cards import is_back, settle_cards
 from referee.vision.finder import Box, find_boxes
 from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY, Kind
-from referee.vision.reader import Reading, read_boxes
+from referee.vision.reader import read_boxes
 
 SMALLEST_CARD_PX = 60
 SCALE_STEP = 1.9  # the finder copes with cards this many times apart in size
@@ -23,10 +22,13 @@ MARGIN_PX = 16  # so that a card that fills the picture has edges
 
 def find_cards(picture: Image, thorough: bool = False) -> list[CardSighting]:
     """Corners are in the picture's pixels."""
-    sizes = card_sizes(picture)
+    halved = _halved(picture)
+    sizes = _card_sizes(picture, halved)
     cards: list[CardSighting] = []
     for card_px in sizes:
-        for card in find_at_size(picture, card_px, thorough):
+        for card in settle_cards(
+            picture, boxes_at_size(picture, card_px, halved), card_px, thorough
+        ):
             nearest = min(sizes, key=lambda size: abs(math.log(sides(card.corners)[1] / size)))
             wanted = card.top or nearest == card_px or card_px == sizes[0]
             if wanted and all(overlap(card.corners, other.corners) < 0.4 for other in cards):
@@ -38,34 +40,17 @@ def find_at_size(picture: Image, card_px: float, thorough: bool = False) -> list
     return settle_cards(picture, boxes_at_size(picture, card_px), card_px, thorough)
 
 
-def boxes_at_size(picture: Image, card_px: float) -> list[Box]:
+def boxes_at_size(picture: Image, card_px: float, halved: Sequence[Image] = ()) -> list[Box]:
+    """`halved` are ever smaller copies of the picture, which save shrinking it from the start."""
     zoom = FINDER_CARD_PX / card_px
     width, height = (max(1, round(side * zoom)) for side in picture.shape[1::-1])
-    small = shrunk(picture, (width, height))
+    larger = [copy for copy in halved if copy.shape[1] >= width and copy.shape[0] >= height]
+    small = shrunk(larger[-1] if larger else picture, (width, height))
     framed = cv2.copyMakeBorder(
         small, MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX, cv2.BORDER_CONSTANT, value=PAD_GRAY
     )
     shift = (0.5 - MARGIN_PX) / zoom - 0.5
     return [box.mapped(scaling(1 / zoom, shift, shift)) for box in find_boxes(framed)]
-
-
-def likeliest_card(picture: Image) -> Reading | None:
-    """The one card in a picture that is said to hold one, even if it looks like no known card."""
-    boxes = [
-        box
-        for card_px in itertools.islice(_scales(picture), 5)
-        for box in boxes_at_size(picture, card_px)
-    ]
-    boxes = sorted(
-        (b for b in boxes if b.whole and b.score > 0.3 and sides(b.corners)[1] > SMALLEST_CARD_PX),
-        key=lambda box: -box.score,
-    )[:8]
-    readings = read_boxes(picture, [box.corners for box in boxes], thorough=True)
-    scores = [
-        b.score + 0.5 * (r.kind == Kind.BACK) + 0.3 * (r.kind == Kind.FACE)
-        for b, r in zip(boxes, readings, strict=True)
-    ]
-    return readings[int(np.argmax(scores))] if scores and max(scores) > 0.75 else None
 
 
 def _scales(picture: Image) -> Iterator[float]:
@@ -75,7 +60,15 @@ def _scales(picture: Image) -> Iterator[float]:
         card_px /= SCALE_STEP
 
 
-def card_sizes(picture: Image) -> list[float]:
+def _halved(picture: Image) -> list[Image]:
+    copies = []
+    while min(picture.shape[:2]) > 4 * FINDER_CARD_PX:
+        half = picture.shape[1] // 2, picture.shape[0] // 2
+        copies.append(picture := cv2.resize(picture, half))
+    return copies
+
+
+def _card_sizes(picture: Image, halved: Sequence[Image]) -> list[float]:
     """The lengths in pixels at which to look for cards, the commonest first.
 
     Searches from large to small, and stops once the smallest cards found are not too small to see.
@@ -84,7 +77,7 @@ def card_sizes(picture: Image) -> list[float]:
     backs: list[float] = []
     lengths: list[float] = []
     for card_px in _scales(picture):
-        found = boxes_at_size(picture, card_px)
+        found = boxes_at_size(picture, card_px, halved)
         in_rows = sum(b.face_down and not b.whole and b.score > 0.7 for b in found) >= 2
         boxes = [box for box in found if box.whole and box.score > (0.2 if in_rows else 0.3)][:12]
         for box, reading in zip(

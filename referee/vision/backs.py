@@ -1,4 +1,4 @@
-"""A deck's back, learned from one picture, and how well a patch of the table resembles it."""
+"""A deck's back, cut from one picture, and how well a patch of the table resembles it."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,10 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.errors import BadInputError
 from referee.table import geometry
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points, rectangle
-from referee.vision.any_photo import likeliest_card
 
 BLUR_MM = 1.0  # so that half a millimetre's misplacement hardly matters
 # What even a perfect match leaves: sensor noise, and a share of the light for its unevenness.
@@ -19,7 +17,6 @@ UNEVEN_LIGHT = 0.01
 TINT_WEIGHT = 14
 MOST_TINT = 0.25  # another lamp must not make a back a stranger
 DARK_LEVEL = 120  # below this, color is mostly noise
-CARD_SHAPES = (1.35, 1.62)  # from poker to bridge, loosely cropped; a 4:3 photo is not one
 TOO_ALIKE = 0.25
 
 
@@ -31,11 +28,6 @@ class Back:
 
 def softened(picture: Image) -> Image:
     return cv2.GaussianBlur(picture.astype(np.float32), (0, 0), BLUR_MM)
-
-
-def enrol(deck: str, picture: Image) -> Back:
-    """`picture` is one back, either cropped or lying on a table."""
-    return cut_back(deck, picture, outline_of_back(picture))
 
 
 def cut_back(deck: str, picture: Image, outline: Points) -> Back:
@@ -55,45 +47,6 @@ def cropped(picture: Image, outline: Points, px_per_mm: int) -> Image:
     flat = cv2.warpPerspective(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     wanted = width_mm * px_per_mm, round(CARD_LENGTH_MM) * px_per_mm
     return cv2.resize(flat, wanted, interpolation=cv2.INTER_AREA)
-
-
-def outline_of_back(picture: Image) -> Points:
-    whole = geometry.upright(rectangle(0, 0, *picture.shape[1::-1]) - 0.5)
-    width, length = geometry.sides(whole)
-    card_shaped = CARD_SHAPES[0] < length / width < CARD_SHAPES[1]
-    if reading := likeliest_card(picture):
-        if reading.confidence > 0.95:
-            raise BadInputError(f"shows the face of the {reading.card}, not a back")
-        if not (card_shaped and _is_cropped(picture, reading.corners)):
-            return snapped(picture, reading.corners)
-    if not card_shaped:
-        raise BadInputError("shows no back; use one card on a plain table, or crop it to its edges")
-    return whole
-
-
-def _is_cropped(picture: Image, found: Points) -> bool:
-    """The printed panel of a cropped back can pass for a card that lies on a table."""
-    size = np.array(picture.shape[1::-1])
-    share = geometry.area(found) / size.prod()
-    rim = found + (found.mean(0) - found) * 0.05
-    x, y = ((rim + np.roll(rim, 1, 0)) / 2).clip(0, size - 1).astype(int).T
-    has_own_border = picture[y, x].min() > max(150, int(picture[1, size[0] // 2].min()) + 25)
-    return bool(share > (0.9 if has_own_border else 0.45))
-
-
-def snapped(picture: Image, outline: Points) -> Points:
-    """The outline moved, by up to 2 mm a side, onto the sharpest edge."""
-    reach, size = 6, (200, 280)
-    inner = rectangle(2 * reach, 2 * reach, size[0] - 2 * reach, size[1] - 2 * reach)
-    matrix = geometry.homography(outline, inner)
-    flat = softened(cv2.warpPerspective(picture, matrix, size, borderMode=cv2.BORDER_REPLICATE))
-    edges = []
-    for axis in (0, 1):
-        profile = np.abs(np.gradient(flat, axis=1 - axis).mean(axis)).sum(1)
-        for start in inner[(0, 2), axis].astype(int) - reach:
-            edges.append(start + profile[start : start + 2 * reach + 1].argmax())
-    left, right, top, bottom = edges
-    return geometry.project(np.linalg.inv(matrix), rectangle(left, top, right, bottom))
 
 
 def misfit(

@@ -25,6 +25,7 @@ UNKNOWN_MISFIT = 0.75  # worse, and the back is none of the enrolled ones
 RIVAL_MARGIN = 0.1
 LEAST_BOX_SCORE = 0.5  # for a box to count as a card though no back fits it
 THINNEST_MM = 8
+TWO_STRIPS_MM = 34
 WIDER_THAN_BOX_MM = 10  # room for another card's strip
 UNPROPOSED_COST = 0.1  # what a guess pays for having no box
 SEAM_COST = 0.3  # and for a card's edge running across it
@@ -183,12 +184,14 @@ class _Peeler:
         deck, showing = placement.pattern.deck, self._showing(placement)
         rivals = {p.pattern.deck for other, _, p in fits if other < fit + RIVAL_MARGIN} - {deck}
         boxed = guess.box.score if guess.box and guess.excess <= WIDER_THAN_BOX_MM else 0.0
-        unproven = placement.pattern.repeats and boxed < 0.5
+        depth = min(placement.depth, int(np.count_nonzero(showing.mean(1) > 0.4)) + 4)
+        room_for_two = TWO_STRIPS_MM < depth < placement.depth - THINNEST_MM
+        pattern = placement.pattern
+        unproven = (pattern.repeats and boxed < 0.5) or (pattern.seamless and room_for_two)
         doubtful = guess.crossed or unproven or fit > 0.15 + 0.4 * boxed
         if showing.mean() > 0.7:  # the top of a row, which may run off from any side
             self._unsearched += self._edges_beside_boxes(placement.outline())
         self._unsearched.append((placement.edge, placement.length))
-        depth = min(placement.depth, int(np.count_nonzero(showing.mean(1) > 0.4)) + 4)
         corners = geometry.upright(placement.outline(depth))
         rival, light = min(rivals, default=None), placement.light(showing)
         self.cards.append(Peeled(corners, deck, fit, doubtful, rival, light, placement))

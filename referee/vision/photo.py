@@ -18,7 +18,8 @@ from referee.table.geometry import (
 from referee.table.plane import fit_plane
 from referee.table.sightings import CardSighting
 from referee.vision.any_photo import find_cards
-from referee.vision.backs import Back, alike, cut_back, snapped, softened
+from referee.vision.backs import Back, alike, cut_back, softened
+from referee.vision.enrolment import snapped
 from referee.vision.finder import Box
 from referee.vision.mirror import flipped, is_mirrored
 from referee.vision.overhead import Grid, Overhead

@@ -21,6 +21,7 @@ CLOSE_FIT = 0.1
 LONGEST_STEP = np.array([1.5, 1.5, 0.03, 0.015, 0.015])
 LEAST_SEAM = 8.0  # levels, for a line to be a card's edge and not noise
 PATTERNED_VARIANCE = 400
+LEAST_BORDER = 60  # levels, between a back's rim and its inside
 PLAIN_SHARE = 0.85
 SEAM_WEIGHT = 0.15  # a plain back has no pattern to place it by, only its edge
 TURNS = np.radians([-6, -3, 0, 3, 6])
@@ -41,6 +42,16 @@ class Pattern:
         band = self.picture[2 : 2 + BAND_MM]
         unlike = min(((band - self.picture[d : d + BAND_MM]) ** 2).mean() for d in range(8, 40))
         return bool(unlike < 0.6 * band.var((0, 1)).mean() + 30)
+
+    @cached_property
+    def seamless(self) -> bool:
+        """Where two such cards overlap, only a hairline shadow tells that they are two."""
+        rim, inner = (self.picture[rows, 4:-4].mean((0, 1)) for rows in (np.s_[:2], np.s_[5:20]))
+        return self.repeats and bool(np.linalg.norm(rim - inner) < LEAST_BORDER)
+
+
+def is_seamless(back: Back) -> bool:
+    return any(Pattern(back.deck, np.rot90(back.picture, n), bool(n)).seamless for n in (0, 1))
 
 
 class Placement:
