@@ -12,7 +12,7 @@ from referee.vision.model_io import FINDER_STRIDE, PAD_GRAY, Shape, as_input
 
 SAME_BOX_OVERLAP = 0.45  # neighbouring strips overlap less than this, even in a fan
 MOST_CELLS = 4000
-BAND_PIXELS = 900_000  # the network takes about 90 bytes of memory for each
+BAND_PIXELS = 560_000  # the network takes about 90 bytes of memory for each
 CONTEXT_PX = 4 * FINDER_STRIDE
 
 
