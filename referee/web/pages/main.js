@@ -36,13 +36,15 @@ const TABS = [
 
 const main = document.querySelector("main");
 const warnings = document.querySelector("#banners").appendChild(banners());
-const tabs = document.querySelector("nav").appendChild(
-  part("div.tabs", (current, allowed) =>
-    allowed.map(([name, label]) =>
-      h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, label),
+const tabs = document
+  .querySelector("nav")
+  .appendChild(
+    part("div.tabs", (current, allowed) =>
+      allowed.map(([name, label]) =>
+        h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, label),
+      ),
     ),
-  ),
-);
+  );
 let view, shown;
 
 function route() {
@@ -66,7 +68,10 @@ function show() {
     fill(main, view);
     scrollTo(0, 0);
   }
-  tabs.show(name, TABS.filter(([, , allowed]) => allowed()));
+  tabs.show(
+    name,
+    TABS.filter(([, , allowed]) => allowed()),
+  );
   view.update?.(board);
   stayAwake(Boolean(board.camera));
   const wantsSound = isHost() && board.sound && board.camera?.kind === "camera";

@@ -61,7 +61,14 @@ export function fileButton(label, accept, action, name = label) {
 
 export function number(value, attributes = {}) {
   const onfocus = (event) => event.target.select();
-  return h("input", { type: "number", inputmode: "numeric", min: 0, value, onfocus, ...attributes });
+  return h("input", {
+    type: "number",
+    inputmode: "numeric",
+    min: 0,
+    value,
+    onfocus,
+    ...attributes,
+  });
 }
 
 /** `build` gets a function that closes the dialog. */

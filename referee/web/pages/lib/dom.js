@@ -31,7 +31,8 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) && nameOf(document.activeElement);
   parent.replaceChildren(...flat(children));
   const controls = [...parent.querySelectorAll("button, a, input, select, [tabindex]")];
-  if (focused) controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
+  if (focused)
+    controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
   return parent;
 }
 
@@ -52,7 +53,8 @@ export const row = (...children) => h("div.row", {}, children);
 export const hint = (...children) => h("p.faint", {}, children);
 export const link = (label, href, kind = "") => h(`a.button.${kind}`, { href }, label);
 export const download = (label, href) => h("a.button", { href, download: true }, label);
-export const panel = (title, ...children) => h("section", {}, title && h("h2", {}, title), children);
+export const panel = (title, ...children) =>
+  h("section", {}, title && h("h2", {}, title), children);
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 export const percent = (share) => `${100 * share}%`;
 
@@ -63,9 +65,22 @@ export function select(options, chosen, attributes = {}) {
 }
 
 export function grid(headings, rows, kind = "") {
-  const head = h("thead", {}, h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text))));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      headings.map((text) => h("th", { scope: "col" }, text)),
+    ),
+  );
   const line = ([first, ...rest]) =>
-    h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", {}, cell)),
+    );
   return h("div.scrolls", {}, h(`table.${kind}`, {}, head, h("tbody", {}, rows.map(line))));
 }
 

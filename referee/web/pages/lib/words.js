@@ -20,7 +20,8 @@ export const cardInk = (card) => ("DH".includes(card.at(-1)) ? "red" : "black");
 export const cardName = (card) =>
   `${RANKS[card[0]] ?? card.slice(0, -1)} of ${SUITS[card.at(-1)][1]}`;
 export const cardChip = (card) =>
-  card && h(`span.card.${cardInk(card)}`, { role: "img", "aria-label": cardName(card) }, cardText(card));
+  card &&
+  h(`span.card.${cardInk(card)}`, { role: "img", "aria-label": cardName(card) }, cardText(card));
 
 export function clock(t) {
   const tenths = Math.round(Math.max(t, 0) * 10);
@@ -35,7 +36,8 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const listed = (names) => new Intl.ListFormat("en").format(names);
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
 export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
-export const victory = ({ winners }) => `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
+export const victory = ({ winners }) =>
+  `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
 export const ranked = (totals) => Object.entries(totals).sort((a, b) => b[1] - a[1]);
 export const tag = (text, kind = "") => [" ", h(`span.tag.${kind}`, {}, text)];
 

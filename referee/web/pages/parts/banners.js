@@ -15,7 +15,12 @@ export function banners() {
   const element = part("div", (offline, lost, ringing, problems) => [
     offline && h("p.banner", {}, "The referee doesn't answer. Trying again…"),
     lost &&
-      h("p.banner", {}, "The video is lost, and plays are not seen. ", ringing && button("Silence", silence)),
+      h(
+        "p.banner",
+        {},
+        "The video is lost, and plays are not seen. ",
+        ringing && button("Silence", silence),
+      ),
     problems.map((problem) => h("p.banner", {}, sentence(problem))),
   ]);
   element.update = () => {

@@ -43,7 +43,9 @@ export function lastSeconds(hand) {
   const line = (play) => {
     const late = play.t > t && !play.scores_for.length;
     const when = `${Math.abs(play.t - t).toFixed(2)} s ${play.t > t ? "after" : "before"}`;
-    const fate = play.scores_for.length ? tag("counts") : tag(late ? "too late" : "no point", "bad");
+    const fate = play.scores_for.length
+      ? tag("counts")
+      : tag(late ? "too late" : "no point", "bad");
     return h("li", {}, cardChip(play.card), ` ${play.player ?? "Someone"}, ${when}`, fate);
   };
   const plays = hand.plays.filter((play) => play.t > t - LAST_S);

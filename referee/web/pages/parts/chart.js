@@ -21,20 +21,34 @@ export function chart(match) {
   const y = (total) => TOP + ((high - total) * (HEIGHT - TOP - BOTTOM)) / (high - low);
 
   const heights = series.map((line, seat) => ({ seat, at: y(line.totals.at(-1)) }));
-  heights.sort((a, b) => a.at - b.at).forEach((label, index) => {
-    const room = HEIGHT - BOTTOM - (heights.length - 1 - index) * LINE_HEIGHT;
-    label.at = Math.min(room, Math.max(label.at, (heights[index - 1]?.at ?? -Infinity) + LINE_HEIGHT));
-  });
+  heights
+    .sort((a, b) => a.at - b.at)
+    .forEach((label, index) => {
+      const room = HEIGHT - BOTTOM - (heights.length - 1 - index) * LINE_HEIGHT;
+      label.at = Math.min(
+        room,
+        Math.max(label.at, (heights[index - 1]?.at ?? -Infinity) + LINE_HEIGHT),
+      );
+    });
   const level = (total, kind) => [
     svg("line", { class: kind, x1: LEFT, x2: x(hands.length), y1: y(total), y2: y(total) }),
-    svg("text", { class: "axis", x: LEFT - 6, y: y(total) + 5, "text-anchor": "end" }, plain(total)),
+    svg(
+      "text",
+      { class: "axis", x: LEFT - 6, y: y(total) + 5, "text-anchor": "end" },
+      plain(total),
+    ),
   ];
   const tick = (_, index) =>
     (index + 1) % Math.ceil(hands.length / MOST_TICKS) === 0 &&
-    svg("text", { class: "axis", x: x(index + 1), y: HEIGHT - 6, "text-anchor": "middle" }, index + 1);
+    svg(
+      "text",
+      { class: "axis", x: x(index + 1), y: HEIGHT - 6, "text-anchor": "middle" },
+      index + 1,
+    );
   const line = ({ name, totals }, seat) => {
     const letters = [...name];
-    const short = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
+    const short =
+      letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
     const at = heights.find((label) => label.seat === seat).at;
     return svg(
       "g",
@@ -43,7 +57,16 @@ export function chart(match) {
       svg("text", { x: x(hands.length) + 8, y: at + 5 }, `${plain(totals.at(-1))} ${short}`),
     );
   };
-  const about = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Totals after each hand" };
-  const lines = [level(0, "zero"), target && level(target, "target"), hands.map(tick), series.map(line)];
+  const about = {
+    viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+    role: "img",
+    "aria-label": "Totals after each hand",
+  };
+  const lines = [
+    level(0, "zero"),
+    target && level(target, "target"),
+    hands.map(tick),
+    series.map(line),
+  ];
   return h("div.chart", {}, svg("svg", about, lines));
 }

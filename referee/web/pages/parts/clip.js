@@ -8,14 +8,21 @@ import { clock } from "../lib/words.js";
 
 const CARDS_ACROSS = 6;
 const SHAPE = 4 / 3;
-const SPEEDS = [["1", "Full speed"], ["0.25", "¼ speed"], ["0.1", "⅒ speed"]];
+const SPEEDS = [
+  ["1", "Full speed"],
+  ["0.25", "¼ speed"],
+  ["0.1", "⅒ speed"],
+];
 const INTO_FRAME_S = 0.005;
 const LONGEST_WAIT_MS = 2000;
 
 export function speedChoice(video, speed) {
   const set = (rate) => (video.defaultPlaybackRate = video.playbackRate = Number(rate));
   set(speed);
-  return select(SPEEDS, speed, { "aria-label": "Speed", onchange: ({ target }) => set(target.value) });
+  return select(SPEEDS, speed, {
+    "aria-label": "Speed",
+    onchange: ({ target }) => set(target.value),
+  });
 }
 
 export function clipPlayer(hand, { start, stop, spot }, speed = "0.25") {
@@ -30,10 +37,18 @@ export function clipPlayer(hand, { start, stop, spot }, speed = "0.25") {
 
 function player(hand, { url, times }, start, spot, speed) {
   const offsets = times.map((t) => t - times[0]);
-  const first = Math.max(0, times.findIndex((t) => t >= start));
-  const current = () => Math.max(first, offsets.findLastIndex((t) => t <= video.currentTime));
+  const first = Math.max(
+    0,
+    times.findIndex((t) => t >= start),
+  );
+  const current = () =>
+    Math.max(
+      first,
+      offsets.findLastIndex((t) => t <= video.currentTime),
+    );
   const seek = (index) =>
-    (video.currentTime = offsets[Math.max(first, Math.min(index, times.length - 1))] + INTO_FRAME_S);
+    (video.currentTime =
+      offsets[Math.max(first, Math.min(index, times.length - 1))] + INTO_FRAME_S);
   const hold = (index) => {
     video.pause();
     seek(index);
@@ -66,7 +81,8 @@ function player(hand, { url, times }, start, spot, speed) {
     },
   });
   video.muted = true;
-  const step = (sign, by, name) => button(sign, () => hold(current() + by), "", { "aria-label": name });
+  const step = (sign, by, name) =>
+    button(sign, () => hold(current() + by), "", { "aria-label": name });
   return [
     h("div.closeup", {}, video, spot && h("span.ring"), label),
     slider,

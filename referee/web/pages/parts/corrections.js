@@ -12,8 +12,13 @@ export async function decide(hand, ...decisions) {
   toast("Saved.");
 }
 
-const recount = ({ player, center, nertz_left, kings }) =>
-  ({ kind: "recount", player, center, nertz_left, kings });
+const recount = ({ player, center, nertz_left, kings }) => ({
+  kind: "recount",
+  player,
+  center,
+  nertz_left,
+  kings,
+});
 
 /** With `totals`, the match's standings are shown beside it. */
 export function handScores(hand, totals) {
@@ -55,7 +60,8 @@ function remarks(hand, score) {
       `p.${score.sure ? "faint" : "warning"}`,
       {},
       `${score.player}: ${lines.map(sentence).join(" ")} `,
-      !score.sure && isKeeper() &&
+      !score.sure &&
+        isKeeper() &&
         button("It's right", confirm, "small", { "aria-label": `Confirm ${score.player}'s count` }),
     )
   );
@@ -64,7 +70,11 @@ function remarks(hand, score) {
 function correct(hand, score) {
   const inputs = {};
   const stepper = (key, label) => {
-    const input = (inputs[key] = number(score[key], { max: 52, required: true, "aria-label": label }));
+    const input = (inputs[key] = number(score[key], {
+      max: 52,
+      required: true,
+      "aria-label": label,
+    }));
     const step = (sign, by, word) =>
       button(sign, () => input.stepUp(by), "figure", { "aria-label": `${label}: one ${word}` });
     return h("div.row.spread", {}, label, row(step("−", -1, "fewer"), input, step("+", 1, "more")));
@@ -94,7 +104,9 @@ export const undoButton = (hand) =>
 
 export function handCorrections(hand) {
   if (!isKeeper()) return null;
-  const onchange = attempt(({ target }) => decide(hand, { kind: "caller", player: target.value || null }));
+  const onchange = attempt(({ target }) =>
+    decide(hand, { kind: "caller", player: target.value || null }),
+  );
   const names = hand.scores.map((score) => score.player);
   const toggle = () => decide(hand, { kind: "void", void: !hand.void });
   return row(

@@ -17,7 +17,8 @@ export function countPhoto(hand) {
   const src = `/api/hands/${hand.id}/photo?marks=${hand.marks.length}`;
   const photo = h("img", { src, alt: "The spread, as it was counted" });
   const marked = h("div.spread-photo", {}, photo, hand.marks.map(dot));
-  const enlarge = ({ target }) => target.setAttribute("aria-pressed", marked.classList.toggle("large"));
+  const enlarge = ({ target }) =>
+    target.setAttribute("aria-pressed", marked.classList.toggle("large"));
   return panel(
     "The count",
     h("div.scrolls", {}, marked),

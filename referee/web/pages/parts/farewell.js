@@ -15,10 +15,13 @@ export function endTheNight() {
     await remove("camera");
     await refresh();
     const match = state.board.match;
-    const wipe = () => remove(`footage?hours=${TONIGHT_H}`).then(() => toast("Tonight's footage is deleted."));
+    const wipe = () =>
+      remove(`footage?hours=${TONIGHT_H}`).then(() => toast("Tonight's footage is deleted."));
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
     dialog("Good night", () => [
-      hint(`The camera is off. ${match.winners.length ? "" : "The match is kept, to go on with next time."}`),
+      hint(
+        `The camera is off. ${match.winners.length ? "" : "The match is kept, to go on with next time."}`,
+      ),
       standings(match, isHost() && confirmed("Delete tonight's footage", question, wipe)),
     ]);
   });
@@ -41,12 +44,21 @@ function standings(match, ...more) {
 function drawn(match) {
   const lines = ranked(match.totals);
   const height = HEAD + LINE * lines.length;
-  const canvas = h("canvas.standings", { width: WIDTH, height, role: "img", "aria-label": "The standings" });
+  const canvas = h("canvas.standings", {
+    width: WIDTH,
+    height,
+    role: "img",
+    "aria-label": "The standings",
+  });
   const pen = canvas.getContext("2d");
-  const ink = (name) => (pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`));
+  const ink = (name) =>
+    (pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`));
   const write = (text, y, size, color, right = false, room = WIDTH - 2 * MARGIN) => {
     ink(color);
-    Object.assign(pen, { font: `600 ${size}px system-ui, sans-serif`, textAlign: right ? "right" : "left" });
+    Object.assign(pen, {
+      font: `600 ${size}px system-ui, sans-serif`,
+      textAlign: right ? "right" : "left",
+    });
     pen.fillText(text, right ? WIDTH - MARGIN : MARGIN, y, room);
   };
   ink("felt");

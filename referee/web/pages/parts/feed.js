@@ -23,7 +23,11 @@ export function feed(hand, moments, choose) {
       cardChip(moment.card) ?? h("span"),
       h("span", {}, WORDS[moment.type](moment), ruled(moment), open),
     ];
-    return h("li", {}, button(cells, () => choose(moment), `line.${moment.type}`));
+    return h(
+      "li",
+      {},
+      button(cells, () => choose(moment), `line.${moment.type}`),
+    );
   };
   return moments.length ? h("ol.feed", {}, moments.map(line)) : hint("Nothing yet.");
 }

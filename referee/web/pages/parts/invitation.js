@@ -4,9 +4,16 @@ import { h, hint } from "../lib/dom.js";
 
 export function invitation([first, ...others]) {
   if (!first) {
-    return hint("For phones, stop the referee and start it again with ", h("code", {}, "referee serve --lan"), ".");
+    return hint(
+      "For phones, stop the referee and start it again with ",
+      h("code", {}, "referee serve --lan"),
+      ".",
+    );
   }
-  const code = ({ url, qr }) => [h("img.qr", { src: qr, alt: "A QR code" }), h("code.address", {}, url)];
+  const code = ({ url, qr }) => [
+    h("img.qr", { src: qr, alt: "A QR code" }),
+    h("code.address", {}, url),
+  ];
   return [
     code(first),
     hint(
@@ -14,6 +21,7 @@ export function invitation([first, ...others]) {
       "private, because this computer made its own certificate. It is encrypted all the same. ",
       "On an iPhone, tap Show Details and then “visit this website”. On Android, tap Advanced and Proceed.",
     ),
-    others.length > 0 && h("details", {}, h("summary", {}, "Nothing opens? Try another address"), others.map(code)),
+    others.length > 0 &&
+      h("details", {}, h("summary", {}, "Nothing opens? Try another address"), others.map(code)),
   ];
 }

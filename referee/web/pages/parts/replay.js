@@ -15,14 +15,24 @@ export function replay(hand) {
   const url = `/api/hands/${hand.id}/video`;
   const ontimeupdate = () => showAt(hand.span[0] + video.currentTime);
   const video =
-    hand.finished && hand.has_video &&
+    hand.finished &&
+    hand.has_video &&
     h("video", { src: url, controls: true, playsinline: true, preload: "auto", ontimeupdate });
   const oninput = () => seek(slider.valueAsNumber);
-  const slider = h("input", { type: "range", step: 0.02, "aria-label": "Time in the hand", oninput });
+  const slider = h("input", {
+    type: "range",
+    step: 0.02,
+    "aria-label": "Time in the hand",
+    oninput,
+  });
   const [time, drawing, ticks] = [h("output.time"), part("div", drawn), part("div.ticks", ticksOf)];
   const disputes = part("div.row", (moments) =>
     moments.map(({ type, card, t }) =>
-      button([`${type === "race" ? "Race" : "Foul"} `, cardChip(card)], () => element.jump(t), "small"),
+      button(
+        [`${type === "race" ? "Race" : "Foul"} `, cardChip(card)],
+        () => element.jump(t),
+        "small",
+      ),
     ),
   );
 
@@ -40,17 +50,27 @@ export function replay(hand) {
 
   async function saveClip() {
     const t = slider.valueAsNumber;
-    const clip = await post(`hands/${hand.id}/clips`, { start: Math.max(0, t - CLIP_S), stop: t + CLIP_S });
+    const clip = await post(`hands/${hand.id}/clips`, {
+      start: Math.max(0, t - CLIP_S),
+      stop: t + CLIP_S,
+    });
     save(clip.url, `nertz-hand-${hand.id}-clip.mp4`);
   }
 
-  const lacking = hand.finished ? "This hand's video is not kept." : "The whole video is here once the next hand is dealt. Until then, tap any play.";
+  const lacking = hand.finished
+    ? "This hand's video is not kept."
+    : "The whole video is here once the next hand is dealt. Until then, tap any play.";
   const element = panel(
     "Replay",
     h("div.pair", {}, video, drawing),
     !video && hint(lacking),
     h("div", {}, ticks, slider),
-    row(time, video && speedChoice(video, "1"), hand.has_video && button("Save ten seconds as a clip", saveClip), video && download("Save the video", url)),
+    row(
+      time,
+      video && speedChoice(video, "1"),
+      hand.has_video && button("Save ten seconds as a clip", saveClip),
+      video && download("Save the video", url),
+    ),
     disputes,
   );
   element.jump = (t) => seek(t - LEAD_IN_S);
@@ -66,7 +86,8 @@ export function replay(hand) {
 }
 
 function ticksOf([start, stop], moments) {
-  const tick = ({ t, type }) => h(`span.${type}`, { style: { left: percent((t - start) / (stop - start)) } });
+  const tick = ({ t, type }) =>
+    h(`span.${type}`, { style: { left: percent((t - start) / (stop - start)) } });
   return moments.map(tick);
 }
 
@@ -77,18 +98,34 @@ function drawn(table, cardLength, tops, scored) {
     svg("text", { x, y, class: kind, "font-size": scale * size }, content);
   const seat = ({ name, area }) => [
     svg("polygon", { class: "area", points: area.join(" ") }),
-    text(...middleOf(area), 0.55, "", `${name}: ${scored.filter((player) => player === name).length}`),
+    text(
+      ...middleOf(area),
+      0.55,
+      "",
+      `${name}: ${scored.filter((player) => player === name).length}`,
+    ),
   ];
   const pile = ({ card, spot: [x, y] }) =>
     svg(
       "g",
       { transform: `translate(${x * width} ${y * height})` },
-      svg("rect", { x: -0.42 * size, y: -size / 2, width: 0.84 * size, height: size, rx: size / 12 }),
+      svg("rect", {
+        x: -0.42 * size,
+        y: -size / 2,
+        width: 0.84 * size,
+        height: size,
+        rx: size / 12,
+      }),
       text(0, 0, 0.38, cardInk(card), cardText(card)),
     );
   return svg(
     "svg",
-    { class: "drawn", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The piles at this moment" },
+    {
+      class: "drawn",
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      "aria-label": "The piles at this moment",
+    },
     svg("polygon", { class: "center", points: table.center.join(" ") }),
     table.seats.map(seat),
     tops.map(pile),

@@ -15,12 +15,17 @@ export const TITLES = { race: "A race", foul: "A foul?", play: "Whose card?" };
 /** All that happened, in order, each with its `type`. */
 export function momentsOf(hand) {
   const typed = (list, type) => list.map((moment) => ({ ...moment, type }));
-  const all = [...typed(hand.plays, "play"), ...typed(hand.races, "race"), ...typed(hand.fouls, "foul")];
+  const all = [
+    ...typed(hand.plays, "play"),
+    ...typed(hand.races, "race"),
+    ...typed(hand.fouls, "foul"),
+  ];
   return all.sort((a, b) => a.t - b.t);
 }
 
 export function isOpen(hand, moment) {
-  const settledByRule = moment.type === "race" && !moment.first && hand.rules.close_race === "both-stay";
+  const settledByRule =
+    moment.type === "race" && !moment.first && hand.rules.close_race === "both-stay";
   return moment.type !== "play" && !moment.ruling && !moment.conceded && !settledByRule;
 }
 
@@ -54,7 +59,13 @@ function askRace(hand, race) {
 function askFoul(hand, foul) {
   const cost = number(foul.ruling?.forfeit ?? 0);
   const rule = (upheld) => () =>
-    decide(hand, { kind: "foul", at: foul.at, foul: foul.kind, upheld, forfeit: cost.valueAsNumber || 0 });
+    decide(hand, {
+      kind: "foul",
+      at: foul.at,
+      foul: foul.kind,
+      upheld,
+      forfeit: cost.valueAsNumber || 0,
+    });
   const choices = [button("Uphold", rule(true), "main"), button("Dismiss", rule(false))];
   return [charge(foul), [choices, foul.player && field("Points off", cost)]];
 }

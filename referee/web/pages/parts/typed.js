@@ -40,7 +40,9 @@ export function typedHand(names, withKings, saved = () => {}) {
     add,
     grid(
       ["Player", "Center", "Nertz left", "Kings"].slice(0, columns),
-      lines.map(({ player, center, left, kings }) => [player, center, left, kings].slice(0, columns)),
+      lines.map(({ player, center, left, kings }) =>
+        [player, center, left, kings].slice(0, columns),
+      ),
     ),
     row(field("Who called", caller), submit("Add the hand")),
     hint("Center: the cards with that player's back on the shared piles."),

@@ -6,7 +6,13 @@ import { soundAlarm, stayAwake } from "../lib/vigil.js";
 import { Sender } from "./sender.js";
 
 const CHECK_EVERY_MS = 1500;
-const WANTED = { facingMode: "environment", width: 1920, height: 1080, frameRate: 30, resizeMode: "none" };
+const WANTED = {
+  facingMode: "environment",
+  width: 1920,
+  height: 1080,
+  frameRate: 30,
+  resizeMode: "none",
+};
 
 const [video, status] = [document.querySelector("video"), document.querySelector("#status")];
 const sender = new Sender(video);

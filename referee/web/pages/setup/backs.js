@@ -24,7 +24,10 @@ export function backsStep() {
 
 async function hold(decks) {
   const { roster, rules } = state.board.match;
-  await put("match", { rules, roster: roster.map((entrant, seat) => ({ ...entrant, deck: decks[seat] })) });
+  await put("match", {
+    rules,
+    roster: roster.map((entrant, seat) => ({ ...entrant, deck: decks[seat] })),
+  });
   await refresh();
 }
 
@@ -33,14 +36,27 @@ function decksOf(roster, hasPicture) {
   const line = (entrant, seat) => {
     const name = nameOf(entrant);
     const learn = async (path, photo) => hold(decks.with(seat, (await post(path, photo)).id));
-    const onchange = attempt(({ target: { value } }) => hold(decks.with(seat, decks[value]).with(value, decks[seat])));
-    const others = roster.map((other, index) => [index, index === seat ? "Swap with…" : nameOf(other)]);
+    const onchange = attempt(({ target: { value } }) =>
+      hold(decks.with(seat, decks[value]).with(value, decks[seat])),
+    );
+    const others = roster.map((other, index) => [
+      index,
+      index === seat ? "Swap with…" : nameOf(other),
+    ]);
     const back = entrant.deck
       ? h("img.back", { src: `/api/decks/${entrant.deck}`, alt: `${name}'s back` })
       : h("span.back", {}, "none");
     const ways = row(
-      hasPicture && button("It's in the middle", () => learn("decks/shown"), "", { "aria-label": `${name}'s back is in the middle` }),
-      fileButton("From a photo", "image/*,.heic", (file) => learn("decks", file), `A photo of ${name}'s back`),
+      hasPicture &&
+        button("It's in the middle", () => learn("decks/shown"), "", {
+          "aria-label": `${name}'s back is in the middle`,
+        }),
+      fileButton(
+        "From a photo",
+        "image/*,.heic",
+        (file) => learn("decks", file),
+        `A photo of ${name}'s back`,
+      ),
       entrant.deck && select(others, seat, { onchange, "aria-label": `Swap ${name}'s deck` }),
     );
     return h("li.deck", {}, back, h("div.stack", {}, h("strong", {}, name), ways));
@@ -50,7 +66,8 @@ function decksOf(roster, hasPicture) {
     h("ul.list", {}, roster.map(line)),
     row(
       link("Next: the table", "#/setup/table", "main"),
-      decks.some(Boolean) && button("Pass each deck down the list", () => hold([decks.at(-1), ...decks.slice(0, -1)])),
+      decks.some(Boolean) &&
+        button("Pass each deck down the list", () => hold([decks.at(-1), ...decks.slice(0, -1)])),
     ),
   ];
 }

@@ -9,11 +9,20 @@ import { cameraLine, picture } from "../parts/picture.js";
 export function cameraStep() {
   const choose = (kind, address = "") => put("camera", { kind, address });
   const webcams = h("div.row");
-  const address = h("input", { required: true, placeholder: "rtsp://…  or  http://…", inputmode: "url" });
+  const address = h("input", {
+    required: true,
+    placeholder: "rtsp://…  or  http://…",
+    inputmode: "url",
+  });
   const look = async () => {
     const { webcams: found, last } = await get("cameras");
-    const choice = ({ name, description }) => button(description || name, () => choose("webcam", name));
-    fill(webcams, found.length ? found.map(choice) : hint("None is plugged in."), button("Look again", look));
+    const choice = ({ name, description }) =>
+      button(description || name, () => choose("webcam", name));
+    fill(
+      webcams,
+      found.length ? found.map(choice) : hint("None is plugged in."),
+      button("Look again", look),
+    );
     if (last?.kind === "stream") address.value ||= last.address;
   };
   attempt(look)();
@@ -31,7 +40,11 @@ export function cameraStep() {
   const about = part("div.stack", (line, ready) => [
     h("p", { role: "status" }, line ?? "Choose a camera, and its picture appears here."),
     hint("The picture should hold the center and every layout, and little else."),
-    line && row(ready && link("Next: the backs", "#/setup/backs", "main"), button("Stop the camera", () => remove("camera"))),
+    line &&
+      row(
+        ready && link("Next: the backs", "#/setup/backs", "main"),
+        button("Stop the camera", () => remove("camera")),
+      ),
   ]);
   const view = h(
     "div.columns",
@@ -42,8 +55,17 @@ export function cameraStep() {
       {},
       panel("A webcam", webcams),
       panel("A phone", phone),
-      panel("A network camera", form(() => choose("stream", address.value.trim()), row(field("Address", address), h("button", {}, "Connect")))),
-      panel("A video or a photo", row(fileButton("Choose a file", "video/*,image/*,.mkv,.heic", upload))),
+      panel(
+        "A network camera",
+        form(
+          () => choose("stream", address.value.trim()),
+          row(field("Address", address), h("button", {}, "Connect")),
+        ),
+      ),
+      panel(
+        "A video or a photo",
+        row(fileButton("Choose a file", "video/*,image/*,.mkv,.heic", upload)),
+      ),
     ),
   );
   view.update = ({ camera }) => {

@@ -12,11 +12,18 @@ const MOST_SEATS = 8;
 
 export function playersStep(fresh) {
   const last = state.board.match ?? state.board.last_setup;
-  const [list, known, rules] = [h("div.stack"), h("datalist", { id: "people" }), rulesFields(last?.rules)];
+  const [list, known, rules] = [
+    h("div.stack"),
+    h("datalist", { id: "people" }),
+    rulesFields(last?.rules),
+  ];
   let people = [];
   get("matches").then((history) => {
     people = history.people;
-    fill(known, people.map(({ name }) => h("option", { value: name })));
+    fill(
+      known,
+      people.map(({ name }) => h("option", { value: name })),
+    );
   });
 
   const add = (entrant = {}) => {
@@ -40,7 +47,9 @@ export function playersStep(fresh) {
   const rescore = h("input", { type: "checkbox" });
 
   function lineup() {
-    const [teams, handicapped] = ["teams", "handicaps"].map((kind) => list.classList.contains(kind));
+    const [teams, handicapped] = ["teams", "handicaps"].map((kind) =>
+      list.classList.contains(kind),
+    );
     const seats = [...list.children].map((line) => line.read(teams)).filter(({ player }) => player);
     if (!seats.length) throw new Error("Give each player a name.");
     const held = new Set(seats.map((seat) => seat.deck));
@@ -50,12 +59,16 @@ export function playersStep(fresh) {
       held.add(chosen);
       return { player, partner, deck: chosen };
     });
-    const handicaps = seats.filter((seat) => handicapped && seat.size).map((seat) => [nameOf(seat), seat.size]);
+    const handicaps = seats
+      .filter((seat) => handicapped && seat.size)
+      .map((seat) => [nameOf(seat), seat.size]);
     return { roster, rules: { ...rules.read(), handicaps: Object.fromEntries(handicaps) } };
   }
 
   async function saved({ submitter }) {
-    await (fresh ? post("matches", lineup()) : put("match", { ...lineup(), rescore: rescore.checked }));
+    await (fresh
+      ? post("matches", lineup())
+      : put("match", { ...lineup(), rescore: rescore.checked }));
     await refresh();
     location.hash = submitter?.value || "#/";
   }
@@ -72,22 +85,39 @@ export function playersStep(fresh) {
       toggle("Teams of two", "teams", Boolean(last?.roster.some((entrant) => entrant.partner))),
       toggle("Handicaps", "handicaps", Object.keys(last?.rules.handicaps ?? {}).length > 0),
     ),
-    !fresh && state.board.match.played > 0 && h("label.row", {}, rescore, "Score past hands by the new points too"),
-    fresh ? row(isHost() && withCamera, without) : row(submit("Save"), link("New match", "#/setup/new")),
+    !fresh &&
+      state.board.match.played > 0 &&
+      h("label.row", {}, rescore, "Score past hands by the new points too"),
+    fresh
+      ? row(isHost() && withCamera, without)
+      : row(submit("Save"), link("New match", "#/setup/new")),
   );
   return form(saved, h("div.columns.even", {}, players, panel("House rules", rules)));
 }
 
 function seatLine(entrant, handicap, removed) {
-  const name = (value, placeholder) => ({ value, placeholder, maxlength: 40, list: "people", autocomplete: "off" });
+  const name = (value, placeholder) => ({
+    value,
+    placeholder,
+    maxlength: 40,
+    list: "people",
+    autocomplete: "off",
+  });
   const player = h("input", name(entrant.player, "Name"));
   const partner = h("input.partner", name(entrant.partner, "Partner"));
   const size = pileSize(handicap, { class: "handicap", placeholder: "Pile" });
   const leave = button("✕", () => removed(line.remove()), "figure");
   const line = h("div.seat-line", {}, player, partner, size, leave);
   line.number = (n) => {
-    const labels = [`Player ${n}`, `Partner ${n}`, `Nertz pile size of player ${n}`, `Remove player ${n}`];
-    [player, partner, size, leave].forEach((control, index) => control.setAttribute("aria-label", labels[index]));
+    const labels = [
+      `Player ${n}`,
+      `Partner ${n}`,
+      `Nertz pile size of player ${n}`,
+      `Remove player ${n}`,
+    ];
+    [player, partner, size, leave].forEach((control, index) =>
+      control.setAttribute("aria-label", labels[index]),
+    );
   };
   line.read = (teams) => ({
     player: player.value.trim(),

@@ -11,12 +11,21 @@ const NUMBERS = {
   nertz_size: ["Cards in a Nertz pile", 13],
 };
 const CHOICES = {
-  close_race: ["A race too close to call", { "table-decides": "The table decides", "both-stay": "Both cards stay" }],
+  close_race: [
+    "A race too close to call",
+    { "table-decides": "The table decides", "both-stay": "Both cards stay" },
+  ],
   in_flight: ["A card on its way at the call", { "goes-back": "Goes back", counts: "Counts" }],
   take_back: ["Taking a center card back", { foul: "A foul", allowed: "Allowed" }],
-  borrowing: ["Playing from another's work pile", { "not-allowed": "Not allowed", allowed: "Allowed" }],
+  borrowing: [
+    "Playing from another's work pile",
+    { "not-allowed": "Not allowed", allowed: "Allowed" },
+  ],
   both_hands: ["Playing with both hands", { allowed: "Allowed", foul: "A foul" }],
-  level_at_target: ["Level at the target", { "play-on": "Play another hand", "shared-win": "Share the win" }],
+  level_at_target: [
+    "Level at the target",
+    { "play-on": "Play another hand", "shared-win": "Share the win" },
+  ],
 };
 
 export const pileSize = (value, attributes) => number(value, { min: 1, max: 48, ...attributes });
@@ -33,7 +42,11 @@ export function rulesFields(rules) {
     return { key, label, control, read: () => control.value };
   });
   const all = [...numbers, ...choices];
-  const element = h("div.rules", {}, all.map(({ label, control }) => field(label, control)));
+  const element = h(
+    "div.rules",
+    {},
+    all.map(({ label, control }) => field(label, control)),
+  );
   element.read = () => Object.fromEntries(all.map(({ key, read }) => [key, read()]));
   return element;
 }

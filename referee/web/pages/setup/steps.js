@@ -19,19 +19,26 @@ export function setupView(asked) {
   const [current, , build] = (!fresh && STEPS.find(([name]) => name === asked)) || STEPS[0];
   const barred = current === "camera" && !isHost();
   const step = barred ? panel("Camera", hint("Only the host chooses the camera.")) : build(fresh);
-  const crumbs = part("nav.row.steps", (done) =>
-    STEPS.map(([name, label], index) => {
-      const text = `${done[name] ? "✓" : index + 1} ${label}`;
-      const crumb = fresh ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);
-      if (name === current) crumb.setAttribute("aria-current", "step");
-      return crumb;
-    }),
-  { "aria-label": "Steps" });
+  const crumbs = part(
+    "nav.row.steps",
+    (done) =>
+      STEPS.map(([name, label], index) => {
+        const text = `${done[name] ? "✓" : index + 1} ${label}`;
+        const crumb = fresh ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);
+        if (name === current) crumb.setAttribute("aria-current", "step");
+        return crumb;
+      }),
+    { "aria-label": "Steps" },
+  );
   const view = h("div.stack", {}, crumbs, step);
   view.update = (board) => {
     const { match, camera } = board;
     const backs = match?.roster.every((entrant) => entrant.deck);
-    crumbs.show(fresh ? {} : { players: true, camera: !!camera?.size, backs, table: !!camera && !camera.needs_table });
+    crumbs.show(
+      fresh
+        ? {}
+        : { players: true, camera: !!camera?.size, backs, table: !!camera && !camera.needs_table },
+    );
     step.update?.(board);
   };
   return view;

@@ -13,7 +13,11 @@ export function tableStep() {
   const names = match.roster.map(nameOf);
   let table; // a seat that nobody has is named ""
   const taken = () => ({ ...table, seats: table.seats.filter((seat) => seat.name) });
-  const [findings, seats, editor] = [h("div.stack", { role: "status" }), h("div.stack"), zoneEditor()];
+  const [findings, seats, editor] = [
+    h("div.stack", { role: "status" }),
+    h("div.stack"),
+    zoneEditor(),
+  ];
 
   function show(shown) {
     table = shown;
@@ -24,10 +28,19 @@ export function tableStep() {
         entry.name = value;
         show(table);
       };
-      const options = [...names.map((name) => [name, name]), ...(entry.name ? [] : [["", "Nobody"]])];
-      return field(`Seat ${index + 1}`, select(options, entry.name, { onchange, "aria-label": `Seat ${index + 1}` }));
+      const options = [
+        ...names.map((name) => [name, name]),
+        ...(entry.name ? [] : [["", "Nobody"]]),
+      ];
+      return field(
+        `Seat ${index + 1}`,
+        select(options, entry.name, { onchange, "aria-label": `Seat ${index + 1}` }),
+      );
     };
-    const actions = row(button("Save, and play", saved, "main"), button("Check again", () => check()));
+    const actions = row(
+      button("Save, and play", saved, "main"),
+      button("Check again", () => check()),
+    );
     fill(seats, row(table.seats.map(seat)), actions);
   }
 
@@ -39,7 +52,11 @@ export function tableStep() {
     if (!proposal) return;
     proposal.table.seats.forEach((seat, index) => (seat.name = names[index] ?? ""));
     show(proposal.table);
-    await check(proposal.dealt ? [] : ["Not every layout was found. Deal and try again, or drag the zones into place."]);
+    await check(
+      proposal.dealt
+        ? []
+        : ["Not every layout was found. Deal and try again, or drag the zones into place."],
+    );
   }
 
   async function check(known = []) {
@@ -60,7 +77,9 @@ export function tableStep() {
     await propose();
   };
   const actions = part("div.row", (hasPicture, skippable) => [
-    hasPicture ? button("Find the layouts", propose) : link("Choose a camera first", "#/setup/camera", "main"),
+    hasPicture
+      ? button("Find the layouts", propose)
+      : link("Choose a camera first", "#/setup/camera", "main"),
     skippable && isHost() && button("Try 5 seconds later", later),
   ]);
   const shown = picture(editor);

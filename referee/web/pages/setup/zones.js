@@ -29,7 +29,9 @@ function zoneOf(editor, size, corners, kind, caption, name) {
   const movable = (tag, moved, label, attributes = {}) => {
     const move = (by) => {
       const middle = middleOf(moved);
-      const allowed = by.map((step, axis) => Math.max(-middle[axis], Math.min(size[axis] - middle[axis], step)));
+      const allowed = by.map((step, axis) =>
+        Math.max(-middle[axis], Math.min(size[axis] - middle[axis], step)),
+      );
       for (const corner of moved) allowed.forEach((step, axis) => (corner[axis] += step));
       place();
     };
@@ -61,10 +63,15 @@ function zoneOf(editor, size, corners, kind, caption, name) {
   const handles = corners.map((corner, index) =>
     movable("circle", [corner], `${name}, corner ${index + 1}`, { r: HANDLE * size[0] }),
   );
-  const text = svg("text", { "font-size": LETTERS * size[0] * (kind.endsWith("nertz") ? 0.7 : 1) }, caption);
+  const text = svg(
+    "text",
+    { "font-size": LETTERS * size[0] * (kind.endsWith("nertz") ? 0.7 : 1) },
+    caption,
+  );
 
   function place() {
-    const at = (element, names, point) => names.forEach((axis, index) => element.setAttribute(axis, point[index]));
+    const at = (element, names, point) =>
+      names.forEach((axis, index) => element.setAttribute(axis, point[index]));
     outline.setAttribute("points", corners.join(" "));
     handles.forEach((handle, index) => at(handle, ["cx", "cy"], corners[index]));
     at(text, ["x", "y"], middleOf(corners));

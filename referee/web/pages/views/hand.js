@@ -15,7 +15,12 @@ export function handView(id) {
   let hand, revision, player;
   const film = part("div.stack", (_, played) => played && (player = replay(hand)));
   const scores = part("section", (hand, number) => [
-    h("div.row.spread", {}, h("h2", {}, `Hand ${number}, ${day(hand.started)}`), link("The match", `#/score/${hand.match}`, "small")),
+    h(
+      "div.row.spread",
+      {},
+      h("h2", {}, `Hand ${number}, ${day(hand.started)}`),
+      link("The match", `#/score/${hand.match}`, "small"),
+    ),
     handScores(hand),
     handCorrections(hand),
   ]);
@@ -28,7 +33,12 @@ export function handView(id) {
     return hand.plays.length > 0 && [h("h2", {}, "Plays"), feed(hand, momentsOf(hand), choose)];
   });
   const keeping = part("div", keepingOf);
-  const view = h("div.columns", {}, h("div.stack", {}, film, count), h("div.stack", {}, scores, plays, keeping));
+  const view = h(
+    "div.columns",
+    {},
+    h("div.stack", {}, film, count),
+    h("div.stack", {}, scores, plays, keeping),
+  );
 
   async function load() {
     hand = await get(`hands/${id}`);
@@ -56,12 +66,24 @@ function keepingOf(id, hasVideo, finished, judging) {
     "Keep it",
     row(
       download("Save this hand as a file", `/api/hands/${id}/export`),
-      hasVideo && finished && isKeeper() && !busy && button("Judge it again", () => post(`hands/${id}/judge`)),
+      hasVideo &&
+        finished &&
+        isKeeper() &&
+        !busy &&
+        button("Judge it again", () => post(`hands/${id}/judge`)),
     ),
-    busy && h("label.field", {}, "Judging it again; your rulings are kept.", h("progress", { value: judging })),
+    busy &&
+      h(
+        "label.field",
+        {},
+        "Judging it again; your rulings are kept.",
+        h("progress", { value: judging }),
+      ),
     typeof judging === "string" && h("p.warning", {}, sentence(judging)),
     hasVideo &&
-      hint("Misjudged? Correct it here, then save it. The file holds the video, the table and your ",
-        "corrections, so it can become a test case. It stays on your disk."),
+      hint(
+        "Misjudged? Correct it here, then save it. The file holds the video, the table and your ",
+        "corrections, so it can become a test case. It stays on your disk.",
+      ),
   );
 }

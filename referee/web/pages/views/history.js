@@ -11,22 +11,35 @@ const AT_FIRST = 20;
 
 export function historyView() {
   let revision;
-  const imported = async (file) => (location.hash = `#/hand/${(await post("hands/import", file)).id}`);
+  const imported = async (file) =>
+    (location.hash = `#/hand/${(await post("hands/import", file)).id}`);
   const view = part("div.columns", (history, most) => [
     panel(
       "Matches",
-      history.matches.length ? h("ul.list", {}, history.matches.slice(0, most).map(line)) : hint("None yet."),
+      history.matches.length
+        ? h("ul.list", {}, history.matches.slice(0, most).map(line))
+        : hint("None yet."),
       row(
-        history.matches.length > most && button("Show older ones", () => view.show(history, 5 * most)),
+        history.matches.length > most &&
+          button("Show older ones", () => view.show(history, 5 * most)),
         isHost() && fileButton("Import a hand", ".zip", imported),
       ),
     ),
     history.people.length > 0 &&
-      panel("Wins", grid(["Player", "Matches", "Wins"], history.people.map((p) => [p.name, p.matches, p.wins]))),
+      panel(
+        "Wins",
+        grid(
+          ["Player", "Matches", "Wins"],
+          history.people.map((p) => [p.name, p.matches, p.wins]),
+        ),
+      ),
   ]);
   view.update = (board) => {
     if (revision !== board.revision) {
-      get("matches").then((history) => view.show(history, AT_FIRST), (error) => toast(error.message, "bad"));
+      get("matches").then(
+        (history) => view.show(history, AT_FIRST),
+        (error) => toast(error.message, "bad"),
+      );
     }
     revision = board.revision;
   };
@@ -35,7 +48,13 @@ export function historyView() {
 
 function line(match) {
   const current = match.id === state.board.match?.id;
-  const fate = match.imported ? "an imported hand" : match.winners.length ? victory(match) : current ? "being played" : "unfinished";
+  const fate = match.imported
+    ? "an imported hand"
+    : match.winners.length
+      ? victory(match)
+      : current
+        ? "being played"
+        : "unfinished";
   const question = "The match, its hands and their footage are deleted for good.";
   return h(
     "li.row.spread",
@@ -43,8 +62,17 @@ function line(match) {
     h(
       "div",
       {},
-      h("p", {}, `${day(match.started)}, ${counted(match.played, "hand")}`, tag(fate, match.winners.length ? "" : "quiet")),
-      hint(ranked(match.totals).map(([name, total]) => `${name} ${plain(total)}`).join(", ")),
+      h(
+        "p",
+        {},
+        `${day(match.started)}, ${counted(match.played, "hand")}`,
+        tag(fate, match.winners.length ? "" : "quiet"),
+      ),
+      hint(
+        ranked(match.totals)
+          .map(([name, total]) => `${name} ${plain(total)}`)
+          .join(", "),
+      ),
     ),
     row(
       link("Open", `#/score/${match.id}`),

@@ -20,7 +20,10 @@ export function resumeButton(match) {
 
 export function matchView(id) {
   const standings = part("section", standingsOf);
-  const entry = part("section", (names, kings) => names && [h("h2", {}, "Add a hand"), typedHand(names, kings)]);
+  const entry = part(
+    "section",
+    (names, kings) => names && [h("h2", {}, "Add a hand"), typedHand(names, kings)],
+  );
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);
   const view = h("div.columns.even", {}, h("div.stack", {}, standings, entry, actions), hands);
@@ -35,7 +38,8 @@ export function matchView(id) {
   let revision;
   view.update = (board) => {
     if (!id) show(board.match);
-    else if (revision !== board.revision) get(`matches/${id}`).then(show, (error) => fill(view, hint(error.message)));
+    else if (revision !== board.revision)
+      get(`matches/${id}`).then(show, (error) => fill(view, hint(error.message)));
     revision = board.revision;
   };
   return view;
@@ -44,7 +48,11 @@ export function matchView(id) {
 function standingsOf(match) {
   const playing = match.roster.map(nameOf);
   const line = ([name, total]) => [
-    [name, match.winners.includes(name) && tag("winner"), !playing.includes(name) && tag("left", "quiet")],
+    [
+      name,
+      match.winners.includes(name) && tag("winner"),
+      !playing.includes(name) && tag("left", "quiet"),
+    ],
     h("span.points", {}, plain(total)),
   ];
   const goal = match.rules.target ? `Playing to ${match.rules.target}` : "Each hand is a game";
@@ -59,13 +67,16 @@ function standingsOf(match) {
 function actionsOf(match, current, typing) {
   const won = match.winners.length > 0;
   const type = () =>
-    dialog("Add a hand", (close) => typedHand(match.roster.map(nameOf), match.rules.king_bonus > 0, close));
+    dialog("Add a hand", (close) =>
+      typedHand(match.roster.map(nameOf), match.rules.king_bonus > 0, close),
+    );
   return [
-    current && isKeeper() && [
-      won && button("Play again", () => post("matches/again"), "main"),
-      !won && !typing && button("Type a hand in", type),
-      link("New match", "#/setup/new"),
-    ],
+    current &&
+      isKeeper() && [
+        won && button("Play again", () => post("matches/again"), "main"),
+        !won && !typing && button("Type a hand in", type),
+        link("New match", "#/setup/new"),
+      ],
     !current && resumeButton(match),
     current && isHost() ? endTheNight() : shareButton(match),
     download("CSV", `/api/matches/${match.id}/scores.csv`),

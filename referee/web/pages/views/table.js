@@ -25,8 +25,9 @@ export function tableView() {
   const scores = part("section", scoreboard);
   const last = part("div", (hand) => hand && lastSeconds(hand));
   const count = part("div.afterwards", (hand) => hand && countPhoto(hand));
-  const open = part("section.ruling", (_, moment) =>
-    moment && [h("h2", {}, TITLES[moment.type]), ruling(state.board.hand, moment)],
+  const open = part(
+    "section.ruling",
+    (_, moment) => moment && [h("h2", {}, TITLES[moment.type]), ruling(state.board.hand, moment)],
   );
   const plays = part("section.plays", (hand) => [
     h("h2", {}, "Plays"),
@@ -46,7 +47,10 @@ export function tableView() {
     piles.show(onTable && !["counting", "scored"].includes(hand.phase) ? topsAt(hand) : []);
     camera.show(board.camera ? cameraLine(board.camera) : "", board.camera?.notes ?? []);
     next.show(board.camera?.kind, board.camera?.needs_table, board.camera?.watching);
-    calls.show(isPlaying(board), onTable && hand.phase === "called" && hand.stopped_at != null && !!hand.call);
+    calls.show(
+      isPlaying(board),
+      onTable && hand.phase === "called" && hand.stopped_at != null && !!hand.call,
+    );
     scores.show(match, hand);
     last.show(hand?.counts && hand);
     count.show(hand?.counts && hand);
@@ -63,11 +67,14 @@ function statusOf(board) {
   if (!camera) return "No camera is on.";
   if (camera.needs_table) return "The table is not set up for this picture.";
   if (camera.kind === "photo") return "A photo of the spread.";
-  if (camera.state === "ended") return hand?.plays.length ? "The video has ended." : "No play was seen.";
+  if (camera.state === "ended")
+    return hand?.plays.length ? "The video has ended." : "No play was seen.";
   if (!hand || hand.finished || hand.void) return "Deal. The hand starts with the first ace.";
   if (hand.phase === "counting") return "Counting the spread. Hands off, please.";
   if (hand.phase === "scored") return "Counted. Deal again when you are ready.";
-  return hand.call ? `${hand.call.by ?? "Someone"} called Nertz!` : "The hand ended with no caller.";
+  return hand.call
+    ? `${hand.call.by ?? "Someone"} called Nertz!`
+    : "The hand ended with no caller.";
 }
 
 function nextSteps(kind, needsTable, watching) {
@@ -84,14 +91,23 @@ function nextSteps(kind, needsTable, watching) {
 function scoreboard(match, hand) {
   const names = match.roster.map(nameOf);
   const goal = match.rules.target ? `, playing to ${match.rules.target}` : "";
-  if (!hand || (hand.finished && hand.scores.map((score) => score.player).join() !== names.join())) {
-    const lines = ranked(match.totals).map(([name, total]) => [name, h("span.points", {}, plain(total))]);
+  if (
+    !hand ||
+    (hand.finished && hand.scores.map((score) => score.player).join() !== names.join())
+  ) {
+    const lines = ranked(match.totals).map(([name, total]) => [
+      name,
+      h("span.points", {}, plain(total)),
+    ]);
     return [h("h2", {}, `Standings${goal}`), grid(["Player", "Total"], lines, "scores")];
   }
   return [
     h("h2", {}, `Hand ${match.hands.length}${goal}`),
     handScores(hand, match.totals),
-    row(undoButton(hand), (hand.counts || hand.void) && link("Replay and correct", `#/hand/${hand.id}`)),
+    row(
+      undoButton(hand),
+      (hand.counts || hand.void) && link("Replay and correct", `#/hand/${hand.id}`),
+    ),
   ];
 }
 

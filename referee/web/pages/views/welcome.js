@@ -20,7 +20,11 @@ export function welcomeView() {
     panel(
       null,
       h("h1", {}, "Let's play Nertz"),
-      h("p", {}, "With a camera over the table, the referee sees who played what, and who was first."),
+      h(
+        "p",
+        {},
+        "With a camera over the table, the referee sees who played what, and who was first.",
+      ),
       h("p", {}, "With none, it keeps the score."),
       isKeeper()
         ? row(last && sameAsLastTime(), link("New match", "#/setup/new", last ? "" : "main"))
@@ -35,8 +39,16 @@ export function welcomeView() {
 export function joinView(code, joined) {
   const name = h("input", { required: true, maxlength: 40, autocomplete: "given-name" });
   const join = () => post("join", { code, name: name.value }).then(joined);
-  return h("div.narrow", {}, panel("Join the table", form(join, field("Your name", name), submit("Join"))));
+  return h(
+    "div.narrow",
+    {},
+    panel("Join the table", form(join, field("Your name", name), submit("Join"))),
+  );
 }
 
 export const strangerView = () =>
-  h("div.narrow", {}, panel("Join the table", h("p", {}, "Scan the QR code on the host's Settings page.")));
+  h(
+    "div.narrow",
+    {},
+    panel("Join the table", h("p", {}, "Scan the QR code on the host's Settings page.")),
+  );
