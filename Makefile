@@ -2,10 +2,13 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test
+.PHONY: demo serve test
 
 demo: $(VENV)/installed
 	$(BIN)/referee demo $(ARGS)
+
+serve: $(VENV)/installed
+	$(BIN)/referee serve $(ARGS)
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest $(ARGS)
