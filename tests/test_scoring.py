@@ -1,5 +1,9 @@
 """`referee score`, house rules and matches."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from referee.game.match import standings
@@ -118,3 +122,9 @@ def test_level_at_the_target(rule, winners):
 def test_with_no_target_each_hand_is_a_game():
     history = match([{"A": 1, "B": 0}, {"A": -3, "B": -2}], target=None)
     assert [s.winners for s in history] == [("A",), ("B",)]
+
+
+def test_any_name_prints_where_the_output_is_only_ascii():
+    command = [sys.executable, "-m", "referee", "score", "Zoë 👩\u200d🔧=15/0", "B=1/1"]
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert b"Zo\\xeb" in subprocess.run(command, env=ascii_only, capture_output=True).stdout

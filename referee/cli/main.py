@@ -1,5 +1,6 @@
 """The `referee` command. Each subcommand imports the heavy libraries only when it runs."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -21,6 +22,8 @@ for command in (
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe can't spell every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return app(list(arguments) or ["--help"], "referee", standalone_mode=False) or 0
     except typer.TyperException as error:

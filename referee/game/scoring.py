@@ -88,12 +88,16 @@ def check_caller(count: Count) -> None:
         raise BadInputError(f"{count.player} can't be the caller with {cards} left")
 
 
+# Emoji and Persian are written with joiners, and phones type no-break spaces.
+UNSEEN = str.maketrans("", "", "\u200c\u200d\u00a0")
+
+
 def check_players(names: Sequence[str], rules: HouseRules | None = None) -> None:
     if not 1 <= len(names) <= MOST_SEATS:
         raise BadInputError(f"a table has 1 to {MOST_SEATS} players, not {len(names)}")
     folded = [name.casefold() for name in names]
     for name in names:
-        if not 0 < len(name.strip()) <= LONGEST_NAME or not name.isprintable():
+        if not 0 < len(name.strip()) <= LONGEST_NAME or not name.translate(UNSEEN).isprintable():
             raise BadInputError(f"a name has 1 to {LONGEST_NAME} printable characters: {name!r}")
         if folded.count(name.casefold()) > 1:
             raise BadInputError(f"two players are named {name}")
