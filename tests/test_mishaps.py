@@ -1,5 +1,7 @@
 """What happens to a camera in the middle of a hand."""
 
+import itertools
+
 import cv2
 import numpy as np
 import pytest
@@ -11,7 +13,9 @@ from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
+from referee.table.sightings import HandSighting
 from referee.table.table_file import TableFile
+from referee.vision import lookout
 
 
 @pytest.fixture(scope="module")
@@ -96,3 +100,15 @@ def test_watch_finds_the_seats_by_itself(referee, opening):
     seen = [(play["card"], play["player"]) for play in hand["plays"]]
     assert seen == [("AS", "Seat 4"), ("AH", "Seat 3")]
     assert len(hand["scores"]) == 4
+
+
+def test_a_card_that_looks_like_a_hand_is_still_read(frames, view, monkeypatch):
+    (ace,) = judged(itertools.islice(frames(), 80), view).plays[:1]
+    real, phantom = lookout.find_arms, HandSighting(ace.place, (0, 1), "Fox", 0.0)
+
+    def haunted(*arguments):
+        mask, hands = real(*arguments)
+        return mask, (*hands, phantom)
+
+    monkeypatch.setattr(lookout, "find_arms", haunted)
+    assert ace.card in [play.card for play in judged(itertools.islice(frames(), 100), view).plays]

@@ -457,3 +457,18 @@ def test_an_ace_that_could_not_be_read_is_inferred_from_the_two_however_late():
     )
     assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
     assert judged.plays[0].inferred and not judged.fouls
+
+
+def test_a_card_that_was_laid_but_never_seen_makes_its_player_unsure():
+    script = Script()
+    script.play("Fox", "AS", 2, LEFT)
+    script.play("Owl", "AH", 4, RIGHT)
+
+    def blind(look):
+        return replace(look, cards=tuple(card for card in look.cards if card.name != "AH"))
+
+    judged = script.judge(
+        [replace(s, looks=tuple(map(blind, s.looks))) for s in script.sightings(8)]
+    )
+    doubted = [s.count.player for s in judged.scores if "never seen" in " ".join(s.count.doubts)]
+    assert doubted == ["Owl"]

@@ -27,6 +27,7 @@ LAYOUT_WEIGHT = 1.5  # against 1 for the arm, whose line may cross a neighbour's
 WAY_WEIGHT = 0.9
 LEAST_WAY_MM = 90  # a shorter stretch points nowhere in particular
 CLEAR_LEAD = 0.55
+SURELY = 0.85
 CARRYING_ODDS = 0.7
 
 
@@ -103,6 +104,21 @@ def approaches(
                 aim = min(aim, TOSS_ODDS)
             found[pile].append(Approach(visit, *players, aim, moved_pile, slid))
     return found
+
+
+def laid_nowhere(
+    visits: Sequence[Visit], piles: Sequence[Pile], table: Table, rules: HouseRules
+) -> list[tuple[float, str]]:
+    """When, and by whom, a card from a layout was left in the center where none has shown."""
+    return [
+        (visit.arrived, player)
+        for visit in visits
+        if visit.brought > SURELY > 1 - SURELY > visit.took
+        and not (visit.hidden or (visit.origin and table.in_center(visit.origin.place)))
+        and all(math.dist(visit.place, pile.place_at(visit.arrived)) > TOSS_MM for pile in piles)
+        and table.in_center(visit.place)
+        and (player := _players(visit, table, rules)[0])
+    ]
 
 
 def _moved_pile(visit: Visit, piles: Sequence[Pile]) -> Card | None:

@@ -2,19 +2,20 @@
 
 import math
 
-from referee.game.events import Call, Spread
+from referee.game.events import Call, Doubt, Spread, clock
 from referee.game.rules import HouseRules
 from referee.table.geometry import depth_inside
 from referee.table.sightings import Sighting
 from referee.table.zones import Table
 from referee.tracking.count import count_survey
-from referee.tracking.credit import REACH_MM, approaches
+from referee.tracking.credit import REACH_MM, approaches, laid_nowhere
 from referee.tracking.nertz import NertzWatch
 from referee.tracking.piles import CenterWatch, Pile
 from referee.tracking.plays import PileStory, Setting
 from referee.tracking.visits import HandTracker, Visit
 
 FRAME_GAP_S = 0.7  # long enough for a whole play to go unseen
+SHOWS_WITHIN_S = 1.0
 
 
 class Evidence:
@@ -56,6 +57,13 @@ class Evidence:
             pile: PileStory(number, pile, near[pile], setting)
             for number, pile in enumerate(piles, 1)
         }
+
+    def lost_cards(self) -> list[Doubt]:
+        visits = [visit for visit in self._visits if visit.left < self.now - SHOWS_WITHIN_S]
+        return [
+            Doubt(t, (player,), f"a card seems to have been laid at {clock(t)}, but was never seen")
+            for t, player in laid_nowhere(visits, self.center.piles, self.table, self.rules)
+        ]
 
     def start_over(self, swept: float, piles: list[Pile]) -> None:
         """Keep only what bears on the next hand, which has begun with `piles`."""

@@ -13,6 +13,7 @@ ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
 TOSSED_MM = 85  # the next card of the suit still belongs to the pile from this far
 OPENING_S = 5.0  # by then every part of the center has been out from under the arms
 SLIDE_S = 4.0
+COVERED_S = 10.0  # no arm hides the place that a pile has left for longer
 SLIDE_MM = 300
 CLOSED_S = 2.0
 CLEAR_READING = 0.8
@@ -157,7 +158,7 @@ class CenterWatch:
                 if not (
                     isinstance(first, Card)
                     and old.goes_on_with(first)
-                    and shown[-1].last_seen < new.born
+                    and max(shown[-1].last_seen, ended - COVERED_S) < new.born
                 ):
                     continue
                 # An ace at another time, or far off, is simply a new pile.

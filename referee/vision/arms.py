@@ -1,6 +1,7 @@
 """Arms in a small flattened view: what they cover, where their hands are, and whose they are."""
 
 import math
+from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -24,11 +25,10 @@ STEP_CELLS = 4
 MOST_STEPS = 12
 SHOULDER_BEYOND_MM = 300  # shoulders are at least this far outside the center
 
+Arms: TypeAlias = tuple[Image, tuple[HandSighting, ...]]  # a mask of 0 and 1, and the hands
 
-def find_arms(
-    frame: Image, background: Image, grid: Grid, table: Table
-) -> tuple[Image, tuple[HandSighting, ...]]:
-    """A mask of 0 and 1 as large as `frame`, and the hands."""
+
+def find_arms(frame: Image, background: Image, grid: Grid, table: Table) -> Arms:
     answer = networks.run("arms", model_io.arm_input(frame[None], background[None]))[0]
     rows, columns = answer.shape[1:]
     quarters = answer[model_io.ARM_MASK].reshape(2, 2, rows, columns)

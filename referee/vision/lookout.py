@@ -11,7 +11,7 @@ from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image, Points, project, rectangle
 from referee.table.sightings import HandSighting
-from referee.vision.arms import find_arms
+from referee.vision.arms import Arms, find_arms
 from referee.vision.bumps import Footing, Landmarks
 from referee.vision.changes import MOTION_LEVELS, Background, differs, grown
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
@@ -25,6 +25,7 @@ LOOK_MARGIN_MM = 42  # from a changed spot to the middle of the card that it is 
 LOOK_EVERY_S = 0.06
 PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
+TO_WRIST_MM = (0, 50, 100)  # from the fingertips
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -59,7 +60,7 @@ class Lookout:
         self._first_look, self._last_look = self._watched.copy(), self._watched.copy()
         self._background: Background | None = None
         self._landmarks = Landmarks()
-        self._arms: tuple[float, Image, Image] | None = None  # when, in what, and the mask
+        self._arms: tuple[float, Image, Arms] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
         self._hands: tuple[HandSighting, ...] = ()
         self._looked_at = -math.inf
@@ -106,12 +107,12 @@ class Lookout:
                 self._background = Background(small, frame.t, self._watched)
             background = self._background
             background.match_exposure(small)
-        before = self._hands
         with timed("arms"):
-            arms = self._find_arms(small, background, frame.t)
+            arms, hands = self._find_arms(small, background, frame.t)
         with timed("changes"):
             changed = background.absorb(small, arms, frame.t)
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
+            before, self._hands = self._hands, self._living(hands, background.busy)
             self._mark(changed, before)
             in_the_way = (arms & background.busy & self._center) | (background.moving & self._zones)
             return Glance(
@@ -136,14 +137,25 @@ class Lookout:
         self._last = t, small
         return False
 
-    def _find_arms(self, small: Image, background: Background, t: float) -> Image:
+    def _find_arms(self, small: Image, background: Background, t: float) -> Arms:
         if self._arms:
             found_at, found_in, arms = self._arms
             if t - found_at < STILL_ARMS_S and not differs(small, found_in, MOTION_LEVELS).any():
                 return arms
-        arms, self._hands = find_arms(small, background.picture, self.grid, self.view.table)
+        arms = find_arms(small, background.picture, self.grid, self.view.table)
         self._arms = t, small, arms
         return arms
+
+    def _living(self, hands: Sequence[HandSighting], busy: Image) -> tuple[HandSighting, ...]:
+        """A card can look like a hand, but that hand never moves, and has no arm."""
+
+        def on_an_arm(hand: HandSighting) -> bool:
+            spots = hand.tip - np.outer(TO_WRIST_MM, hand.heading)
+            cells = project(self.grid.from_table, spots).clip(0, np.subtract(self.grid.size, 1))
+            columns, rows = cells.astype(int).T
+            return bool(busy[rows, columns].any())
+
+        return tuple(filter(on_an_arm, hands))
 
     def _mark(self, changed: Image, before: Sequence[HandSighting]) -> None:
         """A card laid squarely on its like changes few pixels, so a hand's pause counts too."""
