@@ -472,3 +472,11 @@ def test_a_card_that_was_laid_but_never_seen_makes_its_player_unsure():
     )
     doubted = [s.count.player for s in judged.scores if "never seen" in " ".join(s.count.doubts)]
     assert doubted == ["Owl"]
+
+
+def test_a_hand_that_is_seen_double_takes_only_one_nertz_card():
+    script = Script(nertz_size=5)
+    script.play("Owl", "AS", 1)
+    script.shed_nertz("Fox", 2)
+    judged = script.judge([replace(s, hands=s.hands * 2) for s in script.sightings(7)])
+    assert judged.scores[0].count.nertz_left == 4

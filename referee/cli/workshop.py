@@ -62,7 +62,7 @@ def evaluate(
     scenes: Annotated[int, typer.Option(min=0, help="How many photos of faces.")] = 300,
     spreads: Annotated[int, typer.Option(min=0, help="How many photos of a spread.")] = 200,
     hands: Annotated[int, typer.Option(min=0, help="How many filmed hands.")] = 30,
-    seed: Annotated[int, typer.Option(min=0, help="The first trial's seed.")] = 5000,
+    seed: Annotated[int, typer.Option(min=0, help="The first trial's seed.")] = 6000,
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 2,
     misses: Annotated[bool, typer.Option("--misses", help="Name each miss on stderr.")] = False,
     as_json: options.Json = False,

@@ -27,6 +27,7 @@ LAYOUT_WEIGHT = 1.5  # against 1 for the arm, whose line may cross a neighbour's
 WAY_WEIGHT = 0.9
 LEAST_WAY_MM = 90  # a shorter stretch points nowhere in particular
 CLEAR_LEAD = 0.55
+DISSENT = 0.15  # of the frames
 SURELY = 0.85
 CARRYING_ODDS = 0.7
 
@@ -94,7 +95,7 @@ def approaches(
         if not near:
             continue
         there = [near[pile] for pile, born, _ in lives if pile in near and born < t + 2]
-        players = _players(visit, table, rules)
+        players = _players(visit, visits, table, rules)
         moved_pile = _moved_pile(visit, piles)
         slid = bool(visit.origin and visit.origin.takes and table.in_center(visit.origin.place))
         for pile, distance in near.items():
@@ -117,7 +118,7 @@ def laid_nowhere(
         and not (visit.hidden or (visit.origin and table.in_center(visit.origin.place)))
         and all(math.dist(visit.place, pile.place_at(visit.arrived)) > TOSS_MM for pile in piles)
         and table.in_center(visit.place)
-        and (player := _players(visit, table, rules)[0])
+        and (player := _players(visit, visits, table, rules)[0])
     ]
 
 
@@ -134,7 +135,7 @@ def _moved_pile(visit: Visit, piles: Sequence[Pile]) -> Card | None:
 
 
 def _players(
-    visit: Visit, table: Table, rules: HouseRules
+    visit: Visit, visits: Sequence[Visit], table: Table, rules: HouseRules
 ) -> tuple[str | None, str | None, str | None]:
     """The player, the lender and the other possible player.
 
@@ -159,6 +160,14 @@ def _players(
     if not ranked:
         return None, None, None
     contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < CLEAR_LEAD
+    if ranked[1:] and not source and visit.votes[ranked[1]] > DISSENT * total:
+        # An arm that lies along a neighbour's passes for that neighbour's second hand.
+        contested = contested or any(
+            other is not visit
+            and abs(other.arrived - visit.arrived) < USUAL_REACH_S
+            and other.votes[ranked[0]] > other.votes.total() / 2
+            for other in visits
+        )
     return ranked[0], None, ranked[1] if contested else None
 
 

@@ -19,6 +19,8 @@ AT_PILE_MM = 62
 DEALING_S = 2.0  # a spot that stays bare for less was not dealt afresh
 MOST_UNCOUNTED = 3  # a pile that vanishes with more was put away, not played out
 SURE_READING = 0.9
+CERTAIN_READING = 0.985  # enough to tell two cards of one rank apart
+ROUND_TRIP_S = 0.8  # no hand puts a card away and comes back for the next any sooner
 
 
 class NertzWatch:
@@ -126,7 +128,9 @@ def _count_down(
     previous: Reading | None = None
     for reading in readings:
         near = _at_pile(visits, previous, reading)
-        takes = sum(visit.takes for visit in near) - sum(visit.leaves for visit in near)
+        taken_at = [-math.inf, *(visit.arrived for visit in near if visit.takes)]
+        takes = sum(b - a > ROUND_TRIP_S for a, b in itertools.pairwise(taken_at))
+        takes -= sum(visit.leaves for visit in near)
         top, t = reading.top, _when(near, reading)
         if top == Top.GONE:
             left = size - gone
@@ -161,10 +165,10 @@ def _removed(before: Reading, after: Reading, takes: int) -> tuple[int, bool]:
         return int(after.top == Top.BACK), after.top != Top.BACK
     if not isinstance(after.top, Card):
         return 1, True
-    clear = min(before.confidence, after.confidence) > SURE_READING
-    return int(
-        clear or before.top.rank != after.top.rank
-    ), clear and before.top.rank != after.top.rank
+    confidence = min(before.confidence, after.confidence)
+    if before.top.rank != after.top.rank:
+        return 1, confidence > SURE_READING
+    return int(confidence > SURE_READING), confidence > CERTAIN_READING
 
 
 def _at_pile(visits: Sequence[Visit], previous: Reading | None, reading: Reading) -> list[Visit]:

@@ -199,17 +199,23 @@ class PileStory:
                 )
                 close = [a for a in ranked[count:] if odds[a] > odds[approach] - CLEAR_ODDS]
                 suspects = [a for a in close if a.player != approach.player]
-            self._stack.append(_Layer(card, play, approach, self._doubt(play, approach, suspects)))
+            self._stack.append(
+                _Layer(card, play, approach, self._doubt(play, approach, suspects, ranked[count:]))
+            )
 
     def _doubt(
-        self, play: Play, approach: Approach | None, suspects: list[Approach]
+        self,
+        play: Play,
+        approach: Approach | None,
+        suspects: list[Approach],
+        others: list[Approach],
     ) -> Doubt | None:
         where = f"the {play.card} on pile {self._number} at {clock(play.t)}"
         if approach is None or approach.laid < LAID_ODDS:
             return Doubt(play.t, self._named([]), f"who played {where}?")
         if suspects or approach.other_player:
             return Doubt(play.t, self._named([approach, *suspects]), f"who played {where}?")
-        if play.misplay and 0 < _ranks_above(self._continues_from()[0], play.card) <= 3:
+        if others and play.misplay and 0 < _ranks_above(self._continues_from()[0], play.card) <= 3:
             return Doubt(play.t, self._named([]), f"was a card missed under {where}?")
         return None
 
