@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 
+import av
 import pytest
 from serving import Server, board_when, plays
 
@@ -13,6 +14,8 @@ from referee.capture.video import Video
 
 pytestmark = pytest.mark.browser
 PLAYERS = ["Fox", "Owl", "Hare", "Lynx"]
+# So that set-up is done with JPEG frames, and the hand with H.264.
+OLD_PHONE_AT_FIRST = """if (location.hash.startsWith("#join=")) delete window.VideoEncoder;"""
 
 
 @pytest.fixture
@@ -84,7 +87,10 @@ def test_a_night_with_a_phone_as_the_camera(
         press(host, "Use a phone")
         shows(host, "The phone warns once")
         invitations = server.client.get("/guests").json()
-        camera = open_page(on_loopback(invitations["camera"][0]), 390)
+        server.client.patch("/settings", json={"sound": True})
+        camera = open_page("about:blank", 390)
+        camera.add_init_script(OLD_PHONE_AT_FIRST)
+        camera.goto(on_loopback(invitations["camera"][0]))
         press(host, "Next: the backs")
         for name in PLAYERS:
             photo = sample_table.with_name(f"{name.lower()}.png")
@@ -93,7 +99,14 @@ def test_a_night_with_a_phone_as_the_camera(
         press(host, "Next: the table")
         for seat, name in enumerate(["Fox", "Lynx", "Hare", "Owl"], 1):
             host.get_by_label(f"Seat {seat}", exact=True).select_option(name)
-        host.get_by_label("The center", exact=True).press("ArrowLeft")
+        center = host.get_by_label("The center", exact=True)
+        proposed = center.bounding_box()
+        center.press("ArrowLeft")
+        center.hover(position={"x": 100, "y": 100})
+        host.mouse.down()
+        host.mouse.move(proposed["x"] + 90, proposed["y"] + 100)
+        host.mouse.up()
+        assert center.bounding_box()["x"] == pytest.approx(proposed["x"] - 10, abs=2)
         press(host, "Save, and play")
         shows(host, "The hand starts with the first ace")
         player = open_page(on_loopback(invitations["players"][0]), 390)
@@ -113,6 +126,9 @@ def test_a_night_with_a_phone_as_the_camera(
         press(player, "Table")
         press(player, re.compile("^Nertz!"))
         press(host, "Table")
+        press(host, "Withdraw the call")
+        host.get_by_role("button", name=re.compile("^Nertz!")).wait_for()
+        host.keyboard.press("Space")
         shows(host, "The last three seconds")
         camera.close()
         board = board_when(server.client, lambda board: board["hand"]["call"])
@@ -147,6 +163,8 @@ def test_a_night_with_a_phone_as_the_camera(
         press(host, re.compile("^Race "))
         host.wait_for_function("() => document.querySelector('.pair video').currentTime > 5")
         shows(host, "The table gave it to Owl")
+        with av.open(tmp_path / "data" / "hands" / "1.mp4") as recording:
+            assert [stream.codec.name for stream in recording.streams] == ["h264", "aac"]
         assert server.errors == ""
 
 
@@ -165,6 +183,9 @@ def test_a_match_to_100_with_no_camera(open_page, tmp_path):
         shows(page, "<b>Zoë</b> wins")
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 390
 
+        press(page, "Set up")
+        page.get_by_label("Player 2", exact=True).fill("=1+2")
+        press(page, "Save")
         press(page, "Hand 2")
         press(page, "Correct <b>Zoë</b>'s center cards")
         page.get_by_label("In the center", exact=True).fill("20")
@@ -172,7 +193,7 @@ def test_a_match_to_100_with_no_camera(open_page, tmp_path):
         assert board_when(server.client, lambda board: not board["match"]["winners"])
         press(page, "Undo")
         board = board_when(server.client, lambda board: board["match"]["winners"])
-        assert board["match"]["totals"] == {"<b>Zoë</b>": 104, "=1+1": 20}
+        assert board["match"]["totals"] == {"<b>Zoë</b>": 104, "=1+2": 20}
 
         press(page, "Score")
         press(page, "End the night")

@@ -86,3 +86,24 @@ def test_names_stay_text_in_the_score_sheets(host):
     rows = [(row["player"], row["total"]) for row in csv.DictReader(io.StringIO(text))]
     assert rows == [("'=SUM(A1)", "-1"), (names[1], "-1")]
     assert host.get(f"/matches/{match}/scores.json").json()["totals"] == dict.fromkeys(names, -1)
+
+
+def test_a_renamed_player_keeps_their_points_and_one_who_left_stays_in_the_history(host):
+    match = begin(host, "Fax", "Owl")
+    type_hand(host, {"Fax": (10, 0), "Owl": (5, 4)}, "Fax")
+    taken = {"roster": [{"player": "Owl"}], "renamed": {"Fax": "Owl"}}
+    assert host.put("/match", json=taken).status_code == 400
+    change = {"roster": [{"player": "Fox"}, {"player": "Fax"}], "renamed": {"Fax": "Fox"}}
+    host.put("/match", json=change).raise_for_status()
+    type_hand(host, {"Fox": (3, 0), "Fax": (1, 0)})
+    assert totals(host) == {"Fox": 13, "Owl": -3, "Fax": 1}
+    assert ",Fox,10,0,yes,10,10," in host.get(f"/matches/{match}/scores.csv").text
+    people = host.get("/matches").json()["people"]
+    assert {person["name"]: person["matches"] for person in people} == dict.fromkeys(
+        totals(host), 1
+    )
+
+
+def test_each_of_a_team_may_have_a_long_name(host):
+    team = {"player": "a" * 40, "partner": "b" * 40}
+    assert host.post("/matches", json={"roster": [team]}).status_code == 200

@@ -73,7 +73,7 @@ def _list(store: "Store", as_json: bool) -> None:
                 fields = {"hand": number, "match": match.id, "video": video}
                 output.print_json(fields | summary.model_dump())
             points = ", ".join(f"{player} {won}" for player, won in summary.points.items())
-            shown = points if summary.counts else "doesn't count"
+            shown = points if summary.counts else "void" if summary.void else "not played out"
             rows.append((number, f"{match.id}, {day}", shown, "yes" if video else "no"))
     if not as_json:
         output.print_table("", ("Hand", "Match", "Points", "Video"), rows)

@@ -38,6 +38,8 @@ def score(
     """Score counts that you type."""
     house = options.house_rules(rules, bonus, penalty)
     scores = score_counts([_parsed(text) for text in counts], house, caller)
+    if not house.king_bonus and any(s.count.kings for s in scores):
+        output.warn("kings earn nothing, since no --rules file sets a king_bonus")
     if house.bonus and caller is None:
         output.warn("nobody gets the bonus, since no --caller was named")
     if as_json:

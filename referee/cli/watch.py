@@ -39,6 +39,7 @@ def watch(
     as_json: options.Json = False,
 ) -> None:
     """Referee a recorded game: plays, races, fouls, the call and the score of each hand."""
+    from referee.capture.photos import is_photo
     from referee.capture.video import Video
     from referee.pipeline import setup
     from referee.pipeline.calibrate import calibrate
@@ -50,6 +51,8 @@ def watch(
     house = options.house_rules(rules, bonus, penalty)
     if until is not None and not until > 0:
         raise BadInputError(f"--until must be more than 0 seconds, not {until}")
+    if is_photo(video_path):
+        raise BadInputError(f"{video_path}: a photo, not a video; use `count` or `read`")
     video, view = Video(video_path), None
     if table_path:
         table = TableFile.read(table_path)

@@ -195,6 +195,6 @@ class _Ledger:
             if change and count.center != after[name]:
                 kings = count.kings + change * (play.card.rank == KING and not play.misplay)
                 self._counts[name] = replace(
-                    count, center=max(0, count.center + change), kings=max(0, kings)
+                    count, center=max(0, count.center + change), kings=max(0, kings), notes=()
                 )
         return True

@@ -1,5 +1,6 @@
 """Who sits at the table: single players, and teams of two that share a deck."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -32,9 +33,10 @@ class Entrant(BaseModel):
 
 def _checked(roster: list[Entrant]) -> list[Entrant]:
     check_players(names(roster))
-    people = [person.casefold() for entrant in roster for person in entrant.people]
-    if len(set(people)) < len(people):
-        raise ValueError("someone has two seats")
+    people = [person for entrant in roster for person in entrant.people]
+    for one, other in itertools.combinations(people, 2):
+        if one.casefold() == other.casefold():
+            raise ValueError(f"{one} is named twice")
     decks = [entrant.deck for entrant in roster if entrant.deck]
     if len(set(decks)) < len(decks):
         raise ValueError("two players can't hold the same deck")

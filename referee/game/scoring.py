@@ -97,7 +97,8 @@ def check_players(names: Sequence[str], rules: HouseRules | None = None) -> None
         raise BadInputError(f"a table has 1 to {MOST_SEATS} players, not {len(names)}")
     folded = [name.casefold() for name in names]
     for name in names:
-        if not 0 < len(name.strip()) <= LONGEST_NAME or not name.translate(UNSEEN).isprintable():
+        longest = max(len(person.strip()) for person in name.split(" & ", 1))  # of a team's two
+        if not 0 < longest <= LONGEST_NAME or not name.translate(UNSEEN).isprintable():
             raise BadInputError(f"a name has 1 to {LONGEST_NAME} printable characters: {name!r}")
         if folded.count(name.casefold()) > 1:
             raise BadInputError(f"two players are named {name}")

@@ -9,7 +9,7 @@ from referee.game.roster import Entrant, names
 from referee.game.rules import HouseRules
 from referee.game.scoring import Count, check_caller, check_players
 from referee.storage.matches import StoredMatch
-from referee.storage.records import HandRecord, MatchRecord
+from referee.storage.records import HandRecord, MatchRecord, Renaming
 from referee.storage.store import Store
 from referee.table.table_file import TableFile
 
@@ -43,11 +43,15 @@ class Scorebook:
             self._store.set(match=(number := self._store.matches.add(record)))
         return number
 
-    def change(self, roster: list[Entrant], rules: HouseRules, rescore: bool) -> None:
+    def change(
+        self, roster: list[Entrant], rules: HouseRules, rescore: bool, renamed: dict[str, str]
+    ) -> None:
         """With `rescore`, the points of past hands follow the new rules too."""
         with self._store.database.transaction():
             match = self.required()
-            self._store.matches.save(match.id, self._record(roster, rules))
+            record = self._record(roster, rules)
+            record.renamings = match.record.renamings + _renamings(match, renamed)
+            self._store.matches.save(match.id, record)
             points = rules.model_dump(include={"bonus", "penalty", "king_bonus"})
             for number in match.hands if rescore else ():
                 own = self._store.hands.get(number).record.rules
@@ -100,6 +104,13 @@ class Scorebook:
         last = self.last_setup
         table = _reseated(last.table, roster) if last and last.table else None
         return MatchRecord(roster=roster, rules=rules, table=table)
+
+
+def _renamings(match: StoredMatch, renamed: dict[str, str]) -> list[Renaming]:
+    played = {name for hand in match.hands.values() for name in hand.points}
+    if len({renamed.get(name, name) for name in played}) < len(played):
+        raise BadInputError("someone of that name has played in this match already")
+    return [Renaming(last_hand=max(match.hands), names=renamed)] if renamed and played else []
 
 
 def is_seated(table: TableFile | None, roster: Sequence[Entrant]) -> bool:

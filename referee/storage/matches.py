@@ -73,6 +73,17 @@ class Matches:
             hands[match][number] = Summary.model_validate_json(summary)
         query = "SELECT id, started, record FROM matches WHERE id BETWEEN ? AND ? ORDER BY id DESC"
         return [
-            StoredMatch(number, started, MatchRecord.model_validate_json(record), hands[number])
+            _renamed(number, started, MatchRecord.model_validate_json(record), hands[number])
             for number, started, record in rows(query, first, last)
         ]
+
+
+def _renamed(
+    number: int, started: float, record: MatchRecord, hands: dict[int, Summary]
+) -> StoredMatch:
+    for hand, summary in hands.items():
+        now = {name: record.name_now(name, hand) for name in summary.points}
+        summary.points = {now[name]: points for name, points in summary.points.items()}
+        summary.unsure = [now[name] for name in summary.unsure]
+        summary.caller = summary.caller and now[summary.caller]
+    return StoredMatch(number, started, record, hands)

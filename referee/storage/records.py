@@ -30,6 +30,13 @@ def event_from_json(fields: dict[str, Any]) -> Event:
     return event
 
 
+class Renaming(BaseModel):
+    """Hands keep the names that they were played under, and the totals follow the new ones."""
+
+    last_hand: Id
+    names: dict[str, str]
+
+
 class MatchRecord(BaseModel):
     """Who plays the next hand, by which rules, and at which table."""
 
@@ -37,6 +44,12 @@ class MatchRecord(BaseModel):
     rules: HouseRules = HouseRules()
     table: TableFile | None = None
     imported: bool = False  # one hand from a file, and no match that was played here
+    renamings: list[Renaming] = []
+
+    def name_now(self, name: str, hand: int) -> str:
+        for renaming in self.renamings:
+            name = renaming.names.get(name, name) if hand <= renaming.last_hand else name
+        return name
 
 
 class Mark(BaseModel):

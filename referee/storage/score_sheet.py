@@ -24,7 +24,10 @@ def sheet_document(store: Store, number: int) -> dict[str, Any]:
                     "hand": len(hands) + 1,
                     "started": started.isoformat(timespec="seconds"),
                     "caller": summary.caller,
-                    "scores": scores_document(stored.outcome.report.scores)["scores"],
+                    "scores": [
+                        score | {"player": match.record.name_now(score["player"], hand)}
+                        for score in scores_document(stored.outcome.report.scores)["scores"]
+                    ],
                     "totals": after.totals,
                 }
             )

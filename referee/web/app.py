@@ -47,7 +47,10 @@ def create_app(night: Night, lan_port: int | None = None, demo: bool = False) ->
 def _as_problem(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        status, detail = 422, described(first["loc"][1:], first["msg"])
+        where = (
+            () if first["type"] == "value_error" else first["loc"][1:]
+        )  # ours speak for themselves
+        status, detail = 422, described(where, first["msg"])
     elif isinstance(error, OSError):
         status, detail = 507, error.strerror or str(error)
     else:

@@ -68,11 +68,12 @@ def history(store: Store) -> History:
     matches = store.matches.all()
     played, wins, people = Counter[str](), Counter[str](), dict[str, tuple[str, int | None]]()
     for match in (match for match in matches if not match.record.imported):
-        for entrant in match.record.roster:
-            for name in entrant.people:
-                people.setdefault(name.casefold(), (name, entrant.deck))
-                played[name.casefold()] += bool(match.standings.winners)
-                wins[name.casefold()] += entrant.name in match.standings.winners
+        decks, standings = {e.name: e.deck for e in match.record.roster}, match.standings
+        for seat in decks | standings.totals:
+            for name in seat.split(" & ", 1):
+                people.setdefault(name.casefold(), (name, decks.get(seat)))
+                played[name.casefold()] += seat in standings.totals
+                wins[name.casefold()] += seat in standings.winners
     listed = [
         Person(name=name, matches=played[key], wins=wins[key], deck=deck)
         for key, (name, deck) in people.items()

@@ -59,7 +59,11 @@ function route() {
 function show() {
   const { me, board } = state;
   warnings.update();
-  if (me && !me.role) shown = void fill(main, strangerView());
+  if (me && !me.role) {
+    shown = undefined;
+    tabs.show(null, []);
+    fill(main, strangerView());
+  }
   if (!(me?.role && board)) return;
   const [name, argument] = route();
   const key = [name, argument, me.role].join();

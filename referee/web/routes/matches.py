@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import BadInputError
-from referee.game.roster import Id, Roster
+from referee.game.roster import Id, Roster, names
 from referee.game.rules import HouseRules
 from referee.storage.guests import Role
 from referee.storage.score_sheet import sheet_csv, sheet_document
@@ -28,6 +28,7 @@ class Lineup(BaseModel):
 
 class LineupChange(Lineup):
     rescore: bool = Field(default=False, description="Apply the new points to past hands too")
+    renamed: dict[str, str] = Field(default={}, description="Old names to new; totals follow")
 
 
 @router.get("/matches")
@@ -58,7 +59,9 @@ def same_as_last_time(house: AtHouse, role: Visitor) -> Made:
 @router.put("/match", status_code=204, dependencies=KEEPERS)
 def change_match(house: AtHouse, change: LineupChange) -> None:
     """Players, decks and rules, from the next hand on."""
-    house.night.book.change(change.roster, change.rules, change.rescore)
+    if not set(change.renamed.values()) <= set(names(change.roster)):
+        raise BadInputError("a new name must be one of the players'")
+    house.night.book.change(change.roster, change.rules, change.rescore, change.renamed)
 
 
 @router.get("/matches/{match}")

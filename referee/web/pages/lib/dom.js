@@ -52,7 +52,8 @@ export function part(tag, build, attributes = {}) {
 export const row = (...children) => h("div.row", {}, children);
 export const hint = (...children) => h("p.faint", {}, children);
 export const link = (label, href, kind = "") => h(`a.button.${kind}`, { href }, label);
-export const download = (label, href) => h("a.button", { href, download: true }, label);
+export const download = (label, href, name = true) =>
+  h("a.button", { href, download: name }, label);
 export const panel = (title, ...children) =>
   h("section", {}, title && h("h2", {}, title), children);
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);

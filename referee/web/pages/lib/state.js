@@ -33,6 +33,7 @@ async function connect() {
   }
   if (!state.me.role) {
     clearTimeout(timer);
+    Object.assign(state, { board: null, offline: false });
     return changed();
   }
   stream?.close();

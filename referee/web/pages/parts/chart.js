@@ -3,7 +3,7 @@
 import { h, svg } from "../lib/dom.js";
 import { own, plain } from "../lib/words.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [520, 300, 46, 130, 16, 30];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 280, 42, 135, 18, 30];
 const LINE_HEIGHT = 18;
 const LONGEST_LABEL = 10;
 const MOST_TICKS = 12;

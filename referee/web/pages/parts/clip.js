@@ -91,7 +91,7 @@ function player(hand, { url, times }, start, spot, speed) {
       toggle,
       step("›", 1, "One frame on"),
       speedChoice(video, speed),
-      download("Save clip", url),
+      download("Save clip", url, `nertz-hand-${hand.id}-clip.mp4`),
     ),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { attempt, button, dialog, form, number, submit, toast } from "../lib/controls.js";
-import { field, grid, h, row, select } from "../lib/dom.js";
+import { field, grid, h, hint, row, select } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
 import { own, plain, sentence, signed, tag } from "../lib/words.js";
 
@@ -108,10 +108,14 @@ export function handCorrections(hand) {
     decide(hand, { kind: "caller", player: target.value || null }),
   );
   const names = hand.scores.map((score) => score.player);
+  const caller = hand.scores.find((score) => score.player === hand.call?.by);
   const toggle = () => decide(hand, { kind: "void", void: !hand.void });
   return row(
     field("Who called", callerChoice(names, hand.call?.by, { onchange })),
     button(hand.void ? "Count this hand" : "Don't count this hand", toggle),
     undoButton(hand),
+    hand.rules.bonus > 0 &&
+      caller?.nertz_left > 0 &&
+      hint("With Nertz cards left, a caller gets no bonus."),
   );
 }

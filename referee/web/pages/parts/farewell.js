@@ -1,9 +1,9 @@
 // Ending the night: the camera stops, and the standings become a picture to share.
 
-import { remove } from "../lib/api.js";
+import { get, remove } from "../lib/api.js";
 import { button, confirmed, dialog, toast } from "../lib/controls.js";
 import { h, hint, row, save } from "../lib/dom.js";
-import { isHost, refresh, state } from "../lib/state.js";
+import { refresh, state } from "../lib/state.js";
 import { counted, day, plain, ranked, victory } from "../lib/words.js";
 
 const [WIDTH, MARGIN, HEAD, LINE] = [1080, 80, 300, 110];
@@ -14,7 +14,11 @@ export function endTheNight() {
   return button("End the night", async () => {
     await remove("camera");
     await refresh();
-    const match = state.board.match;
+    const [{ matches }, { used_gb }] = await Promise.all([get("matches"), get("settings")]);
+    const current = state.board.match;
+    const match = current.played
+      ? current
+      : (matches.find((m) => m.played && !m.imported) ?? current);
     const wipe = () =>
       remove(`footage?hours=${TONIGHT_H}`).then(() => toast("Tonight's footage is deleted."));
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
@@ -22,7 +26,7 @@ export function endTheNight() {
       hint(
         `The camera is off. ${match.winners.length ? "" : "The match is kept, to go on with next time."}`,
       ),
-      standings(match, isHost() && confirmed("Delete tonight's footage", question, wipe)),
+      standings(match, used_gb > 0 && confirmed("Delete tonight's footage", question, wipe)),
     ]);
   });
 }
@@ -55,6 +59,8 @@ function drawn(match) {
     (pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`));
   const write = (text, y, size, color, right = false, room = WIDTH - 2 * MARGIN) => {
     ink(color);
+    pen.font = `600 ${size}px system-ui, sans-serif`;
+    size *= Math.max(0.5, Math.min(1, room / pen.measureText(text).width));
     Object.assign(pen, {
       font: `600 ${size}px system-ui, sans-serif`,
       textAlign: right ? "right" : "left",

@@ -69,7 +69,7 @@ export function replay(hand) {
       time,
       video && speedChoice(video, "1"),
       hand.has_video && button("Save ten seconds as a clip", saveClip),
-      video && download("Save the video", url),
+      video && download("Save the video", url, `nertz-hand-${hand.id}.mp4`),
     ),
     disputes,
   );

@@ -1,11 +1,11 @@
 // A hand that people counted themselves.
 
 import { post } from "../lib/api.js";
-import { form, number, submit } from "../lib/controls.js";
+import { form, number, submit, toast } from "../lib/controls.js";
 import { field, grid, hint, row } from "../lib/dom.js";
 import { callerChoice } from "./corrections.js";
 
-export function typedHand(names, withKings, saved = () => {}) {
+export function typedHand(names, rules, saved = () => {}) {
   const count = (name, what, required = true) =>
     number(null, { max: 52, required, "aria-label": `${name}: ${what}`, oninput: guessCaller });
   const lines = names.map((player) => ({
@@ -29,13 +29,20 @@ export function typedHand(names, withKings, saved = () => {}) {
       nertz_left: left.valueAsNumber,
       kings: kings.valueAsNumber || 0,
     }));
+    if (rules.bonus && !named && counts.filter((line) => !line.nertz_left).length > 1) {
+      named = true;
+      caller.focus();
+      throw new Error("More than one Nertz pile is empty. Say who called, for the bonus.");
+    }
     await post("hands", { counts, caller: caller.value || null });
     element.reset();
     named = false;
     saved();
+    if (matchMedia("(pointer: fine)").matches) lines[0].center.focus(); // no keyboard pops up
+    toast("The hand is added. To correct it, open it under Hands.");
   }
 
-  const columns = withKings ? 4 : 3;
+  const columns = rules.king_bonus ? 4 : 3;
   const element = form(
     add,
     grid(

@@ -3,6 +3,7 @@
 import { get, put, remove } from "../lib/api.js";
 import { attempt, button, fileButton, form, toast } from "../lib/controls.js";
 import { field, fill, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { refresh, state } from "../lib/state.js";
 import { invitation } from "../parts/invitation.js";
 import { cameraLine, picture } from "../parts/picture.js";
 
@@ -29,6 +30,8 @@ export function cameraStep() {
   const upload = async (file) => {
     toast(`Reading ${file.name}…`);
     await put(`camera/file?name=${encodeURIComponent(file.name.slice(-300))}`, file);
+    await refresh();
+    if (!state.board.camera.needs_table) location.hash = "#/table"; // the table is known
   };
   const phone = part("div.stack", (chosen) => {
     if (!chosen) return row(button("Use a phone", () => choose("phone")));

@@ -27,7 +27,12 @@ export function playersStep(fresh) {
   });
 
   const add = (entrant = {}) => {
-    const line = seatLine(entrant, last && own(last.rules.handicaps, nameOf(entrant)), renumber);
+    const line = seatLine(
+      entrant,
+      last && own(last.rules.handicaps, nameOf(entrant)),
+      renumber,
+      !fresh,
+    );
     list.append(line);
     renumber();
     return line;
@@ -62,13 +67,17 @@ export function playersStep(fresh) {
     const handicaps = seats
       .filter((seat) => handicapped && seat.size)
       .map((seat) => [nameOf(seat), seat.size]);
-    return { roster, rules: { ...rules.read(), handicaps: Object.fromEntries(handicaps) } };
+    const renamed = seats.filter((seat) => seat.was).map((seat) => [seat.was, nameOf(seat)]);
+    const change = fresh ? {} : { rescore: rescore.checked, renamed: Object.fromEntries(renamed) };
+    return {
+      roster,
+      rules: { ...rules.read(), handicaps: Object.fromEntries(handicaps) },
+      ...change,
+    };
   }
 
   async function saved({ submitter }) {
-    await (fresh
-      ? post("matches", lineup())
-      : put("match", { ...lineup(), rescore: rescore.checked }));
+    await (fresh ? post("matches", lineup()) : put("match", lineup()));
     await refresh();
     location.hash = submitter?.value || "#/";
   }
@@ -95,7 +104,7 @@ export function playersStep(fresh) {
   return form(saved, h("div.columns.even", {}, players, panel("House rules", rules)));
 }
 
-function seatLine(entrant, handicap, removed) {
+function seatLine(entrant, handicap, removed, inMatch) {
   const name = (value, placeholder) => ({
     value,
     placeholder,
@@ -107,7 +116,19 @@ function seatLine(entrant, handicap, removed) {
   const partner = h("input.partner", name(entrant.partner, "Partner"));
   const size = pileSize(handicap, { class: "handicap", placeholder: "Pile" });
   const leave = button("✕", () => removed(line.remove()), "figure");
-  const line = h("div.seat-line", {}, player, partner, size, leave);
+  const same = h("input", { type: "checkbox", checked: true });
+  const respelt = h(
+    "label.row",
+    { hidden: true },
+    same,
+    `This is ${nameOf(entrant)}: keep the points`,
+  );
+  const oninput = () => {
+    const typed = nameOf({ player: player.value.trim(), partner: partner.value.trim() });
+    respelt.hidden = !(inMatch && entrant.player) || typed === nameOf(entrant);
+  };
+  const line = h("div.seat-line", { oninput }, player, partner, size, leave, respelt);
+  const renamed = () => !respelt.hidden && same.checked;
   line.number = (n) => {
     const labels = [
       `Player ${n}`,
@@ -122,7 +143,8 @@ function seatLine(entrant, handicap, removed) {
   line.read = (teams) => ({
     player: player.value.trim(),
     partner: (teams && partner.value.trim()) || null,
-    deck: player.value.trim() === entrant.player ? entrant.deck : null,
+    deck: player.value.trim() === entrant.player || renamed() ? entrant.deck : null,
+    was: renamed() && nameOf(entrant),
     size: size.valueAsNumber,
   });
   return line;

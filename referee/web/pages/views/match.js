@@ -22,7 +22,7 @@ export function matchView(id) {
   const standings = part("section", standingsOf);
   const entry = part(
     "section",
-    (names, kings) => names && [h("h2", {}, "Add a hand"), typedHand(names, kings)],
+    (names, rules) => names && [h("h2", {}, "Add a hand"), typedHand(names, rules)],
   );
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);
@@ -31,7 +31,7 @@ export function matchView(id) {
     const current = match.id === state.board.match?.id;
     const typing = current && isKeeper() && !match.winners.length && !state.board.camera;
     standings.show(match);
-    entry.show(typing && match.roster.map(nameOf), match.rules.king_bonus > 0);
+    entry.show(typing && match.roster.map(nameOf), match.rules);
     actions.show(match, current, typing);
     hands.show(match);
   };
@@ -67,9 +67,7 @@ function standingsOf(match) {
 function actionsOf(match, current, typing) {
   const won = match.winners.length > 0;
   const type = () =>
-    dialog("Add a hand", (close) =>
-      typedHand(match.roster.map(nameOf), match.rules.king_bonus > 0, close),
-    );
+    dialog("Add a hand", (close) => typedHand(match.roster.map(nameOf), match.rules, close));
   return [
     current &&
       isKeeper() && [
@@ -97,10 +95,10 @@ function handsOf(match) {
     ...names.map(cell(hand)),
   ];
   return [
-    match.played > 0 && panel("The race", chart(match)),
+    match.played > 0 && panel("Toward the target", chart(match)),
     panel(
       "Hands",
-      grid(["Hand", ...names], match.hands.map(line).reverse()),
+      grid(["Hand", ...names], match.hands.map(line).reverse(), "hands"),
       hint("★ called Nertz. ? is unsure. Open a hand to replay or correct it."),
     ),
   ];

@@ -81,6 +81,11 @@ function nextSteps(kind, needsTable, watching) {
   const count = async () => (location.hash = `#/hand/${(await post("table/count")).id}`);
   return [
     !kind && isHost() && link("Choose a camera", "#/setup/camera", "main"),
+    kind === "video" &&
+      !needsTable &&
+      !watching &&
+      isHost() &&
+      link("Another video, or a camera", "#/setup/camera"),
     !kind && isKeeper() && link("Type a hand in", "#/score"),
     needsTable && isKeeper() && link("Set the table up", "#/setup/table", "main"),
     kind === "photo" && !needsTable && isKeeper() && button("Count this photo", count, "main"),

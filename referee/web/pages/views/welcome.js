@@ -50,5 +50,8 @@ export const strangerView = () =>
   h(
     "div.narrow",
     {},
-    panel("Join the table", h("p", {}, "Scan the QR code on the host's Settings page.")),
+    panel(
+      "Join the table",
+      h("p", {}, "This phone is not at the table. Scan the QR code on the host's Settings page."),
+    ),
   );
