@@ -16,6 +16,7 @@ from referee.pipeline.watch import watch
 from referee.table.sightings import HandSighting
 from referee.table.table_file import TableFile
 from referee.vision import lookout
+from referee.vision.bumps import Footing, Landmarks
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +113,17 @@ def test_a_card_that_looks_like_a_hand_is_still_read(frames, view, monkeypatch):
 
     monkeypatch.setattr(lookout, "find_arms", haunted)
     assert ace.card in [play.card for play in judged(itertools.islice(frames(), 100), view).plays]
+
+
+def test_cards_gathered_from_a_plain_cloth_are_no_bump():
+    landmarks, everywhere = Landmarks(), np.ones((200, 200), np.uint8)
+    spots = [(x, y) for y in (20, 160) for x in range(20, 180, 20)]
+    for frame in range(90):
+        cloth = np.full((200, 200, 3), 30, np.uint8)
+        for index, (x, y) in enumerate(spots):
+            lifted_at = 32 + index
+            if not lifted_at < frame < lifted_at + 20:
+                top = y + 3 * (frame > lifted_at)  # the next deal lies a little further on
+                cloth[top : top + 17, x : x + 12] = 240
+        assert landmarks.check(cloth, frame / 30) is Footing.STEADY
+        landmarks.remember(cloth, everywhere, frame / 30)

@@ -480,3 +480,13 @@ def test_a_hand_that_is_seen_double_takes_only_one_nertz_card():
     script.shed_nertz("Fox", 2)
     judged = script.judge([replace(s, hands=s.hands * 2) for s in script.sightings(7)])
     assert judged.scores[0].count.nertz_left == 4
+
+
+def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
+    script = Script()
+    script.play("Fox", "AD", 2, LEFT)
+    script.take("Fox", "AD", 4, LEFT)
+    script.play("Owl", "AS", 12)
+    script.play("Hare", "2S", 14)
+    judged = script.judged(17)
+    assert (plays(judged), fouls(judged)) == ([("Owl", "AS", 1), ("Hare", "2S", 1)], [])

@@ -30,7 +30,7 @@ class Judgement:
 
 def judge(evidence: Evidence, final: bool) -> Judgement:
     """`final` means that no more will be seen of this hand."""
-    stories = evidence.stories(evidence.center.piles)
+    stories = evidence.stories(phases.without_false_start(evidence.center.piles))
     swept = phases.swept_at({pile: story.legal_plays for pile, story in stories.items()})
     if swept is None and evidence.heard and evidence.since < evidence.heard.t <= evidence.now:
         swept = phases.cleared_after(evidence.heard.t, evidence.center.piles)

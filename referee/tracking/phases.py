@@ -15,8 +15,21 @@ SHOUT_S = 0.25  # from the last card to the call
 SETTLING_S = 0.75  # moves already begun end this soon after it
 QUIET_S = 1.0  # with an empty Nertz pile, a table stopped for this long has been called
 LULL_S = 8.0
+DEAL_S = 6.0  # nobody shuffles and deals faster
 
 Countdowns = Sequence[Sequence[NertzCount]]
+
+
+def without_false_start(piles: Sequence[Pile]) -> list[Pile]:
+    """Less a card that was shown as the decks were sorted, and was gone before play began."""
+    piles = list(piles)
+    while (
+        len(piles) > 1
+        and (first := piles[0]).first_card == first.last_card
+        and ((first.ended or math.inf) + DEAL_S < piles[1].born)
+    ):
+        piles.pop(0)
+    return piles
 
 
 def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:

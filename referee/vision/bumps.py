@@ -9,10 +9,14 @@ from referee.table.geometry import Image, Matrix, Points, project
 from referee.vision.model_io import ARM_MM
 
 REFRESH_S = 1.0
-MOST_MARKS, LEAST_MARKS = 150, 12
+MOST_MARKS, FEW_MARKS, LEAST_MARKS = 150, 40, 12
 CHANGED_LEVELS = 14
-SHAKEN_SHARE = 0.5  # of the landmarks; arms never cover so many at once
-AGREEING_SHARE = 0.3
+# On a plain cloth the only landmarks are cards, which arms cover and gather up. But only a bump
+# changes nearly all of them, and most from one frame to the next.
+SHAKEN_SHARE, JOLTED_SHARE = 0.75, 0.5
+OTHER_VIEW_SHARE = 0.25  # of the picture
+AGREEING_SHARE = 0.4
+MOST_STRETCH = 0.15
 LEAST_SHIFT_PX = 2.0 / ARM_MM
 GIVE_UP_S = 3.0
 SEARCH_EVERY_S = 0.3
@@ -30,7 +34,8 @@ class Landmarks:
     def __init__(self) -> None:
         self._reference: Image | None = None
         self._marks: Points = np.empty((0, 2), np.float32)
-        self._taken_at = self._searched_at = -np.inf
+        self._previous: Image | None = None
+        self._taken_at = self._searched_at = self._jolted_at = -np.inf
         self._shaken_at: float | None = None
 
     def remember(self, small: Image, usable: Image, t: float) -> None:
@@ -43,12 +48,14 @@ class Landmarks:
 
     def check(self, small: Image, t: float) -> Footing | Matrix:
         """A matrix maps `small` onto the view as it was before a bump."""
-        if self._reference is None or len(self._marks) < LEAST_MARKS:
-            return Footing.STEADY
         gray = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-        x, y = self._marks.astype(int).T
-        change = cv2.dilate(cv2.absdiff(gray, self._reference), np.ones((3, 3), np.uint8))[y, x]
-        if (change > CHANGED_LEVELS).mean() < SHAKEN_SHARE:
+        previous, self._previous = self._previous, gray
+        if self._reference is None or previous is None or len(self._marks) < LEAST_MARKS:
+            return Footing.STEADY
+        if self._changed(gray, previous) > JOLTED_SHARE:
+            self._jolted_at = t
+        jolted = self._shaken_at is not None or t - self._jolted_at < REFRESH_S
+        if not jolted or self._changed(gray, self._reference) < SHAKEN_SHARE:
             self._shaken_at = None
             return Footing.STEADY
         before, after = _evened(self._reference), _evened(gray)
@@ -63,11 +70,21 @@ class Landmarks:
                 return matrix
             self._taken_at = -np.inf  # only the light has changed
             return Footing.STEADY
+        if len(self._marks) < FEW_MARKS and (
+            (cv2.absdiff(gray, self._reference) > CHANGED_LEVELS).mean() < OTHER_VIEW_SHARE
+        ):  # the cards have gone, and the cloth is the same
+            self._shaken_at, self._taken_at = None, -np.inf
+            return Footing.STEADY
         self._shaken_at = t if self._shaken_at is None else self._shaken_at
         if t - self._shaken_at < GIVE_UP_S:
             return Footing.SHAKEN
         self._shaken_at, self._taken_at = None, -np.inf
         return Footing.ADRIFT
+
+    def _changed(self, one: Image, other: Image) -> float:
+        x, y = self._marks.astype(int).T
+        change = cv2.dilate(cv2.absdiff(one, other), np.ones((3, 3), np.uint8))[y, x]
+        return float((change > CHANGED_LEVELS).mean())
 
     def _followed(self, before: Image, after: Image, rough: Matrix) -> Matrix | None:
         aligned = cv2.warpPerspective(after, rough, after.shape[::-1])
@@ -77,7 +94,10 @@ class Landmarks:
         if found.sum() < least:
             return None
         matrix, agree = cv2.findHomography(moved[found], self._marks[found], cv2.RANSAC, 0.7)
-        return None if matrix is None or agree.sum() < least else np.asarray(matrix @ rough)
+        if matrix is None or agree.sum() < least:
+            return None
+        stretches = np.linalg.svd((matrix @ rough)[:2, :2], compute_uv=False)
+        return np.asarray(matrix @ rough) if np.abs(stretches - 1).max() < MOST_STRETCH else None
 
 
 def _evened(gray: Image) -> Image:
