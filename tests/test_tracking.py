@@ -490,3 +490,21 @@ def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
     script.play("Hare", "2S", 14)
     judged = script.judged(17)
     assert (plays(judged), fouls(judged)) == ([("Owl", "AS", 1), ("Hare", "2S", 1)], [])
+
+
+@pytest.mark.parametrize(
+    ("confidence", "ace", "foul"), [(0.8, "AC", []), (0.99, "AS", ["wrong-card"])]
+)
+def test_the_two_settles_an_unclear_ace_but_not_a_clear_one(confidence, ace, foul):
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.play("Owl", "2C", 4)
+
+    def hazy(look):
+        cards = (replace(c, confidence=confidence) if c.name == "AS" else c for c in look.cards)
+        return replace(look, cards=tuple(cards))
+
+    judged = script.judge(
+        [replace(s, looks=tuple(map(hazy, s.looks))) for s in script.sightings(7)]
+    )
+    assert (str(judged.plays[0].card), [kind for _, kind in fouls(judged)]) == (ace, foul)

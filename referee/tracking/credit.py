@@ -116,7 +116,7 @@ def laid_nowhere(
         for visit in visits
         if visit.brought > SURELY > 1 - SURELY > visit.took
         and not (visit.hidden or (visit.origin and table.in_center(visit.origin.place)))
-        and all(math.dist(visit.place, pile.place_at(visit.arrived)) > TOSS_MM for pile in piles)
+        and all(math.dist(visit.place, pile.place_at(visit.arrived)) > REACH_MM for pile in piles)
         and table.in_center(visit.place)
         and (player := _players(visit, visits, table, rules)[0])
     ]

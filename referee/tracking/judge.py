@@ -72,7 +72,11 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     cut_short = final and over_at is None
     judged: list[Event] = [
         *_with_both_hands(events, evidence.table),
-        *(doubt for doubt in evidence.lost_cards() if first_play < doubt.t < end),
+        *(
+            doubt
+            for doubt in evidence.lost_cards()
+            if first_play < doubt.t < end and doubt.t not in legal
+        ),
         *_played_twice(events, evidence.table),
         *_hedged(counts, events, evidence),
         *_blind_spots(events, evidence, end, cut_short),

@@ -4,10 +4,11 @@ Between two clear readings, the rules say how many cards were laid, and the visi
 A clear reading is never bent into a legal one.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from referee.game.cards import KING, Card
+from referee.game.cards import ACE, KING, Card
 from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing, clock
 from referee.game.rules import RACE_WINDOW_S, HouseRules
 from referee.tracking.credit import Approach
@@ -18,6 +19,7 @@ NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
 FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
 CLEAR_ODDS = 2.0
+CLEAR_ACE = 0.9  # below this, about one reading in seven is wrong
 KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 SURELY_LAID_ODDS = 4.5
 FAR_AIM = 7.0  # too far off to explain a surprising card
@@ -55,7 +57,7 @@ class PileStory:
         self._since = pile.born - NEW_PILE_LOOKBACK_S
         self._puzzle: Reading | None = None
         self.lone_ace_taken: Removal | None = None  # unless that was the start of the sweep
-        for reading in pile.readings:
+        for reading in _with_ace_settled(pile.readings):
             if pile.standing and not self._stack and isinstance(reading.top, Card):
                 self._stand(reading, reading.top)
             elif isinstance(reading.top, Card):
@@ -76,7 +78,9 @@ class PileStory:
         ]
         for layer in (*self._taken, *self._stack):
             raced: list[Event] = []
-            if layer.play and layer.approach:
+            if (
+                layer.play and layer.approach and layer.card.rank > ACE
+            ):  # aces have no pile to race to
                 beaten = [approach for play, approach in losses if play is layer.play]
                 raced += judge_race(layer.play, layer.approach, beaten, self._setting.rules)
             both_stayed = len(raced) > 1
@@ -197,7 +201,12 @@ class PileStory:
                     lender=approach.lender,
                     set_off=approach.set_off,
                 )
-                close = [a for a in ranked[count:] if odds[a] > odds[approach] - CLEAR_ODDS]
+                close = [
+                    a
+                    for a in ranked[count:]
+                    if odds[a] > odds[approach] - CLEAR_ODDS
+                    or (a.visit.hidden and a.visit.leaves and not approach.visit.leaves)
+                ]
                 suspects = [a for a in close if a.player != approach.player]
             self._stack.append(
                 _Layer(card, play, approach, self._doubt(play, approach, suspects, ranked[count:]))
@@ -244,6 +253,22 @@ class PileStory:
         elif top.card.rank == KING - 1 and any(a.laid > CLEAR_ODDS for a in self._between(reading)):
             # Whoever lays a king often turns the pile over in the same movement.
             self._lay(reading, Card(KING, top.card.suit), 1)
+
+
+def _with_ace_settled(readings: list[Reading]) -> list[Reading]:
+    """An ace's one pip is often ornate. If its suit was unclear, the two on it tells."""
+    cards = [(r, r.top) for r in readings if isinstance(r.top, Card)]
+    aces = [r for r, _ in itertools.takewhile(lambda pair: pair[1].rank == ACE, cards)]
+    if not aces or len(aces) == len(cards) or any(r.confidence > CLEAR_ACE for r in aces):
+        return readings
+    reading, two = cards[len(aces)]
+    if (
+        two.rank != ACE + 1
+        or two.suit.red != cards[0][1].suit.red
+        or reading.confidence < CLEAR_ACE
+    ):
+        return readings
+    return [replace(r, top=Card(ACE, two.suit)) if r in aces else r for r in readings]
 
 
 def _ranks_above(top: Card | None, card: Card) -> int:
