@@ -443,18 +443,19 @@ def test_a_card_thrown_from_short_of_the_pile_is_credited():
     assert plays(script.judged(7)) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
 
 
+def misread(sightings, name, **fields):
+    def changed(look):
+        cards = (replace(card, **fields) if card.name == name else card for card in look.cards)
+        return replace(look, cards=tuple(cards))
+
+    return [replace(s, looks=tuple(map(changed, s.looks))) for s in sightings]
+
+
 def test_an_ace_that_could_not_be_read_is_inferred_from_the_two_however_late():
     script = Script()
     script.play("Fox", "AS", 2)
     script.play("Owl", "2S", 14)
-
-    def blurred(look):
-        cards = (replace(c, card=None) if c.name == "AS" else c for c in look.cards)
-        return replace(look, cards=tuple(cards))
-
-    judged = script.judge(
-        [replace(s, looks=tuple(map(blurred, s.looks))) for s in script.sightings(17)]
-    )
+    judged = script.judge(misread(script.sightings(17), "AS", card=None))
     assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
     assert judged.plays[0].inferred and not judged.fouls
 
@@ -499,12 +500,5 @@ def test_the_two_settles_an_unclear_ace_but_not_a_clear_one(confidence, ace, fou
     script = Script()
     script.play("Fox", "AS", 2)
     script.play("Owl", "2C", 4)
-
-    def hazy(look):
-        cards = (replace(c, confidence=confidence) if c.name == "AS" else c for c in look.cards)
-        return replace(look, cards=tuple(cards))
-
-    judged = script.judge(
-        [replace(s, looks=tuple(map(hazy, s.looks))) for s in script.sightings(7)]
-    )
+    judged = script.judge(misread(script.sightings(7), "AS", confidence=confidence))
     assert (str(judged.plays[0].card), [kind for _, kind in fouls(judged)]) == (ace, foul)
