@@ -115,7 +115,8 @@ class Bot:
         stage.let_go(arm)
         center.under_way -= 1
         yield self.rng.uniform(0.08, 0.3)
-        if piece.card.rank == KING and not center.closing and self.rng.random() < 0.7:
+        finished = piece.card.rank == KING and not misplay
+        if finished and not center.closing and self.rng.random() < 0.7:
             yield from self._retire(arm, pile)
         yield stage.move(arm, stage.near(self.seating.hover, 40, 0))
         if move.source is self.layout.nertz:
