@@ -68,3 +68,17 @@ def test_a_hand_may_end_with_no_caller():
     (judged,) = refereed(played)
     assert judged.call is None
     assert counts(judged) == counts(report(played.hands[0]))
+
+
+def test_a_misplayed_king_does_not_finish_a_pile():
+    trial = Trial.random(6007)
+    truth = report(trial.evening.hands[0])
+    kings = [play for play in truth.plays if play.misplay and play.card.rank == 13]
+    turned = [
+        change
+        for change in trial.evening.timeline.changes
+        for king in kings
+        if king.t < change.t < trial.evening.ends_s[0]
+        and (change.piece.card, change.lying and change.lying.face_up) == (king.card, False)
+    ]
+    assert kings and not turned

@@ -502,3 +502,83 @@ def test_the_two_settles_an_unclear_ace_but_not_a_clear_one(confidence, ace, fou
     script.play("Owl", "2C", 4)
     judged = script.judge(misread(script.sightings(7), "AS", confidence=confidence))
     assert (str(judged.plays[0].card), [kind for _, kind in fouls(judged)]) == (ace, foul)
+
+
+def fiddle(script, player, start, end):
+    """Busy in the layout, with no card played."""
+    seat = script.seats[player]
+
+    def routine():
+        for step in range(round((end - start) / 0.3)):
+            yield script.stage.move(seat.arm, seat.hover.moved(120 * (step % 2), 0), seconds=0.3)
+
+    script.at(start, routine())
+
+
+@pytest.mark.parametrize(("busy_until", "call"), [(7, 6.5), (14, 3.5)])
+def test_the_call_is_when_the_table_stops_unless_it_never_does(busy_until, call):
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2.5)
+    for player in script.seats:
+        fiddle(script, player, 4 if player == "Owl" else 3, busy_until)
+    assert script.judged(14).call.t == pytest.approx(call, abs=0.6)
+
+
+def test_of_two_players_with_empty_piles_the_first_to_rest_called():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    fiddle(script, "Owl", 3.5, 6.2)
+    script.shed_nertz("Lynx", 3.5)
+    assert script.judged(9).call.by == "Lynx"
+
+
+def test_a_card_that_lands_as_the_call_comes_counts_but_is_unsure():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    script.play("Hare", "2S", 6.03)
+    judged = script.judged(9, Call(6.0, None))
+    assert (centers(judged), judged.fouls) == ([1, 0, 1, 0], ())
+    assert [score.sure for score in judged.scores] == [True, True, False, True]
+
+
+def test_a_deck_has_each_card_once_which_settles_an_unclear_play():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    script.play("Lynx", "AS", 6, RIGHT)
+    script.offer("Hare", "2S", 7.9, RIGHT)
+    script.play("Owl", "2S", 8, RIGHT)
+
+    def blurred(t, hand):  # both hands seem to leave their card
+        return replace(hand, holding=0) if t > 8.1 else hand
+
+    judged = script.judge(
+        replace(s, hands=tuple(blurred(s.t, h) for h in s.hands)) for s in script.sightings(10)
+    )
+    assert plays(judged)[-1] == ("Owl", "2S", 2)
+
+
+def test_a_nertz_card_is_counted_while_its_pile_stays_hidden():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 3)
+    blind = [replace(s, looks=()) if s.t > 3.2 else s for s in script.sightings(7)]
+    count = script.judge(blind).scores[1].count
+    assert count.nertz_left == 0
+    assert any("hidden since" in doubt for doubt in count.doubts)
+
+
+def test_a_lone_misplay_that_is_gathered_with_the_rest_was_not_taken_back():
+    script = opened(nertz_size=1)
+    script.play("Owl", "AH", 2, RIGHT)
+    script.play("Hare", "9C", 4, LEFT)
+    script.shed_nertz("Owl", 3.5)
+    for player, card, place in (("Fox", "AS", MIDDLE), ("Owl", "AH", RIGHT), ("Hare", "9C", LEFT)):
+        script.take(player, card, 8, place)
+    assert fouls(script.judged(11)) == [("Hare", "no-ace")]
+
+
+def test_a_hand_loses_to_a_card_that_landed_before_it_left():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    script.offer("Owl", "2S", 4.7)
+    script.play("Fox", "3S", 5.55)
+    assert [(str(r.card), r.players) for r in script.judged(8).races] == [("2S", ("Hare", "Owl"))]

@@ -49,6 +49,10 @@ class Approach:
         return self.visit.arrived
 
     @property
+    def owner(self) -> str | None:
+        return self.lender or self.player
+
+    @property
     def earliest(self) -> float:
         """The time of a stop that was not seen is only a guess."""
         return self.t - self.visit.hidden * self.visit.uncertainty_s

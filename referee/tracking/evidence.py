@@ -7,15 +7,15 @@ from referee.game.rules import HouseRules
 from referee.table.geometry import depth_inside
 from referee.table.sightings import Sighting
 from referee.table.zones import Table
+from referee.tracking.bustle import Bustle
 from referee.tracking.count import count_survey
 from referee.tracking.credit import REACH_MM, approaches, laid_nowhere
-from referee.tracking.nertz import NertzWatch
+from referee.tracking.nertz import SHOWS_WITHIN_S, NertzWatch
 from referee.tracking.piles import CenterWatch, Pile
 from referee.tracking.plays import PileStory, Setting
 from referee.tracking.visits import HandTracker, Visit
 
 FRAME_GAP_S = 0.7  # long enough for a whole play to go unseen
-SHOWS_WITHIN_S = 1.0
 
 
 class Evidence:
@@ -23,6 +23,7 @@ class Evidence:
         self.table, self.rules = table, rules
         self.center = CenterWatch(table)
         self.nertz = [NertzWatch(seat) for seat in table.seats]
+        self.bustle = Bustle()
         self.spreads: list[Spread] = []
         self.gaps: list[tuple[float, float]] = []
         self.adrift_since = math.inf
@@ -39,6 +40,7 @@ class Evidence:
         self.now = t
         if sighting.adrift:
             self.adrift_since = min(self.adrift_since, t)
+        self.bustle.see(t, sighting.hands)
         for visit in self._hands.follow(t, sighting.hands):
             if depth_inside(self.table.center, visit.place) > -REACH_MM:
                 self._visits.append(visit)
@@ -53,10 +55,14 @@ class Evidence:
     def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
         near = approaches(piles, self._visits, self.table, self.rules)
         setting = Setting(self.table.players, self.rules, [start for start, _ in self.gaps])
-        return {
-            pile: PileStory(number, pile, near[pile], setting)
-            for number, pile in enumerate(piles, 1)
-        }
+        numbered = list(enumerate(piles, 1))
+        stories = {pile: PileStory(n, pile, near[pile], setting) for n, pile in numbered}
+        sure = [play for story in stories.values() for play in story.sure_plays if play.owner]
+        for number, pile in numbered:
+            if stories[pile].in_doubt:
+                spent = {(play.owner, play.card) for play in sure if play.pile != number}
+                stories[pile] = PileStory(number, pile, near[pile], setting, spent)
+        return stories
 
     def lost_cards(self) -> list[Doubt]:
         visits = [visit for visit in self._visits if visit.left < self.now - SHOWS_WITHIN_S]
@@ -70,5 +76,6 @@ class Evidence:
         self.since, self.center.piles = swept, piles
         self.spreads, self.gaps, self.adrift_since = [], [], math.inf
         self._visits = [visit for visit in self._visits if visit.left > swept]
+        self.bustle.forget(swept)
         for watch in self.nertz:
             watch.forget(swept)

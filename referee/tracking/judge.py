@@ -16,10 +16,13 @@ from referee.game.events import (
     clock,
     still_lying,
 )
-from referee.game.rules import AT_ONCE_S
+from referee.game.rules import AT_ONCE_S, InFlight
 from referee.table.zones import Table
 from referee.tracking import phases
 from referee.tracking.evidence import Evidence
+
+DEAD_HEAT_S = 0.06  # a landing is timed no better
+SWEEPING_S = 1.0  # between the first pile and the second being gathered
 
 
 @dataclass(frozen=True)
@@ -38,21 +41,29 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     events = [
         e for pile, story in stories.items() if pile.born < end for e in story.events() if e.t < end
     ]
+    if swept:  # a lone misplay that went with the piles had not been taken back
+        events += [
+            play
+            for pile, story in stories.items()
+            if (play := story.lone_misplay_gone) and play.t < swept < (pile.ended or 0) + SWEEPING_S
+        ]
     legal = [event.t for event in events if isinstance(event, Play) and not event.misplay]
     first_play, last_play = min(legal, default=evidence.now), max(legal, default=-math.inf)
     events += [e for story in stories.values() if (e := story.lone_ace_taken) and e.t < last_play]
     countdowns = phases.with_tidying_doubted(
         [
-            watch.countdown(evidence.rules, evidence.since, first_play, end)
+            watch.countdown(evidence.rules, evidence.since, first_play, end, evidence.now)
             for watch in evidence.nertz
         ],
         last_play if legal else evidence.now,
     )
     call = _heard(evidence, countdowns, end)
+    if call and evidence.rules.in_flight != InFlight.COUNTS:
+        events = [judged for event in events for judged in _in_time(event, call)]
     if legal and not call:
         misplays = [event.t for event in events if isinstance(event, Play) and event.misplay]
         call = phases.inferred_call(
-            countdowns, last_play, misplays, math.inf if swept else evidence.now
+            countdowns, last_play, misplays, evidence.bustle, math.inf if swept else evidence.now
         )
     if call:  # gathering the cards is not play
         end = max(call.t, last_play) + phases.SETTLING_S
@@ -93,6 +104,14 @@ def _heard(evidence: Evidence, countdowns: phases.Countdowns, end: float) -> Cal
         return None
     emptied = phases.first_emptied([[c for c in counts if c.t <= call.t] for counts in countdowns])
     return replace(call, by=call.by or (emptied.player if emptied else None))
+
+
+def _in_time(event: Event, call: Call) -> list[Event]:
+    """A card that lands as the call comes gets the benefit of the doubt."""
+    if not isinstance(event, Play) or abs(event.t - call.t) > DEAD_HEAT_S or not event.owner:
+        return [event]
+    play = replace(event, t=min(event.t, call.t))
+    return [play, Doubt(play.t, (event.owner,), f"was the {play.card} down before the call?")]
 
 
 def _with_both_hands(events: list[Event], table: Table) -> list[Event]:

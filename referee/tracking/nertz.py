@@ -20,6 +20,7 @@ DEALING_S = 2.0  # a spot that stays bare for less was not dealt afresh
 MOST_UNCOUNTED = 3  # a pile that vanishes with more was put away, not played out
 SURE_READING = 0.9
 CERTAIN_READING = 0.985  # enough to tell two cards of one rank apart
+SHOWS_WITHIN_S = 1.0  # of a hand leaving it, a pile has been read
 ROUND_TRIP_S = 0.8  # no hand puts a card away and comes back for the next any sooner
 
 
@@ -74,10 +75,22 @@ class NertzWatch:
         return bool(history) and swept < history[0].first_seen < first_play
 
     def countdown(
-        self, rules: HouseRules, since: float, first_play: float, end: float
+        self, rules: HouseRules, since: float, first_play: float, end: float, now: float
     ) -> list[NertzCount]:
         readings = [r for r in self._history(since, first_play) if r.first_seen < end]
-        return _count_down(self.seat.name, rules.pile_size(self.seat.name), readings, self._visits)
+        size = rules.pile_size(self.seat.name)
+        counts = _count_down(self.seat.name, size, readings, self._visits)
+        if counts and counts[-1].left and isinstance(readings[-1].top, Card) and now < end:
+            counts += self._taken_unseen(counts[-1], readings[-1], now)
+        return counts
+
+    def _taken_unseen(self, count: NertzCount, last: Reading, now: float) -> list[NertzCount]:
+        """The hand that took the top card may go on hiding the pile."""
+        near = _at_pile(self._visits, last, replace(last, first_seen=now))
+        if not (near and near[-1].takes and near[-1].left < now - SHOWS_WITHIN_S):
+            return []
+        reason = "the Nertz pile has been hidden since a card was taken"
+        return [NertzCount(near[-1].arrived, count.player, count.left - 1, count.doubt or reason)]
 
     def _history(self, since: float, first_play: float) -> list[Reading]:
         """The readings of the pile that was dealt between `since` and the hand's first play."""

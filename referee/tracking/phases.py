@@ -1,11 +1,13 @@
 """When play stopped: the sweep of the center, and the call that nobody told the referee of."""
 
 import math
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from referee.game.cards import KING
 from referee.game.events import Call, NertzCount, Play
+from referee.tracking.bustle import Bustle
 from referee.tracking.piles import Pile
 
 SWEEP_S = 25.0  # gathering the piles takes no longer
@@ -14,6 +16,8 @@ LAST_CARD_S = 0.5  # from leaving the Nertz pile to being put somewhere
 SHOUT_S = 0.25  # from the last card to the call
 SETTLING_S = 0.75  # moves already begun end this soon after it
 QUIET_S = 1.0  # with an empty Nertz pile, a table stopped for this long has been called
+PLAYING_ON_S = 5.0  # at most, in the layout alone, before a call
+WITHDRAWING_S = 0.7  # from the call until hands are at rest
 LULL_S = 8.0
 DEAL_S = 6.0  # nobody shuffles and deals faster
 
@@ -74,15 +78,28 @@ def first_emptied(countdowns: Countdowns) -> NertzCount | None:
 
 
 def inferred_call(
-    countdowns: Countdowns, last_play: float, misplays: Sequence[float], now: float
+    countdowns: Countdowns, last_play: float, misplays: Sequence[float], bustle: Bustle, now: float
 ) -> Call | None:
     """It takes an empty Nertz pile, and a table that has stopped."""
-    if (emptied := first_emptied(countdowns)) is None:
+    emptied = [counts[-1] for counts in countdowns if counts and counts[-1].left == 0]
+    if not emptied:
         return None
-    stop = max(last_play, emptied.t + LAST_CARD_S)
+    stop = max(last_play, min(count.t for count in emptied) + LAST_CARD_S)
+    # A player may play on before calling. Of two who could call, it was the first to rest.
+    rests = {
+        counts[0].player: _rest(bustle, counts[0].player, stop) for counts in countdowns if counts
+    }
+    caller = min(emptied, key=lambda count: (rests[count.player] or math.inf, count.t)).player
+    rest = statistics.median_low([rest or stop for rest in rests.values()])
     moves = [(count.t, SETTLING_S) for counts in countdowns for count in counts]
     for t, within_s in sorted(moves + [(t, QUIET_S + SETTLING_S) for t in misplays]):
         if stop < t < stop + within_s:
             stop = t
-    call = Call(stop + SHOUT_S, emptied.player, inferred=True)
+    call = Call(max(stop + SHOUT_S, rest - WITHDRAWING_S), caller, inferred=True)
     return call if now - call.t > QUIET_S else None
+
+
+def _rest(bustle: Bustle, player: str, stop: float) -> float | None:
+    """Hands that never rest tell nothing: they may be cheering, or tidying up."""
+    rest = bustle.rests_from(player, stop)
+    return rest if rest < stop + PLAYING_ON_S else None

@@ -10,15 +10,14 @@ from dataclasses import dataclass, replace
 
 from referee.game.cards import ACE, KING, Card
 from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing, clock
-from referee.game.rules import RACE_WINDOW_S, HouseRules
+from referee.game.rules import HouseRules
+from referee.tracking.claims import CLEAR_ODDS, Claim, Spent, claims
 from referee.tracking.credit import Approach
 from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
 from referee.tracking.races import judge_race, lost_to
 
 NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
-FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
-CLEAR_ODDS = 2.0
 CLEAR_ACE = 0.9  # below this, about one reading in seven is wrong
 KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 SURELY_LAID_ODDS = 4.5
@@ -47,8 +46,15 @@ class _Layer:
 
 class PileStory:
     def __init__(
-        self, number: int, pile: Pile, approaches: list[Approach], setting: Setting
+        self,
+        number: int,
+        pile: Pile,
+        approaches: list[Approach],
+        setting: Setting,
+        spent: Spent = (),
     ) -> None:
+        """`spent` are the cards that surely lie on other piles."""
+        self._spent = spent
         self._number, self._setting, self._born = number, setting, pile.born
         self._unused = list(approaches)
         self._stack: list[_Layer] = []
@@ -57,6 +63,7 @@ class PileStory:
         self._since = pile.born - NEW_PILE_LOOKBACK_S
         self._puzzle: Reading | None = None
         self.lone_ace_taken: Removal | None = None  # unless that was the start of the sweep
+        self.lone_misplay_gone: Play | None = None  # taken back, unless that was the sweep
         for reading in _with_ace_settled(pile.readings):
             if pile.standing and not self._stack and isinstance(reading.top, Card):
                 self._stand(reading, reading.top)
@@ -70,6 +77,14 @@ class PileStory:
     @property
     def legal_plays(self) -> list[Play]:
         return [layer.play for layer in self._stack if layer.play and not layer.misplayed]
+
+    @property
+    def sure_plays(self) -> list[Play]:
+        return [layer.play for layer in self._stack if layer.play and not layer.doubt]
+
+    @property
+    def in_doubt(self) -> bool:
+        return any(layer.doubt for layer in self._stack)
 
     def events(self) -> list[Event]:
         events, legal = list(self._events), self.legal_plays
@@ -169,31 +184,15 @@ class PileStory:
         self, reading: Reading, top: Card, count: int, misplay: FoulKind | None = None
     ) -> None:
         visits = self._between(reading)
-        offers = [approach.t for approach in visits if approach.offered]
-        odds = {
-            a: a.laid
-            - FIRST_COMER_ODDS
-            * (sum(a.t - RACE_WINDOW_S < t < a.earliest for t in offers) >= count)
-            for a in visits
-        }
-        ranked = sorted(visits, key=odds.__getitem__, reverse=True)
+        cards = [Card(rank, top.suit) for rank in range(top.rank - count + 1, top.rank + 1)]
         unseen_at = self._gap(reading) or reading.first_seen - UNCOVERING_S
-        chosen: list[Approach | None] = [*ranked[:count], *[None] * (count - len(ranked))]
-        chosen.sort(key=lambda approach: approach.t if approach else unseen_at)
-        for rank, approach in enumerate(chosen, top.rank - count + 1):
-            card = Card(rank, top.suit)
+        for claim in claims(cards, visits, unseen_at, self._spent):
+            inferred = claim.card != reading.top
             play = Play(
-                unseen_at,
-                self._number,
-                card,
-                None,
-                reading.place,
-                card != reading.top,
-                misplay=misplay,
+                unseen_at, self._number, claim.card, None, reading.place, inferred, misplay=misplay
             )
-            suspects = []
-            if approach:
-                self._unused.remove(approach)
+            if approach := claim.approach:
+                self._unused = [a for a in self._unused if a.visit is not approach.visit]
                 play = replace(
                     play,
                     t=approach.t,
@@ -201,30 +200,21 @@ class PileStory:
                     lender=approach.lender,
                     set_off=approach.set_off,
                 )
-                close = [
-                    a
-                    for a in ranked[count:]
-                    if odds[a] > odds[approach] - CLEAR_ODDS
-                    or (a.visit.hidden and a.visit.leaves and not approach.visit.leaves)
-                ]
-                suspects = [a for a in close if a.player != approach.player]
-            self._stack.append(
-                _Layer(card, play, approach, self._doubt(play, approach, suspects, ranked[count:]))
-            )
+            doubt = self._doubt(play, claim, spare_visits=len(visits) > count)
+            self._stack.append(_Layer(claim.card, play, approach, doubt))
 
-    def _doubt(
-        self,
-        play: Play,
-        approach: Approach | None,
-        suspects: list[Approach],
-        others: list[Approach],
-    ) -> Doubt | None:
+    def _doubt(self, play: Play, claim: Claim, spare_visits: bool) -> Doubt | None:
         where = f"the {play.card} on pile {self._number} at {clock(play.t)}"
+        approach = claim.approach
         if approach is None or approach.laid < LAID_ODDS:
-            return Doubt(play.t, self._named([]), f"who played {where}?")
-        if suspects or approach.other_player:
-            return Doubt(play.t, self._named([approach, *suspects]), f"who played {where}?")
-        if others and play.misplay and 0 < _ranks_above(self._continues_from()[0], play.card) <= 3:
+            anyone = (p for p in self._setting.players if (p, play.card) not in self._spent)
+            named = {*anyone, play.owner}
+            players = tuple(player for player in self._setting.players if player in named)
+            return Doubt(play.t, players or self._setting.players, f"who played {where}?")
+        if claim.rivals or approach.other_player:
+            return Doubt(play.t, self._named([approach, *claim.rivals]), f"who played {where}?")
+        skipped = 0 < _ranks_above(self._continues_from()[0], play.card) <= 3
+        if spare_visits and play.misplay and skipped:
             return Doubt(play.t, self._named([]), f"was a card missed under {where}?")
         return None
 
@@ -247,6 +237,7 @@ class PileStory:
             takers = [approach for approach in self._between(reading) if approach.visit.takes]
             if soon and (top.misplayed or not top.approach):
                 self._stack = []
+                self.lone_misplay_gone = top.play if top.approach else None
             elif takers and not top.misplayed:
                 t, player = takers[-1].t, takers[-1].player
                 self.lone_ace_taken = Removal(t, self._number, top.card, player, reading.place)

@@ -8,13 +8,15 @@ from referee.game.events import Play, Race
 from referee.game.rules import RACE_WINDOW_S, CloseRace, HouseRules
 from referee.tracking.credit import Approach
 
+SLACK_S = 0.1
 AGAINST_THE_CARD = 3  # times the uncertainty, to say that the card which stayed came second
 
 
 def lost_to(approach: Approach, plays: Sequence[Play]) -> Play | None:
-    """The play that beat a hand to the pile: the first to land after it had set off."""
+    """The play that beat a hand: the first to land after it set off, and before it left."""
     near = [play for play in plays if abs(play.t - approach.t) < RACE_WINDOW_S]
-    later = [play for play in near if play.t > approach.set_off - 0.1]
+    near = [play for play in near if play.t < approach.visit.left + SLACK_S] or near
+    later = [play for play in near if play.t > approach.set_off - SLACK_S]
     return later[0] if later else near[-1] if near else None
 
 
