@@ -10,6 +10,7 @@ from referee.table.geometry import Image, Matrix, Points, Pose, project, upright
 from referee.vision import networks
 from referee.vision.model_io import FINDER_STRIDE, PAD_GRAY, Shape, as_input
 
+LEAST_SCORE = 0.2
 SAME_BOX_OVERLAP = 0.45  # neighbouring strips overlap less than this, even in a fan
 MOST_CELLS = 4000
 BAND_PIXELS = 560_000  # the network takes about 90 bytes of memory for each
@@ -34,7 +35,7 @@ class Box:
         return replace(self, corners=project(matrix, self.corners))
 
 
-def find_boxes(picture: Image, least_score: float = 0.2) -> list[Box]:
+def find_boxes(picture: Image, least_score: float = LEAST_SCORE) -> list[Box]:
     """Cards in `picture` should be about FINDER_CARD_PX long. The best boxes come first."""
     down, right = (-side % FINDER_STRIDE for side in picture.shape[:2])
     padded = cv2.copyMakeBorder(picture, 0, down, 0, right, cv2.BORDER_CONSTANT, value=PAD_GRAY)

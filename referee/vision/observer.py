@@ -13,12 +13,16 @@ from referee.stopwatch import timed
 from referee.table.geometry import Image
 from referee.table.sightings import Look, Sighting, Survey
 from referee.vision.backs import Back
+from referee.vision.finder import LEAST_SCORE, Box
 from referee.vision.lookout import Glance, Lookout
+from referee.vision.model_io import Shape
 from referee.vision.spread import survey
 from referee.vision.view import View
 
 TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
 MOST_BUSY = 0.3  # of a card, for it to be read
+FAINT_SCORE = 0.03
+ALONE_MM = 55
 STILL_FOR_SURVEY_S = 0.6
 # A file's results are taken up after a fixed delay, so that they never depend on the clock.
 LOOK_LAG_FRAMES = 3
@@ -118,6 +122,17 @@ def _survey(glance: Glance, backs: Sequence[Back]) -> Survey:
     return replace(found, t=glance.frame.t)
 
 
+def _worth_reading(boxes: list[Box]) -> list[Box]:
+    """A faint face that lies alone is left to the reader: the finder doubts some ornate aces."""
+    kept = [box for box in boxes if box.score >= LEAST_SCORE]
+    for box in boxes[len(kept) :]:
+        middle = box.corners.mean(0)
+        alone = all(math.dist(middle, other.corners.mean(0)) > ALONE_MM for other in kept)
+        if box.shape == Shape.FACE and alone:
+            kept.append(box)
+    return kept
+
+
 @timed("cards")
 def _look(glance: Glance) -> _Looks:
     picture, view, grid = glance.frame.picture, glance.view, glance.grid
@@ -125,15 +140,15 @@ def _look(glance: Glance) -> _Looks:
     arms = grid.outlines(glance.near)
     for region in glance.regions:
         boxes, hidden = [], list(arms)
-        for box in view.boxes(picture, region):
+        for box in _worth_reading(view.boxes(picture, region, least_score=FAINT_SCORE)):
             under, middle = grid.mask(box.corners), box.corners.mean(0)
             touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in glance.hands)
             busy = np.count_nonzero(glance.busy & under) > MOST_BUSY * np.count_nonzero(under)
-            if touched or busy:
+            if not (touched or busy):
+                boxes.append(box)
+            elif box.score >= LEAST_SCORE:
                 unread |= under & glance.near
                 hidden.append(box.corners)
-            else:
-                boxes.append(box)
         strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
         looks.append(Look(region, tuple(view.cards(picture, boxes)), tuple(hidden)))
     return _Looks(tuple(looks), unread, strips)

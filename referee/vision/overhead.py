@@ -22,7 +22,7 @@ from referee.table.geometry import (
 )
 from referee.table.sightings import CardSighting
 from referee.vision.cards import settle_cards
-from referee.vision.finder import Box, find_boxes
+from referee.vision.finder import LEAST_SCORE, Box, find_boxes
 from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY
 
 SIZE_TOLERANCE = 0.22  # a whole card on the plane is within this share of its true length
@@ -90,7 +90,12 @@ class Overhead:
         return flat if extra == 1 else cv2.resize(flat, grid.size, interpolation=cv2.INTER_AREA)
 
     def boxes(
-        self, picture: Image, region: Points, zoom: float = 1.0, turned: bool = False
+        self,
+        picture: Image,
+        region: Points,
+        zoom: float = 1.0,
+        turned: bool = False,
+        least_score: float = LEAST_SCORE,
     ) -> list[Box]:
         """Boxes in millimetres whose middles lie in `region`."""
         grid = Grid.around(region, 0.6 * CARD_LENGTH_MM, zoom * FINDER_CARD_PX / CARD_LENGTH_MM, 16)
@@ -98,7 +103,7 @@ class Overhead:
         if turned:
             flat = cv2.rotate(flat, cv2.ROTATE_90_CLOCKWISE)
             to_table = to_table @ np.array([[0, 1, 0], [-1, 0, grid.size[1] - 1], [0, 0, 1]])
-        boxes = (box.mapped(to_table) for box in find_boxes(flat))
+        boxes = (box.mapped(to_table) for box in find_boxes(flat, least_score))
         return [box for box in boxes if depth_inside(region, box.corners.mean(0)) >= 0]
 
     def agreed_boxes(self, picture: Image, region: Points) -> list[Box]:
