@@ -1,11 +1,14 @@
 """What vision tells tracking about one frame. Places are table millimetres."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from numpy.typing import ArrayLike
 
 from referee.game.cards import Card
 from referee.table.geometry import Point, Points, depth_inside
+
+Tint: TypeAlias = tuple[float, float, float]  # blue, green and red, of 255
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,8 @@ class HandSighting:
     heading: Point  # a unit vector from wrist to fingers
     player: str | None  # whose seat the arm leads back to
     holding: float  # the chance that it carries a card; telling only while the hand moves
+    overlaid: float = 0.0  # the chance that the fingers are under another arm, and only guessed
+    tint: Tint | None = None  # of the back of the hand
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from referee.tracking.credit import Approach
 
 FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
 CLEAR_ODDS = 2.0
+NO_HAND_ODDS = -6.0
 SPENT_ODDS = 6.0  # against a card that the player's deck has surely put on another pile
 
 Spent: TypeAlias = Collection[tuple[str | None, Card]]  # owners and cards
@@ -20,6 +21,7 @@ class Claim:
     card: Card
     approach: Approach | None
     rivals: Sequence[Approach] = ()  # other players' hands that fit nearly as well
+    lead: float = 0.0  # in log odds, over the best hand that is left without a card
 
 
 def claims(
@@ -47,7 +49,8 @@ def claims(
             or (a.visit.hidden and a.visit.leaves and not approach.visit.leaves)
         )
         rivals = [a for a in close if a.player != holder.player and (a.owner, card) not in spent]
-        return Claim(card, holder, rivals)
+        runner_up = max([NO_HAND_ODDS, *(odds[a] for a in ranked[len(cards) :])])
+        return Claim(card, holder, rivals, odds[approach] - runner_up)
 
     return [
         claim(card, approach) if approach else Claim(card, None)

@@ -16,6 +16,7 @@ from referee.tracking.visits import Visit
 
 REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
 TOSS_MM = 160  # unless it left a card, which may have been thrown the rest of the way
+UNDER_ARM_MM = 240  # or have gone the rest of the way along the underside of an arm
 AIM_MM = 30  # how far from the middle a hand that plays usually stops
 HIDDEN_ODDS = 2.5  # against a hand having stopped where it went out of sight
 TOSS_ODDS = 5.0  # against a throw, when the card can have gone to no nearer pile
@@ -25,6 +26,7 @@ USUAL_REACH_S = 0.5
 ZONE_SLACK_MM = 30
 LAYOUT_WEIGHT = 1.5  # against 1 for the arm, whose line may cross a neighbour's area
 WAY_WEIGHT = 0.9
+TINT_WEIGHT = 0.8  # no more, since uneven light changes a hand too
 LEAST_WAY_MM = 90  # a shorter stretch points nowhere in particular
 CLEAR_LEAD = 0.55
 DISSENT = 0.15  # of the frames
@@ -91,6 +93,7 @@ def approaches(
         t = visit.arrived
         tossed = visit.leaves and table.in_center(visit.place)
         reach_mm = TOSS_MM if tossed else REACH_MM * (1.5 if visit.hidden else 1)
+        reach_mm = UNDER_ARM_MM if tossed and visit.hidden else reach_mm
         near = {
             pile: distance
             for pile, _, ended in lives
@@ -143,7 +146,8 @@ def _players(
 ) -> tuple[str | None, str | None, str | None]:
     """The player, the lender and the other possible player.
 
-    The witnesses are the seat that the arm leads to, and where the hand came from and went.
+    The witnesses are the seat that the arm leads to, where the hand came from and went, and
+    its color.
     """
     total = visit.votes.total()
     shares = {player: votes / total for player, votes in visit.votes.items()}
@@ -160,11 +164,21 @@ def _players(
     for way in (None if source else visit.came_by, visit.went_by):
         if way and (toward := _seat_toward(visit.place, way, table)):
             shares[toward] = shares.get(toward, 0) + WAY_WEIGHT
-    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
-    if not ranked:
+    if not shares:
         return None, None, None
+    shares = {
+        player: shares.get(player, 0) - TINT_WEIGHT * visit.strangeness.get(player, 0)
+        for player in table.players
+        if player in shares or visit.strangeness
+    }
+    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
     contested = ranked[1:] and shares[ranked[0]] - shares[ranked[1]] < CLEAR_LEAD
-    if ranked[1:] and not source and visit.votes[ranked[1]] > DISSENT * total:
+    if (
+        ranked[1:]
+        and not source
+        and visit.votes[ranked[1]] > DISSENT * total
+        and visit.strangeness.get(ranked[1], 0) < 1
+    ):
         # An arm that lies along a neighbour's passes for that neighbour's second hand.
         contested = contested or any(
             other is not visit

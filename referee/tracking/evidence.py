@@ -8,6 +8,7 @@ from referee.table.geometry import depth_inside
 from referee.table.sightings import Sighting
 from referee.table.zones import Table
 from referee.tracking.bustle import Bustle
+from referee.tracking.center import center_story
 from referee.tracking.count import count_survey
 from referee.tracking.credit import REACH_MM, approaches, laid_nowhere
 from referee.tracking.nertz import SHOWS_WITHIN_S, NertzWatch
@@ -55,14 +56,7 @@ class Evidence:
     def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
         near = approaches(piles, self._visits, self.table, self.rules)
         setting = Setting(self.table.players, self.rules, [start for start, _ in self.gaps])
-        numbered = list(enumerate(piles, 1))
-        stories = {pile: PileStory(n, pile, near[pile], setting) for n, pile in numbered}
-        sure = [play for story in stories.values() for play in story.sure_plays if play.owner]
-        for number, pile in numbered:
-            if stories[pile].in_doubt:
-                spent = {(play.owner, play.card) for play in sure if play.pile != number}
-                stories[pile] = PileStory(number, pile, near[pile], setting, spent)
-        return stories
+        return center_story(near, setting)
 
     def lost_cards(self) -> list[Doubt]:
         visits = [visit for visit in self._visits if visit.left < self.now - SHOWS_WITHIN_S]

@@ -162,11 +162,10 @@ class CenterWatch:
                 ):
                     continue
                 # An ace at another time, or far off, is simply a new pile.
-                slid = (
-                    -SLIDE_S / 2 < new.born - ended < SLIDE_S
-                    and math.dist(old.place, new.place) < SLIDE_MM
-                )
-                if first.rank != ACE or slid:
+                near = math.dist(old.place, new.place) < SLIDE_MM
+                slid = near and -SLIDE_S / 2 < new.born - ended < SLIDE_S
+                follows_on = near or first == old.last_card or first.follows(old.last_card)
+                if slid or (first.rank != ACE and follows_on):
                     old.readings = shown + new.readings
                     self.piles.remove(new)
                     break

@@ -15,6 +15,7 @@ from referee.tracking.claims import CLEAR_ODDS, Claim, Spent, claims
 from referee.tracking.credit import Approach
 from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
 from referee.tracking.races import judge_race, lost_to
+from referee.tracking.visits import Visit
 
 NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
@@ -38,6 +39,7 @@ class _Layer:
     play: Play | None  # None for a card that was there before the video began
     approach: Approach | None = None
     doubt: Doubt | None = None
+    lead: float = 0.0
 
     @property
     def misplayed(self) -> bool:
@@ -81,6 +83,11 @@ class PileStory:
     @property
     def sure_plays(self) -> list[Play]:
         return [layer.play for layer in self._stack if layer.play and not layer.doubt]
+
+    @property
+    def leads(self) -> dict[Visit, float]:
+        """The visits that laid a card here, and how much worse any other would fit."""
+        return {layer.approach.visit: layer.lead for layer in self._stack if layer.approach}
 
     @property
     def in_doubt(self) -> bool:
@@ -139,6 +146,9 @@ class PileStory:
             return  # one pile put on another, as they are gathered
         if cards[-1:] == [card]:
             pass
+        elif cards and not visits and reading.confidence < CLEAR_READING and not self._gap(reading):
+            self._puzzle = reading
+            return
         elif steps := self._steps(self._continues_from(), card, reading):
             self._lay(reading, card, steps)
         elif reading.confidence < CLEAR_READING or all(a.aim > FAR_AIM for a in visits):
@@ -200,10 +210,10 @@ class PileStory:
                     lender=approach.lender,
                     set_off=approach.set_off,
                 )
-            doubt = self._doubt(play, claim, spare_visits=len(visits) > count)
-            self._stack.append(_Layer(claim.card, play, approach, doubt))
+            doubt = self._doubt(play, claim, visits if len(visits) > count else [])
+            self._stack.append(_Layer(claim.card, play, approach, doubt, claim.lead))
 
-    def _doubt(self, play: Play, claim: Claim, spare_visits: bool) -> Doubt | None:
+    def _doubt(self, play: Play, claim: Claim, too_many: list[Approach]) -> Doubt | None:
         where = f"the {play.card} on pile {self._number} at {clock(play.t)}"
         approach = claim.approach
         if approach is None or approach.laid < LAID_ODDS:
@@ -214,8 +224,8 @@ class PileStory:
         if claim.rivals or approach.other_player:
             return Doubt(play.t, self._named([approach, *claim.rivals]), f"who played {where}?")
         skipped = 0 < _ranks_above(self._continues_from()[0], play.card) <= 3
-        if spare_visits and play.misplay and skipped:
-            return Doubt(play.t, self._named([]), f"was a card missed under {where}?")
+        if too_many and play.misplay and skipped:
+            return Doubt(play.t, self._named(too_many), f"was a card missed under {where}?")
         return None
 
     def _take_off(self, reading: Reading) -> None:

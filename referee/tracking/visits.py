@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 
 from referee.table.geometry import Point
 from referee.table.sightings import HandSighting
+from referee.tracking.tints import SeatTints, usual_tint
+from referee.tracking.trails import HIDDEN_AFTER_S, Sample, Trail
 
-FASTEST_MM_S = 3500.0
-HIDDEN_AFTER_S = 0.12  # a moving hand unseen for this long has gone under another arm
-STRANGER_AFTER_S = 0.4  # and after this long, only its owner's arm can be the same hand
 LOST_AFTER_S = 0.9
 COASTING_S = 0.05
 STOP_MM = 14.0  # a hand that stays within this...
@@ -23,12 +22,6 @@ LIKELY = 0.6
 APPROACH_S = 0.5
 CARD_AHEAD_MM = 10.0  # a held card's middle is about this far beyond the fingertips
 TIMING_S = 0.025  # how well a stop is timed when no frame of the approach is missing
-
-
-@dataclass(frozen=True)
-class _Sample:
-    t: float
-    hand: HandSighting
 
 
 @dataclass(eq=False)
@@ -45,6 +38,7 @@ class Visit:
     came_by: Point | None = None  # the far end of its way here, as far as that was seen
     went_by: Point | None = None
     votes: Counter[str] = field(default_factory=Counter)
+    strangeness: dict[str, float] = field(default_factory=dict)  # of its color, to each seat
     holding_in: list[float] = field(default_factory=list)
     holding_out: list[float] = field(default_factory=list)
 
@@ -73,36 +67,23 @@ def _mean_chance(chances: list[float]) -> float:
 class _Track:
     def __init__(self, number: int) -> None:
         self.number = number
-        self.samples: list[_Sample] = []
+        self._trail = Trail()
         self.visit: Visit | None = None
         self._stopped_at: Point = (math.inf, math.inf)
         self._staying = False
 
-    def cost(self, t: float, hand: HandSighting) -> float:
-        """Under 1 if `hand` could be this track's next sample."""
-        last = self.samples[-1]
-        gap = t - last.t
-        if (
-            gap > HIDDEN_AFTER_S
-            and self.visit
-            and self.visit.hidden
-            and hand.player == last.hand.player
-        ):
-            return 0.3 + math.dist(self.visit.place, hand.tip) / 300
-        if gap > STRANGER_AFTER_S:
-            return math.inf
-        x, y = last.hand.tip
-        if len(self.samples) > 1:
-            before = self.samples[-2]
-            ahead = min(gap, 0.1) / (last.t - before.t) * 0.8
-            x, y = x + (x - before.hand.tip[0]) * ahead, y + (y - before.hand.tip[1]) * ahead
-        slip = math.dist((x, y), hand.tip) / (40 + FASTEST_MM_S * min(gap, 0.15) * 0.6)
-        turn = math.dist(last.hand.heading, hand.heading)
-        return 0.8 * slip + 0.6 * turn + 0.15 * (last.hand.player != hand.player) + gap / 2
+    @property
+    def samples(self) -> list[Sample]:
+        return self._trail.samples
 
-    def add(self, sample: _Sample) -> Visit | None:
+    def cost(self, t: float, hand: HandSighting) -> float:
+        return self._trail.cost(
+            t, hand, self.visit.place if self.visit and self.visit.hidden else None
+        )
+
+    def add(self, sample: Sample) -> Visit | None:
         """Returns a visit if one begins with this sample."""
-        self.samples = [s for s in self.samples if s.t > sample.t - 2 * APPROACH_S] + [sample]
+        self._trail.add(sample)
         away = math.dist(sample.hand.tip, self._stopped_at)
         if self.visit and self.visit.hidden and self.samples[-2:][0].t < self.visit.arrived:
             self.visit.left = max(sample.t, self.visit.arrived)
@@ -132,7 +113,7 @@ class _Track:
             still += 1
         return self._stop(still) if sample.t - self.samples[-still].t >= STOP_S else self._turn()
 
-    def _under_way(self) -> list[_Sample]:
+    def _under_way(self) -> list[Sample]:
         since = max(
             self.visit.left if self.visit else -math.inf, self.samples[-1].t - 2 * APPROACH_S
         )
@@ -153,7 +134,7 @@ class _Track:
         self.visit, self._stopped_at, visit.left = visit, visit.place, way[-2].t
         return visit
 
-    def _unseen_stop(self, approach: list[_Sample], t: float, place: Point) -> Visit:
+    def _unseen_stop(self, approach: list[Sample], t: float, place: Point) -> Visit:
         visit = Visit(self.number, t, 2 * COASTING_S, t, place, self.visit, hidden=True)
         visit.came_by = approach[0].hand.tip
         visit.holding_in = [sample.hand.holding for sample in approach]
@@ -220,11 +201,11 @@ class _Track:
         return visit
 
 
-def _vote(visit: Visit, samples: Sequence[_Sample]) -> None:
+def _vote(visit: Visit, samples: Sequence[Sample]) -> None:
     visit.votes.update(s.hand.player for s in samples if s.hand.player)
 
 
-def _arrival(approach: list[_Sample], first_still: _Sample, stop: Point) -> tuple[float, float]:
+def _arrival(approach: list[Sample], first_still: Sample, stop: Point) -> tuple[float, float]:
     """A hand brakes evenly, so the root of its distance from the stop falls in a straight line."""
     if len(approach) < 2:
         return first_still.t, 0.3
@@ -241,6 +222,7 @@ class HandTracker:
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
         self._started = 0
+        self._tints = SeatTints()
 
     def follow(self, t: float, hands: Sequence[HandSighting]) -> list[Visit]:
         """Returns the visits that begin in this frame."""
@@ -260,7 +242,14 @@ class HandTracker:
                 self._started += 1
                 owners[index] = _Track(self._started)
                 self._tracks.append(owners[index])
-            if visit := owners[index].add(_Sample(t, hand)):
-                visits.append(visit)
+            if visit := owners[index].add(Sample(t, hand)):
+                visits.append(self._tinted(visit, owners[index]))
         unseen = (track for track in self._tracks if track not in owners.values())
-        return visits + [visit for track in unseen if (visit := track.vanish(t))]
+        return visits + [self._tinted(v, track) for track in unseen if (v := track.vanish(t))]
+
+    def _tinted(self, visit: Visit, track: _Track) -> Visit:
+        if tint := usual_tint(s.hand for s in track.samples if s.t > visit.arrived - APPROACH_S):
+            visit.strangeness = self._tints.strangeness(tint)
+            if len(visit.votes) == 1 and visit.came_by and not visit.hidden:
+                self._tints.learn(next(iter(visit.votes)), tint)
+        return visit

@@ -1,0 +1,29 @@
+"""The piles' stories made to agree: a hand lays one card at a time, and a deck has each once."""
+
+from collections.abc import Mapping
+
+from referee.tracking.claims import Spent
+from referee.tracking.credit import Approach
+from referee.tracking.piles import Pile
+from referee.tracking.plays import PileStory, Setting
+
+
+def center_story(near: Mapping[Pile, list[Approach]], setting: Setting) -> dict[Pile, PileStory]:
+    """Piles are numbered in the order of `near`."""
+    numbers = {pile: number for number, pile in enumerate(near, 1)}
+    stories = {pile: PileStory(numbers[pile], pile, near[pile], setting) for pile in near}
+    leads = [(lead, v, pile) for pile, s in stories.items() for v, lead in s.leads.items()]
+    laid_on = {visit: pile for _, visit, pile in sorted(leads, key=lambda claim: claim[0])}
+    own = {pile: [a for a in near[pile] if laid_on.get(a.visit, pile) is pile] for pile in near}
+
+    def retell(pile: Pile, spent: Spent) -> None:
+        stories[pile] = PileStory(numbers[pile], pile, own[pile], setting, spent)
+
+    for pile in near:
+        if len(own[pile]) < len(near[pile]):
+            retell(pile, ())
+    sure = [play for story in stories.values() for play in story.sure_plays if play.owner]
+    for pile, number in numbers.items():
+        if stories[pile].in_doubt:
+            retell(pile, {(play.owner, play.card) for play in sure if play.pile != number})
+    return stories

@@ -1,0 +1,43 @@
+"""The color of hands, as a witness to whose they are. Where hands look alike it says nothing."""
+
+import math
+import statistics
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from referee.table.sightings import HandSighting, Tint
+
+OTHER_TINT = 0.25  # a hand's color drifts by far less as it crosses the table
+REMEMBERED = 16  # stops of each seat: enough for both hands, a partner's, and uneven light
+LEAST_KNOWN = 4
+
+
+def usual_tint(hands: Iterable[HandSighting]) -> Tint | None:
+    if not (tints := [hand.tint for hand in hands if hand.tint]):
+        return None
+    blue, green, red = map(statistics.median, zip(*tints, strict=True))
+    return blue, green, red
+
+
+def unlike(one: Tint | None, other: Tint | None) -> float:
+    """From 0 for the same color to 1 for clearly another. Shadow changes brightness, not hue."""
+    if one is None or other is None:
+        return 0.0
+    blue, green, red = (math.log((a + 10) / (b + 10)) for a, b in zip(one, other, strict=True))
+    return min(1.0, math.hypot(green, 2.5 * (blue - green), 2.5 * (red - green)) / OTHER_TINT)
+
+
+class SeatTints:
+    def __init__(self) -> None:
+        self._seen: dict[str, deque[Tint]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+
+    def learn(self, player: str, tint: Tint) -> None:
+        self._seen[player].append(tint)
+
+    def strangeness(self, tint: Tint) -> dict[str, float]:
+        """From 0 to 1, by the second nearest of a seat's tints: one may be a neighbour's."""
+        return {
+            player: max(0.0, 2 * sorted(unlike(tint, other) for other in seen)[1] - 1)
+            for player, seen in self._seen.items()
+            if len(seen) >= LEAST_KNOWN
+        }

@@ -1,0 +1,56 @@
+"""Hands told apart, on made-up sightings."""
+
+import math
+from dataclasses import replace
+
+from scripted import MIDDLE, Script, plays
+
+from referee.table.sightings import HandSighting
+from referee.tracking.visits import HandTracker
+
+PALE, DARK = (160, 190, 210), (25, 45, 60)
+
+
+def test_hands_that_meet_and_turn_back_keep_their_own_tracks():
+    """By their motion alone, they would seem to have passed through each other."""
+    tracker, visits = HandTracker(), []
+    apart = [300] * 6 + [250, 200, 150, 100, 50, 10, 40, 90, 140] + [190] * 6
+    for frame, x in enumerate(apart):
+        hands = [
+            HandSighting((-x, 0), (0, 1), None, 0.0, tint=PALE),
+            HandSighting((x, 0), (0, 1), None, 0.0, tint=DARK),
+        ]
+        visits += tracker.follow(frame / 30, hands)
+    last = [visit for visit in visits if abs(visit.place[0]) == 190]
+    assert [(visit.place[0], visit.origin.place[0]) for visit in last] == [(-190, -300), (190, 300)]
+
+
+def test_color_is_no_witness_where_all_hands_look_alike():
+    script = Script()
+    for t, (player, card) in enumerate([("Fox", "AS"), ("Owl", "2S"), ("Hare", "3S")], 1):
+        script.play(player, card, 2 * t)
+    alike = [
+        replace(s, hands=tuple(replace(hand, tint=DARK) for hand in s.hands))
+        for s in script.sightings(8)
+    ]
+    judged = script.judge(alike)
+    assert [player for player, _, _ in plays(judged)] == ["Fox", "Owl", "Hare"]
+    assert not any("who played" in doubt for s in judged.scores for doubt in s.count.doubts)
+
+
+def test_one_stop_lays_one_card():
+    script, beside = Script(), MIDDLE.moved(92, 0)
+    script.play("Fox", "AS", 2)
+    script.play("Hare", "AH", 2.5, beside)
+    script.play("Owl", "2S", 5)
+    script.play("Lynx", "2H", 5.2, beside)
+
+    def pushed_aside(hand):
+        near = hand.player == "Owl" and math.dist(hand.tip, MIDDLE.point) < 250
+        return replace(hand, tip=(hand.tip[0] + 48, hand.tip[1])) if near else hand
+
+    judged = script.judge(
+        replace(s, hands=tuple(map(pushed_aside, s.hands))) for s in script.sightings(7)
+    )
+    assert plays(judged)[2:] == [("Owl", "2S", 1), ("Lynx", "2H", 2)]
+    assert not judged.races
