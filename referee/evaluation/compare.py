@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from referee.game.events import Play, Race
+from referee.game.events import FoulKind, Play, Race
 from referee.game.report import Foul, Report
 from referee.game.scoring import Score
 
@@ -48,7 +48,7 @@ class Tallies:
             (abs(a.t - b.t), i, j)
             for i, a in enumerate(truth)
             for j, b in enumerate(seen)
-            if a.card == b.card and same(a, b) and abs(a.t - b.t) <= window_s
+            if same(a, b) and abs(a.t - b.t) <= window_s
         )
         pairs: dict[int, int] = {}
         for _, i, j in options:
@@ -81,9 +81,18 @@ def _brief(event: Play | Race | Foul) -> str:
     return f"{what} {event.card} on pile {event.pile} at {event.t:.2f} s by {who}"
 
 
+def _same_foul(one: Foul, other: Foul) -> bool:
+    """Of two cards that land at once, either may be named."""
+    if one.kind == other.kind == FoulKind.BOTH_HANDS:
+        return one.player == other.player
+    return (one.kind, one.card) == (other.kind, other.card)
+
+
 def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
     tallies = Tallies(Counter(hands=1))
-    plays = tallies.pair("plays", truth.plays, final.plays, PLAY_WINDOW_S, lambda *_: True)
+    plays = tallies.pair(
+        "plays", truth.plays, final.plays, PLAY_WINDOW_S, lambda a, b: a.card == b.card
+    )
     renumbered: dict[int, int] = {}
     for (true, seen), count in Counter((a.pile, b.pile) for a, b in plays).most_common():
         if true not in renumbered and seen not in renumbered.values():
@@ -97,7 +106,7 @@ def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
         truth.races,
         final.races,
         EVENT_WINDOW_S,
-        lambda a, b: len({*a.players} & {*b.players}) > 1,
+        lambda a, b: a.card == b.card and len({*a.players} & {*b.players}) > 1,
     )
     tallies.counts["clear_races"] = sum((r.margin_ms or 0) >= CLEAR_MARGIN_MS for r in truth.races)
     for true_race, race in races:
@@ -109,7 +118,7 @@ def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
             f"wrong verdict: {_brief(race)}",
         )
         tallies.margin_errors.append(abs((true_race.margin_ms or 0) - (race.margin_ms or 0)))
-    tallies.pair("fouls", truth.fouls, final.fouls, EVENT_WINDOW_S, lambda a, b: a.kind == b.kind)
+    tallies.pair("fouls", truth.fouls, final.fouls, EVENT_WINDOW_S, _same_foul)
     tallies.check_scores("at_call", truth.scores, at_call.scores)
     tallies.check_scores("after_spread", truth.scores, final.scores)
     call, called = truth.call, final.call
