@@ -35,6 +35,8 @@ def judge_race(
     margin = second.t - first.t
     uncertainty = math.hypot(first.visit.uncertainty_s, second.visit.uncertainty_s)
     clear = margin > uncertainty * (1 if first is stayed else AGAINST_THE_CARD)
+    if first is not stayed and first.visit.origin is None:
+        clear = False  # a hand that came from nowhere may be no hand at all
     race = Race(
         first.t,
         play.pile,

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterable
 
 from referee.table.sightings import HandSighting, Tint
@@ -10,6 +10,8 @@ from referee.table.sightings import HandSighting, Tint
 OTHER_TINT = 0.25  # a hand's color drifts by far less as it crosses the table
 REMEMBERED = 16  # stops of each seat: enough for both hands, a partner's, and uneven light
 LEAST_KNOWN = 4
+ALIKE = 0.5
+STRANGEST = 1.0
 
 
 def usual_tint(hands: Iterable[HandSighting]) -> Tint | None:
@@ -20,24 +22,27 @@ def usual_tint(hands: Iterable[HandSighting]) -> Tint | None:
 
 
 def unlike(one: Tint | None, other: Tint | None) -> float:
-    """From 0 for the same color to 1 for clearly another. Shadow changes brightness, not hue."""
+    """0 for the same color, and 1 or more for another. Shadow changes brightness, not hue."""
     if one is None or other is None:
         return 0.0
     blue, green, red = (math.log((a + 10) / (b + 10)) for a, b in zip(one, other, strict=True))
-    return min(1.0, math.hypot(green, 2.5 * (blue - green), 2.5 * (red - green)) / OTHER_TINT)
+    return math.hypot(green, 2.5 * (blue - green), 2.5 * (red - green)) / OTHER_TINT
 
 
 class SeatTints:
     def __init__(self) -> None:
-        self._seen: dict[str, deque[Tint]] = defaultdict(lambda: deque(maxlen=REMEMBERED))
+        self._seen: dict[str, deque[Tint]] = {}
 
     def learn(self, player: str, tint: Tint) -> None:
-        self._seen[player].append(tint)
+        self._seen.setdefault(player, deque(maxlen=REMEMBERED)).append(tint)
 
     def strangeness(self, tint: Tint) -> dict[str, float]:
-        """From 0 to 1, by the second nearest of a seat's tints: one may be a neighbour's."""
-        return {
-            player: max(0.0, 2 * sorted(unlike(tint, other) for other in seen)[1] - 1)
+        """For each seat, by the nearest quarter of its tints: a few may be a neighbour's."""
+        apart = {
+            player: sorted(unlike(tint, other) for other in seen)[len(seen) // 4]
             for player, seen in self._seen.items()
             if len(seen) >= LEAST_KNOWN
         }
+        if min(apart.values(), default=1) >= 1:  # a sleeve, or a stranger
+            return {}
+        return {player: min(max(0.0, a - ALIKE), STRANGEST) for player, a in apart.items()}

@@ -41,7 +41,9 @@ class Trail:
         gap, stranger = t - last.t, last.hand.player != hand.player
         if gap > HIDDEN_AFTER_S and lost_at and not stranger:
             return (
-                0.3 + math.dist(lost_at, hand.tip) / 300 + TINT_COST * unlike(self.tint, hand.tint)
+                0.3
+                + math.dist(lost_at, hand.tip) / 300
+                + TINT_COST * min(1, unlike(self.tint, hand.tint))
             )
         if gap > STRANGER_AFTER_S:
             return math.inf
@@ -58,6 +60,6 @@ class Trail:
             + gap / 2
             + TURN_COST * math.dist(last.hand.heading, hand.heading)
             + SEAT_COST * stranger
-            + TINT_COST * unlike(self.tint, hand.tint)
+            + TINT_COST * min(1, unlike(self.tint, hand.tint))
             + YOUNG_COST * (len(self.samples) < YOUNG)
         )
