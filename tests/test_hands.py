@@ -54,3 +54,32 @@ def test_one_stop_lays_one_card():
     )
     assert plays(judged)[2:] == [("Owl", "2S", 1), ("Lynx", "2H", 2)]
     assert not judged.races
+
+
+def test_a_rival_from_nowhere_never_wins_against_the_card_that_stayed():
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.offer("Owl", "2S", 4)
+    script.play("Hare", "2S", 4.3)
+
+    def seen(t, hand):
+        return hand.player != "Owl" or t > 3.8
+
+    judged = script.judge(
+        replace(s, hands=tuple(h for h in s.hands if seen(s.t, h))) for s in script.sightings(6)
+    )
+    assert [(race.first, race.wrong_card_stayed) for race in judged.races] == [(None, False)]
+
+
+def test_a_hand_that_goes_the_last_of_the_way_under_an_arm_is_credited():
+    script, far = Script(), MIDDLE.moved(-300, 180)
+    script.play("Fox", "AS", 2, far)
+    script.play("Hare", "2S", 4, far)
+
+    def in_sight(hand):
+        return hand.player != "Hare" or math.dist(hand.tip, far.point) > 300
+
+    judged = script.judge(
+        replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)
+    )
+    assert plays(judged)[1] == ("Hare", "2S", 1)

@@ -1,6 +1,7 @@
 """What happens to a camera in the middle of a hand."""
 
 import itertools
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
 from referee.table.sightings import HandSighting
 from referee.table.table_file import TableFile
-from referee.vision import lookout
+from referee.vision import lookout, overhead
 from referee.vision.bumps import Footing, Landmarks
 
 
@@ -127,3 +128,14 @@ def test_cards_gathered_from_a_plain_cloth_are_no_bump():
                 cloth[top : top + 17, x : x + 12] = 240
         assert landmarks.check(cloth, frame / 30) is Footing.STEADY
         landmarks.remember(cloth, everywhere, frame / 30)
+
+
+def test_a_face_that_the_finder_doubts_is_still_read(frames, view, opening_plays, monkeypatch):
+    real = overhead.find_boxes
+
+    def doubting(picture, least_score):
+        boxes = [replace(box, score=box.score / 10) for box in real(picture)]
+        return [box for box in boxes if box.score > least_score]
+
+    monkeypatch.setattr(overhead, "find_boxes", doubting)
+    assert played(judged(itertools.islice(frames(), 100), view))[:1] == opening_plays[:1]

@@ -582,3 +582,17 @@ def test_a_hand_loses_to_a_card_that_landed_before_it_left():
     script.offer("Owl", "2S", 4.7)
     script.play("Fox", "3S", 5.55)
     assert [(str(r.card), r.players) for r in script.judged(8).races] == [("2S", ("Hare", "Owl"))]
+
+
+def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
+    script = opened()
+
+    def misread(look):
+        cards = [replace(c, card=Card.parse("2S"), confidence=0.65) for c in look.cards]
+        return replace(look, cards=tuple(c for c in cards if math.dist(c.middle, MIDDLE.point) < 9))
+
+    judged = script.judge(
+        replace(s, looks=tuple(map(misread, s.looks))) if 4 < s.t < 4.15 else s
+        for s in script.sightings(6)
+    )
+    assert plays(judged) == [("Fox", "AS", 1)]

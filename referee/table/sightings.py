@@ -52,7 +52,6 @@ class HandSighting:
     heading: Point  # a unit vector from wrist to fingers
     player: str | None  # whose seat the arm leads back to
     holding: float  # the chance that it carries a card; telling only while the hand moves
-    overlaid: float = 0.0  # the chance that the fingers are under another arm, and only guessed
     tint: Tint | None = None  # of the back of the hand
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.table.geometry import Image, Points, depth_inside
-from referee.table.sightings import HandSighting
+from referee.table.sightings import HandSighting, Tint
 from referee.table.zones import Table
 from referee.vision import model_io, networks
 from referee.vision.model_io import ARM_CELL, ARM_MM
@@ -16,6 +16,7 @@ from referee.vision.overhead import Grid
 CELL_MM = ARM_MM * ARM_CELL
 LEAST_PALM_CHANCE = 0.2
 SAME_LINE = math.cos(2 * math.radians(30))
+KNUCKLES_CELLS = 4.5  # from the fingertips
 FOREARM_CELLS = 11
 WRIST_BENDS = np.radians(np.arange(-48, 49, 6))
 ELBOW_BENDS = np.radians(np.arange(-90, 91, 7.5))
@@ -54,8 +55,16 @@ def find_arms(frame: Image, background: Image, grid: Grid, table: Table) -> Arms
         x, y = (origin + tip * CELL_MM).tolist()
         holding = 1 / (1 + math.exp(-cell[model_io.HOLDING]))
         seat = table.nearest_seat(root).name
-        hands.append(HandSighting((x, y), (heading.real, heading.imag), seat, holding))
+        tint = _tint(frame, complex(*tip) - KNUCKLES_CELLS * heading)
+        hands.append(HandSighting((x, y), (heading.real, heading.imag), seat, holding, tint))
     return mask, tuple(hands)
+
+
+def _tint(frame: Image, cell: complex) -> Tint:
+    middle = (cell.real + 0.5) * ARM_CELL - 0.5, (cell.imag + 0.5) * ARM_CELL - 0.5
+    pixels = cv2.getRectSubPix(frame, (5, 5), middle).reshape(-1, 3)
+    blue, green, red = np.sort(pixels, 0)[len(pixels) // 2].tolist()
+    return blue, green, red
 
 
 def _run(lines: Image, start: complex, ways: Image, cells: int) -> Image:
