@@ -1,4 +1,4 @@
-"""Hands told apart, on made-up sightings."""
+"""Hands that cross, hide or go unseen, on made-up sightings."""
 
 import math
 from dataclasses import replace
@@ -83,3 +83,38 @@ def test_a_hand_that_goes_the_last_of_the_way_under_an_arm_is_credited():
         replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)
     )
     assert plays(judged)[1] == ("Hare", "2S", 1)
+
+
+def test_an_unreadable_card_that_was_surely_laid_is_taken_to_be_legal():
+    script = Script(nertz_size=1)
+    script.play("Fox", "AS", 2)
+    script.play("Hare", "2S", 4)
+    script.shed_nertz("Owl", 3)
+
+    def glared(look):
+        cards = (replace(c, card=None, confidence=0.3) if c.name == "2S" else c for c in look.cards)
+        return replace(look, cards=tuple(cards))
+
+    judged = script.judge(
+        replace(s, looks=tuple(map(glared, s.looks))) for s in script.sightings(8)
+    )
+    assert (plays(judged)[1], judged.plays[1].inferred) == (("Hare", "2S", 1), True)
+    assert [score.sure for score in judged.scores] == [True, True, False, True]
+
+
+def test_a_new_ace_is_not_taken_for_one_that_is_being_slid():
+    script, slid_to = Script(), MIDDLE.moved(130, 0)
+    ace = script.piece("Fox", "AS")
+    script.play("Fox", "AS", 2)
+    script.reach("Lynx", 5.2, MIDDLE, takes=ace, then=lambda: script.stage.lift(ace))
+    script.play("Hare", "AS", 5, MIDDLE.moved(-150, 0))
+    script.reach("Owl", 6.5, slid_to, then=lambda: script.stage.put(ace, slid_to))
+    assert plays(script.judged(9)) == [("Fox", "AS", 1), ("Hare", "AS", 2)]
+
+
+def test_a_nertz_card_taken_before_the_pile_was_first_read_is_counted():
+    script = Script()
+    script.shed_nertz("Owl", 1)
+    script.play("Fox", "AS", 2.5)
+    late = (replace(s, looks=()) if s.t < 1.9 else s for s in script.sightings(6))
+    assert script.judge(late).scores[1].count.nertz_left == 2

@@ -45,6 +45,7 @@ class Evidence:
         for visit in self._hands.follow(t, sighting.hands):
             if depth_inside(self.table.center, visit.place) > -REACH_MM:
                 self._visits.append(visit)
+                self.center.visited(visit)
             for watch in self.nertz:
                 watch.visited(visit)
         watches: list[CenterWatch | NertzWatch] = [self.center, *self.nertz]

@@ -21,6 +21,7 @@ MOST_UNCOUNTED = 3  # a pile that vanishes with more was put away, not played ou
 SURE_READING = 0.9
 CERTAIN_READING = 0.985  # enough to tell two cards of one rank apart
 SHOWS_WITHIN_S = 1.0  # of a hand leaving it, a pile has been read
+FIRST_MOVE_S = 2.0
 ROUND_TRIP_S = 0.8  # no hand puts a card away and comes back for the next any sooner
 
 
@@ -79,10 +80,21 @@ class NertzWatch:
     ) -> list[NertzCount]:
         readings = [r for r in self._history(since, first_play) if r.first_seen < end]
         size = rules.pile_size(self.seat.name)
+        if readings and self._taken_before_seen(readings[0], first_play):
+            first = readings[0]
+            start = first.first_seen - FIRST_MOVE_S
+            readings.insert(0, Reading(Top.UNREADABLE, first.place, start, start, 0.0))
         counts = _count_down(self.seat.name, size, readings, self._visits)
         if counts and counts[-1].left and isinstance(readings[-1].top, Card) and now < end:
             counts += self._taken_unseen(counts[-1], readings[-1], now)
         return counts
+
+    def _taken_before_seen(self, first: Reading, first_play: float) -> bool:
+        """The pile was first read as play began, after a hand had taken a card from it."""
+        near = _at_pile(
+            self._visits, replace(first, last_seen=first.first_seen - FIRST_MOVE_S), first
+        )
+        return first.first_seen > first_play - FIRST_MOVE_S and bool(near) and near[-1].takes
 
     def _taken_unseen(self, count: NertzCount, last: Reading, now: float) -> list[NertzCount]:
         """The hand that took the top card may go on hiding the pile."""

@@ -8,6 +8,7 @@ from referee.game.cards import ACE, Card
 from referee.table.geometry import Point, depth_inside
 from referee.table.sightings import CardSighting, Look
 from referee.table.zones import Table
+from referee.tracking.visits import Visit
 
 ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
 TOSSED_MM = 85  # the next card of the suit still belongs to the pile from this far
@@ -106,6 +107,10 @@ class CenterWatch:
         self.piles: list[Pile] = []
         self.swept = False
         self._opening: list[tuple[float, Look]] = []
+        self._visits: list[Visit] = []
+
+    def visited(self, visit: Visit) -> None:
+        self._visits = [v for v in self._visits if v.left > visit.arrived - COVERED_S] + [visit]
 
     def see(self, t: float, look: Look) -> bool:
         """Returns whether anything is news."""
@@ -165,10 +170,22 @@ class CenterWatch:
                 near = math.dist(old.place, new.place) < SLIDE_MM
                 slid = near and -SLIDE_S / 2 < new.born - ended < SLIDE_S
                 follows_on = near or first == old.last_card or first.follows(old.last_card)
-                if slid or (first.rank != ACE and follows_on):
+                if (slid and not self._came_from_a_layout(new)) or (
+                    first.rank != ACE and follows_on
+                ):
                     old.readings = shown + new.readings
                     self.piles.remove(new)
                     break
+
+    def _came_from_a_layout(self, pile: Pile) -> bool:
+        first = pile.readings[0]
+        there = [
+            visit
+            for visit in self._visits
+            if visit.arrived < first.first_seen and math.dist(visit.place, first.place) < ON_PILE_MM
+        ]
+        origin = there[-1].origin if there and there[-1].leaves else None
+        return bool(origin and not self._table.in_center(origin.place))
 
 
 def _cost(pile: Pile, card: CardSighting) -> float:

@@ -73,6 +73,8 @@ class PileStory:
                 self._explain(reading, reading.top)
             elif reading.top == Top.UNREADABLE:
                 self._puzzle = reading
+        if self._puzzle and self._puzzle.confidence < CLEAR_READING:
+            self._assume_legal(self._puzzle)
         if pile.ended is not None:
             self._vanish(next(r for r in pile.readings if r.first_seen == pile.ended))
 
@@ -168,6 +170,19 @@ class PileStory:
         else:
             self._lay(reading, card, 1, FoulKind.WRONG_CARD if cards else FoulKind.NO_ACE)
         self._since, self._puzzle = reading.last_seen, None
+
+    def _assume_legal(self, unclear: Reading) -> None:
+        """A card that was surely laid but can't be read is most likely the next in order."""
+        laid = [
+            a for a in self._between(unclear) if a.laid > SURELY_LAID_ODDS and not a.from_center
+        ]
+        if not (laid and self._stack) or (top := self._stack[-1].card).rank + len(laid) > KING:
+            return
+        self._lay(unclear, Card(top.rank + len(laid), top.suit), len(laid))
+        reason = f"the top card of pile {self._number} is unreadable, and was taken to be legal"
+        doubt = self._stack[-1].doubt or Doubt(laid[-1].t, self._named(laid), reason)
+        self._stack[-1] = replace(self._stack[-1], doubt=doubt)
+        self._since, self._puzzle = unclear.last_seen, None
 
     def _continues_from(self) -> list[Card | None]:
         """The top card; and if that is of the wrong suit, the card that it was taken for."""
