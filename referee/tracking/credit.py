@@ -12,6 +12,7 @@ from referee.game.rules import Borrowing, HouseRules
 from referee.table.geometry import Point, depth_inside
 from referee.table.zones import Table
 from referee.tracking.piles import SLIDE_S, Pile, Top
+from referee.tracking.tints import STRANGEST
 from referee.tracking.visits import Visit
 
 REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
@@ -177,7 +178,7 @@ def _players(
         ranked[1:]
         and not source
         and visit.votes[ranked[1]] > DISSENT * total
-        and visit.strangeness.get(ranked[1], 0) < 1
+        and visit.strangeness.get(ranked[1], 0) < STRANGEST
     ):
         # An arm that lies along a neighbour's passes for that neighbour's second hand.
         contested = contested or any(

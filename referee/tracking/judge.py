@@ -102,8 +102,8 @@ def _heard(evidence: Evidence, countdowns: phases.Countdowns, end: float) -> Cal
     call = evidence.heard
     if call is None or not evidence.since <= call.t <= min(end, evidence.now + 0.1):
         return None
-    emptied = phases.first_emptied([[c for c in counts if c.t <= call.t] for counts in countdowns])
-    return replace(call, by=call.by or (emptied.player if emptied else None))
+    emptied = phases.emptied_piles([[c for c in counts if c.t <= call.t] for counts in countdowns])
+    return replace(call, by=call.by or (emptied[0].player if emptied else None))
 
 
 def _in_time(event: Event, call: Call) -> list[Event]:

@@ -72,19 +72,19 @@ def with_tidying_doubted(countdowns: Countdowns, last_play: float) -> Countdowns
     ]
 
 
-def first_emptied(countdowns: Countdowns) -> NertzCount | None:
+def emptied_piles(countdowns: Countdowns) -> list[NertzCount]:
+    """The earliest first."""
     emptied = (counts[-1] for counts in countdowns if counts and counts[-1].left == 0)
-    return min(emptied, key=lambda count: count.t, default=None)
+    return sorted(emptied, key=lambda count: count.t)
 
 
 def inferred_call(
     countdowns: Countdowns, last_play: float, misplays: Sequence[float], bustle: Bustle, now: float
 ) -> Call | None:
     """It takes an empty Nertz pile, and a table that has stopped."""
-    emptied = [counts[-1] for counts in countdowns if counts and counts[-1].left == 0]
-    if not emptied:
+    if not (emptied := emptied_piles(countdowns)):
         return None
-    stop = max(last_play, min(count.t for count in emptied) + LAST_CARD_S)
+    stop = max(last_play, emptied[0].t + LAST_CARD_S)
     # A player may play on before calling. Of two who could call, it was the first to rest.
     rests = {
         counts[0].player: _rest(bustle, counts[0].player, stop) for counts in countdowns if counts
