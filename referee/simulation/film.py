@@ -11,9 +11,9 @@ from referee.simulation.art import ink, surfaces
 from referee.simulation.art.library import Library
 from referee.simulation.body import Body, Reach, pointing
 from referee.simulation.props import Deck
-from referee.simulation.sprites import Shadow, paint
+from referee.simulation.sprites import Layer, Shadow, layer_of, paint
 from referee.simulation.timeline import Arm, TableTop, Timeline
-from referee.table.geometry import Image, Pose, project, scaling
+from referee.table.geometry import Image, Point, Pose, project, scaling
 
 SHUTTER_S = 1 / 80
 CARD_REACH_MM = 60  # from a card's middle to beyond its corners and their shadow
@@ -45,6 +45,7 @@ class Camera:
         self._card_shadow = Shadow(rng.uniform(0.15, 0.4), (0.5, 0.7))
         x, y = rng.normal(0, 12, 2)
         self._arm_shadow = Shadow(rng.uniform(0.15, 0.4), (x, y), 21)
+        self._arm_layers: dict[Arm, tuple[object, list[Layer]]] = {}  # most arms are at rest
         self._bare = self._bare_table()
         self._laid = self._bare.copy()
         width, height = self._venue.size
@@ -101,19 +102,30 @@ class Camera:
             self._laid[top:bottom, left:right] = cv2.GaussianBlur(patch, (3, 3), BLUR_PX)
 
     def _paint_arm(self, canvas: Image, arm: Arm, t: float) -> None:
-        view, body, stroke = self._venue.view, self._bodies[arm.person], arm.stroke(t)
+        stroke = arm.stroke(t)
         before, after = project(
-            view, [stroke.pose(t + way * SHUTTER_S / 2).point for way in (-1, 1)]
+            self._venue.view, [stroke.pose(t + way * SHUTTER_S / 2).point for way in (-1, 1)]
         )
         x, y = after - before
+        posture = stroke, stroke.pose(t), x, y
+        if arm not in self._arm_layers or self._arm_layers[arm][0] != posture:
+            self._arm_layers[arm] = posture, self._layers(arm, t, (x, y))
+        for layer in self._arm_layers[arm][1]:
+            layer.onto(canvas)
+
+    def _layers(self, arm: Arm, t: float, smear_px: Point) -> list[Layer]:
+        view, size, body = self._venue.view, self._venue.size, self._bodies[arm.person]
+        layers = []
         if held := arm.held(t):
             sprite = self._decks[held.piece.deck].sprite(held)
-            paint(canvas, sprite, held.pose, view, self._card_shadow, (x, y))
+            layers.append(layer_of(size, sprite, held.pose, view, self._card_shadow, smear_px))
         reach = arm.reach(t, self._venue)
         for index, (sprite, pose) in enumerate(body.parts(reach)):
-            paint(canvas, sprite, pose, view, self._arm_shadow, (x, y) if index == 0 else (0, 0))
+            smear = smear_px if index == 0 else (0, 0)
+            layers.append(layer_of(size, sprite, pose, view, self._arm_shadow, smear))
         if head := self._leaning_head(arm, reach):
-            paint(canvas, body.head, head, view, self._arm_shadow)
+            layers.append(layer_of(size, body.head, head, view, self._arm_shadow))
+        return [layer for layer in layers if layer]
 
     def _leaning_head(self, arm: Arm, reach: Reach) -> Pose | None:
         if math.dist(reach.shoulder, arm.shoulder) < LEAN_SHOWS_HEAD_MM + 120:

@@ -57,6 +57,19 @@ def card_sprite(picture: Image, width_mm: float, rim: float = 0.0, gain: float =
     return Sprite.cut(worn, rounded(width, height, 7), width_mm, CARD_LENGTH_MM)
 
 
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A sprite as the camera sees it, ready to go onto any number of frames."""
+
+    window: tuple[slice, slice]
+    colors: Image
+    clear: Image  # how much of what is behind shows
+
+    def onto(self, canvas: Image) -> None:
+        region = canvas[self.window]
+        region[:] = cv2.add(cv2.multiply(region, self.clear, scale=1 / 255), self.colors)
+
+
 def paint(
     canvas: Image,
     sprite: Sprite,
@@ -66,14 +79,28 @@ def paint(
     smear_px: Point = (0.0, 0.0),
 ) -> None:
     """Paint onto `canvas`, where `view` maps table millimetres to its pixels."""
+    height, width = canvas.shape[:2]
+    if layer := layer_of((width, height), sprite, pose, view, shadow, smear_px):
+        layer.onto(canvas)
+
+
+def layer_of(
+    canvas_size: tuple[int, int],
+    sprite: Sprite,
+    pose: Pose,
+    view: Matrix,
+    shadow: Shadow = NO_SHADOW,
+    smear_px: Point = (0.0, 0.0),
+) -> Layer | None:
+    """None if the sprite is out of view."""
     matrix = view @ sprite.placed(pose)
     height, width = sprite.pixels.shape[:2]
     outline = project(matrix, rectangle(0, 0, width, height))
     pad = 2 + shadow.softness_px + np.abs(shadow.offset_px) + np.abs(smear_px)
     left, top = np.maximum(outline.min(0) - pad, 0).astype(int)
-    right, bottom = np.minimum(outline.max(0) + pad, canvas.shape[1::-1]).astype(int)
+    right, bottom = np.minimum(outline.max(0) + pad, canvas_size).astype(int)
     if right <= left or bottom <= top:
-        return
+        return None
     size = int(right - left), int(bottom - top)
     shift = np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]])
     layer = cv2.warpPerspective(sprite.pixels, shift @ matrix, size)
@@ -86,11 +113,11 @@ def paint(
         alpha = cv2.add(
             alpha, cv2.multiply(shade, cv2.bitwise_not(alpha), scale=shadow.darkness / 255)
         )
-    region = canvas[top:bottom, left:right]
-    behind = cv2.multiply(
-        region, cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2BGR), scale=1 / 255
+    return Layer(
+        np.s_[top:bottom, left:right],
+        cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR),
+        cv2.cvtColor(cv2.bitwise_not(alpha), cv2.COLOR_GRAY2BGR),
     )
-    region[:] = cv2.add(behind, cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR))
 
 
 def smeared(picture: Image, travel_px: Point) -> Image:
