@@ -44,14 +44,15 @@ class Tallies:
         window_s: float,
         same: Callable[[E, E], bool],
     ) -> list[tuple[E, E]]:
+        """Two players may start piles with one ace at once, so the player counts before the time."""
         options = sorted(
-            (abs(a.t - b.t), i, j)
+            (_who(a) != _who(b), abs(a.t - b.t), i, j)
             for i, a in enumerate(truth)
             for j, b in enumerate(seen)
             if same(a, b) and abs(a.t - b.t) <= window_s
         )
         pairs: dict[int, int] = {}
-        for _, i, j in options:
+        for *_, i, j in options:
             if i not in pairs and j not in pairs.values():
                 pairs[i] = j
         self.counts.update(
@@ -75,10 +76,13 @@ class Tallies:
         self.counts[f"{name}_unsure"] += sum(not score.sure for score in seen)
 
 
+def _who(event: Play | Race | Foul) -> tuple[str, ...] | str | None:
+    return event.players if isinstance(event, Race) else event.player
+
+
 def _brief(event: Play | Race | Foul) -> str:
-    who = event.players if isinstance(event, Race) else event.player
     what = event.kind if isinstance(event, Foul) else type(event).__name__.lower()
-    return f"{what} {event.card} on pile {event.pile} at {event.t:.2f} s by {who}"
+    return f"{what} {event.card} on pile {event.pile} at {event.t:.2f} s by {_who(event)}"
 
 
 def _same_foul(one: Foul, other: Foul) -> bool:

@@ -116,6 +116,7 @@ class Tally:
     nertz_left: int
     center_doubt: str | None = None
     nertz_doubt: str | None = None
+    lookalikes: tuple[str, ...] = ()  # players whose backs may have been mixed up with these
 
 
 @dataclass(frozen=True)

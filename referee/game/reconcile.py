@@ -27,19 +27,40 @@ def center_figures(
         return played
     whole = {height, height + late.total()}
     spread = max(reversed(spreads), key=lambda s: (s.total in whole, s.total))
+    counted = {
+        tally.player: tally.center - (late[tally.player] if spread.total > height else 0)
+        for tally in spread.tallies
+    }
     figures = {}
     for tally in spread.tallies:
-        counted = tally.center - (late[tally.player] if spread.total > height else 0)
-        figures[tally.player] = _center(
-            played[tally.player], counted, tally.center_doubt, spread, spread.total in whole, height
-        )
+        own, backs = played[tally.player], counted[tally.player]
+        if spread.total in whole and tally.lookalikes and backs != own.value:
+            figures[tally.player] = _among_lookalikes(tally, played, counted)
+        else:
+            figures[tally.player] = _center(
+                own, backs, tally.center_doubt, spread, spread.total in whole, height
+            )
     return figures
+
+
+def _clash(played: Figure, counted: int) -> str:
+    return f"{counted} backs were counted in the center, but {played.value} plays were seen"
+
+
+def _among_lookalikes(tally: Tally, played: dict[str, Figure], counted: dict[str, int]) -> Figure:
+    """Backs that look alike tell how many cards their decks have in all; clear plays tell whose."""
+    decks = [name for name in played if name in (tally.player, *tally.lookalikes)]
+    own, backs = played[tally.player], counted[tally.player]
+    agree = sum(counted[name] - played[name].value for name in decks) == 0
+    clear = not any(played[name].doubts for name in decks)
+    reason = f"the backs of {' and '.join(decks)} look alike; count them by hand"
+    return Figure(own.value if agree and clear else backs, (_clash(own, backs), reason))
 
 
 def _center(
     played: Figure, counted: int, doubt: str | None, spread: Spread, whole: bool, height: int
 ) -> Figure:
-    clash = f"{counted} backs were counted in the center, but {played.value} plays were seen"
+    clash = _clash(played, counted)
     if whole and counted == played.value:
         return Figure(counted, played.doubts if doubt else ())
     if whole and not (spread.unknown and counted < played.value):

@@ -73,6 +73,7 @@ class Survey:
     cards: tuple[SpreadCard, ...]
     unexplained: tuple[Point, ...] = ()  # where a card may have been missed
     t: float = 0.0  # of its frame; a survey takes a while, and comes with a later sighting
+    alike: tuple[tuple[str, str], ...] = ()  # decks that are too alike to count apart
 
 
 @dataclass(frozen=True)

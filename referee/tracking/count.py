@@ -20,6 +20,7 @@ def count_survey(t: float, survey: Survey, table: Table) -> Spread:
     center = [card for card in survey.cards if table.in_center(card.middle)]
     others = [card for card in survey.cards if card not in center]
     shared = _center_doubt(center, survey, table)
+    mixable = [*survey.alike, *((card.deck, card.rival) for card in center if card.rival)]
     tallies = []
     for seat in table.seats:
         own = [card for card in center if card.deck == seat.name]
@@ -27,7 +28,14 @@ def count_survey(t: float, survey: Survey, table: Table) -> Spread:
         doubt = weak and f"check the backs at the {where(weak[0].middle, table)}"
         pile = _nertz_pile(others, seat)
         pile_doubt = _nertz_doubt(pile, survey, seat)
-        tallies.append(Tally(seat.name, len(own), len(pile), shared or doubt or None, pile_doubt))
+        lookalikes = tuple(
+            other
+            for other in table.players
+            if (seat.name, other) in mixable or (other, seat.name) in mixable
+        )
+        tallies.append(
+            Tally(seat.name, len(own), len(pile), shared or doubt or None, pile_doubt, lookalikes)
+        )
     unknown = sum(card.face_down and card.deck is None for card in center)
     return Spread(t, tuple(tallies), unknown)
 

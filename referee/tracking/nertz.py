@@ -164,7 +164,7 @@ def _count_down(
             continue
         if isinstance(top, Card) and top in depths:
             gone = depths[top]
-        elif previous and top == Top.UNREADABLE and takes < 1:
+        elif previous and previous.top != Top.BACK and top == Top.UNREADABLE and takes < 1:
             continue
         elif previous:
             removed, sure = _removed(previous, reading, takes)

@@ -4,7 +4,6 @@ Between two clear readings, the rules say how many cards were laid, and the visi
 A clear reading is never bent into a legal one.
 """
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,13 +12,13 @@ from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing,
 from referee.game.rules import HouseRules
 from referee.tracking.claims import CLEAR_ODDS, Claim, Spent, claims
 from referee.tracking.credit import Approach
+from referee.tracking.misreads import with_misreads_settled
 from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
 from referee.tracking.races import judge_race, lost_to
 from referee.tracking.visits import Visit
 
 NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
-CLEAR_ACE = 0.9  # below this, about one reading in seven is wrong
 KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 SURELY_LAID_ODDS = 4.5
 FAR_AIM = 7.0  # too far off to explain a surprising card
@@ -66,7 +65,7 @@ class PileStory:
         self._puzzle: Reading | None = None
         self.lone_ace_taken: Removal | None = None  # unless that was the start of the sweep
         self.lone_misplay_gone: Play | None = None  # taken back, unless that was the sweep
-        for reading in _with_ace_settled(pile.readings):
+        for reading in with_misreads_settled(pile.readings):
             if pile.standing and not self._stack and isinstance(reading.top, Card):
                 self._stand(reading, reading.top)
             elif isinstance(reading.top, Card):
@@ -269,22 +268,6 @@ class PileStory:
         elif top.card.rank == KING - 1 and any(a.laid > CLEAR_ODDS for a in self._between(reading)):
             # Whoever lays a king often turns the pile over in the same movement.
             self._lay(reading, Card(KING, top.card.suit), 1)
-
-
-def _with_ace_settled(readings: list[Reading]) -> list[Reading]:
-    """An ace's one pip is often ornate. If its suit was unclear, the two on it tells."""
-    cards = [(r, r.top) for r in readings if isinstance(r.top, Card)]
-    aces = [r for r, _ in itertools.takewhile(lambda pair: pair[1].rank == ACE, cards)]
-    if not aces or len(aces) == len(cards) or any(r.confidence > CLEAR_ACE for r in aces):
-        return readings
-    reading, two = cards[len(aces)]
-    if (
-        two.rank != ACE + 1
-        or two.suit.red != cards[0][1].suit.red
-        or reading.confidence < CLEAR_ACE
-    ):
-        return readings
-    return [replace(r, top=Card(ACE, two.suit)) if r in aces else r for r in readings]
 
 
 def _ranks_above(top: Card | None, card: Card) -> int:

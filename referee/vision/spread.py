@@ -8,7 +8,7 @@ import numpy as np
 from referee.table import geometry
 from referee.table.geometry import Image, Point, Points, depth_inside, project
 from referee.table.sightings import SpreadCard, Survey
-from referee.vision.backs import Back, softened
+from referee.vision.backs import Back, alike, softened
 from referee.vision.finder import Box
 from referee.vision.guesses import GOOD_MISFIT
 from referee.vision.overhead import Grid
@@ -61,7 +61,7 @@ def survey(
             unexplained.append(
                 _point(project(grid.to_table, (np.median(columns), np.median(rows))))
             )
-    return Survey(tuple(cards), tuple(unexplained))
+    return Survey(tuple(cards), tuple(unexplained), alike=tuple(alike(backs)))
 
 
 def _point(array: Points) -> Point:
