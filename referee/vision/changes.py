@@ -11,6 +11,7 @@ CHANGE_LEVELS = 30  # ink against paper, or paper against a table; a soft shadow
 EXPOSURE_STEP = 0.02
 FROZEN_S = 12.0  # no living arm keeps so still for so long: it is a thing on the table
 ISLAND_S = 0.5  # nor does one end on every side within the zones: that is a row of cards
+LEAST_ARM_MM2 = 6000  # nor is one smaller than a hand: that is a shadow which was remembered
 BUSY_MARGIN_MM = 10
 NEAR_MARGIN_MM = 45  # half a card
 
@@ -67,6 +68,8 @@ class Background:
         count, parts = cv2.connectedComponents(grown(arms, BUSY_MARGIN_MM))
         rooted = np.zeros(count, bool)
         rooted[parts[self._beyond_zones & arms.view(bool)]] = True
+        sizes = np.bincount(parts[arms.view(bool)], minlength=count)
+        rooted &= sizes * ARM_MM**2 > LEAST_ARM_MM2
         living, stirred = arms.copy(), self._moved_at.take(resting) > t - FROZEN_S
         living.flat[resting] = rooted[np.asarray(parts, np.int32).take(resting)] & stirred
         return living

@@ -42,7 +42,8 @@ class Glance:
     near: Image  # close enough to that for a card to be partly hidden
     regions: tuple[Points, ...]  # worth a look
     changed: bool  # something new lies in a zone
-    disturbed: bool  # a spread could not be counted now
+    stirring: bool  # something moves in a zone
+    disturbed: bool  # that, or an arm lies in the center
     adrift: bool
 
 
@@ -114,12 +115,13 @@ class Lookout:
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
             before, self._hands = self._hands, self._living(hands, background.busy)
             self._mark(changed, before)
-            in_the_way = (arms & background.busy & self._center) | (background.moving & self._zones)
+            stirring = noticeable(background.moving & self._zones)
             return Glance(
                 *(frame, self.view, self.grid, self._hands, background.busy, background.near),
                 regions=self._due_regions(background, frame.t),
                 changed=bool(np.count_nonzero(changed & self._zones) > 4),
-                disturbed=_noticeable(in_the_way),
+                stirring=stirring,
+                disturbed=stirring or noticeable(arms & background.busy & self._center),
                 adrift=footing is Footing.ADRIFT,
             )
 
@@ -172,7 +174,7 @@ class Lookout:
         if t - self._looked_at < LOOK_EVERY_S:
             return ()
         clear = (self._first_look > background.busy) | (self._last_look > background.near)
-        if not _noticeable(due := clear.view(np.uint8)):
+        if not noticeable(due := clear.view(np.uint8)):
             return ()
         outlines, _ = cv2.findContours(
             grown(due, LOOK_MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
@@ -180,7 +182,7 @@ class Lookout:
         regions = []
         for x, y, width, height in map(cv2.boundingRect, outlines):
             window = np.s_[y : y + height, x : x + width]
-            if not _noticeable(due[window]):
+            if not noticeable(due[window]):
                 continue
             self._first_look[window] &= background.busy[window] | (1 - due[window])
             self._last_look[window] &= background.near[window] | (1 - due[window])
@@ -190,5 +192,5 @@ class Lookout:
         return tuple(regions)
 
 
-def _noticeable(mask: Image) -> bool:
+def noticeable(mask: Image) -> bool:
     return cv2.countNonZero(mask) * ARM_MM**2 > LEAST_CHANGE_MM2

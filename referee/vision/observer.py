@@ -14,7 +14,7 @@ from referee.table.geometry import Image
 from referee.table.sightings import Look, Sighting, Survey
 from referee.vision.backs import Back
 from referee.vision.finder import LEAST_SCORE, Box
-from referee.vision.lookout import Glance, Lookout
+from referee.vision.lookout import Glance, Lookout, noticeable
 from referee.vision.model_io import Shape
 from referee.vision.spread import survey
 from referee.vision.view import View
@@ -24,6 +24,7 @@ MOST_BUSY = 0.3  # of a card, for it to be read
 FAINT_SCORE = 0.03
 ALONE_MM = 55
 STILL_FOR_SURVEY_S = 0.6
+RESTING_ARM_S = 1.5  # after this, a spread is counted around it
 # A file's results are taken up after a fixed delay, so that they never depend on the clock.
 LOOK_LAG_FRAMES = 3
 SURVEY_LAG_S = 3.0
@@ -56,8 +57,8 @@ class Observer:
         self._glances: deque[tuple[Glance, Future[_Looks] | None]] = deque()
         self._surveys: deque[tuple[Glance, Future[Survey]]] = deque()
         self._latest: Glance | None = None
-        self._disturbed_at = -math.inf
-        self._strips_seen = self._survey_due = False
+        self._disturbed_at = self._stirred_at = -math.inf
+        self._strips_seen = self._survey_due = self._surveyed_around_arm = False
 
     def observe(self, frames: Iterable[Frame]) -> Iterator[Seen]:
         try:
@@ -68,7 +69,7 @@ class Observer:
                 yield from self._ready(everything=False)
             yield from self._ready(everything=True)
             # At the end of a video a spread need not have lain still for long.
-            if self._latest and not self._latest.disturbed:
+            if self._latest and not self._latest.stirring:
                 self._begin_survey(self._latest)
                 yield from self._ready(everything=True)
         finally:
@@ -99,10 +100,12 @@ class Observer:
         if looked:
             self._lookout.look_again(looked.unread)
             self._strips_seen |= looked.strips
-        self._survey_due |= glance.changed
+        self._survey_due |= glance.changed or (self._surveyed_around_arm and glance.stirring)
         if glance.disturbed:
             self._disturbed_at = t
-        if t - self._disturbed_at > STILL_FOR_SURVEY_S:
+        if glance.stirring:
+            self._stirred_at = t
+        if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
             self._begin_survey(glance)
         sighting = Sighting(t, glance.hands, looked.looks if looked else (), adrift=glance.adrift)
         return Seen(glance.frame, glance.view, sighting)
@@ -110,7 +113,7 @@ class Observer:
     def _begin_survey(self, glance: Glance) -> None:
         if not (self._strips_seen and self._survey_due and self._backs):
             return
-        self._survey_due = False
+        self._survey_due, self._surveyed_around_arm = False, glance.disturbed
         for _, outdated in self._surveys if self._live else ():
             outdated.cancel()
         self._surveys.append((glance, self._surveyor.submit(_survey, glance, self._backs)))
@@ -147,7 +150,8 @@ def _look(glance: Glance) -> _Looks:
             if not (touched or busy):
                 boxes.append(box)
             elif box.score >= LEAST_SCORE:
-                unread |= under & glance.near
+                # With no arm near, the hand was a phantom, and is gone by the next look.
+                unread |= under & glance.near if noticeable(under & glance.near) else under
                 hidden.append(box.corners)
         strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
         looks.append(Look(region, tuple(view.cards(picture, boxes)), tuple(hidden)))
