@@ -1,5 +1,7 @@
 """A table at which a test moves every hand itself, and the tracker sees it flawlessly."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from referee.game.cards import DECK, Card
@@ -96,6 +98,23 @@ class Script:
         for sighting in sightings:
             tracker.see(sighting)
         return report(tracker.finish())
+
+
+def misread(sightings, name, **fields):
+    def changed(look):
+        cards = (replace(card, **fields) if card.name == name else card for card in look.cards)
+        return replace(look, cards=tuple(cards))
+
+    return [replace(s, looks=tuple(map(changed, s.looks))) for s in sightings]
+
+
+def without_hand(sightings, player, unseen):
+    """`unseen` takes the time and the fingertips."""
+
+    def in_sight(s):
+        return tuple(h for h in s.hands if h.player != player or not unseen(s.t, h.tip))
+
+    return [replace(s, hands=in_sight(s)) for s in sightings]
 
 
 def plays(judged):

@@ -1,12 +1,15 @@
 """Hands that cross, hide or go unseen, on made-up sightings."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
-from scripted import MIDDLE, Script, plays
+import pytest
+from scripted import MIDDLE, Script, misread, plays, without_hand
 
 from referee.table.sightings import HandSighting
-from referee.tracking.visits import HandTracker
+from referee.tracking.errands import Errands
+from referee.tracking.visits import HandTracker, Visit
 
 PALE, DARK = (160, 190, 210), (25, 45, 60)
 
@@ -61,13 +64,7 @@ def test_a_rival_from_nowhere_never_wins_against_the_card_that_stayed():
     script.play("Fox", "AS", 2)
     script.offer("Owl", "2S", 4)
     script.play("Hare", "2S", 4.3)
-
-    def seen(t, hand):
-        return hand.player != "Owl" or t > 3.8
-
-    judged = script.judge(
-        replace(s, hands=tuple(h for h in s.hands if seen(s.t, h))) for s in script.sightings(6)
-    )
+    judged = script.judge(without_hand(script.sightings(6), "Owl", lambda t, _: t <= 3.8))
     assert [(race.first, race.wrong_card_stayed) for race in judged.races] == [(None, False)]
 
 
@@ -75,12 +72,8 @@ def test_a_hand_that_goes_the_last_of_the_way_under_an_arm_is_credited():
     script, far = Script(), MIDDLE.moved(-300, 180)
     script.play("Fox", "AS", 2, far)
     script.play("Hare", "2S", 4, far)
-
-    def in_sight(hand):
-        return hand.player != "Hare" or math.dist(hand.tip, far.point) > 300
-
     judged = script.judge(
-        replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)
+        without_hand(script.sightings(6), "Hare", lambda _, tip: math.dist(tip, far.point) <= 300)
     )
     assert plays(judged)[1] == ("Hare", "2S", 1)
 
@@ -90,14 +83,7 @@ def test_an_unreadable_card_that_was_surely_laid_is_taken_to_be_legal():
     script.play("Fox", "AS", 2)
     script.play("Hare", "2S", 4)
     script.shed_nertz("Owl", 3)
-
-    def glared(look):
-        cards = (replace(c, card=None, confidence=0.3) if c.name == "2S" else c for c in look.cards)
-        return replace(look, cards=tuple(cards))
-
-    judged = script.judge(
-        replace(s, looks=tuple(map(glared, s.looks))) for s in script.sightings(8)
-    )
+    judged = script.judge(misread(script.sightings(8), "2S", card=None, confidence=0.3))
     assert (plays(judged)[1], judged.plays[1].inferred) == (("Hare", "2S", 1), True)
     assert [score.sure for score in judged.scores] == [True, True, False, True]
 
@@ -118,3 +104,74 @@ def test_a_nertz_card_taken_before_the_pile_was_first_read_is_counted():
     script.play("Fox", "AS", 2.5)
     late = (replace(s, looks=()) if s.t < 1.9 else s for s in script.sightings(6))
     assert script.judge(late).scores[1].count.nertz_left == 2
+
+
+def visits_along(xs):
+    tracker = HandTracker()
+    hands = ([HandSighting((x, 0), (1, 0), "Fox", 0.0)] for x in xs)
+    return [visit for frame, seen in enumerate(hands) for visit in tracker.follow(frame / 30, seen)]
+
+
+BRAKING = [-400] * 6 + [-330, -240, -160, -90, -40, -10, 0]  # at rest from 0.4 s
+
+
+def test_fingertips_that_wobble_as_another_hand_comes_do_not_delay_the_stop():
+    stop = visits_along([*BRAKING, 30, -15, 25, *[0] * 6])[-1]
+    assert stop.arrived == pytest.approx(0.4, abs=0.04)
+    assert stop.uncertainty_s > visits_along([*BRAKING, *[0] * 9])[-1].uncertainty_s
+
+
+def test_a_hand_that_is_jostled_at_a_pile_has_stopped_only_once():
+    (_, stop) = visits_along([*BRAKING, *[0] * 4, *[42] * 6])
+    assert stop.place == pytest.approx((10, 0))
+    assert stop.left == pytest.approx(22 / 30)
+
+
+@pytest.mark.parametrize(
+    ("place", "player", "went_on"),
+    [((200, 0), "Owl", True), ((0, 150), "Owl", False), ((200, 0), "Fox", False)],
+)
+def test_a_hand_that_comes_out_further_along_its_way_never_stopped(place, player, went_on):
+    errands = Errands(Script().venue.table)
+    fetch = Visit(1, 0.2, 0.03, 0.5, (-400, 0), None)
+    hidden = Visit(1, 1, 0.1, 1, (0, 0), fetch, hidden=True, came_by=(-300, 0))
+    hidden.votes["Owl"], hidden.holding_in = 5, [0.9] * 5
+    stop = Visit(2, 1.2, 0.03, 1.4, place, None, votes=Counter([player]))
+    errands.visited(hidden)
+    assert (errands.visited(stop), stop.origin) == ((hidden, fetch) if went_on else (None, None))
+
+
+def test_a_card_laid_by_no_hand_in_sight_goes_to_the_one_that_set_off_with_a_card():
+    script = Script()
+    seat, two = script.seats["Owl"], script.piece("Owl", "2S")
+    script.play("Fox", "AS", 2)
+
+    def fetch_and_play():
+        yield script.stage.move(seat.arm, seat.hover.moved(150, 0), seconds=0.3) + 0.2
+        yield script.stage.move(seat.arm, MIDDLE, two, seconds=0.6)
+        script.stage.put(two, MIDDLE)
+        yield script.stage.move(seat.arm, seat.hover, seconds=0.4)
+
+    script.at(3, fetch_and_play())
+    judged = script.judge(without_hand(script.sightings(7), "Owl", lambda t, _: 3.7 < t < 5))
+    assert plays(judged)[1] == ("Owl", "2S", 1)
+    assert any("who played the 2S" in doubt for doubt in judged.scores[1].count.doubts)
+
+
+def test_a_card_that_was_surely_laid_counts_though_its_pile_is_never_seen_again():
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.play("Hare", "2S", 4)
+    judged = script.judge(replace(s, looks=()) if s.t > 3.8 else s for s in script.sightings(7))
+    assert (plays(judged)[1:], judged.plays[-1].inferred) == ([("Hare", "2S", 1)], True)
+    assert any("could not be read" in doubt for doubt in judged.scores[2].count.doubts)
+
+
+def test_an_unreadable_nertz_card_is_counted_when_the_next_is_turned_up():
+    script = Script()
+    script.play("Fox", "AS", 1.5)
+    for t in (2, 5):
+        script.shed_nertz("Owl", t)
+    second = script.layouts["Owl"].nertz[-2].card
+    judged = script.judge(misread(script.sightings(9), str(second), card=None, confidence=0.3))
+    assert judged.scores[1].count.nertz_left == 1

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from scripted import LEFT, MIDDLE, RIGHT, Script, centers, fouls, plays
+from scripted import LEFT, MIDDLE, RIGHT, Script, centers, fouls, misread, plays
 
 from referee.game.cards import Card
 from referee.game.events import Call, Phase
@@ -443,14 +443,6 @@ def test_a_card_thrown_from_short_of_the_pile_is_credited():
     assert plays(script.judged(7)) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
 
 
-def misread(sightings, name, **fields):
-    def changed(look):
-        cards = (replace(card, **fields) if card.name == name else card for card in look.cards)
-        return replace(look, cards=tuple(cards))
-
-    return [replace(s, looks=tuple(map(changed, s.looks))) for s in sightings]
-
-
 def test_an_ace_that_could_not_be_read_is_inferred_from_the_two_however_late():
     script = Script()
     script.play("Fox", "AS", 2)
@@ -504,6 +496,19 @@ def test_the_two_settles_an_unclear_ace_but_not_a_clear_one(confidence, ace, fou
     assert (str(judged.plays[0].card), [kind for _, kind in fouls(judged)]) == (ace, foul)
 
 
+@pytest.mark.parametrize(
+    ("seen", "confidence", "foul"),
+    [("9S", 0.8, False), ("2C", 0.8, False), ("9S", 0.99, True), ("9H", 0.8, True)],
+)
+def test_its_neighbours_settle_an_unclear_card_that_resembles_the_right_one(seen, confidence, foul):
+    script = opened()
+    script.play("Owl", "2S", 4)
+    script.play("Hare", "3S", 6)
+    sightings = misread(script.sightings(9), "2S", card=Card.parse(seen), confidence=confidence)
+    judged = script.judge(sightings)
+    assert (plays(judged)[1], bool(judged.fouls)) == (("Owl", seen if foul else "2S", 1), foul)
+
+
 def fiddle(script, player, start, end):
     """Busy in the layout, with no card played."""
     seat = script.seats[player]
@@ -522,6 +527,14 @@ def test_the_call_is_when_the_table_stops_unless_it_never_does(busy_until, call)
     for player in script.seats:
         fiddle(script, player, 4 if player == "Owl" else 3, busy_until)
     assert script.judged(14).call.t == pytest.approx(call, abs=0.6)
+
+
+def test_one_player_who_rests_early_or_late_hardly_moves_the_call():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2.5)
+    for player, until in (("Fox", 5.5), ("Hare", 7.3), ("Lynx", 7.3)):
+        fiddle(script, player, 3, until)
+    assert script.judged(12).call.t == pytest.approx(5.5, abs=0.3)
 
 
 def test_of_two_players_with_empty_piles_the_first_to_rest_called():
@@ -587,12 +600,12 @@ def test_a_hand_loses_to_a_card_that_landed_before_it_left():
 def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
     script = opened()
 
-    def misread(look):
+    def faint(look):
         cards = [replace(c, card=Card.parse("2S"), confidence=0.65) for c in look.cards]
         return replace(look, cards=tuple(c for c in cards if math.dist(c.middle, MIDDLE.point) < 9))
 
     judged = script.judge(
-        replace(s, looks=tuple(map(misread, s.looks))) if 4 < s.t < 4.15 else s
+        replace(s, looks=tuple(map(faint, s.looks))) if 4 < s.t < 4.15 else s
         for s in script.sightings(6)
     )
     assert plays(judged) == [("Fox", "AS", 1)]

@@ -44,7 +44,7 @@ class Tallies:
         window_s: float,
         same: Callable[[E, E], bool],
     ) -> list[tuple[E, E]]:
-        """Two players may start piles with one ace at once, so the player counts before the time."""
+        """Two players may lay one ace at once, so the player counts before the time."""
         options = sorted(
             (_who(a) != _who(b), abs(a.t - b.t), i, j)
             for i, a in enumerate(truth)

@@ -1,14 +1,17 @@
 """The piles' stories made to agree: a hand lays one card at a time, and a deck has each once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from referee.tracking.claims import Spent
 from referee.tracking.credit import Approach
+from referee.tracking.errands import Errand
 from referee.tracking.piles import Pile
 from referee.tracking.plays import PileStory, Setting
 
 
-def center_story(near: Mapping[Pile, list[Approach]], setting: Setting) -> dict[Pile, PileStory]:
+def center_story(
+    near: Mapping[Pile, list[Approach]], setting: Setting, lost: Sequence[Errand]
+) -> dict[Pile, PileStory]:
     """Piles are numbered in the order of `near`."""
     numbers = {pile: number for number, pile in enumerate(near, 1)}
     stories = {pile: PileStory(numbers[pile], pile, near[pile], setting) for pile in near}
@@ -16,14 +19,17 @@ def center_story(near: Mapping[Pile, list[Approach]], setting: Setting) -> dict[
     laid_on = {visit: pile for _, visit, pile in sorted(leads, key=lambda claim: claim[0])}
     own = {pile: [a for a in near[pile] if laid_on.get(a.visit, pile) is pile] for pile in near}
 
-    def retell(pile: Pile, spent: Spent) -> None:
-        stories[pile] = PileStory(numbers[pile], pile, own[pile], setting, spent)
+    def retell(pile: Pile, known: Setting) -> None:
+        stories[pile] = PileStory(numbers[pile], pile, own[pile], known)
 
     for pile in near:
         if len(own[pile]) < len(near[pile]):
-            retell(pile, ())
+            retell(pile, setting)
     sure = [play for story in stories.values() for play in story.sure_plays if play.owner]
+    accounted = {visit.last_stop for visit in laid_on}
+    lost = [errand for errand in lost if errand.fetch not in accounted]
     for pile, number in numbers.items():
         if stories[pile].in_doubt:
-            retell(pile, {(play.owner, play.card) for play in sure if play.pile != number})
+            spent = {(play.owner, play.card) for play in sure if play.pile != number}
+            retell(pile, replace(setting, spent=spent, lost=lost))
     return stories

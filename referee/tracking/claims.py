@@ -31,7 +31,10 @@ def claims(
     offers = [approach.t for approach in approaches if approach.offered]
 
     def odds_of(approach: Approach) -> float:
-        ahead = sum(approach.t - RACE_WINDOW_S < t < approach.earliest for t in offers)
+        ahead = sum(
+            approach.t - RACE_WINDOW_S < t < approach.t - approach.visit.uncertainty_s
+            for t in offers
+        )
         barred = all((_holder(approach, card, spent).owner, card) in spent for card in cards)
         return approach.laid - FIRST_COMER_ODDS * (ahead >= len(cards)) - SPENT_ODDS * barred
 

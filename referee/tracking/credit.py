@@ -33,6 +33,8 @@ CLEAR_LEAD = 0.55
 DISSENT = 0.15  # of the frames
 SURELY = 0.85
 CARRYING_ODDS = 0.7
+DEAD_ON = 1.5
+GLIMPSE = 5  # frames; a hand that showed in fewer and was gone again may be an elbow
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +75,14 @@ class Approach:
     @property
     def offered(self) -> bool:
         """Whether it came to this pile with a card, whatever became of the card."""
-        stopped = not self.visit.hidden or self.visit.left - self.t > STAYED_S
-        return (
-            stopped
-            and self.aim < 4
-            and _odds(self.visit.brought) + max(0, _odds(self.visit.took)) > CARRYING_ODDS
-        )
+        visit = self.visit
+        if visit.hidden and (visit.left - self.t <= STAYED_S or len(visit.holding_in) < GLIMPSE):
+            return False
+        carrying = _odds(visit.brought) + max(0, _odds(visit.took))
+        # A hand may cover its card. Straight from a pick-up to the pile, it hardly came for less.
+        direct = self.aim < DEAD_ON and self.t - self.set_off < FETCHED_WITHIN_S
+        fetched = direct and visit.origin is not None and visit.origin.took > 0.5
+        return self.aim < 4 and carrying > (0 if fetched else CARRYING_ODDS)
 
 
 def _odds(chance: float) -> float:

@@ -11,6 +11,7 @@ from referee.tracking.bustle import Bustle
 from referee.tracking.center import center_story
 from referee.tracking.count import count_survey
 from referee.tracking.credit import REACH_MM, approaches, laid_nowhere
+from referee.tracking.errands import Errands
 from referee.tracking.nertz import SHOWS_WITHIN_S, NertzWatch
 from referee.tracking.piles import CenterWatch, Pile
 from referee.tracking.plays import PileStory, Setting
@@ -31,6 +32,7 @@ class Evidence:
         self.heard: Call | None = None
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
         self._hands = HandTracker()
+        self._errands = Errands(table)
         self._visits: list[Visit] = []
 
     def add(self, sighting: Sighting) -> bool:
@@ -43,6 +45,8 @@ class Evidence:
             self.adrift_since = min(self.adrift_since, t)
         self.bustle.see(t, sighting.hands)
         for visit in self._hands.follow(t, sighting.hands):
+            if (passed := self._errands.visited(visit)) and passed in self._visits:
+                self._visits.remove(passed)
             if depth_inside(self.table.center, visit.place) > -REACH_MM:
                 self._visits.append(visit)
                 self.center.visited(visit)
@@ -56,8 +60,9 @@ class Evidence:
 
     def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
         near = approaches(piles, self._visits, self.table, self.rules)
-        setting = Setting(self.table.players, self.rules, [start for start, _ in self.gaps])
-        return center_story(near, setting)
+        gaps = [start for start, _ in self.gaps]
+        setting = Setting(self.table.players, self.rules, gaps, self.now)
+        return center_story(near, setting, self._errands.lost())
 
     def lost_cards(self) -> list[Doubt]:
         visits = [visit for visit in self._visits if visit.left < self.now - SHOWS_WITHIN_S]
@@ -72,5 +77,6 @@ class Evidence:
         self.spreads, self.gaps, self.adrift_since = [], [], math.inf
         self._visits = [visit for visit in self._visits if visit.left > swept]
         self.bustle.forget(swept)
+        self._errands.forget(swept)
         for watch in self.nertz:
             watch.forget(swept)

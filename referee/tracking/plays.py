@@ -11,7 +11,8 @@ from referee.game.cards import ACE, KING, Card
 from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing, clock
 from referee.game.rules import HouseRules
 from referee.tracking.claims import CLEAR_ODDS, Claim, Spent, claims
-from referee.tracking.credit import Approach
+from referee.tracking.credit import FETCHED_WITHIN_S, USUAL_REACH_S, Approach
+from referee.tracking.errands import Errand
 from referee.tracking.misreads import with_misreads_settled
 from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
 from referee.tracking.races import judge_race, lost_to
@@ -19,6 +20,7 @@ from referee.tracking.visits import Visit
 
 NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
+HIDDEN_FOR_S = 1.0  # in a crowd, from a card's landing to its being read
 KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 SURELY_LAID_ODDS = 4.5
 FAR_AIM = 7.0  # too far off to explain a surprising card
@@ -30,6 +32,9 @@ class Setting:
     players: tuple[str, ...]
     rules: HouseRules
     gaps: Sequence[float]  # when the video broke off
+    now: float
+    spent: Spent = ()  # the cards that surely lie on other piles
+    lost: Sequence[Errand] = ()  # those that no other pile accounts for
 
 
 @dataclass(frozen=True)
@@ -47,15 +52,8 @@ class _Layer:
 
 class PileStory:
     def __init__(
-        self,
-        number: int,
-        pile: Pile,
-        approaches: list[Approach],
-        setting: Setting,
-        spent: Spent = (),
+        self, number: int, pile: Pile, approaches: list[Approach], setting: Setting
     ) -> None:
-        """`spent` are the cards that surely lie on other piles."""
-        self._spent = spent
         self._number, self._setting, self._born = number, setting, pile.born
         self._unused = list(approaches)
         self._stack: list[_Layer] = []
@@ -74,6 +72,9 @@ class PileStory:
                 self._puzzle = reading
         if self._puzzle and self._puzzle.confidence < CLEAR_READING:
             self._assume_legal(self._puzzle)
+        elif not self._puzzle:  # the pile may have been hidden ever since
+            t = pile.ended or setting.now - HIDDEN_FOR_S
+            self._assume_legal(Reading(Top.UNREADABLE, pile.place, t, self._since, 0.0))
         if pile.ended is not None:
             self._vanish(next(r for r in pile.readings if r.first_seen == pile.ended))
 
@@ -178,7 +179,7 @@ class PileStory:
         if not (laid and self._stack) or (top := self._stack[-1].card).rank + len(laid) > KING:
             return
         self._lay(unclear, Card(top.rank + len(laid), top.suit), len(laid))
-        reason = f"the top card of pile {self._number} is unreadable, and was taken to be legal"
+        reason = f"the top card of pile {self._number} could not be read, and was taken to be legal"
         doubt = self._stack[-1].doubt or Doubt(laid[-1].t, self._named(laid), reason)
         self._stack[-1] = replace(self._stack[-1], doubt=doubt)
         self._since, self._puzzle = unclear.last_seen, None
@@ -210,7 +211,7 @@ class PileStory:
         visits = self._between(reading)
         cards = [Card(rank, top.suit) for rank in range(top.rank - count + 1, top.rank + 1)]
         unseen_at = self._gap(reading) or reading.first_seen - UNCOVERING_S
-        for claim in claims(cards, visits, unseen_at, self._spent):
+        for claim in claims(cards, visits, unseen_at, self._setting.spent):
             inferred = claim.card != reading.top
             play = Play(
                 unseen_at, self._number, claim.card, None, reading.place, inferred, misplay=misplay
@@ -224,14 +225,31 @@ class PileStory:
                     lender=approach.lender,
                     set_off=approach.set_off,
                 )
+            if approach is None or approach.laid < LAID_ODDS:
+                play = self._by_lost_hand(play, reading)
             doubt = self._doubt(play, claim, visits if len(visits) > count else [])
             self._stack.append(_Layer(claim.card, play, approach, doubt, claim.lead))
+
+    def _by_lost_hand(self, play: Play, reading: Reading) -> Play:
+        """With no hand seen to lay it, a card is put down to one that set off and was lost."""
+        since = max(self._since, reading.first_seen - HIDDEN_FOR_S) - FETCHED_WITHIN_S
+        lost = {
+            errand.player: errand.fetch.left
+            for errand in self._setting.lost
+            if since < errand.fetch.left < reading.first_seen - UNCOVERING_S
+            and (errand.player, play.card) not in self._setting.spent
+        }
+        if len(lost) != 1:
+            return play
+        ((player, set_off),) = lost.items()
+        t = min(max(set_off + USUAL_REACH_S, self._since), play.t)
+        return replace(play, t=t, player=player, lender=None, set_off=set_off)
 
     def _doubt(self, play: Play, claim: Claim, too_many: list[Approach]) -> Doubt | None:
         where = f"the {play.card} on pile {self._number} at {clock(play.t)}"
         approach = claim.approach
         if approach is None or approach.laid < LAID_ODDS:
-            anyone = (p for p in self._setting.players if (p, play.card) not in self._spent)
+            anyone = (p for p in self._setting.players if (p, play.card) not in self._setting.spent)
             named = {*anyone, play.owner}
             players = tuple(player for player in self._setting.players if player in named)
             return Doubt(play.t, players or self._setting.players, f"who played {where}?")

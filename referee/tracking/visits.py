@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from referee.table.geometry import Point
 from referee.table.sightings import HandSighting
+from referee.tracking.arrivals import arrival
 from referee.tracking.tints import SeatTints, usual_tint
 from referee.tracking.trails import HIDDEN_AFTER_S, Sample, Trail
 
@@ -16,12 +17,12 @@ COASTING_S = 0.05
 STOP_MM = 14.0  # a hand that stays within this...
 STOP_S = 0.06  # ...for this long has stopped
 SAME_STOP_MM = 32.0
+JOSTLED_MM, JOSTLED_S = 50.0, 0.2  # a hand that stops again within these never left
 CLEAR_OF_STOP_MM = 60.0  # nearer, a card lying on the table looks like one in the hand
 LEAST_REACH_MM = 120.0
 LIKELY = 0.6
 APPROACH_S = 0.5
 CARD_AHEAD_MM = 10.0  # a held card's middle is about this far beyond the fingertips
-TIMING_S = 0.025  # how well a stop is timed when no frame of the approach is missing
 
 
 @dataclass(eq=False)
@@ -41,6 +42,16 @@ class Visit:
     strangeness: dict[str, float] = field(default_factory=dict)  # of its color, to each seat
     holding_in: list[float] = field(default_factory=list)
     holding_out: list[float] = field(default_factory=list)
+
+    @property
+    def player(self) -> str | None:
+        """By the arm alone."""
+        return max(self.votes, key=self.votes.__getitem__, default=None)
+
+    @property
+    def last_stop(self) -> "Visit | None":
+        """The latest before this one at which the hand was seen at rest."""
+        return self.origin.last_stop if self.origin and self.origin.hidden else self.origin
 
     @property
     def brought(self) -> float:
@@ -168,7 +179,7 @@ class _Track:
         )
 
     def _resurface(self, visit: Visit, place: Point, tip: Point) -> None:
-        """The hand that went out of sight is found at rest: that visit was a true stop."""
+        """The hand is found at rest where it was lost or jostled: that stop goes on."""
         visit.hidden, visit.place, visit.left = False, place, self.samples[-1].t
         visit.holding_out.clear()
         self._stopped_at, self._staying = tip, True
@@ -178,7 +189,7 @@ class _Track:
         since = max(first.t - APPROACH_S, self.visit.left if self.visit else -math.inf)
         approach = [s for s in self.samples[:-still] if s.t >= since]
         x, y = (statistics.fmean(s.hand.tip[axis] for s in self.samples[-2:]) for axis in (0, 1))
-        arrived, uncertainty_s = _arrival(approach, first, (x, y))
+        arrived, uncertainty_s = arrival(approach, first, (x, y))
         place = x + CARD_AHEAD_MM * last.hand.heading[0], y + CARD_AHEAD_MM * last.hand.heading[1]
         if (
             self.visit
@@ -187,6 +198,13 @@ class _Track:
             and math.dist(place, self.visit.place) < 110
         ):
             self._resurface(self.visit, place, (x, y))
+            return None
+        if (
+            self.visit
+            and first.t - self.visit.left < JOSTLED_S
+            and math.dist(place, self.visit.place) < JOSTLED_MM
+        ):
+            self._resurface(self.visit, self.visit.place, (x, y))
             return None
         visit = Visit(self.number, arrived, uncertainty_s, last.t, place, self.visit)
         visit.came_by = approach[0].hand.tip if approach else None
@@ -203,19 +221,6 @@ class _Track:
 
 def _vote(visit: Visit, samples: Sequence[Sample]) -> None:
     visit.votes.update(s.hand.player for s in samples if s.hand.player)
-
-
-def _arrival(approach: list[Sample], first_still: Sample, stop: Point) -> tuple[float, float]:
-    """A hand brakes evenly, so the root of its distance from the stop falls in a straight line."""
-    if len(approach) < 2:
-        return first_still.t, 0.3
-    far, near = approach[-2:]
-    far_root, near_root = (math.sqrt(math.dist(s.hand.tip, stop)) for s in (far, near))
-    frame_s = min(near.t - far.t, first_still.t - near.t)
-    unseen_s = first_still.t - near.t - frame_s
-    guess = near.t + (near.t - far.t) * near_root / max(far_root - near_root, 1e-3)
-    arrived = min(guess, first_still.t + 0.05)
-    return arrived, max(TIMING_S, 0.75 * frame_s) + unseen_s / 2
 
 
 class HandTracker:
