@@ -128,12 +128,17 @@ def test_a_nertz_zone_against_the_countdown(shown, left, sure):
 
 @pytest.mark.parametrize(
     ("backs", "doubted", "centers"),
-    [((2, 3, 1), False, [3, 2, 1]), ((2, 3, 1), True, [2, 3, 1]), ((2, 2, 2), False, [2, 2, 2])],
+    [
+        ((2, 3, 1), "", [3, 2, 1]),
+        ((2, 3, 1), "A", [3, 2, 1]),
+        ((2, 3, 1), "AB", [2, 3, 1]),
+        ((2, 2, 2), "", [2, 2, 2]),
+    ],
 )
 def test_clear_plays_tell_lookalike_backs_apart_if_their_sum_agrees(backs, doubted, centers):
     twins = {"A": ("B",), "B": ("A",), "C": ()}
     tallies = (Tally(p, n, 4, lookalikes=twins[p]) for p, n in zip(PLAYERS, backs, strict=True))
-    doubts = [Doubt(3, ("A", "B"), "who?")] * doubted
+    doubts = [Doubt(3, tuple(doubted), "who?")] if doubted else []
     scores = report(hand_of([*PLAYED, *doubts, Spread(20, tuple(tallies))])).scores
     assert [score.count.center for score in scores] == centers
     assert "the backs of A and B look alike" in " ".join(scores[0].count.doubts)

@@ -52,7 +52,8 @@ def _among_lookalikes(tally: Tally, played: dict[str, Figure], counted: dict[str
     decks = [name for name in played if name in (tally.player, *tally.lookalikes)]
     own, backs = played[tally.player], counted[tally.player]
     agree = sum(counted[name] - played[name].value for name in decks) == 0
-    clear = not any(played[name].doubts for name in decks)
+    doubts = Counter(doubt for name in decks for doubt in set(played[name].doubts))
+    clear = max(doubts.values(), default=0) < 2  # the sum settles a doubt of one deck alone
     reason = f"the backs of {' and '.join(decks)} look alike; count them by hand"
     return Figure(own.value if agree and clear else backs, (_clash(own, backs), reason))
 
