@@ -127,3 +127,9 @@ def fouls(judged):
 
 def centers(judged):
     return [score.count.center for score in judged.scores]
+
+
+def opened(**rules):
+    script = Script(**rules)
+    script.play("Fox", "AS", 2)
+    return script

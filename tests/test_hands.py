@@ -28,6 +28,20 @@ def test_hands_that_meet_and_turn_back_keep_their_own_tracks():
     assert [(visit.place[0], visit.origin.place[0]) for visit in last] == [(-190, -300), (190, 300)]
 
 
+def test_a_hand_that_is_lost_does_not_go_on_as_the_hand_that_covers_it():
+    tracker, visits = HandTracker(), []
+    for frame in range(24):
+        pale = [HandSighting((0, 0), (0, 1), None, 0.0, tint=PALE)] if frame < 12 else []
+        xs = [300] if frame < 12 else [300, 40]  # the dark arm shows a second hand
+        dark = [HandSighting((x, 0), (0, 1), None, 0.0, tint=DARK) for x in xs]
+        visits += tracker.follow(frame / 30, pale + dark)
+    assert [(visit.place[0], visit.origin) for visit in visits] == [
+        (0, None),
+        (300, None),
+        (40, None),
+    ]
+
+
 def test_color_is_no_witness_where_all_hands_look_alike():
     script = Script()
     for t, (player, card) in enumerate([("Fox", "AS"), ("Owl", "2S"), ("Hare", "3S")], 1):
@@ -128,15 +142,20 @@ def test_a_hand_that_is_jostled_at_a_pile_has_stopped_only_once():
 
 
 @pytest.mark.parametrize(
-    ("place", "player", "went_on"),
-    [((200, 0), "Owl", True), ((0, 150), "Owl", False), ((200, 0), "Fox", False)],
+    ("place", "player", "color", "went_on"),
+    [
+        ((200, 0), "Owl", {}, True),
+        ((0, 150), "Owl", {}, False),
+        ((200, 0), "Fox", {}, False),
+        ((200, 0), "Fox", {"Owl": 0, "Fox": 1}, True),
+    ],
 )
-def test_a_hand_that_comes_out_further_along_its_way_never_stopped(place, player, went_on):
+def test_a_hand_that_comes_out_further_along_its_way_never_stopped(place, player, color, went_on):
     errands = Errands(Script().venue.table)
     fetch = Visit(1, 0.2, 0.03, 0.5, (-400, 0), None)
     hidden = Visit(1, 1, 0.1, 1, (0, 0), fetch, hidden=True, came_by=(-300, 0))
     hidden.votes["Owl"], hidden.holding_in = 5, [0.9] * 5
-    stop = Visit(2, 1.2, 0.03, 1.4, place, None, votes=Counter([player]))
+    stop = Visit(2, 1.2, 0.03, 1.4, place, None, votes=Counter([player]), strangeness=color)
     errands.visited(hidden)
     assert (errands.visited(stop), stop.origin) == ((hidden, fetch) if went_on else (None, None))
 

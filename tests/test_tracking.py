@@ -1,20 +1,23 @@
-"""Tracking on made-up sightings."""
+"""Plays, piles and fouls, on made-up sightings."""
 
 import math
 from dataclasses import replace
 
 import pytest
-from scripted import LEFT, MIDDLE, RIGHT, Script, centers, fouls, misread, plays
+from scripted import (
+    LEFT,
+    MIDDLE,
+    RIGHT,
+    Script,
+    centers,
+    fouls,
+    misread,
+    opened,
+    plays,
+)
 
 from referee.game.cards import Card
-from referee.game.events import Call, Phase
 from referee.table.sightings import CardSighting
-
-
-def opened(**rules):
-    script = Script(**rules)
-    script.play("Fox", "AS", 2)
-    return script
 
 
 def test_plays_are_credited_and_timed():
@@ -112,96 +115,6 @@ def test_touching_piles_stay_apart():
     assert [pile for *_, pile in plays(script.judged(10))] == [1, 2, 1, 2]
 
 
-def test_a_race_gives_the_first_player_and_the_margin():
-    script = opened()
-    script.play("Hare", "2S", 4)
-    script.offer("Owl", "2S", 4.2)
-    judged = script.judged(7)
-    (race,) = judged.races
-    assert (race.players, race.first, race.wrong_card_stayed) == (("Hare", "Owl"), "Hare", False)
-    assert race.margin_ms == pytest.approx(200, abs=race.uncertainty_ms)
-    assert centers(judged) == [1, 0, 1, 0]
-
-
-def test_a_dead_heat_is_too_close_to_call_and_the_card_that_stayed_scores():
-    script = opened()
-    script.play("Hare", "2S", 4)
-    script.offer("Owl", "2S", 4.005)
-    judged = script.judged(7)
-    assert judged.races[0].first is None
-    assert centers(judged) == [1, 0, 1, 0]
-
-
-def test_both_cards_of_a_dead_heat_may_stay():
-    script = opened(close_race="both-stay")
-    script.play("Hare", "2S", 4)
-    script.play("Owl", "2S", 4.005)
-    assert centers(script.judged(7)) == [1, 1, 1, 0]
-
-
-def test_the_wrong_player_taking_their_card_back_is_noticed():
-    script = opened()
-    script.offer("Hare", "2S", 4)
-    script.play("Owl", "2S", 4.25)
-    judged = script.judged(7)
-    assert (judged.races[0].first, judged.races[0].wrong_card_stayed) == ("Hare", True)
-    assert centers(judged) == [1, 1, 0, 0]
-
-
-def test_nertz_piles_are_counted_down_and_a_stopped_table_is_a_call():
-    script = opened(nertz_size=2, bonus=10)
-    script.shed_nertz("Lynx", 2)
-    script.shed_nertz("Owl", 2)
-    script.shed_nertz("Owl", 6)
-    judged = script.judged(11)
-    assert [score.count.nertz_left for score in judged.scores] == [2, 0, 2, 1]
-    assert (judged.call.by, judged.call.inferred) == ("Owl", True)
-    assert [score.points for score in judged.scores] == [-3, 10, -4, -2]
-    assert all(score.sure for score in judged.scores)
-
-
-def test_an_inferred_call_is_withdrawn_when_play_resumes():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 2)
-    script.play("Hare", "2S", 9)
-    sightings = script.sightings(10)
-    assert script.judge(sightings[: 7 * 30]).call.by == "Owl"
-    resumed = script.judge(sightings)
-    assert (resumed.call, resumed.phase) == (None, Phase.PLAYING)
-    assert not resumed.fouls
-
-
-def test_a_stuck_table_with_no_empty_pile_has_no_call():
-    assert opened().judged(12).call is None
-
-
-@pytest.mark.parametrize(
-    ("rule", "lands", "counts"),
-    [("goes-back", 6.2, False), ("counts", 6.2, True), ("counts", 7, False)],
-)
-def test_a_card_after_the_call(rule, lands, counts):
-    script = opened(nertz_size=1, in_flight=rule)
-    script.shed_nertz("Owl", 2)
-    script.play("Hare", "2S", lands)
-    judged = script.judged(9, Call(6.0, None))
-    assert judged.call.by == "Owl"
-    assert fouls(judged) == ([] if counts else [("Hare", "after-call")])
-    assert centers(judged) == [1, 0, int(counts), 0]
-
-
-def test_a_call_with_nertz_cards_left_is_a_foul_and_earns_no_bonus():
-    judged = opened(bonus=10).judged(6, Call(4.0, "Fox"))
-    assert fouls(judged) == [("Fox", "false-call")]
-    assert judged.scores[0].points == 1 - 6
-
-
-def test_a_nertz_pile_swept_up_after_the_call_keeps_its_count():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 2)
-    script.shed_nertz("Lynx", 6)
-    assert [score.count.nertz_left for score in script.judged(10).scores] == [1, 0, 1, 1]
-
-
 def test_a_video_that_starts_in_mid_hand_is_scored_but_unsure():
     script = opened()
     script.play("Hare", "2S", 4)
@@ -281,28 +194,6 @@ def test_a_hand_that_plays_from_under_another_arm_is_credited():
 
     sightings = [replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)]
     assert plays(script.judge(sightings))[1] == ("Hare", "2S", 1)
-
-
-def lift_nertz_pile(script, player, t):
-    pile = script.layouts[player].nertz
-    place = script.stage.lying[pile[-1]].pose
-    script.reach(player, t, place, takes=pile[-1], then=lambda: [*map(script.stage.lift, pile)])
-
-
-@pytest.mark.parametrize(("size", "left"), [(13, 13), (2, 0)])
-def test_a_nertz_pile_that_vanishes_is_not_surely_empty(size, left):
-    script = opened(nertz_size=size)
-    lift_nertz_pile(script, "Lynx", 3)
-    script.play("Hare", "2S", 5)
-    gold = script.judged(9).scores[3].count
-    assert gold.nertz_left == left
-    assert "vanished" in gold.doubts[-1]
-
-
-def test_a_nertz_card_that_goes_after_a_long_lull_is_doubted():
-    script = opened(nertz_size=1)
-    lift_nertz_pile(script, "Lynx", 12)
-    assert [score.sure for score in script.judged(16).scores] == [True, True, True, False]
 
 
 def move_pile(script, player, t, pieces, source, target, held_s=0.0):
@@ -467,14 +358,6 @@ def test_a_card_that_was_laid_but_never_seen_makes_its_player_unsure():
     assert doubted == ["Owl"]
 
 
-def test_a_hand_that_is_seen_double_takes_only_one_nertz_card():
-    script = Script(nertz_size=5)
-    script.play("Owl", "AS", 1)
-    script.shed_nertz("Fox", 2)
-    judged = script.judge([replace(s, hands=s.hands * 2) for s in script.sightings(7)])
-    assert judged.scores[0].count.nertz_left == 4
-
-
 def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
     script = Script()
     script.play("Fox", "AD", 2, LEFT)
@@ -509,51 +392,6 @@ def test_its_neighbours_settle_an_unclear_card_that_resembles_the_right_one(seen
     assert (plays(judged)[1], bool(judged.fouls)) == (("Owl", seen if foul else "2S", 1), foul)
 
 
-def fiddle(script, player, start, end):
-    """Busy in the layout, with no card played."""
-    seat = script.seats[player]
-
-    def routine():
-        for step in range(round((end - start) / 0.3)):
-            yield script.stage.move(seat.arm, seat.hover.moved(120 * (step % 2), 0), seconds=0.3)
-
-    script.at(start, routine())
-
-
-@pytest.mark.parametrize(("busy_until", "call"), [(7, 6.5), (14, 3.5)])
-def test_the_call_is_when_the_table_stops_unless_it_never_does(busy_until, call):
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 2.5)
-    for player in script.seats:
-        fiddle(script, player, 4 if player == "Owl" else 3, busy_until)
-    assert script.judged(14).call.t == pytest.approx(call, abs=0.6)
-
-
-def test_one_player_who_rests_early_or_late_hardly_moves_the_call():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 2.5)
-    for player, until in (("Fox", 5.5), ("Hare", 7.3), ("Lynx", 7.3)):
-        fiddle(script, player, 3, until)
-    assert script.judged(12).call.t == pytest.approx(5.5, abs=0.3)
-
-
-def test_of_two_players_with_empty_piles_the_first_to_rest_called():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 2)
-    fiddle(script, "Owl", 3.5, 6.2)
-    script.shed_nertz("Lynx", 3.5)
-    assert script.judged(9).call.by == "Lynx"
-
-
-def test_a_card_that_lands_as_the_call_comes_counts_but_is_unsure():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 2)
-    script.play("Hare", "2S", 6.03)
-    judged = script.judged(9, Call(6.0, None))
-    assert (centers(judged), judged.fouls) == ([1, 0, 1, 0], ())
-    assert [score.sure for score in judged.scores] == [True, True, False, True]
-
-
 def test_a_deck_has_each_card_once_which_settles_an_unclear_play():
     script = opened()
     script.play("Hare", "2S", 4)
@@ -570,15 +408,6 @@ def test_a_deck_has_each_card_once_which_settles_an_unclear_play():
     assert plays(judged)[-1] == ("Owl", "2S", 2)
 
 
-def test_a_nertz_card_is_counted_while_its_pile_stays_hidden():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 3)
-    blind = [replace(s, looks=()) if s.t > 3.2 else s for s in script.sightings(7)]
-    count = script.judge(blind).scores[1].count
-    assert count.nertz_left == 0
-    assert any("hidden since" in doubt for doubt in count.doubts)
-
-
 def test_a_lone_misplay_that_is_gathered_with_the_rest_was_not_taken_back():
     script = opened(nertz_size=1)
     script.play("Owl", "AH", 2, RIGHT)
@@ -587,14 +416,6 @@ def test_a_lone_misplay_that_is_gathered_with_the_rest_was_not_taken_back():
     for player, card, place in (("Fox", "AS", MIDDLE), ("Owl", "AH", RIGHT), ("Hare", "9C", LEFT)):
         script.take(player, card, 8, place)
     assert fouls(script.judged(11)) == [("Hare", "no-ace")]
-
-
-def test_a_hand_loses_to_a_card_that_landed_before_it_left():
-    script = opened()
-    script.play("Hare", "2S", 4)
-    script.offer("Owl", "2S", 4.7)
-    script.play("Fox", "3S", 5.55)
-    assert [(str(r.card), r.players) for r in script.judged(8).races] == [("2S", ("Hare", "Owl"))]
 
 
 def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
@@ -609,3 +430,19 @@ def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
         for s in script.sightings(6)
     )
     assert plays(judged) == [("Fox", "AS", 1)]
+
+
+@pytest.mark.parametrize("hidden_until", [10, 99])
+def test_a_lone_ace_that_is_carried_is_the_same_pile_while_its_old_place_is_hidden(hidden_until):
+    script = opened()
+    move_pile(script, "Lynx", 4, [script.piece("Fox", "AS")], MIDDLE, RIGHT)
+
+    def beside(look):
+        cards = tuple(card for card in look.cards if math.dist(card.middle, RIGHT.point) < 50)
+        return replace(look, region=RIGHT.corners(150, 150), cards=cards)
+
+    judged = script.judge(
+        replace(s, looks=tuple(map(beside, s.looks))) if 4 < s.t < hidden_until else s
+        for s in script.sightings(12)
+    )
+    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1)], [])

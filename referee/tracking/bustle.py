@@ -39,6 +39,13 @@ class Bustle:
         spells = reversed(self._spells[player])
         return next((end for start, end in spells if start - STILL_S / 2 < t < end), t)
 
+    def all_rest_from(self, t: float) -> float:
+        """When, from `t` on, the whole table first keeps still."""
+        for start, end in sorted(spell for spells in self._spells.values() for spell in spells):
+            if start - STILL_S / 2 < t < end:
+                t = end
+        return t
+
     def forget(self, before: float) -> None:
         for spells in self._spells.values():
             spells[:] = [spell for spell in spells if spell[1] > before]

@@ -78,6 +78,8 @@ class Approach:
         visit = self.visit
         if visit.hidden and (visit.left - self.t <= STAYED_S or len(visit.holding_in) < GLIMPSE):
             return False
+        if visit.origin is None and len(visit.holding_in) + len(visit.holding_out) < GLIMPSE:
+            return False
         carrying = _odds(visit.brought) + max(0, _odds(visit.took))
         # A hand may cover its card. Straight from a pick-up to the pile, it hardly came for less.
         direct = self.aim < DEAD_ON and self.t - self.set_off < FETCHED_WITHIN_S
@@ -102,7 +104,7 @@ def approaches(
         near = {
             pile: distance
             for pile, _, ended in lives
-            if t < ended and (distance := math.dist(visit.place, pile.place_at(t))) < reach_mm
+            if t < ended and (distance := pile.distance_at(t, visit.place)) < reach_mm
         }
         if not near:
             continue
@@ -128,7 +130,7 @@ def laid_nowhere(
         for visit in visits
         if visit.brought > SURELY > 1 - SURELY > visit.took
         and not (visit.hidden or (visit.origin and table.in_center(visit.origin.place)))
-        and all(math.dist(visit.place, pile.place_at(visit.arrived)) > REACH_MM for pile in piles)
+        and all(pile.distance_at(visit.arrived, visit.place) > REACH_MM for pile in piles)
         and table.in_center(visit.place)
         and (player := _players(visit, visits, table, rules)[0])
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from referee.table.geometry import depth_inside
 from referee.table.zones import Table
+from referee.tracking.tints import ALIKE
 from referee.tracking.visits import Visit
 
 REAPPEARS_WITHIN_S = 0.5
@@ -54,7 +55,9 @@ class Errands:
 
 
 def _on_the_way(hidden: Visit, stop: Visit) -> bool:
-    if not (hidden.hidden and hidden.came_by and hidden.player == stop.player):
+    # An arm that is glimpsed under another is easily traced to the wrong seat.
+    glimpsed = not stop.came_by and stop.strangeness.get(hidden.player or "", 1) < ALIKE
+    if not (hidden.hidden and hidden.came_by and (hidden.player == stop.player or glimpsed)):
         return False
     onward = math.dist(hidden.place, stop.place)
     straight = math.dist(hidden.came_by, stop.place)

@@ -167,7 +167,8 @@ def _count_down(
         elif previous and previous.top != Top.BACK and top == Top.UNREADABLE and takes < 1:
             continue
         elif previous:
-            removed, sure = _removed(previous, reading, takes)
+            unseen = previous.top == Top.BACK and _turned_and_taken(near)
+            removed, sure = (1, takes == 1) if unseen else _removed(previous, reading, takes)
             gone += removed
             doubt = doubt if sure else f"the Nertz pile was hard to follow at {clock(t)}"
         if isinstance(top, Card):
@@ -178,6 +179,14 @@ def _count_down(
             counts.append(count)
         previous = reading
     return counts
+
+
+def _turned_and_taken(near: Sequence[Visit]) -> bool:
+    """A face-down top was turned up and taken unread, and a hand came again to turn the next."""
+    return any(
+        visit.takes and not near[0].takes and near[-1].arrived - visit.arrived > ROUND_TRIP_S
+        for visit in near[1:-1]
+    )
 
 
 def _removed(before: Reading, after: Reading, takes: int) -> tuple[int, bool]:

@@ -18,7 +18,7 @@ SETTLING_S = 0.75  # moves already begun end this soon after it
 QUIET_S = 1.0  # with an empty Nertz pile, a table stopped for this long has been called
 PLAYING_ON_S = 5.0  # at most, in the layout alone, before a call
 WITHDRAWING_S = 0.7  # from the call until hands are at rest
-STRAGGLING_S = 0.6  # the last to rest may only be tidying up, and moves the call by no more
+TOGETHER_S = 0.3  # hands that stop within this stopped for the same reason
 LULL_S = 8.0
 DEAL_S = 6.0  # nobody shuffles and deals faster
 
@@ -91,9 +91,12 @@ def inferred_call(
         counts[0].player: _rest(bustle, counts[0].player, stop) for counts in countdowns if counts
     }
     caller = min(emptied, key=lambda count: (rests[count.player] or math.inf, count.t)).player
-    times = [rest or stop for rest in rests.values()]
-    usual = statistics.median_low(times)
-    rest = min(max(usual, max(times) - STRAGGLING_S), usual + STRAGGLING_S)
+    rest = statistics.median_low([rest or stop for rest in rests.values()])
+    # Most may only have been stuck, if the table never kept still and the caller moved to the last.
+    last = bustle.all_rest_from(stop)
+    busy_to_the_last = bustle.rests_from(caller, last - TOGETHER_S) > last - TOGETHER_S
+    if busy_to_the_last and last < stop + PLAYING_ON_S:
+        rest = last
     moves = [(count.t, SETTLING_S) for counts in countdowns for count in counts]
     for t, within_s in sorted(moves + [(t, QUIET_S + SETTLING_S) for t in misplays]):
         if stop < t < stop + within_s:

@@ -79,8 +79,12 @@ class Pile:
                 ended = reading.first_seen
         return ended
 
-    def place_at(self, t: float) -> Point:
-        return next((r.place for r in self.readings if r.first_seen >= t), self.place)
+    def distance_at(self, t: float, point: Point) -> float:
+        """Between two readings, the pile may have been at either's place."""
+        after = next((r for r in self.readings if r.last_seen >= t), self.readings[-1])
+        before = next((r for r in reversed(self.readings) if r.first_seen <= t), after)
+        slid = math.dist(before.place, after.place) > ON_PILE_MM
+        return min(math.dist(point, r.place) for r in (after, before if slid else after))
 
     def goes_on_with(self, card: Card | None) -> bool:
         last = self.last_card
@@ -155,37 +159,39 @@ class CenterWatch:
     def _join_slid_piles(self, t: float) -> None:
         """A pile that vanishes as its top card turns up elsewhere has only been moved."""
         for old in self._in_play(t):
-            if old.readings[-1].top != Top.GONE or (ended := old.ended) is None:
-                continue
-            shown = [reading for reading in old.readings if reading.first_seen < ended]
+            ended = old.ended if old.readings[-1].top == Top.GONE else None
+            shown = [r for r in old.readings if r.first_seen < (ended or math.inf)]
+            seen = max((r.last_seen for r in shown if isinstance(r.top, Card)), default=math.inf)
             for new in self.piles:
-                first = new.first_card
-                if not (
-                    isinstance(first, Card)
-                    and old.goes_on_with(first)
-                    and max(shown[-1].last_seen, ended - COVERED_S) < new.born
-                ):
-                    continue
-                # An ace at another time, or far off, is simply a new pile.
-                near = math.dist(old.place, new.place) < SLIDE_MM
-                slid = near and -SLIDE_S / 2 < new.born - ended < SLIDE_S
-                follows_on = near or first == old.last_card or first.follows(old.last_card)
-                if (slid and not self._came_from_a_layout(new)) or (
-                    first.rank != ACE and follows_on
-                ):
-                    old.readings = shown + new.readings
+                later = seen < new.born and old.goes_on_with(new.first_card)
+                if later and self._moved(old, new, ended):
+                    old.readings = [r for r in shown if r.first_seen < new.born] + new.readings
                     self.piles.remove(new)
                     break
 
-    def _came_from_a_layout(self, pile: Pile) -> bool:
+    def _moved(self, old: Pile, new: Pile, ended: float | None) -> bool:
+        first, fetch = new.first_card, self._fetch(new)
+        carried = fetch is not None and math.dist(fetch.place, old.place) < ON_PILE_MM
+        if ended is None:  # an arm may hide the old place for a long time
+            return carried and first == old.last_card and bool(fetch and fetch.takes)
+        if first is None or new.born <= ended - COVERED_S:
+            return False
+        # An ace at another time, or far off, is simply a new pile.
+        near = math.dist(old.place, new.place) < SLIDE_MM
+        slid = near and -SLIDE_S / 2 < new.born - ended < SLIDE_S
+        follows_on = near or first == old.last_card or first.follows(old.last_card)
+        from_layout = fetch is not None and not self._table.in_center(fetch.place)
+        return carried or (slid and not from_layout) or (first.rank != ACE and follows_on)
+
+    def _fetch(self, pile: Pile) -> Visit | None:
+        """The stop before, of the hand that began the pile."""
         first = pile.readings[0]
         there = [
             visit
             for visit in self._visits
             if visit.arrived < first.first_seen and math.dist(visit.place, first.place) < ON_PILE_MM
         ]
-        origin = there[-1].origin if there and there[-1].leaves else None
-        return bool(origin and not self._table.in_center(origin.place))
+        return there[-1].origin if there and there[-1].leaves else None
 
 
 def _cost(pile: Pile, card: CardSighting) -> float:

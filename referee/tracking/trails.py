@@ -1,6 +1,7 @@
 """Which of a frame's hands is which of the last frame's."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.table.geometry import Point
@@ -16,6 +17,8 @@ YOUNG_COST = 0.2
 TURN_COST = 0.6
 SEAT_COST = 0.15
 TINT_COST = 0.4
+TINT_SAMPLES = 9
+SAME_HAND, OTHER_HAND = 0.6, 1.2
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,14 @@ class Trail:
 
     def add(self, sample: Sample) -> None:
         self.samples = [s for s in self.samples if s.t > sample.t - KEPT_S] + [sample]
-        self.tint = usual_tint(s.hand for s in self.samples[-9:])
+        self.tint = usual_tint(s.hand for s in self.samples[-TINT_SAMPLES:])
+
+    def disowns(self, hand: HandSighting, others: Iterable["Trail"]) -> bool:
+        """The hand has another trail's color. A color of its own may only be a shadow."""
+        return unlike(self.tint, hand.tint) > OTHER_HAND and any(
+            len(other.samples) >= YOUNG and other.tint and unlike(other.tint, hand.tint) < SAME_HAND
+            for other in others
+        )
 
     def cost(self, t: float, hand: HandSighting, lost_at: Point | None) -> float:
         """Under 1 if `hand` could come next. `lost_at` is where it went under another arm."""

@@ -78,23 +78,23 @@ def _mean_chance(chances: list[float]) -> float:
 class _Track:
     def __init__(self, number: int) -> None:
         self.number = number
-        self._trail = Trail()
+        self.trail = Trail()
         self.visit: Visit | None = None
         self._stopped_at: Point = (math.inf, math.inf)
         self._staying = False
 
     @property
     def samples(self) -> list[Sample]:
-        return self._trail.samples
+        return self.trail.samples
 
     def cost(self, t: float, hand: HandSighting) -> float:
-        return self._trail.cost(
+        return self.trail.cost(
             t, hand, self.visit.place if self.visit and self.visit.hidden else None
         )
 
     def add(self, sample: Sample) -> Visit | None:
         """Returns a visit if one begins with this sample."""
-        self._trail.add(sample)
+        self.trail.add(sample)
         away = math.dist(sample.hand.tip, self._stopped_at)
         if self.visit and self.visit.hidden and self.samples[-2:][0].t < self.visit.arrived:
             self.visit.left = max(sample.t, self.visit.arrived)
@@ -239,8 +239,10 @@ class HandTracker:
         )
         owners: dict[int, _Track] = {}
         for cost, i, j in pairs:
-            if cost < 1 and j not in owners and self._tracks[i] not in owners.values():
-                owners[j] = self._tracks[i]
+            track = self._tracks[i]
+            free = cost < 1 and j not in owners and track not in owners.values()
+            if free and not track.trail.disowns(hands[j], (other.trail for other in self._tracks)):
+                owners[j] = track
         visits = []
         for index, hand in enumerate(hands):
             if index not in owners:

@@ -1,0 +1,159 @@
+"""Nertz piles and the call, on made-up sightings."""
+
+from dataclasses import replace
+
+import pytest
+from scripted import Script, centers, fouls, opened
+
+from referee.game.events import Call, Phase
+
+
+def test_nertz_piles_are_counted_down_and_a_stopped_table_is_a_call():
+    script = opened(nertz_size=2, bonus=10)
+    script.shed_nertz("Lynx", 2)
+    script.shed_nertz("Owl", 2)
+    script.shed_nertz("Owl", 6)
+    judged = script.judged(11)
+    assert [score.count.nertz_left for score in judged.scores] == [2, 0, 2, 1]
+    assert (judged.call.by, judged.call.inferred) == ("Owl", True)
+    assert [score.points for score in judged.scores] == [-3, 10, -4, -2]
+    assert all(score.sure for score in judged.scores)
+
+
+def test_an_inferred_call_is_withdrawn_when_play_resumes():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    script.play("Hare", "2S", 9)
+    sightings = script.sightings(10)
+    assert script.judge(sightings[: 7 * 30]).call.by == "Owl"
+    resumed = script.judge(sightings)
+    assert (resumed.call, resumed.phase) == (None, Phase.PLAYING)
+    assert not resumed.fouls
+
+
+def test_a_stuck_table_with_no_empty_pile_has_no_call():
+    assert opened().judged(12).call is None
+
+
+@pytest.mark.parametrize(
+    ("rule", "lands", "counts"),
+    [("goes-back", 6.2, False), ("counts", 6.2, True), ("counts", 7, False)],
+)
+def test_a_card_after_the_call(rule, lands, counts):
+    script = opened(nertz_size=1, in_flight=rule)
+    script.shed_nertz("Owl", 2)
+    script.play("Hare", "2S", lands)
+    judged = script.judged(9, Call(6.0, None))
+    assert judged.call.by == "Owl"
+    assert fouls(judged) == ([] if counts else [("Hare", "after-call")])
+    assert centers(judged) == [1, 0, int(counts), 0]
+
+
+def test_a_call_with_nertz_cards_left_is_a_foul_and_earns_no_bonus():
+    judged = opened(bonus=10).judged(6, Call(4.0, "Fox"))
+    assert fouls(judged) == [("Fox", "false-call")]
+    assert judged.scores[0].points == 1 - 6
+
+
+def test_a_nertz_pile_swept_up_after_the_call_keeps_its_count():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    script.shed_nertz("Lynx", 6)
+    assert [score.count.nertz_left for score in script.judged(10).scores] == [1, 0, 1, 1]
+
+
+def lift_nertz_pile(script, player, t):
+    pile = script.layouts[player].nertz
+    place = script.stage.lying[pile[-1]].pose
+    script.reach(player, t, place, takes=pile[-1], then=lambda: [*map(script.stage.lift, pile)])
+
+
+@pytest.mark.parametrize(("size", "left"), [(13, 13), (2, 0)])
+def test_a_nertz_pile_that_vanishes_is_not_surely_empty(size, left):
+    script = opened(nertz_size=size)
+    lift_nertz_pile(script, "Lynx", 3)
+    script.play("Hare", "2S", 5)
+    gold = script.judged(9).scores[3].count
+    assert gold.nertz_left == left
+    assert "vanished" in gold.doubts[-1]
+
+
+def test_a_nertz_card_that_goes_after_a_long_lull_is_doubted():
+    script = opened(nertz_size=1)
+    lift_nertz_pile(script, "Lynx", 12)
+    assert [score.sure for score in script.judged(16).scores] == [True, True, True, False]
+
+
+def test_a_hand_that_is_seen_double_takes_only_one_nertz_card():
+    script = Script(nertz_size=5)
+    script.play("Owl", "AS", 1)
+    script.shed_nertz("Fox", 2)
+    judged = script.judge([replace(s, hands=s.hands * 2) for s in script.sightings(7)])
+    assert judged.scores[0].count.nertz_left == 4
+
+
+def fiddle(script, player, start, end):
+    """Busy in the layout, with no card played."""
+    seat = script.seats[player]
+
+    def routine():
+        for step in range(round((end - start) / 0.3)):
+            yield script.stage.move(seat.arm, seat.hover.moved(120 * (step % 2), 0), seconds=0.3)
+
+    script.at(start, routine())
+
+
+@pytest.mark.parametrize(("busy_until", "call"), [(7, 6.5), (14, 3.5)])
+def test_the_call_is_when_the_table_stops_unless_it_never_does(busy_until, call):
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2.5)
+    for player in script.seats:
+        fiddle(script, player, 4 if player == "Owl" else 3, busy_until)
+    assert script.judged(14).call.t == pytest.approx(call, abs=0.6)
+
+
+def test_of_two_players_with_empty_piles_the_first_to_rest_called():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    fiddle(script, "Owl", 3.5, 6.2)
+    script.shed_nertz("Lynx", 3.5)
+    assert script.judged(9).call.by == "Lynx"
+
+
+def test_a_card_that_lands_as_the_call_comes_counts_but_is_unsure():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    script.play("Hare", "2S", 6.03)
+    judged = script.judged(9, Call(6.0, None))
+    assert (centers(judged), judged.fouls) == ([1, 0, 1, 0], ())
+    assert [score.sure for score in judged.scores] == [True, True, False, True]
+
+
+def test_a_nertz_card_is_counted_while_its_pile_stays_hidden():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 3)
+    blind = [replace(s, looks=()) if s.t > 3.2 else s for s in script.sightings(7)]
+    count = script.judge(blind).scores[1].count
+    assert count.nertz_left == 0
+    assert any("hidden since" in doubt for doubt in count.doubts)
+
+
+@pytest.mark.parametrize(("late", "call"), [("Hare", 4.8), ("Owl", 6.8)])
+def test_the_last_to_rest_moves_the_call_only_if_they_called(late, call):
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2.5)
+    for player in script.seats:
+        fiddle(script, player, 4 if player == "Owl" else 3, 7.5 if player == late else 5.5)
+    assert script.judged(12).call.t == pytest.approx(call, abs=0.4)
+
+
+def test_a_nertz_card_that_is_turned_up_and_taken_unread_is_counted():
+    script = opened(nertz_size=3)
+    stage, pile = script.stage, script.layouts["Owl"].nertz
+    place = stage.lying[pile[-1]].pose
+    for t, turned in ((2, pile[-2]), (5, pile[-3])):
+        taken = pile[pile.index(turned) + 1]
+        script.reach("Owl", t, place, takes=taken, then=lambda piece=taken: stage.lift(piece))
+        script.reach("Owl", t + 1.5, place, then=lambda piece=turned: stage.put(piece, place))
+    hidden = [replace(s, looks=()) if 3.3 < s.t < 6.8 else s for s in script.sightings(9)]
+    assert script.judge(hidden).scores[1].count.nertz_left == 1
