@@ -103,6 +103,22 @@ def test_a_doubtful_spread_that_disagrees_is_unsure():
     assert [s.sure for s in with_spread((2, 3, 1), doubt="look")] == [False, False, True]
 
 
+@pytest.mark.parametrize(
+    ("backs", "centers"), [((2, 3, 1), [2, 3, 1]), ((1, 4, 1), [3, 2, 1])], ids=["one", "two"]
+)
+def test_cards_that_hard_backs_give_to_another_deck_leave_both_unsure(backs, centers):
+    doubts = "look", None, None
+    tallies = (Tally(p, n, 4, doubt) for p, n, doubt in zip(PLAYERS, backs, doubts, strict=True))
+    scores = report(hand_of([*PLAYED, Spread(20, tuple(tallies))])).scores
+    assert [score.count.center for score in scores] == centers
+    assert [score.sure for score in scores] == [False, False, True]
+
+
+def test_a_partial_spread_shows_whose_an_uncredited_card_was():
+    scores = with_spread((2, 3, 1), Play(7, 2, DECK[13], None))
+    assert [(s.count.center, s.sure) for s in scores] == [(3, True), (3, False), (1, True)]
+
+
 def test_a_partial_spread_never_displaces_a_good_score():
     assert [(s.count.center, s.sure) for s in with_spread((1, 1, 0))] == [
         (3, True),

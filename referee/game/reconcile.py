@@ -31,16 +31,26 @@ def center_figures(
         tally.player: tally.center - (late[tally.player] if spread.total > height else 0)
         for tally in spread.tallies
     }
-    figures = {}
-    for tally in spread.tallies:
+    adds_up = spread.total in whole
+    differing = [t for t in spread.tallies if counted[t.player] != played[t.player].value]
+    # Where some backs were hard to count, the right total may be two errors that cancel.
+    hard = next((tally.center_doubt for tally in differing if tally.center_doubt), None)
+    moved = sum(max(0, counted[t.player] - played[t.player].value) for t in differing)
+    outweighed = moved > 1 and not any(played[t.player].doubts for t in differing)
+    uncredited = height - sum(figure.value for figure in played.values())
+
+    def figure(tally: Tally) -> Figure:
         own, backs = played[tally.player], counted[tally.player]
-        if spread.total in whole and tally.lookalikes and backs != own.value:
-            figures[tally.player] = _among_lookalikes(tally, played, counted)
-        else:
-            figures[tally.player] = _center(
-                own, backs, tally.center_doubt, spread, spread.total in whole, height
-            )
-    return figures
+        doubt = tally.center_doubt or (hard if tally in differing else None)
+        if adds_up and tally in differing and tally.lookalikes:
+            return _among_lookalikes(tally, played, counted)
+        if adds_up and tally in differing and doubt and outweighed:
+            return Figure(own.value, (_clash(own, backs), doubt))
+        if spread.total < height and 0 < backs - own.value <= uncredited and not tally.center_doubt:
+            return Figure(backs, (*own.doubts, _clash(own, backs)))
+        return _center(own, backs, doubt, spread, adds_up, height)
+
+    return {tally.player: figure(tally) for tally in spread.tallies}
 
 
 def _clash(played: Figure, counted: int) -> str:
