@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from scripted import Script, centers, fouls, opened
+from scripted import LEFT, Script, centers, fouls, opened
 
 from referee.game.events import Call, Phase
 
@@ -147,7 +147,8 @@ def test_the_last_to_rest_moves_the_call_only_if_they_called(late, call):
     assert script.judged(12).call.t == pytest.approx(call, abs=0.4)
 
 
-def test_a_nertz_card_that_is_turned_up_and_taken_unread_is_counted():
+@pytest.mark.parametrize("hidden_until", [5.9, 6.8])
+def test_a_nertz_card_that_is_turned_up_and_taken_unread_is_counted(hidden_until):
     script = opened(nertz_size=3)
     stage, pile = script.stage, script.layouts["Owl"].nertz
     place = stage.lying[pile[-1]].pose
@@ -155,5 +156,37 @@ def test_a_nertz_card_that_is_turned_up_and_taken_unread_is_counted():
         taken = pile[pile.index(turned) + 1]
         script.reach("Owl", t, place, takes=taken, then=lambda piece=taken: stage.lift(piece))
         script.reach("Owl", t + 1.5, place, then=lambda piece=turned: stage.put(piece, place))
-    hidden = [replace(s, looks=()) if 3.3 < s.t < 6.8 else s for s in script.sightings(9)]
+    hidden = [replace(s, looks=()) if 3.3 < s.t < hidden_until else s for s in script.sightings(9)]
     assert script.judge(hidden).scores[1].count.nertz_left == 1
+
+
+def test_a_caller_whose_hands_never_rest_is_still_the_caller():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Owl", 2)
+    fiddle(script, "Owl", 3.5, 14)
+    script.shed_nertz("Lynx", 3)
+    assert script.judged(14).call.by == "Owl"
+
+
+def test_a_nertz_card_that_turns_up_beside_the_pile_was_taken_though_never_seen_in_the_hand():
+    script = opened(nertz_size=4)
+    stage, arm, pile = script.stage, script.seats["Owl"].arm, script.layouts["Owl"].nertz
+    place = stage.lying[pile[-1]].pose
+
+    def two_in_a_row():
+        for piece, under, target in (
+            (pile[-1], pile[-2], place.moved(85, 0)),
+            (pile[-2], pile[-3], LEFT),
+        ):
+            yield stage.move(arm, place, seconds=0.3) + 0.2
+            stage.lift(piece)
+            stage.put(under, place)
+            yield stage.move(arm, target, piece if target is LEFT else None, seconds=0.4)
+            stage.put(piece, target)
+            stage.let_go(arm)
+            yield 0.2
+        yield stage.move(arm, arm.rest)
+
+    script.at(3, two_in_a_row())
+    hidden = [replace(s, looks=()) if 3.1 < s.t < 5.2 else s for s in script.sightings(8)]
+    assert script.judge(hidden).scores[1].count.nertz_left == 2

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from scripted import MIDDLE, Script, misread, plays, without_hand
+from scripted import MIDDLE, Script, misread, opened, plays, without_hand
 
 from referee.table.sightings import HandSighting
 from referee.tracking.errands import Errands
@@ -194,3 +194,22 @@ def test_an_unreadable_nertz_card_is_counted_when_the_next_is_turned_up():
     second = script.layouts["Owl"].nertz[-2].card
     judged = script.judge(misread(script.sightings(9), str(second), card=None, confidence=0.3))
     assert judged.scores[1].count.nertz_left == 1
+
+
+def test_a_hand_that_falters_just_short_of_its_pile_stops_only_at_the_pile():
+    (_, stop) = visits_along([*BRAKING[:-2], -65, -65, -65, *[0] * 8])
+    assert stop.place == pytest.approx((10, 0))
+
+
+def test_a_hand_that_went_away_with_its_card_yields_to_one_that_went_under_an_arm():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    script.offer("Owl", "2S", 3.95)
+
+    unseen = without_hand(script.sightings(7), "Hare", lambda t, _: 3.9 < t < 4.3)
+
+    def vague(hand):
+        return replace(hand, holding=0.3 + 0.4 * hand.holding) if hand.player == "Hare" else hand
+
+    judged = script.judge(replace(s, hands=tuple(map(vague, s.hands))) for s in unseen)
+    assert plays(judged)[1] == ("Hare", "2S", 1)

@@ -67,3 +67,12 @@ def test_a_hand_from_nowhere_that_is_only_glimpsed_is_no_rival():
     script.offer("Owl", "2S", 4.2)
     glimpsed = without_hand(script.sightings(7), "Owl", lambda t, _: not 4.0 < t < 4.5)
     assert not script.judge(glimpsed).races
+
+
+def test_a_rival_who_turns_back_under_an_arm_with_the_card_is_found():
+    script = opened()
+    piece = script.piece("Owl", "2S")
+    script.play("Hare", "2S", 4)
+    script.reach("Owl", 4.3, MIDDLE, piece, piece, stay=0.03)
+    unseen = without_hand(script.sightings(7), "Owl", lambda t, _: 4.2 < t < 4.4)
+    assert [race.players for race in script.judge(unseen).races] == [("Hare", "Owl")]

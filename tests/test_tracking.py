@@ -14,6 +14,7 @@ from scripted import (
     misread,
     opened,
     plays,
+    without_hand,
 )
 
 from referee.game.cards import Card
@@ -446,3 +447,56 @@ def test_a_lone_ace_that_is_carried_is_the_same_pile_while_its_old_place_is_hidd
         for s in script.sightings(12)
     )
     assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1)], [])
+
+
+def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    pile = [script.piece("Fox", "AS"), script.piece("Hare", "2S")]
+    move_pile(script, "Lynx", 6, pile, MIDDLE, RIGHT)
+    script.play("Owl", "AS", 9)
+    judged = script.judge(
+        replace(s, looks=()) if 6 < s.t < 9.8 else s for s in script.sightings(12)
+    )
+    assert (plays(judged)[1:], fouls(judged)) == ([("Hare", "2S", 1), ("Owl", "AS", 2)], [])
+
+
+def test_a_reading_that_gives_way_at_once_to_the_next_card_was_a_misreading():
+    script = opened()
+    script.play("Owl", "2S", 4)
+    sightings = script.sightings(7)
+    index = next(
+        i
+        for i, s in enumerate(sightings)
+        for k in s.looks
+        for c in k.cards
+        if c.name == "2S" and s.t > 4
+    )
+    wrong = misread(sightings, "2S", card=Card.parse("9S"), confidence=0.94)[index]
+    right = misread(sightings, "2S", confidence=0.89)
+    right[index : index + 2] = wrong, replace(right[index + 1], looks=right[index].looks)
+    judged = script.judge(right)
+    assert (plays(judged)[1:], fouls(judged)) == ([("Owl", "2S", 1)], [])
+
+
+@pytest.mark.parametrize(
+    ("confidence", "seconds"), [(0.9, 5), (0.99, 8)], ids=["unclear", "belied"]
+)
+def test_an_ace_that_its_player_has_already_laid_is_the_other_of_its_color(confidence, seconds):
+    script = opened()
+    script.play("Fox", "AC", 4, RIGHT)
+    script.play("Owl", "2C", 6.5, RIGHT)
+    sightings = misread(
+        script.sightings(seconds), "AC", card=Card.parse("AS"), confidence=confidence
+    )
+    judged = script.judge(sightings)
+    assert not judged.fouls
+    assert plays(judged)[:2] == [("Fox", "AS", 1), ("Fox", "AC", 2)]
+
+
+def test_an_ace_that_lay_for_seconds_was_played_though_no_hand_was_seen():
+    script = opened()
+    script.play("Owl", "AH", 4, RIGHT)
+    script.take("Owl", "AH", 8, RIGHT)
+    judged = script.judge(without_hand(script.sightings(10), "Owl", lambda *_: True))
+    assert plays(judged) == [("Fox", "AS", 1), (None, "AH", 2)]

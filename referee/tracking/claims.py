@@ -11,6 +11,8 @@ from referee.tracking.credit import Approach
 FIRST_COMER_ODDS = 1.5  # the first card to arrive usually stays
 CLEAR_ODDS = 2.0
 NO_HAND_ODDS = -6.0
+KEPT_ODDS = 3.0
+NOWHERE_ODDS = 1.0
 SPENT_ODDS = 6.0  # against a card that the player's deck has surely put on another pile
 
 Spent: TypeAlias = Collection[tuple[str | None, Card]]  # owners and cards
@@ -36,7 +38,9 @@ def claims(
             for t in offers
         )
         barred = all((_holder(approach, card, spent).owner, card) in spent for card in cards)
-        return approach.laid - FIRST_COMER_ODDS * (ahead >= len(cards)) - SPENT_ODDS * barred
+        against = FIRST_COMER_ODDS * (ahead >= len(cards)) + SPENT_ODDS * barred
+        against += KEPT_ODDS * approach.kept + NOWHERE_ODDS * approach.from_nowhere
+        return approach.laid - against
 
     odds = {approach: odds_of(approach) for approach in approaches}
     ranked = sorted(approaches, key=odds.__getitem__, reverse=True)

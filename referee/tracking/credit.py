@@ -32,6 +32,7 @@ LEAST_WAY_MM = 90  # a shorter stretch points nowhere in particular
 CLEAR_LEAD = 0.55
 DISSENT = 0.15  # of the frames
 SURELY = 0.85
+KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 CARRYING_ODDS = 0.7
 DEAD_ON = 1.5
 GLIMPSE = 5  # frames; a hand that showed in fewer and was gone again may be an elbow
@@ -73,12 +74,24 @@ class Approach:
         return _odds(self.visit.brought) - _odds(self.visit.took) - self.aim
 
     @property
+    def kept(self) -> bool:
+        """Whether it was clearly seen to go away with a card."""
+        return self.visit.took > KEPT_IT and len(self.visit.holding_out) >= GLIMPSE
+
+    @property
+    def from_nowhere(self) -> bool:
+        """It was hardly seen coming or going, and so may be no hand at all."""
+        visit = self.visit
+        return visit.origin is None and len(visit.holding_in) + len(visit.holding_out) < GLIMPSE
+
+    @property
     def offered(self) -> bool:
         """Whether it came to this pile with a card, whatever became of the card."""
         visit = self.visit
-        if visit.hidden and (visit.left - self.t <= STAYED_S or len(visit.holding_in) < GLIMPSE):
+        stayed = visit.left - self.t > STAYED_S or (self.kept and visit.turned_back)
+        if visit.hidden and (not stayed or len(visit.holding_in) < GLIMPSE):
             return False
-        if visit.origin is None and len(visit.holding_in) + len(visit.holding_out) < GLIMPSE:
+        if self.from_nowhere:
             return False
         carrying = _odds(visit.brought) + max(0, _odds(visit.took))
         # A hand may cover its card. Straight from a pick-up to the pile, it hardly came for less.
@@ -158,7 +171,7 @@ def _players(
     """
     total = visit.votes.total()
     shares = {player: votes / total for player, votes in visit.votes.items()}
-    origin, source = visit.origin, None
+    origin, source = visit.last_stop, None
     if origin and visit.arrived - origin.left < FETCHED_WITHIN_S:
         seat = table.nearest_seat(origin.place)
         source = seat.name if depth_inside(seat.area, origin.place) > -ZONE_SLACK_MM else None

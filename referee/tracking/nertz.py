@@ -9,7 +9,7 @@ from referee.game.cards import Card
 from referee.game.events import NertzCount, clock
 from referee.game.rules import HouseRules
 from referee.table.geometry import Point, depth_inside
-from referee.table.sightings import Look
+from referee.table.sightings import CardSighting, Look
 from referee.table.zones import Seat
 from referee.tracking.piles import ON_PILE_MM, Pile, Reading, Top, top_of
 from referee.tracking.visits import Visit
@@ -45,6 +45,7 @@ class NertzWatch:
                 continue
             spot = min(self._spots, key=lambda s: math.dist(s.place, card.middle), default=None)
             if spot is None or math.dist(spot.place, card.middle) > ON_PILE_MM * 0.8:
+                self._trace(card)
                 if depth_inside(self.seat.nertz, card.middle) < -STRAY_MM:
                     continue
                 self._spots.append(spot := Pile())
@@ -60,6 +61,18 @@ class NertzWatch:
             ):
                 news |= spot.note(t, Top.GONE, spot.place, 1.0)
         return news
+
+    def _trace(self, card: CardSighting) -> None:
+        """A card that goes only as far as the next pile is hardly seen in the hand."""
+        tops = [r for spot in self._spots for r in spot.readings[-2:] if r.top == card.card]
+        for top, visit in itertools.product(tops, self._visits):
+            if (
+                (origin := visit.origin)
+                and origin.arrived > top.last_seen - 0.1
+                and math.dist(origin.place, top.place) < AT_PILE_MM
+                and math.dist(visit.place, card.middle) < ON_PILE_MM / 2
+            ):
+                origin.carried_off = True
 
     def visited(self, visit: Visit) -> None:
         if depth_inside(self.seat.nertz, visit.place) > -STRAY_MM - AT_PILE_MM:
@@ -91,9 +104,8 @@ class NertzWatch:
 
     def _taken_before_seen(self, first: Reading, first_play: float) -> bool:
         """The pile was first read as play began, after a hand had taken a card from it."""
-        near = _at_pile(
-            self._visits, replace(first, last_seen=first.first_seen - FIRST_MOVE_S), first
-        )
+        start = first.first_seen - FIRST_MOVE_S
+        near = _at_pile(self._visits, replace(first, first_seen=start, last_seen=start), first)
         return first.first_seen > first_play - FIRST_MOVE_S and bool(near) and near[-1].takes
 
     def _taken_unseen(self, count: NertzCount, last: Reading, now: float) -> list[NertzCount]:
@@ -153,9 +165,7 @@ def _count_down(
     previous: Reading | None = None
     for reading in readings:
         near = _at_pile(visits, previous, reading)
-        taken_at = [-math.inf, *(visit.arrived for visit in near if visit.takes)]
-        takes = sum(b - a > ROUND_TRIP_S for a, b in itertools.pairwise(taken_at))
-        takes -= sum(visit.leaves for visit in near)
+        takes = _takes(near)
         top, t = reading.top, _when(near, reading)
         if top == Top.GONE:
             left = size - gone
@@ -179,6 +189,16 @@ def _count_down(
             counts.append(count)
         previous = reading
     return counts
+
+
+def _takes(near: Sequence[Visit]) -> int:
+    """Less the cards that were put back. A hand that is seen double takes once."""
+    takers = [visit for visit in near if visit.takes]
+    again = sum(
+        b.arrived - a.arrived > (ROUND_TRIP_S / 2 if a.carried_off else ROUND_TRIP_S)
+        for a, b in itertools.pairwise(takers)
+    )
+    return bool(takers) + again - sum(visit.leaves for visit in near)
 
 
 def _turned_and_taken(near: Sequence[Visit]) -> bool:
@@ -209,10 +229,12 @@ def _at_pile(visits: Sequence[Visit], previous: Reading | None, reading: Reading
     if previous is None:
         return []
     place: Point = previous.place
+    # One back looks like the next, so a card may have gone while a back seemed to stay.
+    since = previous.first_seen if previous.top == Top.BACK else previous.last_seen
     return [
         visit
         for visit in visits
-        if previous.last_seen - 0.1 < visit.arrived < reading.first_seen
+        if since - 0.1 < visit.arrived < reading.first_seen
         and math.dist(visit.place, place) < AT_PILE_MM
     ]
 

@@ -90,8 +90,8 @@ def inferred_call(
     rests = {
         counts[0].player: _rest(bustle, counts[0].player, stop) for counts in countdowns if counts
     }
-    caller = min(emptied, key=lambda count: (rests[count.player] or math.inf, count.t)).player
     rest = statistics.median_low([rest or stop for rest in rests.values()])
+    caller = min(emptied, key=lambda count: (rests[count.player] or rest, count.t)).player
     # Most may only have been stuck, if the table never kept still and the caller moved to the last.
     last = bustle.all_rest_from(stop)
     busy_to_the_last = bustle.rests_from(caller, last - TOGETHER_S) > last - TOGETHER_S

@@ -1,5 +1,6 @@
 """The center's piles, each as a history of what showed on top and where."""
 
+import itertools
 import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -150,6 +151,7 @@ class CenterWatch:
                 news |= owners[index].note(t, top_of(card), card.middle, card.confidence)
         if news:
             self._join_slid_piles(t)
+            self._tell_from_new_aces()
         return news
 
     def _in_play(self, t: float) -> list[Pile]:
@@ -168,6 +170,21 @@ class CenterWatch:
                     old.readings = [r for r in shown if r.first_seen < new.born] + new.readings
                     self.piles.remove(new)
                     break
+
+    def _tell_from_new_aces(self) -> None:
+        """A pile's place may be given to a new ace before it is ever seen bare."""
+        for old, new in itertools.permutations(self.piles, 2):
+            if not (old.last_card and old.last_card.rank == ACE) or new.began_with_ace:
+                continue
+            cards = [r for r in old.readings if isinstance(r.top, Card) and r.top.rank > ACE]
+            if (
+                cards
+                and cards[-1].top == new.first_card
+                and cards[-1].last_seen < new.born
+                and math.dist(old.place, new.readings[0].place) < SLIDE_MM
+            ):
+                cut = old.readings.index(cards[-1]) + 1
+                old.readings, new.readings = old.readings[:cut] + new.readings, old.readings[cut:]
 
     def _moved(self, old: Pile, new: Pile, ended: float | None) -> bool:
         first, fetch = new.first_card, self._fetch(new)

@@ -11,7 +11,7 @@ from referee.game.cards import ACE, KING, Card
 from referee.game.events import Doubt, Event, FoulKind, Play, Removal, Standing, clock
 from referee.game.rules import HouseRules
 from referee.tracking.claims import CLEAR_ODDS, Claim, Spent, claims
-from referee.tracking.credit import FETCHED_WITHIN_S, USUAL_REACH_S, Approach
+from referee.tracking.credit import FETCHED_WITHIN_S, KEPT_IT, USUAL_REACH_S, Approach
 from referee.tracking.errands import Errand
 from referee.tracking.misreads import with_misreads_settled
 from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
@@ -21,7 +21,7 @@ from referee.tracking.visits import Visit
 NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
 HIDDEN_FOR_S = 1.0  # in a crowd, from a card's landing to its being read
-KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
+GLIMPSED_S = 1.0  # a card that shows for less, with no hand, may never have been there
 SURELY_LAID_ODDS = 4.5
 FAR_AIM = 7.0  # too far off to explain a surprising card
 LAID_ODDS = -2.5  # a visit less likely than this does not allow for an unseen card
@@ -277,7 +277,8 @@ class PileStory:
         if len(self._stack) == 1 and top.play and reading.top == Top.GONE:
             soon = reading.first_seen - top.play.t < NEW_PILE_LOOKBACK_S
             takers = [approach for approach in self._between(reading) if approach.visit.takes]
-            if soon and (top.misplayed or not top.approach):
+            glimpsed = self._since - self._born < GLIMPSED_S
+            if soon and (top.misplayed or (glimpsed and not top.approach)):
                 self._stack = []
                 self.lone_misplay_gone = top.play if top.approach else None
             elif takers and not top.misplayed:

@@ -18,6 +18,7 @@ STOP_MM = 14.0  # a hand that stays within this...
 STOP_S = 0.06  # ...for this long has stopped
 SAME_STOP_MM = 32.0
 JOSTLED_MM, JOSTLED_S = 50.0, 0.2  # a hand that stops again within these never left
+PAUSE_S, GOES_ON_MM = 0.05, 90.0  # so short a pause, this near a stop, was part of the braking
 CLEAR_OF_STOP_MM = 60.0  # nearer, a card lying on the table looks like one in the hand
 LEAST_REACH_MM = 120.0
 LIKELY = 0.6
@@ -42,6 +43,7 @@ class Visit:
     strangeness: dict[str, float] = field(default_factory=dict)  # of its color, to each seat
     holding_in: list[float] = field(default_factory=list)
     holding_out: list[float] = field(default_factory=list)
+    carried_off: bool = False  # the card that lay here has turned up at the hand's next stop
 
     @property
     def player(self) -> str | None:
@@ -54,6 +56,14 @@ class Visit:
         return self.origin.last_stop if self.origin and self.origin.hidden else self.origin
 
     @property
+    def turned_back(self) -> bool:
+        """Whether it was seen to go back the way it had come."""
+        if not (self.came_by and self.went_by):
+            return False
+        ways = math.dist(self.came_by, self.place), math.dist(self.went_by, self.place)
+        return min(ways) > LEAST_REACH_MM and math.dist(self.came_by, self.went_by) < max(ways)
+
+    @property
     def brought(self) -> float:
         """The chance that the hand came with a card; a half if that could not be seen."""
         return _mean_chance(self.holding_in)
@@ -64,7 +74,7 @@ class Visit:
 
     @property
     def takes(self) -> bool:
-        return self.took > LIKELY > self.brought
+        return self.carried_off or self.took > LIKELY > self.brought
 
     @property
     def leaves(self) -> bool:
@@ -205,6 +215,15 @@ class _Track:
             and math.dist(place, self.visit.place) < JOSTLED_MM
         ):
             self._resurface(self.visit, self.visit.place, (x, y))
+            return None
+        if (
+            self.visit
+            and self.visit.left - self.visit.arrived < PAUSE_S
+            and first.t - self.visit.left < 2 * PAUSE_S
+            and math.dist(place, self.visit.place) < GOES_ON_MM
+        ):
+            self.visit.uncertainty_s += first.t - self.visit.arrived
+            self._resurface(self.visit, place, (x, y))
             return None
         visit = Visit(self.number, arrived, uncertainty_s, last.t, place, self.visit)
         visit.came_by = approach[0].hand.tip if approach else None
