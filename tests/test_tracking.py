@@ -500,3 +500,15 @@ def test_an_ace_that_lay_for_seconds_was_played_though_no_hand_was_seen():
     script.take("Owl", "AH", 8, RIGHT)
     judged = script.judge(without_hand(script.sightings(10), "Owl", lambda *_: True))
     assert plays(judged) == [("Fox", "AS", 1), (None, "AH", 2)]
+
+
+def test_a_misplay_on_an_ace_that_was_overlooked_is_still_seen_to_be_taken_back():
+    script = opened()
+    script.play("Hare", "7C", 5)
+    script.take("Hare", "7C", 7)
+    script.play("Owl", "2S", 9)
+    sightings = script.sightings(11)
+    look = next(k for s in sightings for k in s.looks if s.t > 3)
+    overlooked = (replace(look, cards=()),)
+    judged = script.judge(replace(s, looks=overlooked) if 3.5 < s.t < 5.2 else s for s in sightings)
+    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1), ("Owl", "2S", 1)], [])

@@ -137,8 +137,10 @@ class CenterWatch:
         news = False
         for pile in self.piles:
             bare = all(math.dist(card.middle, pile.place) > ON_PILE_MM for card in cards)
+            ousted = any(math.dist(tops[j].middle, pile.place) < ON_PILE_MM / 2 for j in owners)
             in_view = depth_inside(look.region, pile.place) > 15 and look.sees(pile.place)
-            if bare and in_view and pile.readings[-1].last_seen < t and pile not in owners.values():
+            unseen = pile.readings[-1].last_seen < t and pile not in owners.values()
+            if (bare or ousted) and in_view and unseen:
                 news |= pile.note(t, Top.GONE, pile.place, 1.0)
         for index, card in enumerate(tops):
             if index not in owners and not card.face_down:
