@@ -60,6 +60,9 @@ def test_a_cut_off_video_is_scored_as_far_as_it_goes(referee, tmp_path, sample_v
     [
         (("--until", 0), "--until"),
         (("--call-at", 9999), "outside the video"),
+        (("--call-at", "1:02:03.5"), "3723.5 is outside the video"),
+        (("--until", "0:04", "--call-at", "1:14"), "74.0 is outside the video, which runs to 4.0"),
+        (("--call-at", "1:75"), "not a time"),
         (("--caller", "Fox"), "--call-at"),
         (("--call-at", 5, "--caller", "Nobody"), "not one of the players"),
     ],

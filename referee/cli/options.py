@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,17 @@ def house_rules(file: Path | None, bonus: int | None, penalty: int | None) -> Ho
         return HouseRules.model_validate(rules.model_dump() | flags)
     except ValidationError as error:
         raise BadInputError(explained(error, HouseRules)) from None
+
+
+def seconds(text: str) -> float:
+    """Also reads a time as reports and video players show it."""
+    if shown := re.fullmatch(r"(?:(\d+):)?(\d+):([0-5]\d(?:\.\d+)?)", text.strip()):
+        hours, minutes, rest = (float(part or 0) for part in shown.groups())
+        return 3600 * hours + 60 * minutes + rest
+    try:
+        return float(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a time such as 74.5 or 1:14.5") from None
 
 
 def make_folder(folder: Path) -> None:

@@ -23,11 +23,16 @@ def watch(
         typer.Option("--table", metavar="FILE", help="Otherwise seats are found from the deal."),
     ] = None,
     until: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop reading here.")
+        float | None,
+        typer.Option(metavar="TIME", parser=options.seconds, help="Stop reading here."),
     ] = None,
     call_at: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help="When the call came; otherwise it is inferred."),
+        typer.Option(
+            metavar="TIME",
+            parser=options.seconds,
+            help="When the call came, as 74.5 or 1:14.5; otherwise it is inferred.",
+        ),
     ] = None,
     caller: options.Caller = None,
     evidence: Annotated[
