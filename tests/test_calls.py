@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from scripted import LEFT, Script, centers, fouls, opened
+from scripted import LEFT, Script, centers, fouls, misread, opened
 
 from referee.game.events import Call, Phase
 
@@ -190,3 +190,31 @@ def test_a_nertz_card_that_turns_up_beside_the_pile_was_taken_though_never_seen_
     script.at(3, two_in_a_row())
     hidden = [replace(s, looks=()) if 3.1 < s.t < 5.2 else s for s in script.sightings(8)]
     assert script.judge(hidden).scores[1].count.nertz_left == 2
+
+
+def test_a_misread_nertz_top_is_forgotten_once_the_true_one_shows_again():
+    script = opened(nertz_size=6)
+    later, _, top = (piece.card for piece in script.layouts["Owl"].nertz[-3:])
+    script.shed_nertz("Owl", 5)
+    script.shed_nertz("Owl", 9)
+    sightings = script.sightings(13)
+    wrong = misread(sightings, str(top), card=later, confidence=0.7)
+    judged = script.judge(w if 3 < s.t < 3.3 else s for s, w in zip(sightings, wrong, strict=True))
+    count = judged.scores[1].count
+    assert count.nertz_left == 4
+    assert not any("Nertz" in doubt for doubt in count.doubts)
+
+
+def test_a_second_nertz_card_that_is_half_seen_in_the_hand_is_counted_but_unsure():
+    script = opened(nertz_size=6)
+    script.shed_nertz("Owl", 3)
+    script.shed_nertz("Owl", 6)
+
+    def dimmed(sighting):
+        cap = 0.45 if sighting.t > 6 else 1
+        hands = tuple(replace(hand, holding=min(hand.holding, cap)) for hand in sighting.hands)
+        return replace(sighting, hands=hands, looks=() if 3 < sighting.t < 9 else sighting.looks)
+
+    count = script.judge(map(dimmed, script.sightings(11))).scores[1].count
+    assert count.nertz_left == 4
+    assert any("hard to follow" in doubt for doubt in count.doubts)

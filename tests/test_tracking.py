@@ -512,3 +512,30 @@ def test_a_misplay_on_an_ace_that_was_overlooked_is_still_seen_to_be_taken_back(
     overlooked = (replace(look, cards=()),)
     judged = script.judge(replace(s, looks=overlooked) if 3.5 < s.t < 5.2 else s for s in sightings)
     assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1), ("Owl", "2S", 1)], [])
+
+
+@pytest.mark.parametrize("unseen_mm", [150, 220])
+def test_a_hand_that_goes_under_an_arm_is_credited_with_the_pile_that_it_was_heading_for(unseen_mm):
+    script = opened()
+    hover = script.seats["Hare"].hover.point
+    x, y = (axis / math.hypot(*hover) for axis in hover)
+    script.play("Owl", "AH", 1, MIDDLE.moved(130 * x + 70 * y, 130 * y - 70 * x))
+    script.play("Hare", "2S", 4)
+    sightings = without_hand(
+        script.sightings(6),
+        "Hare",
+        lambda t, tip: t > 4 or math.dist(tip, MIDDLE.point) < unseen_mm,
+    )
+    judged = script.judge(sightings)
+    assert plays(judged)[2] == ("Hare", "2S", 2)
+    assert not any("who played" in doubt for score in judged.scores for doubt in score.count.doubts)
+
+
+def test_a_finished_pile_that_lies_turned_over_is_not_the_king_that_is_misplayed_later():
+    script = Script()
+    king = script.piece("Fox", "KS")
+    script.stage.put(king, MIDDLE)
+    script.reach("Fox", 3, MIDDLE, then=lambda: script.stage.put(king, MIDDLE, False))
+    script.play("Owl", "KS", 8, RIGHT)
+    script.take("Fox", "KS", 16)
+    assert fouls(script.judged(19)) == [("Owl", "no-ace")]

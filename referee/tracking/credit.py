@@ -13,11 +13,12 @@ from referee.table.geometry import Point, depth_inside
 from referee.table.zones import Table
 from referee.tracking.piles import SLIDE_S, Pile, Top
 from referee.tracking.tints import STRANGEST
-from referee.tracking.visits import Visit
+from referee.tracking.visits import GLIMPSE, LIKELY, Visit
 
 REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
 TOSS_MM = 160  # unless it left a card, which may have been thrown the rest of the way
 UNDER_ARM_MM = 240  # or have gone the rest of the way along the underside of an arm
+AHEAD_WEIGHT = 0.3  # of a distance along its line, against one to the side
 AIM_MM = 30  # how far from the middle a hand that plays usually stops
 HIDDEN_ODDS = 2.5  # against a hand having stopped where it went out of sight
 TOSS_ODDS = 5.0  # against a throw, when the card can have gone to no nearer pile
@@ -35,7 +36,6 @@ SURELY = 0.85
 KEPT_IT = 0.9  # a hand this sure to have left with a card did not lay an unseen one
 CARRYING_ODDS = 0.7
 DEAD_ON = 1.5
-GLIMPSE = 5  # frames; a hand that showed in fewer and was gone again may be an elbow
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ def approaches(
         near = {
             pile: distance
             for pile, _, ended in lives
-            if t < ended and (distance := pile.distance_at(t, visit.place)) < reach_mm
+            if t < ended and (distance := _distance(visit, pile)) < reach_mm
         }
         if not near:
             continue
@@ -132,6 +132,19 @@ def approaches(
                 aim = min(aim, TOSS_ODDS)
             found[pile].append(Approach(visit, *players, aim, moved_pile, slid))
     return found
+
+
+def _distance(visit: Visit, pile: Pile) -> float:
+    """A hand that goes out of sight with a card goes on, so what lies ahead of it is nearer."""
+    distance = pile.distance_at(visit.arrived, visit.place)
+    if not (visit.hidden and visit.came_by and visit.brought > LIKELY):
+        return distance
+    way = math.dist(visit.came_by, visit.place)
+    if way < LEAST_WAY_MM or len(visit.holding_in) < GLIMPSE:
+        return distance
+    ahead = (pile.distance_at(visit.arrived, visit.came_by) ** 2 - way**2 - distance**2) / (2 * way)
+    ahead = min(max(ahead, 0), distance)
+    return math.sqrt(distance**2 - (1 - AHEAD_WEIGHT**2) * ahead**2)
 
 
 def laid_nowhere(

@@ -12,7 +12,7 @@ from referee.table.geometry import Point, depth_inside
 from referee.table.sightings import CardSighting, Look
 from referee.table.zones import Seat
 from referee.tracking.piles import ON_PILE_MM, Pile, Reading, Top, top_of
-from referee.tracking.visits import Visit
+from referee.tracking.visits import GLIMPSE, LIKELY, Visit
 
 STRAY_MM = 40  # a pile may be dealt this far outside its zone
 AT_PILE_MM = 62
@@ -22,6 +22,7 @@ SURE_READING = 0.9
 CERTAIN_READING = 0.985  # enough to tell two cards of one rank apart
 SHOWS_WITHIN_S = 1.0  # of a hand leaving it, a pile has been read
 FIRST_MOVE_S = 2.0
+HALF_SEEN = 0.35  # an empty hand is seldom given more than 0.2
 ROUND_TRIP_S = 0.8  # no hand puts a card away and comes back for the next any sooner
 
 
@@ -159,7 +160,7 @@ def _count_down(
     player: str, size: int, readings: Sequence[Reading], visits: Sequence[Visit]
 ) -> list[NertzCount]:
     """A count for the deal and for each change. A card that comes back puts the count back."""
-    depths: dict[Card, int] = {}  # how many cards had been above each top that was seen
+    states: dict[Card, tuple[int, str | None]] = {}  # `gone` and `doubt` as each top showed
     counts: list[NertzCount] = []
     gone, doubt = 0, None
     previous: Reading | None = None
@@ -172,8 +173,10 @@ def _count_down(
             reason = f"the Nertz pile vanished with {left} cards by the count" if left > 1 else None
             counts.append(NertzCount(t, player, 0 if left <= MOST_UNCOUNTED else left, reason))
             continue
-        if isinstance(top, Card) and top in depths:
-            gone = depths[top]
+        if isinstance(top, Card) and top in states:
+            gone, doubt = states[top]
+            # What showed meanwhile may have been misread, and must not pass for a later top.
+            states = {card: state for card, state in states.items() if state[0] <= gone}
         elif previous and previous.top != Top.BACK and top == Top.UNREADABLE and takes < 1:
             continue
         elif previous:
@@ -182,7 +185,7 @@ def _count_down(
             gone += removed
             doubt = doubt if sure else f"the Nertz pile was hard to follow at {clock(t)}"
         if isinstance(top, Card):
-            depths[top] = gone
+            states[top] = gone, doubt
         overrun = "more cards left the Nertz pile than it had" if gone >= size else None
         count = NertzCount(t, player, max(size - gone, 1), overrun or doubt)
         if not counts or replace(counts[-1], t=t) != count:
@@ -193,12 +196,18 @@ def _count_down(
 
 def _takes(near: Sequence[Visit]) -> int:
     """Less the cards that were put back. A hand that is seen double takes once."""
-    takers = [visit for visit in near if visit.takes]
+    first = next((index for index, visit in enumerate(near) if visit.takes), len(near))
+    takers = [visit for visit in near[first:] if visit.takes or _may_take(visit)]
     again = sum(
         b.arrived - a.arrived > (ROUND_TRIP_S / 2 if a.carried_off else ROUND_TRIP_S)
         for a, b in itertools.pairwise(takers)
     )
     return bool(takers) + again - sum(visit.leaves for visit in near)
+
+
+def _may_take(visit: Visit) -> bool:
+    """A hand that was watched as it left seemed, for some of the way, to hold a card."""
+    return len(visit.holding_out) >= GLIMPSE and visit.took > HALF_SEEN and visit.brought < LIKELY
 
 
 def _turned_and_taken(near: Sequence[Visit]) -> bool:

@@ -164,6 +164,8 @@ class CenterWatch:
         """A pile that vanishes as its top card turns up elsewhere has only been moved."""
         for old in self._in_play(t):
             ended = old.ended if old.readings[-1].top == Top.GONE else None
+            if ended and old.readings[-1].first_seen > ended + COVERED_S:
+                continue  # it lay turned over all that while
             shown = [r for r in old.readings if r.first_seen < (ended or math.inf)]
             seen = max((r.last_seen for r in shown if isinstance(r.top, Card)), default=math.inf)
             for new in self.piles:

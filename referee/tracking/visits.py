@@ -23,6 +23,7 @@ CLEAR_OF_STOP_MM = 60.0  # nearer, a card lying on the table looks like one in t
 LEAST_REACH_MM = 120.0
 LIKELY = 0.6
 APPROACH_S = 0.5
+GLIMPSE = 5  # frames; a hand that showed in fewer and was gone again may be an elbow
 CARD_AHEAD_MM = 10.0  # a held card's middle is about this far beyond the fingertips
 
 
