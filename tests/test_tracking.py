@@ -1,4 +1,4 @@
-"""Plays, piles and fouls, on made-up sightings."""
+"""Plays, their players and fouls, on made-up sightings."""
 
 import math
 from dataclasses import replace
@@ -11,7 +11,6 @@ from scripted import (
     Script,
     centers,
     fouls,
-    misread,
     opened,
     plays,
     without_hand,
@@ -98,24 +97,6 @@ def test_both_hands_at_once_follows_its_rule(rule, expected):
     assert fouls(script.judged(4)) == expected
 
 
-def test_a_slid_pile_is_the_same_pile():
-    script = opened()
-    ace, stage = script.piece("Fox", "AS"), script.stage
-    script.reach("Owl", 4, MIDDLE, then=lambda: stage.put(ace, RIGHT))
-    script.play("Hare", "2S", 7, RIGHT)
-    judged = script.judged(9)
-    assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1)]
-    assert not judged.fouls
-
-
-def test_touching_piles_stay_apart():
-    script = opened()
-    script.play("Owl", "AC", 4, MIDDLE.moved(64, 0))
-    script.play("Hare", "2S", 6)
-    script.play("Lynx", "2C", 8, MIDDLE.moved(64, 0))
-    assert [pile for *_, pile in plays(script.judged(10))] == [1, 2, 1, 2]
-
-
 def test_a_video_that_starts_in_mid_hand_is_scored_but_unsure():
     script = opened()
     script.play("Hare", "2S", 4)
@@ -197,49 +178,6 @@ def test_a_hand_that_plays_from_under_another_arm_is_credited():
     assert plays(script.judge(sightings))[1] == ("Hare", "2S", 1)
 
 
-def move_pile(script, player, t, pieces, source, target, held_s=0.0):
-    stage, arm = script.stage, script.seats[player].arm
-
-    def routine():
-        yield stage.move(arm, source)
-        yield 0.2
-        for piece in pieces:
-            stage.lift(piece)
-        if held_s:
-            yield stage.move(arm, script.seats[player].hover, pieces[-1]) + held_s
-        yield stage.move(arm, target, pieces[-1])
-        for piece in pieces:
-            stage.put(piece, target)
-        stage.let_go(arm)
-        yield 0.2
-        yield stage.move(arm, arm.rest)
-
-    script.at(t, routine())
-
-
-def test_stacking_one_pile_on_another_is_no_play():
-    script = opened()
-    script.play("Owl", "AS", 3, RIGHT)
-    script.play("Hare", "2S", 5)
-    move_pile(
-        script, "Lynx", 8, [script.piece("Fox", "AS"), script.piece("Hare", "2S")], MIDDLE, RIGHT
-    )
-    judged = script.judged(12)
-    assert centers(judged) == [1, 1, 1, 0]
-    assert not judged.fouls
-
-
-def test_a_pile_held_for_a_while_and_put_down_elsewhere_is_the_same_pile():
-    script = opened()
-    script.play("Hare", "2S", 4)
-    move_pile(
-        script, "Lynx", 6, [script.piece("Fox", "AS"), script.piece("Hare", "2S")], MIDDLE, LEFT, 6
-    )
-    judged = script.judged(16)
-    assert centers(judged) == [1, 0, 1, 0]
-    assert not judged.fouls
-
-
 def test_an_ace_taken_back_is_a_foul_if_play_goes_on():
     script = opened()
     script.take("Fox", "AS", 4)
@@ -282,14 +220,6 @@ def test_a_card_glimpsed_once_with_no_hand_is_forgotten():
         sightings[120], looks=(replace(look, cards=(*look.cards, ghost)), look)
     )
     assert plays(script.judge(sightings)) == [("Fox", "AS", 1)]
-
-
-def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Lynx", 2)
-    script.play("Owl", "AS", 5, RIGHT)
-    script.take("Fox", "AS", 7.5)
-    assert centers(script.judged(10)) == [1, 1, 0, 0]
 
 
 def test_a_misplay_as_the_last_card_before_the_call_is_kept():
@@ -335,15 +265,6 @@ def test_a_card_thrown_from_short_of_the_pile_is_credited():
     assert plays(script.judged(7)) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
 
 
-def test_an_ace_that_could_not_be_read_is_inferred_from_the_two_however_late():
-    script = Script()
-    script.play("Fox", "AS", 2)
-    script.play("Owl", "2S", 14)
-    judged = script.judge(misread(script.sightings(17), "AS", card=None))
-    assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
-    assert judged.plays[0].inferred and not judged.fouls
-
-
 def test_a_card_that_was_laid_but_never_seen_makes_its_player_unsure():
     script = Script()
     script.play("Fox", "AS", 2, LEFT)
@@ -367,30 +288,6 @@ def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
     script.play("Hare", "2S", 14)
     judged = script.judged(17)
     assert (plays(judged), fouls(judged)) == ([("Owl", "AS", 1), ("Hare", "2S", 1)], [])
-
-
-@pytest.mark.parametrize(
-    ("confidence", "ace", "foul"), [(0.8, "AC", []), (0.99, "AS", ["wrong-card"])]
-)
-def test_the_two_settles_an_unclear_ace_but_not_a_clear_one(confidence, ace, foul):
-    script = Script()
-    script.play("Fox", "AS", 2)
-    script.play("Owl", "2C", 4)
-    judged = script.judge(misread(script.sightings(7), "AS", confidence=confidence))
-    assert (str(judged.plays[0].card), [kind for _, kind in fouls(judged)]) == (ace, foul)
-
-
-@pytest.mark.parametrize(
-    ("seen", "confidence", "foul"),
-    [("9S", 0.8, False), ("2C", 0.8, False), ("9S", 0.99, True), ("9H", 0.8, True)],
-)
-def test_its_neighbours_settle_an_unclear_card_that_resembles_the_right_one(seen, confidence, foul):
-    script = opened()
-    script.play("Owl", "2S", 4)
-    script.play("Hare", "3S", 6)
-    sightings = misread(script.sightings(9), "2S", card=Card.parse(seen), confidence=confidence)
-    judged = script.judge(sightings)
-    assert (plays(judged)[1], bool(judged.fouls)) == (("Owl", seen if foul else "2S", 1), foul)
 
 
 def test_a_deck_has_each_card_once_which_settles_an_unclear_play():
@@ -433,85 +330,12 @@ def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
     assert plays(judged) == [("Fox", "AS", 1)]
 
 
-@pytest.mark.parametrize("hidden_until", [10, 99])
-def test_a_lone_ace_that_is_carried_is_the_same_pile_while_its_old_place_is_hidden(hidden_until):
-    script = opened()
-    move_pile(script, "Lynx", 4, [script.piece("Fox", "AS")], MIDDLE, RIGHT)
-
-    def beside(look):
-        cards = tuple(card for card in look.cards if math.dist(card.middle, RIGHT.point) < 50)
-        return replace(look, region=RIGHT.corners(150, 150), cards=cards)
-
-    judged = script.judge(
-        replace(s, looks=tuple(map(beside, s.looks))) if 4 < s.t < hidden_until else s
-        for s in script.sightings(12)
-    )
-    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1)], [])
-
-
-def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
-    script = opened()
-    script.play("Hare", "2S", 4)
-    pile = [script.piece("Fox", "AS"), script.piece("Hare", "2S")]
-    move_pile(script, "Lynx", 6, pile, MIDDLE, RIGHT)
-    script.play("Owl", "AS", 9)
-    judged = script.judge(
-        replace(s, looks=()) if 6 < s.t < 9.8 else s for s in script.sightings(12)
-    )
-    assert (plays(judged)[1:], fouls(judged)) == ([("Hare", "2S", 1), ("Owl", "AS", 2)], [])
-
-
-def test_a_reading_that_gives_way_at_once_to_the_next_card_was_a_misreading():
-    script = opened()
-    script.play("Owl", "2S", 4)
-    sightings = script.sightings(7)
-    index = next(
-        i
-        for i, s in enumerate(sightings)
-        for k in s.looks
-        for c in k.cards
-        if c.name == "2S" and s.t > 4
-    )
-    wrong = misread(sightings, "2S", card=Card.parse("9S"), confidence=0.94)[index]
-    right = misread(sightings, "2S", confidence=0.89)
-    right[index : index + 2] = wrong, replace(right[index + 1], looks=right[index].looks)
-    judged = script.judge(right)
-    assert (plays(judged)[1:], fouls(judged)) == ([("Owl", "2S", 1)], [])
-
-
-@pytest.mark.parametrize(
-    ("confidence", "seconds"), [(0.9, 5), (0.99, 8)], ids=["unclear", "belied"]
-)
-def test_an_ace_that_its_player_has_already_laid_is_the_other_of_its_color(confidence, seconds):
-    script = opened()
-    script.play("Fox", "AC", 4, RIGHT)
-    script.play("Owl", "2C", 6.5, RIGHT)
-    sightings = misread(
-        script.sightings(seconds), "AC", card=Card.parse("AS"), confidence=confidence
-    )
-    judged = script.judge(sightings)
-    assert not judged.fouls
-    assert plays(judged)[:2] == [("Fox", "AS", 1), ("Fox", "AC", 2)]
-
-
 def test_an_ace_that_lay_for_seconds_was_played_though_no_hand_was_seen():
     script = opened()
     script.play("Owl", "AH", 4, RIGHT)
     script.take("Owl", "AH", 8, RIGHT)
     judged = script.judge(without_hand(script.sightings(10), "Owl", lambda *_: True))
     assert plays(judged) == [("Fox", "AS", 1), (None, "AH", 2)]
-
-
-def test_a_misplay_on_an_ace_that_was_overlooked_is_still_seen_to_be_taken_back():
-    script = opened()
-    script.play("Hare", "7C", 5)
-    script.take("Hare", "7C", 7)
-    script.play("Owl", "2S", 9)
-    sightings = script.sightings(11)
-    look = next(k for s in sightings for k in s.looks if s.t > 3)
-    overlooked = (replace(look, cards=()),)
-    judged = script.judge(replace(s, looks=overlooked) if 3.5 < s.t < 5.2 else s for s in sightings)
-    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1), ("Owl", "2S", 1)], [])
 
 
 @pytest.mark.parametrize("unseen_mm", [150, 220])
@@ -529,13 +353,3 @@ def test_a_hand_that_goes_under_an_arm_is_credited_with_the_pile_that_it_was_hea
     judged = script.judge(sightings)
     assert plays(judged)[2] == ("Hare", "2S", 2)
     assert not any("who played" in doubt for score in judged.scores for doubt in score.count.doubts)
-
-
-def test_a_finished_pile_that_lies_turned_over_is_not_the_king_that_is_misplayed_later():
-    script = Script()
-    king = script.piece("Fox", "KS")
-    script.stage.put(king, MIDDLE)
-    script.reach("Fox", 3, MIDDLE, then=lambda: script.stage.put(king, MIDDLE, False))
-    script.play("Owl", "KS", 8, RIGHT)
-    script.take("Fox", "KS", 16)
-    assert fouls(script.judged(19)) == [("Owl", "no-ace")]

@@ -1,0 +1,81 @@
+"""Cards that are misread or unreadable, on made-up sightings."""
+
+from dataclasses import replace
+
+import pytest
+from scripted import (
+    RIGHT,
+    Script,
+    fouls,
+    misread,
+    opened,
+    plays,
+)
+
+from referee.game.cards import Card
+
+
+def test_an_ace_that_could_not_be_read_is_inferred_from_the_two_however_late():
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.play("Owl", "2S", 14)
+    judged = script.judge(misread(script.sightings(17), "AS", card=None))
+    assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
+    assert judged.plays[0].inferred and not judged.fouls
+
+
+@pytest.mark.parametrize(
+    ("confidence", "ace", "foul"), [(0.8, "AC", []), (0.99, "AS", ["wrong-card"])]
+)
+def test_the_two_settles_an_unclear_ace_but_not_a_clear_one(confidence, ace, foul):
+    script = Script()
+    script.play("Fox", "AS", 2)
+    script.play("Owl", "2C", 4)
+    judged = script.judge(misread(script.sightings(7), "AS", confidence=confidence))
+    assert (str(judged.plays[0].card), [kind for _, kind in fouls(judged)]) == (ace, foul)
+
+
+@pytest.mark.parametrize(
+    ("seen", "confidence", "foul"),
+    [("9S", 0.8, False), ("2C", 0.8, False), ("9S", 0.99, True), ("9H", 0.8, True)],
+)
+def test_its_neighbours_settle_an_unclear_card_that_resembles_the_right_one(seen, confidence, foul):
+    script = opened()
+    script.play("Owl", "2S", 4)
+    script.play("Hare", "3S", 6)
+    sightings = misread(script.sightings(9), "2S", card=Card.parse(seen), confidence=confidence)
+    judged = script.judge(sightings)
+    assert (plays(judged)[1], bool(judged.fouls)) == (("Owl", seen if foul else "2S", 1), foul)
+
+
+def test_a_reading_that_gives_way_at_once_to_the_next_card_was_a_misreading():
+    script = opened()
+    script.play("Owl", "2S", 4)
+    sightings = script.sightings(7)
+    index = next(
+        i
+        for i, s in enumerate(sightings)
+        for k in s.looks
+        for c in k.cards
+        if c.name == "2S" and s.t > 4
+    )
+    wrong = misread(sightings, "2S", card=Card.parse("9S"), confidence=0.94)[index]
+    right = misread(sightings, "2S", confidence=0.89)
+    right[index : index + 2] = wrong, replace(right[index + 1], looks=right[index].looks)
+    judged = script.judge(right)
+    assert (plays(judged)[1:], fouls(judged)) == ([("Owl", "2S", 1)], [])
+
+
+@pytest.mark.parametrize(
+    ("confidence", "seconds"), [(0.9, 5), (0.99, 8)], ids=["unclear", "belied"]
+)
+def test_an_ace_that_its_player_has_already_laid_is_the_other_of_its_color(confidence, seconds):
+    script = opened()
+    script.play("Fox", "AC", 4, RIGHT)
+    script.play("Owl", "2C", 6.5, RIGHT)
+    sightings = misread(
+        script.sightings(seconds), "AC", card=Card.parse("AS"), confidence=confidence
+    )
+    judged = script.judge(sightings)
+    assert not judged.fouls
+    assert plays(judged)[:2] == [("Fox", "AS", 1), ("Fox", "AC", 2)]

@@ -1,0 +1,135 @@
+"""Center piles that are slid, carried, stacked or turned over, on made-up sightings."""
+
+import math
+from dataclasses import replace
+
+import pytest
+from scripted import (
+    LEFT,
+    MIDDLE,
+    RIGHT,
+    Script,
+    centers,
+    fouls,
+    opened,
+    plays,
+)
+
+
+def test_a_slid_pile_is_the_same_pile():
+    script = opened()
+    ace, stage = script.piece("Fox", "AS"), script.stage
+    script.reach("Owl", 4, MIDDLE, then=lambda: stage.put(ace, RIGHT))
+    script.play("Hare", "2S", 7, RIGHT)
+    judged = script.judged(9)
+    assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1)]
+    assert not judged.fouls
+
+
+def test_touching_piles_stay_apart():
+    script = opened()
+    script.play("Owl", "AC", 4, MIDDLE.moved(64, 0))
+    script.play("Hare", "2S", 6)
+    script.play("Lynx", "2C", 8, MIDDLE.moved(64, 0))
+    assert [pile for *_, pile in plays(script.judged(10))] == [1, 2, 1, 2]
+
+
+def move_pile(script, player, t, pieces, source, target, held_s=0.0):
+    stage, arm = script.stage, script.seats[player].arm
+
+    def routine():
+        yield stage.move(arm, source)
+        yield 0.2
+        for piece in pieces:
+            stage.lift(piece)
+        if held_s:
+            yield stage.move(arm, script.seats[player].hover, pieces[-1]) + held_s
+        yield stage.move(arm, target, pieces[-1])
+        for piece in pieces:
+            stage.put(piece, target)
+        stage.let_go(arm)
+        yield 0.2
+        yield stage.move(arm, arm.rest)
+
+    script.at(t, routine())
+
+
+def test_stacking_one_pile_on_another_is_no_play():
+    script = opened()
+    script.play("Owl", "AS", 3, RIGHT)
+    script.play("Hare", "2S", 5)
+    move_pile(
+        script, "Lynx", 8, [script.piece("Fox", "AS"), script.piece("Hare", "2S")], MIDDLE, RIGHT
+    )
+    judged = script.judged(12)
+    assert centers(judged) == [1, 1, 1, 0]
+    assert not judged.fouls
+
+
+def test_a_pile_held_for_a_while_and_put_down_elsewhere_is_the_same_pile():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    move_pile(
+        script, "Lynx", 6, [script.piece("Fox", "AS"), script.piece("Hare", "2S")], MIDDLE, LEFT, 6
+    )
+    judged = script.judged(16)
+    assert centers(judged) == [1, 0, 1, 0]
+    assert not judged.fouls
+
+
+def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
+    script = opened(nertz_size=1)
+    script.shed_nertz("Lynx", 2)
+    script.play("Owl", "AS", 5, RIGHT)
+    script.take("Fox", "AS", 7.5)
+    assert centers(script.judged(10)) == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("hidden_until", [10, 99])
+def test_a_lone_ace_that_is_carried_is_the_same_pile_while_its_old_place_is_hidden(hidden_until):
+    script = opened()
+    move_pile(script, "Lynx", 4, [script.piece("Fox", "AS")], MIDDLE, RIGHT)
+
+    def beside(look):
+        cards = tuple(card for card in look.cards if math.dist(card.middle, RIGHT.point) < 50)
+        return replace(look, region=RIGHT.corners(150, 150), cards=cards)
+
+    judged = script.judge(
+        replace(s, looks=tuple(map(beside, s.looks))) if 4 < s.t < hidden_until else s
+        for s in script.sightings(12)
+    )
+    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1)], [])
+
+
+def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    pile = [script.piece("Fox", "AS"), script.piece("Hare", "2S")]
+    move_pile(script, "Lynx", 6, pile, MIDDLE, RIGHT)
+    script.play("Owl", "AS", 9)
+    judged = script.judge(
+        replace(s, looks=()) if 6 < s.t < 9.8 else s for s in script.sightings(12)
+    )
+    assert (plays(judged)[1:], fouls(judged)) == ([("Hare", "2S", 1), ("Owl", "AS", 2)], [])
+
+
+def test_a_misplay_on_an_ace_that_was_overlooked_is_still_seen_to_be_taken_back():
+    script = opened()
+    script.play("Hare", "7C", 5)
+    script.take("Hare", "7C", 7)
+    script.play("Owl", "2S", 9)
+    sightings = script.sightings(11)
+    look = next(k for s in sightings for k in s.looks if s.t > 3)
+    overlooked = (replace(look, cards=()),)
+    judged = script.judge(replace(s, looks=overlooked) if 3.5 < s.t < 5.2 else s for s in sightings)
+    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1), ("Owl", "2S", 1)], [])
+
+
+def test_a_finished_pile_that_lies_turned_over_is_not_the_king_that_is_misplayed_later():
+    script = Script()
+    king = script.piece("Fox", "KS")
+    script.stage.put(king, MIDDLE)
+    script.reach("Fox", 3, MIDDLE, then=lambda: script.stage.put(king, MIDDLE, False))
+    script.play("Owl", "KS", 8, RIGHT)
+    script.take("Fox", "KS", 16)
+    assert fouls(script.judged(19)) == [("Owl", "no-ace")]
