@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from scripted import (
+    MIDDLE,
     RIGHT,
     Script,
     fouls,
@@ -79,3 +80,13 @@ def test_an_ace_that_its_player_has_already_laid_is_the_other_of_its_color(confi
     judged = script.judge(sightings)
     assert not judged.fouls
     assert plays(judged)[:2] == [("Fox", "AS", 1), ("Fox", "AC", 2)]
+
+
+def test_a_faint_reading_as_a_pile_is_picked_up_is_no_play():
+    script = opened()
+    script.play("Owl", "2S", 4)
+    script.reach("Hare", 7, MIDDLE, takes=script.piece("Owl", "2S"))
+    sightings = script.sightings(9)
+    faint = misread(sightings, "2S", card=Card.parse("3S"), confidence=0.68)
+    judged = script.judge(f if s.t > 7 else s for s, f in zip(sightings, faint, strict=True))
+    assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]

@@ -353,3 +353,19 @@ def test_a_hand_that_goes_under_an_arm_is_credited_with_the_pile_that_it_was_hea
     judged = script.judge(sightings)
     assert plays(judged)[2] == ("Hare", "2S", 2)
     assert not any("who played" in doubt for score in judged.scores for doubt in score.count.doubts)
+
+
+def test_a_half_seen_card_under_an_arm_is_a_rival_to_a_hand_that_went_away_with_its_own():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    script.offer("Owl", "2S", 4.2)
+    sightings = without_hand(
+        script.sightings(7), "Hare", lambda t, tip: t > 4 or math.dist(tip, MIDDLE.point) < 135
+    )
+
+    def dimmed(hand):
+        return replace(hand, holding=hand.holding * {"Hare": 0.58, "Owl": 0.8}.get(hand.player, 1))
+
+    judged = script.judge(replace(s, hands=tuple(map(dimmed, s.hands))) for s in sightings)
+    hare = judged.scores[2].count
+    assert hare.center == 1 or any("who played the 2S" in doubt for doubt in hare.doubts)

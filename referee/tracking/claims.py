@@ -53,7 +53,11 @@ def claims(
             _holder(a, card, spent)
             for a in ranked[len(cards) :]
             if odds[a] > odds[approach] - CLEAR_ODDS
-            or (a.visit.hidden and a.visit.leaves and not approach.visit.leaves)
+            or (
+                a.visit.hidden
+                and a.visit.brought > 0.5 >= a.visit.took
+                and not approach.visit.leaves
+            )
         )
         rivals = [a for a in close if a.player != holder.player and (a.owner, card) not in spent]
         runner_up = max([NO_HAND_ODDS, *(odds[a] for a in ranked[len(cards) :])])

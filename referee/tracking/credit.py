@@ -13,7 +13,7 @@ from referee.table.geometry import Point, depth_inside
 from referee.table.zones import Table
 from referee.tracking.piles import SLIDE_S, Pile, Top
 from referee.tracking.tints import STRANGEST
-from referee.tracking.visits import GLIMPSE, LIKELY, Visit
+from referee.tracking.visits import GLIMPSE, Visit
 
 REACH_MM = 80  # a hand that stops further from a pile's middle was not at that pile
 TOSS_MM = 160  # unless it left a card, which may have been thrown the rest of the way
@@ -137,7 +137,7 @@ def approaches(
 def _distance(visit: Visit, pile: Pile) -> float:
     """A hand that goes out of sight with a card goes on, so what lies ahead of it is nearer."""
     distance = pile.distance_at(visit.arrived, visit.place)
-    if not (visit.hidden and visit.came_by and visit.brought > LIKELY):
+    if not (visit.hidden and visit.came_by and visit.brought > 0.5):
         return distance
     way = math.dist(visit.came_by, visit.place)
     if way < LEAST_WAY_MM or len(visit.holding_in) < GLIMPSE:

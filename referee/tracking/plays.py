@@ -146,9 +146,10 @@ class PileStory:
         cards = [layer.card for layer in self._stack]
         if any(approach.moved_pile == card for approach in visits):
             return  # one pile put on another, as they are gathered
+        unfed = all(approach.visit.takes for approach in visits)  # no hand came with a card
         if cards[-1:] == [card]:
             pass
-        elif cards and not visits and reading.confidence < CLEAR_READING and not self._gap(reading):
+        elif cards and unfed and reading.confidence < CLEAR_READING and not self._gap(reading):
             self._puzzle = reading
             return
         elif steps := self._steps(self._continues_from(), card, reading):
