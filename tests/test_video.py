@@ -38,10 +38,11 @@ def write(path, box="mp4", codec="libx264", pixels="yuv420p", times=STEADY, trim
     options = {"libx265": {"x265-params": "log-level=none"}, "libvpx-vp9": {"deadline": "realtime"}}
     with av.open(f"file:{path}", "w", box) as container:
         stream = container.add_stream(codec, 10, options.get(codec), pix_fmt=pixels)
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.codec_context.time_base, stream.bit_rate = Fraction(1, 100), 3_000_000
+        encoder = stream.codec_context
+        encoder.height, encoder.width = pictures[0].shape[:2]
+        encoder.time_base, encoder.bit_rate = Fraction(1, 100), 3_000_000
         if transfer:
-            stream.codec_context.color_trc, stream.codec_context.color_primaries = transfer, 9
+            encoder.color_trc, encoder.color_primaries = transfer, 9
             pictures = [as_hdr(picture, transfer) for picture in pictures]
         for t in times:
             frame = av.VideoFrame.from_ndarray(pictures[t - times[0] > 0.99], "bgr24")
@@ -91,6 +92,15 @@ def test_a_playlist_cannot_lead_to_another_file(referee, tmp_path, playlist):
     write(tmp_path / "real.mp4")
     (tmp_path / "list.m3u8").write_text(playlist)
     referee("read", tmp_path / "list.m3u8").assert_refused("not a photo or a video")
+
+
+def test_tags_in_an_old_encoding_do_not_matter(referee, tmp_path):
+    with VideoWriter(path := tmp_path / "a.mp4", BEFORE.shape[1::-1], comment="Cam?ra") as video:
+        for t in STEADY:
+            video.write(t, BEFORE)
+    path.write_bytes(path.read_bytes().replace(b"Cam?ra", "Caméra".encode("cp1252")))
+    landings = referee("read", path, "--json").json["landings"]
+    assert [landing["card"] for landing in landings] == ["7H"]
 
 
 def test_frames_keep_their_own_times_counted_from_the_first(tmp_path):

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import av
 
+from referee.capture.containers import open_input
 from referee.capture.feeds import Feed
 from referee.capture.frames import Decoded
 from referee.capture.video import MOST_PIXELS
@@ -66,10 +67,10 @@ class CameraFeed(Feed):
         def connect() -> av.container.InputContainer:
             for mode in MODES[:-1]:
                 try:
-                    return av.open(address, "r", DEVICE_FORMAT, mode, timeout=(OPEN_S, STALL_S))
+                    return open_input(address, mode, DEVICE_FORMAT, (OPEN_S, STALL_S))
                 except av.FFmpegError:
                     continue
-            return av.open(address, "r", DEVICE_FORMAT, MODES[-1], timeout=(OPEN_S, STALL_S))
+            return open_input(address, MODES[-1], DEVICE_FORMAT, (OPEN_S, STALL_S))
 
         return cls(webcam.description, epoch, connect)
 
@@ -78,7 +79,7 @@ class CameraFeed(Feed):
         return cls(
             stream_label(url),
             epoch,
-            lambda: av.open(url, "r", options=STREAM_OPTIONS, timeout=(OPEN_S, STALL_S)),
+            lambda: open_input(url, STREAM_OPTIONS, timeout=(OPEN_S, STALL_S)),
         )
 
     def _run(self) -> None:

@@ -77,9 +77,8 @@ class _Piece:
         self._scaler = VideoReformatter()
         self._container = av.open(f"file:{path}", "w", "mpegts", options={"flush_packets": "1"})
         self._stream = self._container.add_stream("libx264", 30, dict(ENCODING))
-        self._stream.width, self._stream.height = self._size
-        self._stream.pix_fmt = "yuv420p"
         codec = self._stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = self._size, "yuv420p"
         codec.time_base, codec.thread_count = TIME_BASE, 1
         if isinstance(first, Decoded) and first.as_decoded and not first.as_decoded.format.is_rgb:
             codec.colorspace = first.as_decoded.colorspace

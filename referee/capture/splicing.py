@@ -11,6 +11,7 @@ from pathlib import Path
 
 import av
 
+from referee.capture.containers import open_input
 from referee.capture.sound import RATE, Samples, Soundtrack
 from referee.capture.writer import TIME_BASE
 
@@ -64,10 +65,11 @@ def _packets(sources: Sequence[tuple[float, Path]], start: float, stop: float) -
     with ExitStack() as stack:  # a packet needs its file open for as long as it is held
         for began, path in sources:
             try:
-                container = stack.enter_context(av.open(f"file:{path}", options=LOCAL))
+                container = stack.enter_context(open_input(f"file:{path}", LOCAL))
                 stream = container.streams.video[0]
-                size = size or (stream.width and (stream.width, stream.height))
-                if (stream.width, stream.height) != size:
+                codec = stream.codec_context
+                size = size or (codec.width and (codec.width, codec.height))
+                if (codec.width, codec.height) != size:
                     continue
                 tick, origin = stream.time_base or TIME_BASE, stream.start_time or 0
                 if start > began and path.suffix == ".mp4":

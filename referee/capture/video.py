@@ -5,6 +5,7 @@ from pathlib import Path
 
 import av
 
+from referee.capture.containers import open_input
 from referee.capture.frames import Decoded, Frame
 from referee.errors import BadInputError
 from referee.files import require_file
@@ -33,17 +34,17 @@ class Video:
                 self.duration_s = float(stream.duration * stream.time_base)
             elif "matroska" in container.format.name and start_s < self.duration_s:
                 self.duration_s -= start_s  # it states when it ends, not how long it runs
-            if stream.codec_context is None:
+            if (codec := stream.codec_context) is None:
                 raise BadInputError(f"{path}: the video's codec is not supported")
-            if stream.width * stream.height > MOST_PIXELS:
-                raise BadInputError(f"{path}: {stream.width}x{stream.height} is larger than 8K")
+            if codec.width * codec.height > MOST_PIXELS:
+                raise BadInputError(f"{path}: {codec.width}x{codec.height} is larger than 8K")
         if self.duration_s > LONGEST_S:
             raise BadInputError(f"{path}: longer than {LONGEST_S // 3600} hours")
 
     def _open(self) -> av.container.InputContainer:
         options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
         try:
-            return av.open(f"file:{self.path}", options=options, metadata_errors="ignore")
+            return open_input(f"file:{self.path}", options)
         except av.FFmpegError:
             raise BadInputError(f"{self.path}: not a video, or too damaged to open") from None
 
@@ -72,7 +73,7 @@ class Video:
 def _decoded(container: av.container.InputContainer) -> Iterator[av.VideoFrame | None]:
     """None stands for a part that could not be read."""
     stream = container.streams.video[0]
-    stream.thread_type = "AUTO"
+    stream.codec_context.thread_type = "AUTO"
     stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
     try:
         for packet in container.demux(stream):

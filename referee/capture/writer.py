@@ -20,9 +20,9 @@ class VideoWriter:
         self._container.metadata["comment"] = comment
         options = {"crf": str(crf), "preset": "veryfast"}
         self._stream = self._container.add_stream("libx264", 30, options)
-        self._stream.width, self._stream.height = self._size
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.codec_context.time_base = TIME_BASE
+        codec = self._stream.codec_context
+        (codec.width, codec.height), codec.pix_fmt = self._size, "yuv420p"
+        codec.time_base = TIME_BASE
 
     def write(self, t: float, picture: Image) -> None:
         even = np.ascontiguousarray(picture[: self._size[1], : self._size[0]])
