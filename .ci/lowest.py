@@ -4,4 +4,5 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
-print("\n".join(project["dependencies"]).replace(">=", "=="))
+for dependency in project["dependencies"]:
+    print(dependency.split(",")[0].replace(">=", "=="))

@@ -18,6 +18,7 @@ from referee.game import cards
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "models" / "README.md"]
+LOCAL_LINK = r"\]\((?!https://)([^)#]*)#?([^)]*)\)"
 # A later flag outranks an earlier one, and these make hours into seconds.
 SHORTER = {"train": ["--effort", "0.0001"], "simulate": ["--rules", "short.toml"]}
 SHORTER_WITH_NO_FILE = {"evaluate": ["--scenes", "2", "--spreads", "1", "--hands", "0"]}
@@ -32,7 +33,7 @@ def commands():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_pages_and_headings(page):
-    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in re.findall(LOCAL_LINK, page.read_text("utf-8")):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:
