@@ -17,4 +17,7 @@ def open_input(
     timeout: tuple[float, float] | None = None,
 ) -> av.container.InputContainer:
     """`kind` is FFmpeg's name for the format; `timeout` is the seconds to open, and to read."""
-    return av.open(address, "r", kind, options, timeout=timeout, **_LENIENT)
+    container: av.container.InputContainer = av.open(
+        address, "r", kind, options, timeout=timeout, **_LENIENT
+    )
+    return container
