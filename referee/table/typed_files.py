@@ -1,12 +1,12 @@
 """TOML files as people save them, checked against a model, with errors that name the field."""
 
-import codecs
 import difflib
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
+from bs4.dammit import UnicodeDammit
 from pydantic import AfterValidator, BaseModel, ValidationError
 
 from referee.errors import BadInputError
@@ -40,7 +40,8 @@ def read_toml(path: Path, model: type[M]) -> M:
     require_file(path)
     if path.stat().st_size > LARGEST_BYTES:
         raise BadInputError(f"{path}: too large to be a settings file")
-    text = _decoded(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    saved = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+    text = (saved.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
     try:
         return model.model_validate(_plain_keys(_parsed(text)))
     except ValidationError as error:
@@ -73,15 +74,6 @@ def described(location: Sequence[int | str], message: str) -> str:
 
 def _where(location: Sequence[int | str]) -> str:
     return " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in location)
-
-
-def _decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def _parsed(text: str) -> dict[str, Any]:
