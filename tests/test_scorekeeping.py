@@ -107,3 +107,15 @@ def test_a_renamed_player_keeps_their_points_and_one_who_left_stays_in_the_histo
 def test_each_of_a_team_may_have_a_long_name(host):
     team = {"player": "a" * 40, "partner": "b" * 40}
     assert host.post("/matches", json={"roster": [team]}).status_code == 200
+
+
+def test_a_name_typed_on_another_keyboard_keeps_its_points_and_its_history(host):
+    composed, decomposed = "Jos\u00e9", "Jose\u0301"
+    begin(host, composed, "Owl")
+    type_hand(host, {decomposed: (10, 0), "Owl": (5, 4)}, decomposed)
+    host.put("/match", json={"roster": [{"player": decomposed}]}).raise_for_status()
+    type_hand(host, {composed: (10, 0)})
+    assert totals(host) == {composed: 20, "Owl": -3}
+    begin(host, decomposed)
+    type_hand(host, {decomposed: (1, 0)})
+    assert [person["matches"] for person in host.get("/matches").json()["people"]] == [2, 1]

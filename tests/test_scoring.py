@@ -88,6 +88,12 @@ def test_a_bad_rules_file_is_refused(referee, tmp_path, content, cause):
         (("Ana=50/3",), "a deck has 52"),
         (("Ana=-1/3",), "negative"),
         (("Ana=1/3", "ana=2/3"), "two players"),
+        (("Jos\u00e9=1/3", "Jose\u0301=2/3"), "two players"),
+        (("Ana=15/0 Ben=3/2",), "for each player"),
+        (("Ana=15/0,Ben",), "'Ben' is not a count"),
+        (("Ana=15,Ben=3/2",), "not a count"),
+        (("A\u202ena=1/3",), "printable"),
+        (("\u200b=1/3",), "a character that shows"),
         (("Ana:15",), "NAME=CENTER/LEFT"),
         (("Ana=1/3", "--bonus", "ten"), "--bonus"),
         (("Ana=1/3", "--penalty", "-2"), "penalty"),
@@ -96,6 +102,25 @@ def test_a_bad_rules_file_is_refused(referee, tmp_path, content, cause):
 )
 def test_impossible_counts_are_refused(referee, arguments, cause):
     referee("score", *arguments).assert_refused(cause)
+
+
+@pytest.mark.parametrize("between", [",", ", ", ";", "\uff0c"])
+def test_counts_may_be_listed_in_one_argument(referee, between):
+    scores = referee("score", f"Ana=15/0{between}Lee, Jr.=3/2", "--json").json["scores"]
+    assert [(s["player"], s["points"]) for s in scores] == [("Ana", 15), ("Lee, Jr.", -1)]
+
+
+@pytest.mark.parametrize("name", ["\U0001fa77 Jo", "山田\u3000太郎", "🏴\U000e0067\U000e007f"])
+def test_names_from_any_keyboard_are_accepted(referee, name):
+    assert referee("score", f"{name}=1/0", "--json").json["scores"][0]["player"] == name
+
+
+def test_a_name_is_one_person_however_its_accents_are_stored(referee, tmp_path):
+    (tmp_path / "r.toml").write_text('bonus = 5\n[handicaps]\n"Jose\u0301" = 20', "utf-8")
+    flags = ("--rules", tmp_path / "r.toml", "--json")
+    assert referee("score", "Jos\u00e9=1/15", *flags).json["scores"][0]["points"] == -29
+    called = referee("score", "Jos\u00e9=1/0", "--caller", "JOSE\u0301", *flags)
+    assert called.json["scores"][0]["points"] == 6
 
 
 def test_names_are_printed_as_text(referee):

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from referee.game.rules import LONGEST_NAME, MOST_SEATS
-from referee.game.scoring import check_players
+from referee.game.names import LONGEST_NAME
+from referee.game.rules import MOST_SEATS
+from referee.game.scoring import check_seats
 
 Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NAME)
@@ -32,7 +33,7 @@ class Entrant(BaseModel):
 
 
 def _checked(roster: list[Entrant]) -> list[Entrant]:
-    check_players(names(roster))
+    check_seats(names(roster))
     people = [person for entrant in roster for person in entrant.people]
     for one, other in itertools.combinations(people, 2):
         if one.casefold() == other.casefold():

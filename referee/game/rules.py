@@ -5,10 +5,11 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
+from referee.game.names import name_key
+
 DECK_SIZE = 52
 WORK_PILES = 4
 MOST_SEATS = 8
-LONGEST_NAME = 40
 RACE_WINDOW_S = 1.0  # the same card brought to one pile within this is a race
 AT_ONCE_S = 0.45  # two cards of one player that land closer together than this took both hands
 
@@ -81,5 +82,5 @@ class HouseRules(BaseModel):
         return "-".join(value.lower().replace("_", " ").split())
 
     def pile_size(self, player: str) -> int:
-        sizes = {name.casefold(): size for name, size in self.handicaps.items()}
-        return sizes.get(player.casefold(), self.nertz_size)
+        sizes = {name_key(name): size for name, size in self.handicaps.items()}
+        return sizes.get(name_key(player), self.nertz_size)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
 from referee.game.events import Spread
-from referee.game.rules import DECK_SIZE, LONGEST_NAME, MOST_SEATS, HouseRules
+from referee.game.names import check_different, check_name, find_player, name_key
+from referee.game.rules import DECK_SIZE, MOST_SEATS, HouseRules
 
 
 @dataclass(frozen=True)
@@ -88,27 +89,20 @@ def check_caller(count: Count) -> None:
         raise BadInputError(f"{count.player} can't be the caller with {cards} left")
 
 
-# Emoji and Persian are written with joiners, and phones type no-break spaces.
-UNSEEN = str.maketrans("", "", "\u200c\u200d\u00a0")
-
-
-def check_players(names: Sequence[str], rules: HouseRules | None = None) -> None:
+def check_seats(names: Sequence[str]) -> None:
+    """What holds for stored players too, who may be two spellings of one name."""
     if not 1 <= len(names) <= MOST_SEATS:
         raise BadInputError(f"a table has 1 to {MOST_SEATS} players, not {len(names)}")
     folded = [name.casefold() for name in names]
     for name in names:
-        longest = max(len(person.strip()) for person in name.split(" & ", 1))  # of a team's two
-        if not 0 < longest <= LONGEST_NAME or not name.translate(UNSEEN).isprintable():
-            raise BadInputError(f"a name has 1 to {LONGEST_NAME} printable characters: {name!r}")
+        check_name(name)
         if folded.count(name.casefold()) > 1:
             raise BadInputError(f"two players are named {name}")
+
+
+def check_players(names: Sequence[str], rules: HouseRules | None = None) -> None:
+    check_seats(names)
+    check_different(names)
     for name in rules.handicaps if rules else ():
-        if name.casefold() not in folded:
+        if name_key(name) not in map(name_key, names):
             raise BadInputError(f"the rules give a handicap to {name}, who is not at the table")
-
-
-def find_player(name: str, players: Sequence[str]) -> str:
-    for player in players:
-        if player.casefold() == name.strip().casefold():
-            return player
-    raise BadInputError(f"{name} is not one of the players: {', '.join(players)}")

@@ -1,10 +1,11 @@
 """The match being played: who is in it, by which rules, and the hands that are typed in."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from referee.errors import BadInputError
 from referee.game.decisions import Caller, Recount
+from referee.game.names import check_different, name_key, spelling
 from referee.game.roster import Entrant, names
 from referee.game.rules import HouseRules
 from referee.game.scoring import Count, check_caller, check_players
@@ -49,6 +50,7 @@ class Scorebook:
         """With `rescore`, the points of past hands follow the new rules too."""
         with self._store.database.transaction():
             match = self.required()
+            roster, renamed = _respelled(match, roster, renamed)
             record = self._record(roster, rules)
             record.renamings = match.record.renamings + _renamings(match, renamed)
             self._store.matches.save(match.id, record)
@@ -87,6 +89,9 @@ class Scorebook:
     def type_hand(self, counts: Sequence[Recount], caller: str | None) -> int:
         with self._store.database.transaction():
             setup = self.required().record
+            seated = _speller(names(setup.roster), name_key)
+            counts = [count.model_copy(update={"player": seated(count.player)}) for count in counts]
+            caller = caller and seated(caller)
             if sorted(count.player for count in counts) != sorted(names(setup.roster)):
                 raise BadInputError("a hand needs one count for each player")
             for count in counts:
@@ -99,11 +104,32 @@ class Scorebook:
 
     def _record(self, roster: list[Entrant], rules: HouseRules) -> MatchRecord:
         check_players(names(roster), rules)
+        check_different(person for entrant in roster for person in entrant.people)
         for deck in filter(None, (entrant.deck for entrant in roster)):
             self._store.deck(deck)
         last = self.last_setup
         table = _reseated(last.table, roster) if last and last.table else None
         return MatchRecord(roster=roster, rules=rules, table=table)
+
+
+def _speller(known: Sequence[str], key: Callable[[str], str]) -> Callable[[str], str]:
+    """Gives a name as it is known, if it is."""
+    by_key = {key(name): name for name in known}
+    return lambda name: name if name in known else by_key.get(key(name), name)
+
+
+def _respelled(
+    match: StoredMatch, roster: list[Entrant], renamed: dict[str, str]
+) -> tuple[list[Entrant], dict[str, str]]:
+    """Totals go by name, so one that is typed on another keyboard keeps its first spelling."""
+    seats = [*match.standings.totals, *names(match.record.roster)]
+    known = _speller([*seats, *(name for seat in seats for name in seat.split(" & "))], spelling)
+    respelled = [
+        e.model_copy(update={"player": known(e.player), "partner": e.partner and known(e.partner)})
+        for e in roster
+    ]
+    now = dict(zip(names(roster), names(respelled), strict=True))
+    return respelled, {known(old): now.get(new, new) for old, new in renamed.items()}
 
 
 def _renamings(match: StoredMatch, renamed: dict[str, str]) -> list[Renaming]:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from pydantic import BaseModel, Field
 
+from referee.game.names import name_key
 from referee.night.scorebook import is_seated
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord, Summary
@@ -71,9 +72,9 @@ def history(store: Store) -> History:
         decks, standings = {e.name: e.deck for e in match.record.roster}, match.standings
         for seat in decks | standings.totals:
             for name in seat.split(" & ", 1):
-                people.setdefault(name.casefold(), (name, decks.get(seat)))
-                played[name.casefold()] += seat in standings.totals
-                wins[name.casefold()] += seat in standings.winners
+                people.setdefault(name_key(name), (name, decks.get(seat)))
+                played[name_key(name)] += seat in standings.totals
+                wins[name_key(name)] += seat in standings.winners
     listed = [
         Person(name=name, matches=played[key], wins=wins[key], deck=deck)
         for key, (name, deck) in people.items()

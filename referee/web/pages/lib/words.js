@@ -36,6 +36,8 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const listed = (names) => new Intl.ListFormat("en").format(names);
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
 export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
+const nameKey = (name) => name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+export const isSameName = (one, other) => nameKey(one) === nameKey(other);
 export const victory = ({ winners }) =>
   `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
 export const ranked = (totals) => Object.entries(totals).sort((a, b) => b[1] - a[1]);

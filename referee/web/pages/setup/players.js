@@ -4,7 +4,7 @@ import { get, post, put } from "../lib/api.js";
 import { button, form, submit } from "../lib/controls.js";
 import { fill, h, hint, link, panel, row } from "../lib/dom.js";
 import { isHost, refresh, state } from "../lib/state.js";
-import { nameOf, own } from "../lib/words.js";
+import { isSameName, nameOf, own } from "../lib/words.js";
 import { sameAsLastTime } from "../views/welcome.js";
 import { pileSize, rulesFields } from "./rules.js";
 
@@ -59,7 +59,7 @@ export function playersStep(fresh) {
     if (!seats.length) throw new Error("Give each player a name.");
     const held = new Set(seats.map((seat) => seat.deck));
     const roster = seats.map(({ player, partner, deck }) => {
-      const theirs = people.find(({ name }) => name.toLowerCase() === player.toLowerCase())?.deck;
+      const theirs = people.find(({ name }) => isSameName(name, player))?.deck;
       const chosen = deck ?? (held.has(theirs) ? null : theirs);
       held.add(chosen);
       return { player, partner, deck: chosen };

@@ -1,0 +1,48 @@
+"""Players' names: which will do, and when two spellings are one person. They stay as typed."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from referee.errors import BadInputError
+
+LONGEST_NAME = 40
+# Controls, halves of characters, line breaks, and the marks that reverse the text after them.
+# Python's `isprintable` would also refuse every emoji that is newer than that Python.
+UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+# Joiners, direction hints, and the selectors that keyboards put after some emoji.
+UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+
+
+def spelling(name: str) -> str:
+    """The same for names that look the same, whichever keyboard typed them."""
+    return " ".join(unicodedata.normalize("NFC", UNSEEN.sub("", name)).split())
+
+
+def name_key(name: str) -> str:
+    """The same for names that mean one person."""
+    return spelling(unicodedata.normalize("NFD", name).casefold())
+
+
+def check_name(name: str) -> None:
+    longest = max(len(person.strip()) for person in name.split(" & ", 1))  # of a team's two
+    if not 0 < longest <= LONGEST_NAME or UNPRINTABLE.search(name):
+        raise BadInputError(f"a name has 1 to {LONGEST_NAME} printable characters: {name!r}")
+
+
+def check_different(names: Iterable[str]) -> None:
+    keys = set()
+    for name in names:
+        if not (key := name_key(name)):
+            raise BadInputError(f"a name needs a character that shows: {name!r}")
+        if key in keys:
+            raise BadInputError(f"two players are named {name}")
+        keys.add(key)
+
+
+def find_player(name: str, players: Iterable[str]) -> str:
+    players = list(players)
+    for player in sorted(players, key=lambda player: player != name):
+        if name_key(player) == name_key(name):
+            return player
+    raise BadInputError(f"{name} is not one of the players: {', '.join(players)}")
