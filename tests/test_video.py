@@ -1,5 +1,6 @@
 """Video files as people have them."""
 
+import struct
 from fractions import Fraction
 
 import av
@@ -112,16 +113,67 @@ def test_frames_keep_their_own_times_counted_from_the_first(tmp_path):
     )
 
 
-@pytest.mark.parametrize("quarter_turns", range(4))
-def test_a_rotated_video_comes_upright(tmp_path, quarter_turns):
-    upright = np.zeros((48, 64, 3), np.uint8)
-    upright[:16, :16] = 255
-    stored = np.ascontiguousarray(np.rot90(upright, -quarter_turns))
-    with av.open(tmp_path / "a.mov", "w") as container:
-        stream = container.add_stream("libx264", 30, width=stored.shape[1], height=stored.shape[0])
-        stream.set_display_rotation(90 * quarter_turns)
-        container.mux(stream.encode(av.VideoFrame.from_ndarray(stored, "bgr24")) + stream.encode())
-    (frame,) = Video(tmp_path / "a.mov").frames()
+def with_matrix(path, a, b, c, d):
+    """By ISO 14496-12, a stored pixel (x, y) is shown at (ax + cy, bx + dy)."""
+    content = bytearray(path.read_bytes())
+    turn = [part << 16 for part in (a, b, 0, c, d)]
+    struct.pack_into(">5i", content, content.index(b"tkhd") + 44, *turn)
+    path.write_bytes(content)
+
+
+def write_still(path, picture, pixel_shape=1, box=None, times=(0,)):
+    with av.open(path, "w", box) as container:
+        stream = container.add_stream(
+            "libx264", 30, width=picture.shape[1], height=picture.shape[0]
+        )
+        stream.codec_context.sample_aspect_ratio = Fraction(pixel_shape)
+        stream.codec_context.max_b_frames = 0
+        for t in times:
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "bgr24")
+            frame.pts, frame.time_base = round(30 * t), Fraction(1, 30)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+    return path
+
+
+CORNER = np.zeros((48, 64, 3), np.uint8)
+CORNER[:16, :24] = 255
+
+
+@pytest.mark.parametrize("pixel_shape", [1, 2, Fraction(1, 2)])
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize(("across", "down"), [(1, 1), (-1, 1), (1, -1), (-1, -1)])
+def test_a_turned_mirrored_or_squeezed_video_comes_as_a_player_shows_it(
+    tmp_path, across, down, transposed, pixel_shape
+):
+    stored = CORNER[::down, ::across]
+    stored = stored.transpose(1, 0, 2) if transposed else stored
+    stored = stored[:: Fraction(pixel_shape).denominator, :: Fraction(pixel_shape).numerator]
+    path = write_still(tmp_path / "a.mov", stored, pixel_shape)
+    with_matrix(path, *((0, down, across, 0) if transposed else (across, 0, 0, down)))
+    (frame,) = Video(path).frames()
     assert frame.size == (64, 48)
-    assert cv2.absdiff(frame.picture, upright).mean() < 5
-    assert frame.shrunk((16, 12))[1, 1].min() > 200
+    assert cv2.absdiff(frame.picture, CORNER).mean() < 5
+    assert cv2.absdiff(frame.shrunk((16, 12)), CORNER[::4, ::4].copy()).mean() < 5
+
+
+@pytest.mark.parametrize(
+    ("starts", "warned"), [((0, 0, 0), False), ((900, 5, 2), False), ((0, 50_000, 0), True)]
+)
+def test_parts_that_each_have_their_own_clock_are_read_as_one(tmp_path, starts, warned):
+    times = np.arange(30) / 30
+    parts = [
+        write_still(tmp_path / f"{n}.ts", CORNER, times=times + t) for n, t in enumerate(starts)
+    ]
+    (tmp_path / "all.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    video = Video(tmp_path / "all.ts")
+    assert [frame.t for frame in video.frames()] == pytest.approx(np.arange(90) / 30, abs=0.01)
+    assert video.duration_s == pytest.approx(3, abs=0.1)
+    assert "jumps ahead at 1.0 s" in video.warning if warned else video.warning is None
+
+
+def test_a_video_beyond_a_limit_is_refused_by_that_limit(referee, tmp_path):
+    long = write_still(tmp_path / "long.mp4", CORNER, times=[hour * 3600 for hour in range(14)])
+    referee("read", long).assert_refused("longer than 12 hours")
+    (tmp_path / "wide.y4m").write_bytes(b"YUV4MPEG2 W9216 H5184 F30:1 C420\n")
+    referee("read", tmp_path / "wide.y4m").assert_refused("9216x5184 is larger than 8K")

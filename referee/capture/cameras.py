@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import av
 
 from referee.capture.containers import open_input
+from referee.capture.display import Displays
 from referee.capture.feeds import Feed
 from referee.capture.frames import Decoded
 from referee.capture.video import MOST_PIXELS
@@ -99,6 +100,7 @@ class CameraFeed(Feed):
     def _read(self, container: av.container.InputContainer) -> None:
         stream = container.streams.video[0]
         stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+        displays = Displays(stream)
         timed, offset = container.format.name not in UNTIMED_FORMATS, math.inf
         for packet in container.demux(stream):
             if self._closing.is_set():
@@ -114,7 +116,7 @@ class CameraFeed(Feed):
                     delay = arrived - frame.time
                     offset = delay if delay > offset + MOST_DRIFT_S else min(offset, delay)
                     t = frame.time + offset
-                self._deliver(Decoded(t, frame))
+                self._deliver(Decoded(t, frame, displays.of(frame)))
 
 
 def stream_label(url: str) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from referee.capture import hdr
+from referee.capture.display import AS_STORED, Display
 from referee.table.geometry import Image, shrunk
 
-TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 PLANAR = ("yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p")
 BT_601 = (0.299, 0.114)  # the shares of red and blue in luma
 LUMA_WEIGHTS = {1: (0.2126, 0.0722), 9: (0.2627, 0.0593)}  # BT.709 and BT.2020, by H.273 number
@@ -63,25 +63,29 @@ class Flipped:
 class Decoded:
     """Converts to full-size color only on demand, which most frames never need."""
 
-    def __init__(self, t: float, frame: av.VideoFrame) -> None:
-        self.t, self._frame = t, frame
-        self._turns = round(frame.rotation / 90) % 4
-        self.size = self._turned((frame.width, frame.height))
+    def __init__(self, t: float, frame: av.VideoFrame, display: Display = AS_STORED) -> None:
+        self.t, self._frame, self._display = t, frame, display
+        self.size = display.turned(display.stretched((frame.width, frame.height)))
+
+    @property
+    def unstretched_size(self) -> tuple[int, int]:
+        return self._display.turned((self._frame.width, self._frame.height))
 
     @property
     def as_decoded(self) -> av.VideoFrame | None:
-        """The decoder's own frame, if it needs neither turning nor tone mapping."""
-        return None if self._turns or hdr.is_hdr(self._frame.color_trc) else self._frame
+        """The decoder's own frame, if it needs no reshaping and no tone mapping."""
+        plain = self._display == AS_STORED and not hdr.is_hdr(self._frame.color_trc)
+        return self._frame if plain else None
 
     @property
     def picture(self) -> Image:
-        return self._converted("full")
+        return self._converted("full", "BILINEAR", self._display.turned(self.size))
 
     def shrunk(self, size: tuple[int, int]) -> Image:
         """Shrinking each plane before converting is three times as fast as the other way round."""
-        source, (width, height) = self._frame, self._turned(size)
+        source, (width, height) = self._frame, self._display.turned(size)
         if source.format.name not in PLANAR:
-            return self._converted("shrunk", width, height)
+            return self._converted("shrunk", "AREA", (width, height))
         planes = [
             np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)[
                 : plane.height, : plane.width
@@ -92,20 +96,15 @@ class Decoded:
         full_range = "j" in source.format.name or source.color_range == ColorRange.JPEG
         return self._finished(cv2.transform(small, _to_bgr(source.colorspace, full_range)))
 
-    def _turned(self, size: tuple[int, int]) -> tuple[int, int]:
-        return (size[1], size[0]) if self._turns % 2 else size
-
-    def _converted(self, use: str, width: int | None = None, height: int | None = None) -> Image:
+    def _converted(self, use: str, method: str, size: tuple[int, int]) -> Image:
         if not hasattr(_per_thread, use):
             setattr(_per_thread, use, VideoReformatter())
         scaler: VideoReformatter = getattr(_per_thread, use)
-        method = "AREA" if width else "BILINEAR"
-        frame = scaler.reformat(self._frame, width, height, "bgr24", interpolation=method)
+        frame = scaler.reformat(self._frame, *size, "bgr24", interpolation=method)
         return self._finished(frame.to_ndarray())
 
     def _finished(self, picture: Image) -> Image:
-        picture = hdr.as_sdr(picture, self._frame.color_trc)
-        return cv2.rotate(picture, TURNS[self._turns]) if self._turns else picture
+        return self._display.upright(hdr.as_sdr(picture, self._frame.color_trc))
 
 
 @cache

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from referee.capture.photos import is_photo
-from referee.capture.video import Video
+from referee.capture.video import NotAVideoError, Video
 from referee.errors import BadInputError
 
 
@@ -13,5 +13,5 @@ def open_media(path: Path) -> Video | None:
         return None
     try:
         return Video(path)
-    except BadInputError:
+    except NotAVideoError:
         raise BadInputError(f"{path}: not a photo or a video, or too damaged to open") from None

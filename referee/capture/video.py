@@ -1,20 +1,30 @@
 """Video files as upright frames, each with its own timestamp."""
 
+import contextlib
+import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 import av
 
+from referee.capture.clock import Clock
 from referee.capture.containers import open_input
-from referee.capture.frames import Decoded, Frame
+from referee.capture.display import Displays
+from referee.capture.frames import Decoded
 from referee.errors import BadInputError
 from referee.files import require_file
 
 # Only containers that hold their own pictures: a playlist could name other files or addresses.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpeg,mpegts,asf,flv,ogg,yuv4mpegpipe"
 CUT_SHORT_S = 1.0
+JUMP_S = 60.0  # a shorter step in a broadcast file is taken for footage that was lost
 MOST_PIXELS = 8192 * 4352  # 8K
 LONGEST_S = 12 * 3600
+
+
+class NotAVideoError(BadInputError):
+    """Nothing in the file can be made out."""
 
 
 class Video:
@@ -27,47 +37,72 @@ class Video:
         with self._open() as container:
             if not container.streams.video:
                 raise BadInputError(f"{path}: the file holds no video")
-            stream = container.streams.video[0]
-            self.duration_s = (container.duration or 0) / av.time_base
-            start_s = (container.start_time or 0) / av.time_base
-            if stream.duration and stream.time_base:
-                self.duration_s = float(stream.duration * stream.time_base)
-            elif "matroska" in container.format.name and start_s < self.duration_s:
-                self.duration_s -= start_s  # it states when it ends, not how long it runs
-            if (codec := stream.codec_context) is None:
+            if (codec := container.streams.video[0].codec_context) is None:
                 raise BadInputError(f"{path}: the video's codec is not supported")
             if codec.width * codec.height > MOST_PIXELS:
                 raise BadInputError(f"{path}: {codec.width}x{codec.height} is larger than 8K")
+            self.duration_s = _duration_s(container)
         if self.duration_s > LONGEST_S:
             raise BadInputError(f"{path}: longer than {LONGEST_S // 3600} hours")
 
     def _open(self) -> av.container.InputContainer:
         options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+        options["correct_ts_overflow"] = "0"  # or a clock that restarts is put 26 hours ahead
         try:
             return open_input(f"file:{self.path}", options)
         except av.FFmpegError:
-            raise BadInputError(f"{self.path}: not a video, or too damaged to open") from None
+            raise NotAVideoError(f"{self.path}: not a video, or too damaged to open") from None
 
-    def frames(self, until_s: float | None = None, offset_s: float = 0.0) -> Iterator[Frame]:
-        start, last, damaged = None, None, False
+    def frames(self, until_s: float | None = None, offset_s: float = 0.0) -> Iterator[Decoded]:
+        last, damaged = None, False
         with self._open() as container:
+            clock = Clock(JUMP_S if _is_broadcast(container) else math.inf)
+            displays = Displays(container.streams.video[0])
+            # An AVI file times its frames only in the order of decoding.
+            by_decoding = container.format.name == "avi"
             for decoded in _decoded(container):
                 if decoded is None:
                     damaged = True
                     continue
-                start = decoded.time if start is None else start
-                t = decoded.time - start
-                if until_s is not None and t > until_s:
+                if by_decoding and decoded.dts is not None:
+                    decoded.pts = decoded.dts
+                last = clock.tell(decoded.time)
+                if until_s is not None and last > until_s:
                     return
-                if last is None or t > last:
-                    last = t
-                    yield Decoded(offset_s + t, decoded)
+                yield Decoded(offset_s + last, decoded, displays.of(decoded))
         if last is None:
             raise BadInputError(f"{self.path}: the video has no readable frames")
         if damaged or last < self.duration_s - CUT_SHORT_S:
             self.warning = (
                 f"{self.path} is damaged or cut short; it was read as far as {last:.1f} s"
             )
+        elif clock.jumped_at is not None:
+            self.warning = (
+                f"{self.path} has a clock that jumps ahead at {clock.jumped_at:.1f} s; "
+                "it was read as if nothing were missing there"
+            )
+
+
+def _is_broadcast(container: av.container.InputContainer) -> bool:
+    """Such files are joined end to end, and each part keeps its own clock."""
+    return bool(container.format.flags & cast(int, av.format.Flags.ts_discont.value))
+
+
+def _duration_s(container: av.container.InputContainer) -> float:
+    stream = container.streams.video[0]
+    if _is_broadcast(container):  # it states no length, and FFmpeg guesses one from its ends
+        clock = Clock(JUMP_S)
+        with contextlib.suppress(av.FFmpegError, IndexError):
+            for packet in container.demux(stream):
+                if packet.dts is not None:
+                    clock.tell(float(packet.dts * packet.time_base))
+        return clock.now
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    stated_s = (container.duration or 0) / av.time_base
+    start_s = (container.start_time or 0) / av.time_base
+    states_its_end = "matroska" in container.format.name and start_s < stated_s
+    return stated_s - start_s if states_its_end else stated_s
 
 
 def _decoded(container: av.container.InputContainer) -> Iterator[av.VideoFrame | None]:

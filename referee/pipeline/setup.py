@@ -12,7 +12,7 @@ from referee.table.table_file import TableFile
 from referee.vision.any_photo import find_cards
 from referee.vision.backs import Back, alike
 from referee.vision.enrolment import enrol
-from referee.vision.mirror import is_mirrored
+from referee.vision.mirror import flipped, is_mirrored
 from referee.vision.placements import is_seamless
 from referee.vision.view import View
 
@@ -86,10 +86,19 @@ def find_view(table: TableFile, frames: Iterable[Frame]) -> View | None:
     files = [table, table.flipped()] if best.mirrored else [table]
     views = [View.fitted(file, size, best.outlines) for file in files]
     view = max(views, key=lambda view: len(dealt_seats(view, best.faces)))
+    if not best.mirrored and len(dealt_seats(view, best.faces)) <= len(table.seats) / 2:
+        # Many decks read as well in a mirror. The deal gives it away, by fitting the zones so.
+        other_way = View.fitted(table, size, [flipped(card, size[0]) for card in best.outlines])
+        faces = [flipped(face, size[0]) for face in best.faces]
+        if len(dealt_seats(other_way, faces)) == len(table.seats) > 1:
+            return replace(other_way, mirrored=True)
     return replace(view, mirrored=best.mirrored)
 
 
 def required_view(table: TableFile, video: Video, until_s: float | None = None) -> View:
+    first = next(video.frames())
+    if not table.fits(first.size) and table.fits(first.unstretched_size):
+        table = table.stretched(first.size)  # it was drawn on the video's stored pixels
     if (view := find_view(table, video.frames(until_s))) is None:
         raise BadInputError(f"{video.path}: no cards show, so the table's scale is unknown")
     return view

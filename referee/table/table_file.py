@@ -17,8 +17,8 @@ from pydantic import (
 )
 
 from referee.errors import BadInputError
-from referee.game.scoring import check_players
-from referee.table.geometry import Matrix, Point, area
+from referee.game.scoring import check_seats
+from referee.table.geometry import Matrix, Point, area, project
 from referee.table.typed_files import FormatOne, read_toml
 
 ASPECT_TOLERANCE = 0.02  # encoders round a picture's sides to even numbers, or to sixteens
@@ -70,7 +70,7 @@ class TableFile(BaseModel):
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        check_players(self.players)
+        check_seats(self.players)
         zones = [self.center, *(zone for seat in self.seats for zone in (seat.area, seat.nertz))]
         middles = np.array([np.mean(zone, 0) for zone in zones])
         if (middles < 0).any() or (middles > self.image_size).any():
@@ -121,19 +121,25 @@ class TableFile(BaseModel):
 
     def flipped(self) -> "TableFile":
         """The same table in a picture with left and right exchanged."""
-        width = self.image_size[0]
+        flip = np.array([[-1, 0, self.image_size[0]], [0, 1, 0], [0, 0, 1]])
+        return self._mapped(flip, self.image_size, self.plane and flip @ self.plane @ flip)
 
-        def across(polygon: list[Point]) -> list[Point]:
-            return [(width - x, y) for x, y in polygon]
+    def stretched(self, size: tuple[int, int]) -> "TableFile":
+        """The same table in the picture pulled to another shape."""
+        pull = np.diag([*np.divide(size, self.image_size), 1])
+        return self._mapped(pull, size, self.plane and self.plane @ np.linalg.inv(pull))
+
+    def _mapped(self, matrix: Matrix, size: tuple[int, int], plane: Matrix | None) -> "TableFile":
+        def moved(polygon: list[Point]) -> list[Point]:
+            return [(x, y) for x, y in project(matrix, np.array(polygon)).tolist()]
 
         seats = [
-            seat.model_copy(update={"area": across(seat.area), "nertz": across(seat.nertz)})
+            seat.model_copy(update={"area": moved(seat.area), "nertz": moved(seat.nertz)})
             for seat in self.seats
         ]
-        flip = np.array([[-1, 0, width], [0, 1, 0], [0, 0, 1]])
-        plane = self.plane and tuple(map(tuple, (flip @ self.plane @ flip).tolist()))
+        rows = None if plane is None else tuple(map(tuple, plane.tolist()))
         return self.model_copy(
-            update={"center": across(self.center), "seats": seats, "plane": plane}
+            update={"image_size": size, "center": moved(self.center), "seats": seats, "plane": rows}
         )
 
     def fits(self, size: tuple[int, int]) -> bool:
