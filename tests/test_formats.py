@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import zipfile
 from contextlib import closing
 from pathlib import Path
 
@@ -47,6 +48,26 @@ def test_a_data_folder_of_version_1(tmp_path):
 def test_a_hand_file_of_version_1(tmp_path):
     with Store(tmp_path) as store:
         assert_whole(store, import_hand(store, ONE / "hand.zip"))
+
+
+def zipped_again(path, *folders):
+    with zipfile.ZipFile(ONE / "hand.zip") as hand, zipfile.ZipFile(path, "w") as again:
+        for folder in folders:
+            for name in hand.namelist():
+                again.writestr(f"{folder}{name}", hand.read(name))
+                again.writestr(f"__MACOSX/{folder}._{name}", "left by the Finder")
+    return path
+
+
+@pytest.mark.parametrize("folder", ["hand/", "./", "Downloads/hand (1)/", "hand\\"])
+def test_a_hand_that_was_unzipped_and_zipped_again(tmp_path, folder):
+    with Store(tmp_path) as store:
+        assert_whole(store, import_hand(store, zipped_again(tmp_path / "again.zip", folder)))
+
+
+def test_of_two_hands_in_one_zip_neither_is_silently_dropped(referee, tmp_path):
+    both = zipped_again(tmp_path / "both.zip", "one/", "two/")
+    referee("replay", "--import", both, "--data", tmp_path).assert_refused("2 hands")
 
 
 @pytest.mark.parametrize(

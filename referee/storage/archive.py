@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -147,11 +147,23 @@ def unpacked(path: Path, label: object = None, scratch: Path | None = None) -> I
         yield found
 
 
+def _beside_the_hand(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """A hand that was unzipped and zipped again lies in a folder."""
+    paths = {PureWindowsPath(info.filename): info for info in archive.infolist()}  # either slash
+    folders = [path.parent for path in paths if path.name == HAND]
+    depth = min((len(folder.parts) for folder in folders), default=0)
+    nearest = [folder for folder in folders if len(folder.parts) == depth]
+    if len(nearest) > 1:
+        raise ValueError(f"it holds {len(nearest)} hands; zip and import each by itself")
+    return {path.name: info for path, info in paths.items() if path.parent in nearest}
+
+
 def _unpack(archive: zipfile.ZipFile, folder: Path) -> Unpacked:
+    members = _beside_the_hand(archive)
+
     def member(name: str, largest: int = LARGEST_MEMBER_BYTES) -> Path | None:
-        if name not in archive.namelist():
+        if (info := members.get(name)) is None:
             return None
-        info = archive.getinfo(name)
         # Video doesn't compress, so one that does is there to fill the disk.
         bloated = info.file_size > LARGEST_MEMBER_BYTES + 4 * info.compress_size
         if info.file_size > largest or bloated:

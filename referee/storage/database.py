@@ -3,11 +3,13 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from referee.errors import BadInputError, StorageError
+from referee.storage.backups import Backups
 
 # One script for each version. A released one is never edited: add another that migrates.
 MIGRATIONS = (
@@ -53,32 +55,90 @@ MIGRATIONS = (
 )
 
 
-class Database:
-    """One connection, which threads take in turn."""
+# SQLite's own check can't see into the last page of a long value. None of these ends in a zero.
+LONG_VALUES = (
+    *(("settings", "record"), ("decks", "picture"), ("matches", "record")),
+    *(("hands", "summary"), ("entries", "event"), ("decisions", "batch")),
+)
 
-    def __init__(self, path: Path) -> None:
+
+class Database:
+    """One connection, which threads take in turn. The process that is `writing` makes backups."""
+
+    def __init__(self, path: Path, writing: bool = True) -> None:
         self._path, self._lock = path, threading.RLock()
+        self._backups, self._writing = Backups(path), writing
         self.changes = 0
         try:
-            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            ((version,),) = self._connection.execute("PRAGMA user_version")
-            if version > len(MIGRATIONS):
-                raise BadInputError(
-                    f"{path}: has schema {version}, and this referee reads up to "
-                    f"{len(MIGRATIONS)}; use a newer release"
+            with ExitStack() as on_failure:
+                self._connection = sqlite3.connect(
+                    path, isolation_level=None, check_same_thread=False
                 )
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
-                self._connection.execute(f"PRAGMA {pragma}")
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
-                self._connection.executescript(
-                    f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;"
-                )
-        except sqlite3.Error as error:
+                on_failure.callback(self._connection.close)
+                self._prepare()
+                on_failure.pop_all()
+        except sqlite3.OperationalError as error:
             raise BadInputError(f"{path}: can't be opened: {error}") from None
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            raise BadInputError(self._damage()) from None
+
+    def _prepare(self) -> None:
+        ((version,),) = self._connection.execute("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise BadInputError(
+                f"{self._path}: has schema {version}, and this referee reads up to "
+                f"{len(MIGRATIONS)}; use a newer release"
+            )
+        if version:
+            self._check()
+            if version < len(MIGRATIONS) or not self._backups.has_one_of(datetime.now()):
+                self._back_up()
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            self._connection.execute(f"PRAGMA {pragma}")
+        for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            self._connection.executescript(
+                f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;"
+            )
+
+    def _check(self) -> None:
+        run = self._connection.execute
+        if run("PRAGMA integrity_check(1)").fetchall() != [("ok",)] or any(
+            run(f"SELECT 1 FROM {table} WHERE substr(CAST({value} AS BLOB), -1) = x'00'").fetchall()
+            for table, value in LONG_VALUES
+        ):
+            raise sqlite3.DatabaseError
+
+    def _damage(self) -> str:
+        name, copies = self._path.name, self._backups.all()
+        then = (
+            f"then copy {copies[-1]} to its place, named {name}"
+            if copies
+            else "there is no backup, so the referee will then start afresh"
+        )
+        return (
+            f"{self._path}: damaged, or not a database. With the referee stopped, move it to "
+            f"another folder, with {name}-wal and {name}-shm if they exist; {then}"
+        )
+
+    def _back_up(self) -> None:
+        """Never of a damaged database. A full disk is no reason to refuse the scores."""
+        if self._writing:
+            with suppress(OSError, sqlite3.Error):
+                self._check()
+                self._backups.add(self._connection, datetime.now())
 
     def rows(self, query: str, *values: object) -> list[Sequence[Any]]:
-        with self._lock:
+        with self._lock, self._naming_damage():
             return self._connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def _naming_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if type(error) is not sqlite3.DatabaseError:  # its subclasses are other faults
+                raise
+            raise StorageError(self._damage()) from None
 
     def write(self, statement: str, *values: object) -> int:
         """Returns the id of an inserted row."""
@@ -91,7 +151,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._lock:
+        with self._lock, self._naming_damage():
             if self._connection.in_transaction:
                 yield
                 return
@@ -108,4 +168,6 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
+            if self.changes:
+                self._back_up()
             self._connection.close()

@@ -68,6 +68,15 @@ class Hands:
             self._summarise(number)
         return number
 
+    def number_after(self, last: int) -> None:
+        """No new hand will get a number up to `last`."""
+        database = self._database
+        rows = database.rows("SELECT seq FROM sqlite_sequence WHERE name = 'hands'")
+        if last > (rows[0][0] if rows else 0):
+            with database.transaction():
+                database.write("DELETE FROM sqlite_sequence WHERE name = 'hands'")
+                database.write("INSERT INTO sqlite_sequence VALUES ('hands', ?)", last)
+
     def get(self, number: int) -> StoredHand:
         rows = self._database.rows
         with self._database.reading():

@@ -23,6 +23,12 @@ class Recordings:
         """Of the spread that was counted."""
         return self._hands / f"{hand}.jpg"
 
+    @property
+    def last_hand(self) -> int:
+        """The highest number that has footage."""
+        stems = (path.stem for path in self._hands.iterdir())
+        return max((int(stem) for stem in stems if stem.isdecimal() and len(stem) < 10), default=0)
+
     def reel(self, epoch: float) -> Reel:
         return Reel(self._reels / f"{epoch:.3f}")
 

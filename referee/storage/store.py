@@ -37,9 +37,15 @@ class Store:
             ) from None
         except OSError as error:
             raise BadInputError(f"{folder}: can't be used for data: {error.strerror}") from None
-        self.database = Database(folder / DATABASE)
+        try:
+            self.database = Database(folder / DATABASE, writing)
+        except BadInputError:
+            self._lock.release()
+            raise
         self.hands, self.matches = Hands(self.database), Matches(self.database)
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
+        if writing:  # a restored database must not give a later hand's footage to a new one
+            self.hands.number_after(self.recordings.last_hand)
 
     @property
     def settings(self) -> Settings:

@@ -1,0 +1,40 @@
+"""Dated copies of the database, to go back to if it is damaged."""
+
+import contextlib
+import sqlite3
+from datetime import datetime
+from pathlib import Path
+
+FOLDER = "backups"
+STAMP = "referee-%Y-%m-%d-%H%M%S.sqlite"
+PATTERN = "referee-????-??-??-??????.sqlite"
+LATEST_KEPT = 3
+DAYS_KEPT = 5  # the last copy of each, so that restarts on one night don't push out the others
+
+
+class Backups:
+    def __init__(self, database: Path) -> None:
+        self._folder = database.parent / FOLDER
+
+    def all(self) -> list[Path]:
+        """The oldest first."""
+        return sorted(self._folder.glob(PATTERN))
+
+    def has_one_of(self, day: datetime) -> bool:
+        return any(_day(path) == _day(Path(day.strftime(STAMP))) for path in self.all())
+
+    def add(self, source: sqlite3.Connection, now: datetime) -> None:
+        self._folder.mkdir(exist_ok=True)
+        part = self._folder / "copy.part"
+        part.unlink(missing_ok=True)
+        with contextlib.closing(sqlite3.connect(part)) as copy:
+            source.backup(copy)
+        part.replace(self._folder / now.strftime(STAMP))
+        copies = self.all()
+        last_of_each_day = list({_day(path): path for path in copies}.values())
+        for path in set(copies[:-LATEST_KEPT]) - set(last_of_each_day[-DAYS_KEPT:]):
+            path.unlink()
+
+
+def _day(path: Path) -> str:
+    return path.name.rpartition("-")[0]

@@ -1,0 +1,61 @@
+"""A damaged database, and the way back from it."""
+
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from referee.storage.archive import import_hand
+from referee.storage.backups import Backups
+from referee.storage.store import DATABASE, Store
+
+HAND = Path(__file__).parent / "formats" / "1" / "hand.zip"
+PAGE_BYTES = 4096
+
+
+@pytest.fixture
+def folder(tmp_path):
+    with Store(tmp_path) as store:
+        import_hand(store, HAND)
+    return tmp_path
+
+
+def zeroed(content, page):
+    return content[: page * PAGE_BYTES] + bytes(PAGE_BYTES) + content[(page + 1) * PAGE_BYTES :]
+
+
+def test_any_zeroed_page_is_one_line_that_names_a_backup_that_works(referee, folder):
+    replay, path = ("replay", 1, "--data", folder, "--json"), folder / DATABASE
+    whole, content = referee(*replay).json, path.read_bytes()
+    for page in range(len(content) // PAGE_BYTES):
+        path.write_bytes(zeroed(content, page))
+        result = referee(*replay)
+        result.assert_refused("damaged")
+        assert path.read_bytes() == zeroed(content, page)
+    shutil.copy(re.search("then copy (.+) to its place", result.err)[1], path)
+    assert referee(*replay).json == whole
+
+
+def test_a_restored_database_leaves_the_footage_of_later_hands_alone(folder):
+    backup = Backups(folder / DATABASE).all()[-1].read_bytes()
+    with Store(folder) as store:
+        assert import_hand(store, HAND) == 2
+    (folder / DATABASE).write_bytes(backup)
+    with Store(folder) as store:
+        assert import_hand(store, HAND) == 3
+
+
+def test_restarts_on_one_night_do_not_push_out_earlier_nights(tmp_path):
+    backups, first = Backups(tmp_path / DATABASE), datetime(2026, 3, 1, 20)
+    with closing(sqlite3.connect(":memory:")) as source:
+        for day in range(7):
+            for minute in range(5):
+                backups.add(source, first + timedelta(days=day, minutes=minute))
+    assert [path.stem[-9:-2] for path in backups.all()] == [
+        *("03-2004", "04-2004", "05-2004", "06-2004"),
+        *("07-2002", "07-2003", "07-2004"),
+    ]
