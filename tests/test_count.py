@@ -105,6 +105,19 @@ def test_a_back_that_nobody_enrolled_is_unknown(count):
     assert "left of the center matches no deck" in result.json["scores"][0]["doubts"][0]
 
 
+@pytest.mark.parametrize("flip", [1, 0, -1], ids=["mirrored", "upside down", "half turned"])
+def test_a_photo_that_was_saved_the_wrong_way_round_is_put_right(count, flip):
+    nertz = row([B, B, B, "KD"], 70, 80, sideways=True)
+    result = count(row([A, B, A]), nertz=nertz, retouch=lambda p: cv2.flip(p, flip, p))
+    assert counted(result) == [(2, 0, True), (1, 4, True)]
+
+
+def test_a_nertz_pile_of_another_players_backs_is_not_sure(count):
+    nertz = [*row([A, A, A, "KD"], 70, 80, True), *row([A, A, A, "3S"], 70, 520, True)]
+    _, other = count(row([A, B, A]), nertz=nertz).json["scores"]
+    assert not other["sure"] and "another player's backs" in other["doubts"][0]
+
+
 def test_a_squared_nertz_pile_is_not_silently_one_card(count):
     result = count(row([A, B, A]), nertz=[*[(B, Pose(100, 80))] * 5, ("KD", Pose(101, 80))])
     assert counted(result) == [(2, 0, True), (1, 1, False)]

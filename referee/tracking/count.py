@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,29 @@ from referee.table.zones import Seat, Table
 NEXT_IN_ROW_MM = 72  # the furthest apart that two overlapping cards' showing parts lie
 OVERRUN_MM = 70  # a slid-out Nertz pile may run this far out of its zone
 SAME_SPOT_MM = 8
+
+
+@dataclass(frozen=True)
+class NertzFit:
+    """The cards in all Nertz zones, as evidence that the picture lies rightly on the table."""
+
+    own: int  # backs of the seat's deck
+    foreign: int  # backs of another seat's
+    extra_faces: int  # beyond each pile's top card
+
+    @property
+    def strays(self) -> int:
+        return self.foreign + self.extra_faces
+
+
+def nertz_fit(survey: Survey, table: Table) -> NertzFit:
+    others = [card for card in survey.cards if not table.in_center(card.middle)]
+    piles = [(seat, _nertz_pile(others, seat)) for seat in table.seats]
+    return NertzFit(
+        sum(card.deck == seat.name for seat, pile in piles for card in pile),
+        sum(_foreign(pile, survey, seat) for seat, pile in piles),
+        sum(max(0, sum(not card.face_down for card in pile) - 1) for _, pile in piles),
+    )
 
 
 def count_survey(t: float, survey: Survey, table: Table) -> Spread:
@@ -106,9 +129,17 @@ def _nertz_pile(cards: list[SpreadCard], seat: Seat) -> list[SpreadCard]:
     return pile
 
 
+def _foreign(pile: list[SpreadCard], survey: Survey, seat: Seat) -> int:
+    """Backs that are clearly another player's."""
+    mixable = {seat.name, None, *(d for pair in survey.alike if seat.name in pair for d in pair)}
+    return sum(c.deck not in mixable and not c.doubtful and c.rival != seat.name for c in pile)
+
+
 def _nertz_doubt(pile: list[SpreadCard], survey: Survey, seat: Seat) -> str | None:
     if any(depth_inside(seat.nertz, point) >= 0 for point in survey.unexplained):
         return "a hand hides the Nertz pile"
+    if 2 * _foreign(pile, survey, seat) > sum(card.face_down for card in pile):
+        return "the Nertz pile has another player's backs; check who sits where"
     if len(pile) == 1:
         return "the Nertz pile shows one card; if it is squared up, slide it out"
     if any(card.doubtful for card in pile):
