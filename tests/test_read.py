@@ -14,6 +14,7 @@ from referee.evaluation.faces import judge_faces
 from referee.simulation.art.faces import Cut, GeneratedDeck
 from referee.simulation.art.library import Library
 from referee.table.geometry import Pose
+from referee.vision import any_photo
 from referee.vision.any_photo import find_cards
 from referee.vision.photo import cards_in_photo
 
@@ -97,6 +98,13 @@ def test_photos_as_people_have_them(referee, tmp_path, name):
     cards = referee("read", path, "--json").json["cards"]
     assert [card["card"] for card in cards] == ["7H", "QS"]
     assert np.mean(cards[0]["corners"], 0) == pytest.approx((132, 180), abs=3)
+
+
+def test_a_huge_blank_photo_takes_no_more_looks_than_a_large_one(monkeypatch):
+    looked_at = []
+    monkeypatch.setattr(any_photo, "boxes_at_size", lambda _, px, *__: looked_at.append(px) or [])
+    assert find_cards(np.zeros((9_000, 13_200, 3), np.uint8)) == []
+    assert min(looked_at) > 140
 
 
 def test_drawing_never_overwrites_a_photo(referee, tmp_path):

@@ -14,9 +14,11 @@ from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY, Kind
 from referee.vision.reader import read_boxes
 
 SMALLEST_CARD_PX = 60
+MOST_CARDS_A_SIDE = 60  # five metres; a phone's largest photos show no more table than its others
 SCALE_STEP = 1.9  # the finder copes with cards this many times apart in size
 ONE_LOOK_RANGE = 1.6
 MOST_CARDS_ACROSS = 7  # in a wider view, cards are not expected to be smaller than those found
+LEAST_CONTRAST = 16  # of 255; ink on paper has more, even in a dark photo
 MARGIN_PX = 16  # so that a card that fills the picture has edges
 
 
@@ -46,6 +48,8 @@ def boxes_at_size(picture: Image, card_px: float, halved: Sequence[Image] = ()) 
     width, height = (max(1, round(side * zoom)) for side in picture.shape[1::-1])
     larger = [copy for copy in halved if copy.shape[1] >= width and copy.shape[0] >= height]
     small = shrunk(larger[-1] if larger else picture, (width, height))
+    if np.ptp(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)) < LEAST_CONTRAST:
+        return []
     framed = cv2.copyMakeBorder(
         small, MARGIN_PX, MARGIN_PX, MARGIN_PX, MARGIN_PX, cv2.BORDER_CONSTANT, value=PAD_GRAY
     )
@@ -55,7 +59,8 @@ def boxes_at_size(picture: Image, card_px: float, halved: Sequence[Image] = ()) 
 
 def _scales(picture: Image) -> Iterator[float]:
     card_px = max(picture.shape[:2]) / 1.25
-    while card_px > SMALLEST_CARD_PX / math.sqrt(SCALE_STEP) * 1.2:
+    smallest_px = max(SMALLEST_CARD_PX, math.sqrt(math.prod(picture.shape[:2])) / MOST_CARDS_A_SIDE)
+    while card_px > smallest_px / math.sqrt(SCALE_STEP) * 1.2:
         yield card_px
         card_px /= SCALE_STEP
 
