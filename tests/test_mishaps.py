@@ -6,10 +6,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from pictures import flickering
 
 from referee.capture.frames import Flipped, Still
 from referee.capture.photos import write_photo
 from referee.capture.video import Video
+from referee.capture.writer import VideoWriter
 from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.pipeline.setup import find_view
@@ -83,6 +85,20 @@ def test_frames_sent_twice_are_not_hands_that_stop(frames, view, opening_plays, 
     assert played(hand) == opening_plays
     true_times = [play["t"] for play in sample_truth["plays"][:6]]
     assert [play.t for play in hand.plays] == pytest.approx(true_times, abs=0.1)
+
+
+def test_the_rolling_bands_of_a_lamp_lose_no_play(frames, view, opening_plays):
+    banded = (Still(f.t, flickering(f.t, f.picture)) for f in frames())
+    assert played(judged(banded, view)) == opening_plays
+
+
+def test_a_video_of_repeated_frames_names_its_true_rate(referee, tmp_path, frames, sample_table):
+    with VideoWriter(path := tmp_path / "slow.mp4", next(frames()).size) as video:
+        for number, frame in enumerate(frames()):
+            if number % 6 == 0:
+                picture = frame.picture
+            video.write(frame.t, picture)
+    assert "changes only 5 times a second" in referee("watch", path, "--table", sample_table).err
 
 
 def test_calibrate_writes_a_table_file_that_watch_can_use(

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 import pytest
-from pictures import BLUE, RED, back, painted
+from pictures import BLUE, RED, back, flickering, painted
 from serving import begin
 
 from referee.capture.backlog import Backlog
@@ -11,10 +11,12 @@ from referee.capture.frames import Still
 from referee.capture.photos import picture_of, png_of
 from referee.capture.sound import RATE, Soundtrack
 from referee.capture.video import Video
+from referee.capture.writer import VideoWriter
 from referee.night.checks import check_picture
 from referee.pipeline.setup import enrol_backs
 from referee.table.geometry import Pose
 from referee.table.table_file import TableFile
+from referee.vision.flicker import flicker_depth
 
 
 @pytest.mark.parametrize(
@@ -31,6 +33,25 @@ def test_the_check_names_what_is_wrong(sample_video, sample_table, change, rate,
     table, picture = TableFile.read(sample_table), next(Video(sample_video).frames()).picture
     faults = check_picture(Still(0, change(picture)), rate, table, enrol_backs(table))
     assert fault in faults[0] if fault else faults == []
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_bands_either_way_are_flicker_but_moving_arms_are_not(opening, axis):
+    frames = [Still(f.t, f.shrunk((200, 200))) for f in Video(opening).frames(4)]
+    assert flicker_depth(frames) == 0
+    banded = [Still(f.t, flickering(f.t, f.picture, axis)) for f in frames]
+    assert flicker_depth(banded) == pytest.approx(0.35, abs=0.1)
+
+
+def test_the_check_names_a_flickering_lamp(host, tmp_path, sample_video):
+    frames = list(Video(sample_video).frames(1))
+    with VideoWriter(path := tmp_path / "deal.mp4", frames[0].size) as video:
+        for frame in frames:
+            video.write(frame.t, flickering(frame.t, frame.picture))
+    begin(host, "Fox", "Owl", "Hare", "Lynx")
+    host.put("/camera/file", content=path.read_bytes()).raise_for_status()
+    table = host.post("/table/proposal").json()["table"]
+    assert "A lamp flickers" in host.post("/table/check", json=table).text
 
 
 def test_a_back_is_learned_from_the_middle_of_the_table(host):

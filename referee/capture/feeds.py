@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from referee.capture.frames import Flipped, Frame, Still
@@ -14,6 +14,7 @@ from referee.errors import BadInputError
 LOST_AFTER_S = 3.0
 RATE_OVER_FRAMES = 60
 SKIP_S = 5.0
+GLIMPSE_S = 1.0
 
 Sink = Callable[[Frame | None], None]  # None is the end
 
@@ -58,6 +59,13 @@ class Feed:
     @property
     def progress(self) -> float | None:
         return None
+
+    def glimpse(self) -> Iterator[Frame]:
+        """About a second of frames, whether or not someone watches."""
+        until, last = time.monotonic() + GLIMPSE_S * self.live, None
+        while time.monotonic() < until and not self._closing.wait(0.005):
+            if (frame := self._latest) and frame is not last:
+                yield (last := frame)
 
     def attach(self, sink: Sink | None) -> None:
         self._sink = sink
@@ -106,6 +114,9 @@ class FileFeed(Feed):
     @property
     def progress(self) -> float | None:
         return min(1.0, self.now() / self.video.duration_s) if self.video.duration_s else None
+
+    def glimpse(self) -> Iterator[Frame]:
+        return self.video.frames(GLIMPSE_S)
 
     def skip(self) -> None:
         """On to a later frame to set the table up on, for a video that starts before the deal."""

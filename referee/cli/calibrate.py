@@ -8,7 +8,8 @@ import typer
 
 from referee.cli import options, output
 from referee.errors import BadInputError
-from referee.game.scoring import check_players, find_player
+from referee.game.names import find_player
+from referee.game.scoring import check_players
 
 
 def calibrate(
@@ -28,6 +29,7 @@ def calibrate(
     ] = None,
 ) -> None:
     """Write a table file from the dealt layouts."""
+    from referee.capture.feeds import GLIMPSE_S
     from referee.capture.frames import Still
     from referee.capture.media import open_media
     from referee.capture.photos import jpeg_of, read_photo
@@ -52,7 +54,8 @@ def calibrate(
         backs[find_player(player, names)] = _relative(Path(photo), out)
     table = calibration.named(proposal.table, names, backs).kept_at(out)
     options.make_folder(out.parent)
-    faults = check_picture(frame, None, table, enrol_backs(table))
+    glimpse = video.frames(GLIMPSE_S) if video else ()
+    faults = check_picture(frame, None, table, enrol_backs(table), glimpse)
     table.write(out)
     if draw:
         draw.write_bytes(jpeg_of(draw_zones(frame.picture, table), 90))

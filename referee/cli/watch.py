@@ -12,8 +12,9 @@ from referee.errors import BadInputError
 from referee.game.documents import report_document
 from referee.game.events import Call
 from referee.game.match import standings
+from referee.game.names import find_player
 from referee.game.report import Report, report
-from referee.game.scoring import check_players, find_player
+from referee.game.scoring import check_players
 
 
 def watch(
@@ -51,6 +52,7 @@ def watch(
     from referee.pipeline.evidence import save_evidence
     from referee.pipeline.watch import watch as watch_frames
     from referee.table.table_file import TableFile
+    from referee.vision.pace import slowness
     from referee.vision.view import View
 
     house = options.house_rules(rules, bonus, penalty)
@@ -77,7 +79,9 @@ def watch(
         output.warn(warning)
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []
+    rates: list[float] = []
     for moment in watch_frames(frames, view, backs, house, lambda: call):
+        rates += filter(None, [moment.seen.rate])
         if not moment.finished:
             continue
         reports.append(report(moment.hand))
@@ -87,6 +91,8 @@ def watch(
         else:
             output.print_report(reports[-1])
     output.warn(video.warning)
+    # The rate over the slowest part of the video that is more than a hiccup.
+    output.warn(slowness(sorted(rates)[len(rates) // 4] if rates else None))
     if len(reports) > 1 and not as_json:
         output.print_standings(standings([r.scores for r in reports], house)[-1])
 

@@ -1,6 +1,6 @@
 """Whether the picture is good enough to referee by, in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -10,19 +10,25 @@ from referee.pipeline.setup import Sample, back_warnings, dealt_seats
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points, project
 from referee.table.table_file import TableFile
 from referee.vision.backs import Back
+from referee.vision.flicker import flicker_depth
+from referee.vision.pace import LEAST_RATE
 from referee.vision.view import View
 
 LEAST_CARD_PX = 70
 LEAST_PAPER_LEVEL = 90  # of 255, for the white of a card
 BURNT_LEVEL = 253
 MOST_GLARE = 0.03  # of the center
-LEAST_RATE = 20
+MOST_FLICKER = 0.06  # of the brightness; less is lost in the noise
 
 
 def check_picture(
-    frame: Frame, rate: float | None, table: TableFile, backs: Sequence[Back]
+    frame: Frame,
+    rate: float | None,
+    table: TableFile,
+    backs: Sequence[Back],
+    glimpse: Iterable[Frame] = (),
 ) -> list[str]:
-    """An empty list means that all is well."""
+    """An empty list means that all is well. `glimpse` is a second or so of video."""
     sample, picture = Sample.of(frame), frame.picture
     view = View.fitted(table, frame.size, sample.outlines)
     faults = []
@@ -39,6 +45,11 @@ def check_picture(
     bare = picture[_mask(picture, [project(view.to_picture, view.table.center)]) & ~cards]
     if len(bare) and (bare.min(1) >= BURNT_LEVEL).mean() > MOST_GLARE:
         faults.append("The center glares. Move the lamp to one side, or lay a cloth.")
+    if flicker_depth(glimpse) > MOST_FLICKER:
+        faults.append(
+            "A lamp flickers. The referee evens that out, but sees best in steady light: turn a "
+            "dimmer fully up, use another lamp, or set the camera's anti-flicker to your mains."
+        )
     if rate and rate < LEAST_RATE:
         faults.append(
             f"The camera is slow: {rate:.0f} frames a second. Races need about 30. "

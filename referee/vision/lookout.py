@@ -14,8 +14,10 @@ from referee.table.sightings import HandSighting
 from referee.vision.arms import Arms, find_arms
 from referee.vision.bumps import Footing, Landmarks
 from referee.vision.changes import MOTION_LEVELS, Background, differs, grown
+from referee.vision.flicker import Evened, Flicker, evened
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
 from referee.vision.overhead import Grid
+from referee.vision.pace import Pace
 from referee.vision.view import View
 
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
@@ -45,6 +47,7 @@ class Glance:
     stirring: bool  # something moves in a zone
     disturbed: bool  # that, or an arm lies in the center
     adrift: bool
+    rate: float | None  # new pictures a second
 
 
 class Lookout:
@@ -60,7 +63,7 @@ class Lookout:
         # A change earns two looks: as soon as it shows, and again once arms are well clear.
         self._first_look, self._last_look = self._watched.copy(), self._watched.copy()
         self._background: Background | None = None
-        self._landmarks = Landmarks()
+        self._landmarks, self._flicker, self._pace = Landmarks(), Flicker(), Pace()
         self._arms: tuple[float, Image, Arms] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
         self._hands: tuple[HandSighting, ...] = ()
@@ -93,6 +96,8 @@ class Lookout:
         """None while the camera is shaking, and for a frame that only repeats the last."""
         with timed("shrinking"):
             shrunk = frame.shrunk(self._shrunk)
+            if (shading := self._flicker.shading(frame.t, shrunk)) is not None:
+                frame, shrunk = Evened(frame, shading), evened(shrunk, shading)
             small = self._flattened(shrunk)
         with timed("changes"):
             if self._is_repeat(small, frame.t):
@@ -115,6 +120,7 @@ class Lookout:
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
             before, self._hands = self._hands, self._living(hands, background.busy)
             self._mark(changed, before)
+            self._pace.see(frame.t, background.moving)
             stirring = noticeable(background.moving & self._zones)
             return Glance(
                 *(frame, self.view, self.grid, self._hands, background.busy, background.near),
@@ -123,6 +129,7 @@ class Lookout:
                 stirring=stirring,
                 disturbed=stirring or noticeable(arms & background.busy & self._center),
                 adrift=footing is Footing.ADRIFT,
+                rate=self._pace.rate,
             )
 
     def look_again(self, mask: Image) -> None:

@@ -36,6 +36,7 @@ class Seen:
     frame: Frame  # for a survey, the frame that was surveyed
     view: View
     sighting: Sighting
+    rate: float | None  # new pictures a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,8 @@ class Observer:
             if not found.cancelled():
                 backs = sum(card.face_down for card in found.result().cards)
                 self._strips_seen = backs > len(glance.view.table.seats) or self._survey_due
-                yield Seen(glance.frame, glance.view, Sighting(now, survey=found.result()))
+                sighting = Sighting(now, survey=found.result())
+                yield Seen(glance.frame, glance.view, sighting, self._latest.rate)
 
     def _sighted(self, glance: Glance, looked: _Looks | None) -> Seen:
         t, self._latest = glance.frame.t, glance
@@ -108,7 +110,7 @@ class Observer:
         if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
             self._begin_survey(glance)
         sighting = Sighting(t, glance.hands, looked.looks if looked else (), adrift=glance.adrift)
-        return Seen(glance.frame, glance.view, sighting)
+        return Seen(glance.frame, glance.view, sighting, glance.rate)
 
     def _begin_survey(self, glance: Glance) -> None:
         if not (self._strips_seen and self._survey_due and self._backs):

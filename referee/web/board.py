@@ -13,6 +13,7 @@ from referee.capture.phone import PhoneFeed
 from referee.capture.photos import jpeg_of
 from referee.night.night import Night
 from referee.storage.records import MatchRecord
+from referee.vision.pace import slowness
 from referee.web.hand_view import HandView, hand_view
 from referee.web.match_view import MatchView, match_view
 
@@ -127,6 +128,8 @@ def _camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraVie
                 "This computer can't keep up, so the preview is slowed and frames are skipped. "
                 "Races are timed less finely."
             )
+        elif (moment := watching.logbook.moment) and (slow := slowness(moment.seen.rate)):
+            notes.append(f"{slow[0].upper()}{slow[1:]}.")
     return CameraView(
         kind=KINDS.get(type(feed), "camera"),
         label=feed.label,

@@ -52,8 +52,9 @@ def check_table(house: AtHouse, table: TableFile) -> list[str]:
     """What is wrong with the picture, in plain words."""
     night = house.night
     backs = decks.backs_of(night.store, night.book.required().record.roster)
-    rate = night.feed.rate if night.feed and night.feed.live else None
-    return check_picture(night.frame(), rate, table, backs)
+    frame, feed = night.frame(), night.feed
+    rate = feed.rate if feed and feed.live else None
+    return check_picture(frame, rate, table, backs, feed.glimpse() if feed else ())
 
 
 @router.put("/table", status_code=204, dependencies=KEEPERS)
