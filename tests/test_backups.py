@@ -49,6 +49,12 @@ def test_a_restored_database_leaves_the_footage_of_later_hands_alone(folder):
         assert import_hand(store, HAND) == 3
 
 
+def test_deleting_all_footage_includes_hands_that_the_database_has_lost(host, night):
+    (video := night.store.recordings.video(7)).write_bytes(b"frames")
+    host.delete("/footage").raise_for_status()
+    assert not video.exists()
+
+
 def test_restarts_on_one_night_do_not_push_out_earlier_nights(tmp_path):
     backups, first = Backups(tmp_path / DATABASE), datetime(2026, 3, 1, 20)
     with closing(sqlite3.connect(":memory:")) as source:

@@ -24,10 +24,10 @@ class Recordings:
         return self._hands / f"{hand}.jpg"
 
     @property
-    def last_hand(self) -> int:
-        """The highest number that has footage."""
+    def hands(self) -> set[int]:
+        """Those that have footage. A restored database may not know them all."""
         stems = (path.stem for path in self._hands.iterdir())
-        return max((int(stem) for stem in stems if stem.isdecimal() and len(stem) < 10), default=0)
+        return {int(stem) for stem in stems if stem.isdecimal() and len(stem) < 10}
 
     def reel(self, epoch: float) -> Reel:
         return Reel(self._reels / f"{epoch:.3f}")

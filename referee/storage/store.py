@@ -45,7 +45,7 @@ class Store:
         self.hands, self.matches = Hands(self.database), Matches(self.database)
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
         if writing:  # a restored database must not give a later hand's footage to a new one
-            self.hands.number_after(self.recordings.last_hand)
+            self.hands.number_after(max(self.recordings.hands, default=0))
 
     @property
     def settings(self) -> Settings:

@@ -118,6 +118,7 @@ def delete_footage(
     """All video, sound and photos, or those of the last `hours`. The scores stay."""
     store = house.night.store
     with house.night.changing_over():
-        store.recordings.delete(store.hands.since(time.time() - 3600 * hours if hours else 0))
+        hands = store.hands.since(time.time() - 3600 * hours) if hours else store.recordings.hands
+        store.recordings.delete(hands)
         store.recordings.clear_reels()
         store.set()  # so that open pages hear of it
