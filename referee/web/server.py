@@ -12,11 +12,13 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from referee.errors import BadInputError
 
 USUAL_PORT, USUAL_LAN_PORT = 8000, 8443
 MOST_CONNECTIONS = 300
+MOST_SOCKETS = 350  # the rest are not even told to wait: on Windows the loop fails beyond 512
 SWITCH_S = 0.001  # Python's 5 ms would make the frame loop wait on every other thread
 
 # Some Windows registries call scripts plain text, and browsers then refuse them as modules.
@@ -44,9 +46,16 @@ def serve(
 ) -> None:
     """Until Ctrl-C. `lan` is a second listener and its certificate."""
 
+    class Bounded(H11Protocol):
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            if len(self.connections) > MOST_SOCKETS:
+                transport.abort()
+
     def config(certificate: Path | None = None) -> uvicorn.Config:
         return uvicorn.Config(
             app,
+            http=Bounded,
             log_level="error",
             lifespan="off",
             proxy_headers=False,  # or a request could claim the host's scheme
@@ -78,5 +87,8 @@ def serve(
     sys.setswitchinterval(SWITCH_S)
     if browse:
         threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()
-    with contextlib.suppress(KeyboardInterrupt):
-        Host(config()).run([listener])
+    # Windows' usual loop closes the listening socket for good after one failed accept, as when a
+    # phone leaves the Wi-Fi in mid-handshake (CPython issue 93821).
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with contextlib.suppress(KeyboardInterrupt), runner:
+        runner.run(Host(config()).serve([listener]))
