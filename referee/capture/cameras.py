@@ -1,111 +1,135 @@
-"""Webcams and network streams, opened again whenever they fail."""
+"""A webcam or a network stream as a feed, opened again whenever it fails or falls silent."""
 
 import math
-import sys
-from collections.abc import Callable
+import threading
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from typing import Protocol
 
 import av
 
 from referee.capture.containers import open_input
 from referee.capture.display import Displays
 from referee.capture.feeds import Feed
-from referee.capture.frames import Decoded
+from referee.capture.frames import Decoded, Frame
 from referee.capture.video import MOST_PIXELS
-from referee.errors import BadInputError
 
-DEVICE_FORMAT = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
-# Uncompressed, USB 2 carries only about five 1080p frames a second.
-MJPG = {"v4l2": {"input_format": "mjpeg"}, "dshow": {"vcodec": "mjpeg"}}.get(DEVICE_FORMAT, {})
-MODES: tuple[dict[str, str], ...] = (
-    {"video_size": "1920x1080", "framerate": "30", **MJPG},
-    {"video_size": "1280x720", "framerate": "30", **MJPG},
-    {"video_size": "1920x1080", "framerate": "30"},
-    {"framerate": "30"},
-    {},
-)
-SCHEMES = ("rtsp", "rtsps", "http", "https")
-STREAM_OPTIONS = {
-    "protocol_whitelist": "rtsp,rtsps,rtp,udp,tcp,http,https,tls",
-    # No playlists, which could name other addresses.
-    "format_whitelist": "rtsp,mpjpeg,mjpeg,mpegts,flv,mp4,matroska,webm,h264,hevc",
-    "rtsp_transport": "tcp",
-    "analyzeduration": "500000",
-    "fpsprobesize": "0",
-}
 UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "h264", "hevc")  # their timestamps are made up
 OPEN_S, STALL_S, RETRY_S = 5.0, 3.0, 1.0
+GRACE_S = 1.0  # for FFmpeg's own timeout to act first, where it has one
+POLL_S = 0.004  # a Mac keeps only the newest frame, so it is asked several times for each
+WATCH_S = 0.1
 MOST_DRIFT_S = 2.0
+NO_ANSWER = "it doesn't answer"
 
 
 @dataclass(frozen=True)
-class Webcam:
-    name: str
-    description: str
+class Way:
+    """What to ask FFmpeg for."""
+
+    address: str
+    options: dict[str, str]
+    driver: str | None = None
 
 
-def list_webcams() -> list[Webcam]:
-    try:
-        devices = av.enumerate_input_devices(DEVICE_FORMAT)
-    except (av.FFmpegError, ValueError):
-        return []
-    return [Webcam(d.name, d.description) for d in devices if "audio" not in d.media_types]
+class Source(Protocol):
+    label: str
+
+    def ways(self) -> Iterator[Way]:
+        """The best first."""
+
+    def explain(self, error: av.FFmpegError | None) -> str:
+        """Why no way opened, from the last one's error, and what to do about it."""
 
 
 class CameraFeed(Feed):
-    def __init__(
-        self, label: str, epoch: float, connect: Callable[[], av.container.InputContainer]
-    ) -> None:
-        super().__init__(label, epoch)
-        self._connect = connect
+    def __init__(self, source: Source, epoch: float) -> None:
+        super().__init__(source.label, epoch)
+        self.source = source
         self._start(self._run)
 
-    @classmethod
-    def webcam(cls, webcam: Webcam, epoch: float) -> "CameraFeed":
-        address = f"video={webcam.name}" if DEVICE_FORMAT == "dshow" else webcam.name
-
-        def connect() -> av.container.InputContainer:
-            for mode in MODES[:-1]:
-                try:
-                    return open_input(address, mode, DEVICE_FORMAT, (OPEN_S, STALL_S))
-                except av.FFmpegError:
-                    continue
-            return open_input(address, MODES[-1], DEVICE_FORMAT, (OPEN_S, STALL_S))
-
-        return cls(webcam.description, epoch, connect)
-
-    @classmethod
-    def stream(cls, url: str, epoch: float) -> "CameraFeed":
-        return cls(
-            stream_label(url),
-            epoch,
-            lambda: open_input(url, STREAM_OPTIONS, timeout=(OPEN_S, STALL_S)),
-        )
-
     def _run(self) -> None:
+        """Drivers ignore timeouts, and a call into one can't be broken off. It is left behind."""
+        opening_s = OPEN_S
         while not self._closing.is_set():
-            try:
-                with self._connect() as container:
-                    self._read(container)
-                self.problem = "the video ended"
-            except av.ExitError:
-                self.problem = "it doesn't answer"
-            except (av.FFmpegError, OSError) as error:
-                self.problem = (error.strerror or "it can't be opened").lower()
-            except (IndexError, AttributeError):
-                self.problem = "it sends no video that can be read"
+            reader = _Reader(self.source, self.now, self._deliver)
+            while reader.is_alive() and not self._closing.wait(WATCH_S):
+                if reader.silent_s > GRACE_S + (STALL_S if reader.has_sent else opening_s):
+                    break
+            reader.abandoned.set()
+            self.problem = reader.problem
+            reader.join(GRACE_S)  # so that the device is free for whoever opens it next
+            # Readers that hang for good must not pile up all night.
+            opening_s = OPEN_S if reader.has_sent else opening_s * (1 + reader.is_alive())
             self._closing.wait(RETRY_S)
+
+
+class _Reader(threading.Thread):
+    """One opening of a camera, read until it fails or is abandoned."""
+
+    def __init__(
+        self, source: Source, now: Callable[[], float], deliver: Callable[[Frame], None]
+    ) -> None:
+        super().__init__(daemon=True)
+        self._source, self._now, self._deliver = source, now, deliver
+        self.problem, self.has_sent, self.abandoned = NO_ANSWER, False, threading.Event()
+        self._heard_at = time.monotonic()
+        self.start()
+
+    @property
+    def silent_s(self) -> float:
+        return time.monotonic() - self._heard_at
+
+    def run(self) -> None:
+        if (container := self._open()) is None:
+            return
+        try:
+            with container:
+                self._read(container)
+            self.problem = "the video ended"
+        except av.ExitError:
+            self.problem = NO_ANSWER
+        except (av.FFmpegError, OSError):
+            self.problem = "the video broke off"
+        except (IndexError, AttributeError):
+            self.problem = "it sends no video that can be read"
+
+    def _open(self) -> av.container.InputContainer | None:
+        failure = None
+        for way in self._source.ways():
+            if self.abandoned.is_set():
+                return None
+            try:
+                return open_input(way.address, dict(way.options), way.driver, (OPEN_S, STALL_S))
+            except av.FFmpegError as error:
+                failure = error
+            finally:
+                self._heard_at = time.monotonic()
+        self.problem = self._source.explain(failure)
+        return None
+
+    def _packets(
+        self, container: av.container.InputContainer
+    ) -> "Iterator[av.Packet[av.VideoStream]]":
+        while not self.abandoned.is_set():
+            try:
+                for packet in container.demux(container.streams.video[0]):
+                    if self.abandoned.is_set():
+                        break
+                    self._heard_at, self.has_sent = time.monotonic(), True
+                    yield packet
+                return
+            except BlockingIOError:  # a Mac's way to say that no frame is ready yet
+                time.sleep(POLL_S)
 
     def _read(self, container: av.container.InputContainer) -> None:
         stream = container.streams.video[0]
         stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
         displays = Displays(stream)
         timed, offset = container.format.name not in UNTIMED_FORMATS, math.inf
-        for packet in container.demux(stream):
-            if self._closing.is_set():
-                return
-            t = arrived = self.now()
+        for packet in self._packets(container):
+            t = arrived = self._now()
             try:
                 frames = packet.decode()
             except av.InvalidDataError:
@@ -117,14 +141,3 @@ class CameraFeed(Feed):
                     offset = delay if delay > offset + MOST_DRIFT_S else min(offset, delay)
                     t = frame.time + offset
                 self._deliver(Decoded(t, frame, displays.of(frame)))
-
-
-def stream_label(url: str) -> str:
-    """Checks the address, and names it without its password."""
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in SCHEMES and parts.hostname and url.isprintable():
-            return f"{parts.scheme}://{parts.hostname}" + (f":{parts.port}" if parts.port else "")
-    except ValueError:
-        pass
-    raise BadInputError("a stream's address starts with rtsp:// or http://, and names a host")

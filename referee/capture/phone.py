@@ -33,8 +33,10 @@ class PageClock:
 
 
 class PhoneFeed(Feed):
-    def __init__(self, epoch: float) -> None:
-        super().__init__("A phone", epoch)
+    def __init__(self, epoch: float, own: bool = False) -> None:
+        """It is the laptop's `own` browser, or else a phone's."""
+        super().__init__("The browser's camera" if own else "A phone", epoch)
+        self.own = own
         self._clock, self._lock = PageClock(), threading.Lock()
         self._sender: tuple[str, Codec] | None = None
         self._decoder: av.VideoCodecContext | None = None
@@ -43,7 +45,7 @@ class PhoneFeed(Feed):
         """Returns whether it could be decoded; if not, the page must send a keyframe."""
         with self._lock:
             if self._sender and self._sender[0] != page and self._latest and not self.lost:
-                raise BadInputError("another phone is the camera")
+                raise BadInputError(f"another {'page' if self.own else 'phone'} is the camera")
             if self._decoder is None or self._sender != (page, codec):
                 self._sender, self._decoder = (page, codec), av.VideoCodecContext.create(codec, "r")
                 self._decoder.options = {"max_pixels": str(MOST_PIXELS), "flags": "low_delay"}

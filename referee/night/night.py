@@ -6,11 +6,13 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from referee.capture.cameras import CameraFeed, list_webcams, stream_label
+from referee.capture.cameras import CameraFeed, Source
 from referee.capture.feeds import Feed, FileFeed, PhotoFeed
 from referee.capture.frames import Frame
 from referee.capture.media import open_media
 from referee.capture.phone import PhoneFeed
+from referee.capture.streams import StreamSource
+from referee.capture.webcams import WebcamSource, find_webcam
 from referee.errors import BadInputError
 from referee.game.decisions import Decision, Stop, stopped_at
 from referee.game.events import Phase
@@ -24,7 +26,7 @@ from referee.night.watching import Watching
 from referee.pipeline.calibrate import Proposal, propose_table
 from referee.pipeline.setup import Sample, dealt_seats
 from referee.storage.hands import StoredHand
-from referee.storage.records import CameraChoice, HandRecord
+from referee.storage.records import OWN_BROWSER, CameraChoice, HandRecord
 from referee.storage.store import Store
 from referee.table.table_file import TableFile
 from referee.tracking.count import count_photos
@@ -66,24 +68,21 @@ class Night:
         self.use(None)
 
     def choose_camera(self, choice: CameraChoice) -> None:
-        webcams = (
-            {webcam.name: webcam for webcam in list_webcams()} if choice.kind == "webcam" else {}
-        )
-        if choice.kind == "webcam" and choice.address not in webcams:
-            raise BadInputError("that webcam is not plugged in")
-        if choice.kind == "stream":
-            stream_label(choice.address)
+        source: Source | None = None
+        chosen_before = self.store.settings.camera
+        again = choice == chosen_before
+        if choice.kind == "webcam":
+            if (webcam := find_webcam(choice.address)) is None:
+                raise BadInputError("that webcam is not plugged in")
+            source, choice = WebcamSource(webcam), CameraChoice(kind="webcam", address=webcam.name)
+        elif choice.kind == "stream":
+            source = StreamSource(choice.address)
         with self._lock:
             self.use(None)
-            settings, epoch = self.store.settings, self._epoch()
-            mirrored = settings.mirrored and choice == settings.camera
+            mirrored = self.store.settings.mirrored and (again or choice == chosen_before)
             self.store.set(camera=choice, camera_on=True, mirrored=mirrored)
-            if choice.kind == "webcam":
-                self.use(CameraFeed.webcam(webcams[choice.address], epoch), mirrored)
-            elif choice.kind == "stream":
-                self.use(CameraFeed.stream(choice.address, epoch), mirrored)
-            else:
-                self.use(PhoneFeed(epoch), mirrored)
+            epoch, own = self._epoch(), choice.address == OWN_BROWSER
+            self.use(CameraFeed(source, epoch) if source else PhoneFeed(epoch, own), mirrored)
 
     def stop_camera(self) -> None:
         with self._lock:

@@ -83,11 +83,18 @@ class Summary(BaseModel):
     void: bool
 
 
+OWN_BROWSER = "browser"
+
+
 class CameraChoice(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     kind: Literal["webcam", "stream", "phone"]
-    address: str = Field(default="", max_length=2000, description="A webcam's name, or a URL")
+    address: str = Field(
+        default="",
+        max_length=2000,
+        description=f"A webcam's name, or a URL. The phone '{OWN_BROWSER}' is the host's own page",
+    )
 
 
 class Settings(BaseModel):

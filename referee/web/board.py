@@ -7,10 +7,12 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from referee.capture.backlog import CLOSEST_S
+from referee.capture.cameras import CameraFeed
 from referee.capture.feeds import Feed, FileFeed, PhotoFeed
 from referee.capture.frames import Frame, fitted
 from referee.capture.phone import PhoneFeed
 from referee.capture.photos import jpeg_of
+from referee.capture.webcams import WebcamSource
 from referee.night.night import Night
 from referee.storage.records import MatchRecord
 from referee.vision.pace import slowness
@@ -25,6 +27,9 @@ SLOW_PREVIEW_EVERY_S = 0.5
 
 class CameraView(BaseModel):
     kind: Literal["camera", "phone", "video", "photo"]
+    source: Literal["webcam", "stream", "phone", "browser"] | None = Field(
+        description="Which live camera it is. The browser is the host's own, and of the kind phone"
+    )
     label: str
     state: Literal["waiting", "on", "lost", "ended"]
     size: tuple[int, int] | None
@@ -132,6 +137,7 @@ def _camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraVie
             notes.append(f"{slow[0].upper()}{slow[1:]}.")
     return CameraView(
         kind=KINDS.get(type(feed), "camera"),
+        source=_source(feed),
         label=feed.label,
         state="ended"
         if feed.ended and not running
@@ -156,6 +162,14 @@ KINDS: dict[type, Literal["camera", "phone", "video", "photo"]] = {
     FileFeed: "video",
     PhotoFeed: "photo",
 }
+
+
+def _source(feed: Feed) -> Literal["webcam", "stream", "phone", "browser"] | None:
+    if isinstance(feed, CameraFeed):
+        return "webcam" if isinstance(feed.source, WebcamSource) else "stream"
+    if isinstance(feed, PhoneFeed):
+        return "browser" if feed.own else "phone"
+    return None
 
 
 def _fits(match: MatchView | None, frame: Frame | None) -> bool:

@@ -7,10 +7,10 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from referee.capture.cameras import Webcam, list_webcams
 from referee.capture.feeds import FileFeed
 from referee.capture.phone import Codec, PhoneFeed
 from referee.capture.sound import RATE
+from referee.capture.webcams import Webcam, list_webcams
 from referee.errors import BadInputError
 from referee.game.decisions import Seconds
 from referee.storage.records import CameraChoice
