@@ -4,10 +4,11 @@ import itertools
 import re
 import shutil
 import signal
+from collections import Counter
 
 import av
 import pytest
-from serving import Server, board_when, plays
+from serving import Server, begin, board_when, plays, seat_the_sample
 
 from referee.capture.photos import jpeg_of
 from referee.capture.video import Video
@@ -16,6 +17,31 @@ pytestmark = pytest.mark.browser
 PLAYERS = ["Fox", "Owl", "Hare", "Lynx"]
 # So that set-up is done with JPEG frames, and the hand with H.264.
 OLD_PHONE_AT_FIRST = """if (location.hash.startsWith("#join=")) delete window.VideoEncoder;"""
+# WebKit grants the first wake lock, and starts audio, only while it handles a tap.
+LIKE_SAFARI = """
+let tapping = false;
+addEventListener("click", () => { tapping = true; setTimeout(() => (tapping = false)); }, true);
+navigator.wakeLock.request = async () => {
+  if (!tapping && !window.lock) throw new DOMException("no tap", "NotAllowedError");
+  return (window.lock = { release() { this.onrelease(); } });
+};
+window.AudioContext = class extends AudioContext {
+  started = false;
+  get state() { return this.started ? "running" : "suspended"; }
+  async resume() { this.started ||= tapping; }
+};
+"""
+FORBIDDEN_WEBCAM = """
+import av, av.device
+
+def refuse(address, *rest, usual=av.open, **named):
+    if address == "a webcam":
+        raise av.error.OSError(5, "Input/output error")
+    return usual(address, *rest, **named)
+
+av.open = refuse
+av.enumerate_input_devices = lambda _: [av.device.DeviceInfo("a webcam", "C920", False, ["video"])]
+"""
 
 
 @pytest.fixture
@@ -166,6 +192,74 @@ def test_a_night_with_a_phone_as_the_camera(
         with av.open(tmp_path / "data" / "hands" / "1.mp4") as recording:
             assert [stream.codec.name for stream in recording.streams] == ["h264", "aac"]
         assert server.errors == ""
+
+
+def test_a_whole_hand_through_the_camera_page(
+    open_page, film, tmp_path, sample_video, sample_truth
+):
+    pictures = [jpeg_of(frame.picture, 85) for frame in Video(sample_video).frames(58)]
+    film.write_bytes(pictures[0] * 30)
+    with Server("serve", "--data", tmp_path / "data") as server:
+        server.client.put("/camera", json={"kind": "phone"}).raise_for_status()
+        camera = open_page(f"{server.url}/camera.html", 390)
+        board_when(server.client, lambda board: board["camera"]["state"] == "on")
+        seat_the_sample(server.client)
+        camera.goto("about:blank")
+        board_when(server.client, lambda board: board["camera"]["state"] == "lost")
+        with film.open("wb") as file:
+            file.writelines(itertools.chain([pictures[0]] * 120, pictures, [pictures[-1]] * 900))
+        camera.go_back()
+        board_when(server.client, lambda board: (board["hand"] or {}).get("call"), 120)
+        camera.wait_for_timeout(5000)
+        hand = server.client.get("/board").json()["hand"]
+        camera.close()
+        film.unlink()
+        # An idle machine gets every play. A busy one drops frames, and never the same ones.
+        seen, true = (
+            Counter((play["card"], play["player"]) for play in report["plays"])
+            for report in (hand, sample_truth)
+        )
+        assert max((true - seen).total(), (seen - true).total()) <= 2
+        assert hand["call"]["by"] == sample_truth["call"]["by"]
+        assert server.errors == ""
+
+
+def test_the_browser_takes_over_from_a_webcam_that_will_not_open(
+    open_page, film, tmp_path, sample_video, monkeypatch
+):
+    film.write_bytes(jpeg_of(next(Video(sample_video).frames()).picture) * 30)
+    (tmp_path / "sitecustomize.py").write_text(FORBIDDEN_WEBCAM)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with Server("serve", "--data", tmp_path / "data") as server:
+        begin(server.client, *PLAYERS)
+        host = open_page(f"{server.url}/#/setup/camera")
+        press(host, "C920")
+        shows(host, "If it has no permission")
+        press(host.locator("#banners"), "Use the browser's camera")
+        shows(host, "The browser's camera: 1340")
+        press(host, "Score")
+        host.reload()
+        since = server.client.get("/board").json()["camera"]["now"]
+        board = board_when(server.client, lambda board: board["camera"]["now"] > since + 5)
+        assert (board["camera"]["state"], board["camera"]["source"]) == ("on", "browser")
+        server.client.delete("/camera")
+        host.wait_for_function("() => !document.querySelector('.own-camera video').srcObject")
+
+
+@pytest.mark.parametrize("path", ["/camera.html", "/"])
+def test_safari_is_asked_for_a_tap(open_page, film, tmp_path, sample_video, path):
+    film.write_bytes(jpeg_of(next(Video(sample_video).frames()).shrunk((320, 300))) * 30)
+    with Server("serve", "--data", tmp_path / "data") as server:
+        server.client.put("/camera", json={"kind": "phone"}).raise_for_status()
+        page = open_page("about:blank", 390)
+        page.add_init_script(LIKE_SAFARI)
+        page.goto(server.url + path)
+        shows(page, "The screen may lock. The alarm is silent.")
+        press(page, "Tap to fix this")
+        page.wait_for_timeout(1500)
+        assert page.evaluate("() => Boolean(window.lock)")
+        assert page.get_by_text(re.compile("may lock|is silent")).count() == 0
+        assert page.get_by_text("The screen stays on").count() == (path == "/camera.html")
 
 
 def test_a_match_to_100_with_no_camera(open_page, tmp_path):

@@ -5,9 +5,11 @@ import { toast } from "./lib/controls.js";
 import { fill, h, part } from "./lib/dom.js";
 import { listen } from "./lib/microphone.js";
 import { follow, isHost, isKeeper, state } from "./lib/state.js";
-import { stayAwake } from "./lib/vigil.js";
+import { keepVigil } from "./lib/vigil.js";
 import { banners } from "./parts/banners.js";
 import { callBySpaceBar } from "./parts/call.js";
+import { ownCamera } from "./parts/own_camera.js";
+import { vigilNotice } from "./parts/vigil_notice.js";
 import { setupView } from "./setup/steps.js";
 import { handView } from "./views/hand.js";
 import { historyView } from "./views/history.js";
@@ -36,6 +38,8 @@ const TABS = [
 
 const main = document.querySelector("main");
 const warnings = document.querySelector("#banners").appendChild(banners());
+warnings.after(vigilNotice());
+main.after(ownCamera());
 const tabs = document
   .querySelector("nav")
   .appendChild(
@@ -77,8 +81,9 @@ function show() {
     TABS.filter(([, , allowed]) => allowed()),
   );
   view.update?.(board);
-  stayAwake(Boolean(board.camera));
-  const wantsSound = isHost() && board.sound && board.camera?.kind === "camera";
+  const source = isHost() && board.camera?.source;
+  keepVigil({ screen: Boolean(board.camera), alarm: Boolean(source) });
+  const wantsSound = board.sound && source && source !== "phone"; // a phone listens for itself
   listen(wantsSound, (reason) => toast(reason, "bad"));
 }
 

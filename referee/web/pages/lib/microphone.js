@@ -1,6 +1,7 @@
 // The table's sound, sent to the referee while the host has it switched on.
 
 import { post } from "./api.js";
+import { sharedAudio } from "./vigil.js";
 
 const RATE = 16000;
 const PAGE = crypto.randomUUID();
@@ -15,16 +16,19 @@ export function listen(wanted, failed) {
 async function open() {
   const untouched = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
   const stream = await navigator.mediaDevices.getUserMedia({ audio: untouched });
-  const audio = new AudioContext();
+  const audio = sharedAudio();
   await audio.audioWorklet.addModule("/lib/sampler.js");
   const sampler = new AudioWorkletNode(audio, "sampler", { processorOptions: { rate: RATE } });
   sampler.port.onmessage = ({ data }) => {
     const path = `camera/sound?page=${PAGE}&sent=${performance.now() / 1000}`;
     post(path, new Blob([data])).catch(() => {}); // a lost piece is a moment of silence
   };
-  audio.createMediaStreamSource(stream).connect(sampler).connect(audio.destination);
+  const source = audio.createMediaStreamSource(stream);
+  source.connect(sampler).connect(audio.destination);
   return () => {
     stream.getTracks().forEach((track) => track.stop());
-    audio.close();
+    sampler.port.onmessage = null;
+    source.disconnect();
+    sampler.disconnect();
   };
 }

@@ -5,6 +5,7 @@ import { h, part } from "../lib/dom.js";
 import { isHost, state } from "../lib/state.js";
 import { soundAlarm } from "../lib/vigil.js";
 import { sentence } from "../lib/words.js";
+import { useOwnCamera } from "./own_camera.js";
 
 export function banners() {
   let silenced = false;
@@ -12,7 +13,7 @@ export function banners() {
     silenced = true;
     element.update();
   };
-  const element = part("div", (offline, lost, ringing, problems) => [
+  const element = part("div", (offline, lost, ringing, problems, webcam) => [
     offline && h("p.banner", {}, "The referee doesn't answer. Trying again…"),
     lost &&
       h(
@@ -22,6 +23,7 @@ export function banners() {
         ringing && button("Silence", silence),
       ),
     problems.map((problem) => h("p.banner", {}, sentence(problem))),
+    webcam && h("p.banner", {}, "The browser may be able to open this webcam. ", useOwnCamera()),
   ]);
   element.update = () => {
     const camera = state.offline ? null : state.board?.camera;
@@ -29,7 +31,9 @@ export function banners() {
     silenced &&= lost;
     const ringing = lost && isHost() && !silenced;
     soundAlarm(ringing);
-    element.show(state.offline, lost, ringing, camera?.problems ?? []);
+    const problems = camera?.problems ?? [];
+    const failing = camera?.source === "webcam" && camera.state !== "on" && problems.length > 0;
+    element.show(state.offline, lost, ringing, problems, failing && isHost());
   };
   return element;
 }

@@ -5,6 +5,7 @@ import { attempt, button, fileButton, form, toast } from "../lib/controls.js";
 import { field, fill, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { invitation } from "../parts/invitation.js";
+import { useOwnCamera } from "../parts/own_camera.js";
 import { cameraLine, picture } from "../parts/picture.js";
 
 export function cameraStep() {
@@ -56,7 +57,7 @@ export function cameraStep() {
     h(
       "div.stack",
       {},
-      panel("A webcam", webcams),
+      panel("A webcam", webcams, hint("If it is missing here or won't open:"), row(useOwnCamera())),
       panel("A phone", phone),
       panel(
         "A network camera",
@@ -73,7 +74,7 @@ export function cameraStep() {
   );
   view.update = ({ camera }) => {
     shown.hidden = !camera?.size;
-    phone.show(camera?.kind === "phone");
+    phone.show(camera?.source === "phone");
     about.show(camera && cameraLine(camera), Boolean(camera?.size));
   };
   return view;

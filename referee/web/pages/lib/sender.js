@@ -1,6 +1,6 @@
 // A video's frames, encoded and posted in batches, each with the time of its capture.
 
-import { api, pause } from "../lib/api.js";
+import { api, pause } from "./api.js";
 
 const PAGE = crypto.randomUUID();
 const H264 = { codec: "avc1.42e028", avc: { format: "annexb" }, latencyMode: "realtime" };
