@@ -30,8 +30,8 @@ def painted(cards, size_mm=(400, 300), px_per_mm=1.2):
     return canvas
 
 
-def flickering(t, picture, axis=0):
+def flickering(t, picture, axis=0, hz=7):
     """Under a lamp that a rolling shutter sees as bands, which run along the other axis."""
-    phase = np.linspace(0, 2.5, picture.shape[axis]) + 7 * t
+    phase = np.linspace(0, 2.5, picture.shape[axis]) + hz * t
     gains = (0.85 + 0.15 * np.sin(2 * np.pi * phase)).astype(np.float32)
     return (picture * np.expand_dims(gains, (1 - axis, 2))).astype(np.uint8)

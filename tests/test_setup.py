@@ -38,9 +38,11 @@ def test_the_check_names_what_is_wrong(sample_video, sample_table, change, rate,
 @pytest.mark.parametrize("axis", [0, 1])
 def test_bands_either_way_are_flicker_but_moving_arms_are_not(opening, axis):
     frames = [Still(f.t, f.shrunk((200, 200))) for f in Video(opening).frames(4)]
-    assert flicker_depth(frames) == 0
+    assert flicker_depth(frames) < 0.03
     banded = [Still(f.t, flickering(f.t, f.picture, axis)) for f in frames]
     assert flicker_depth(banded) == pytest.approx(0.35, abs=0.1)
+    creeping = [Still(f.t, flickering(f.t, f.picture, axis, hz=0.12)) for f in frames[:30]]
+    assert flicker_depth(creeping) > 0.1
 
 
 def test_the_check_names_a_flickering_lamp(host, tmp_path, sample_video):

@@ -1,5 +1,6 @@
 """Video files as people have them."""
 
+import io
 import struct
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import cv2
 import numpy as np
 import pytest
 from pictures import painted
+from PIL import ExifTags, Image
 
 from referee.capture import hdr
 from referee.capture.video import Video
@@ -121,8 +123,8 @@ def with_matrix(path, a, b, c, d):
     path.write_bytes(content)
 
 
-def write_still(path, picture, pixel_shape=1, box=None, times=(0,)):
-    with av.open(path, "w", box) as container:
+def write_still(path, picture, pixel_shape=1, times=(0,), **options):
+    with av.open(path, "w", options=options) as container:
         stream = container.add_stream(
             "libx264", 30, width=picture.shape[1], height=picture.shape[0]
         )
@@ -170,6 +172,28 @@ def test_parts_that_each_have_their_own_clock_are_read_as_one(tmp_path, starts, 
     assert [frame.t for frame in video.frames()] == pytest.approx(np.arange(90) / 30, abs=0.01)
     assert video.duration_s == pytest.approx(3, abs=0.1)
     assert "jumps ahead at 1.0 s" in video.warning if warned else video.warning is None
+
+
+def test_parts_from_different_recorders_are_all_read(tmp_path):
+    parts = [
+        write_still(tmp_path / f"{pid}.ts", CORNER, times=np.arange(30) / 30, mpegts_start_pid=pid)
+        for pid in ("256", "512")
+    ]
+    (tmp_path / "all.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert len(list(Video(tmp_path / "all.ts").frames())) == 60
+
+
+def test_frames_that_carry_exif(tmp_path):
+    exif, jpeg = Image.Exif(), io.BytesIO()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.fromarray(np.rot90(CORNER)).save(jpeg, "JPEG", exif=exif)
+    with av.open(tmp_path / "a.avi", "w") as container:
+        stream = container.add_stream("mjpeg", 30, width=48, height=64, pix_fmt="yuvj420p")
+        packet = av.Packet(jpeg.getvalue())
+        packet.stream, packet.pts, packet.dts = stream, 0, 0
+        container.mux(packet)
+    (frame,) = Video(tmp_path / "a.avi").frames()
+    assert cv2.absdiff(frame.picture, CORNER).mean() < 5
 
 
 def test_a_video_beyond_a_limit_is_refused_by_that_limit(referee, tmp_path):

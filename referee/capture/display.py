@@ -1,5 +1,6 @@
 """How a video's stored pictures are meant to be shown: stretched, turned and mirrored."""
 
+import math
 import struct
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,6 +11,7 @@ import cv2
 from referee.table.geometry import Image
 
 WIDEST_PIXEL = 4  # camcorders go to 2; a tag beyond this is nonsense
+Turn = tuple[float, float, float, float]  # the upper left of a display matrix
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,10 @@ class Display:
     inverted: bool = False  # top and bottom are exchanged
 
     @classmethod
-    def of(cls, frame: av.VideoFrame, pixel_shape: Fraction | None) -> "Display":
-        """The frame's `rotation` won't do: it gives a mirror as a half turn, or as none."""
+    def of(cls, turn: Turn, pixel_shape: Fraction | None) -> "Display":
         if not (pixel_shape and 1 / WIDEST_PIXEL <= pixel_shape <= WIDEST_PIXEL):
             pixel_shape = Fraction(1)
-        if (matrix := frame.side_data.get("DISPLAYMATRIX")) is None:
-            return cls(pixel_shape)
-        x_to_x, x_to_y, _, y_to_x, y_to_y = struct.unpack_from("=5i", matrix)
+        x_to_x, x_to_y, y_to_x, y_to_y = turn
         if abs(x_to_y) > abs(x_to_x):
             return cls(pixel_shape, True, y_to_x < 0, x_to_y < 0)
         return cls(pixel_shape, False, x_to_x < 0, y_to_y < 0)
@@ -59,6 +58,7 @@ class Displays:
         self._stream, self._display = stream, AS_STORED
         self._first_size: tuple[int, int] | None = None
         self._known_for: tuple[object, ...] = ()
+        self._turn: Turn = (1, 0, 0, 1)
 
     def of(self, frame: av.VideoFrame) -> Display:
         """Asks only after a change: a frame whose side data was read waits for the collector."""
@@ -68,5 +68,16 @@ class Displays:
             # The container's word outranks the codec's, but it speaks only of the start.
             tagged = self._stream if size == self._first_size else self._stream.codec_context
             self._known_for = size, frame.rotation
-            self._display = Display.of(frame, tagged.sample_aspect_ratio)
+            self._turn = _turn_of(frame) or self._turn  # H.264 tells it only now and then
+            self._display = Display.of(self._turn, tagged.sample_aspect_ratio)
         return self._display
+
+
+def _turn_of(frame: av.VideoFrame) -> Turn | None:
+    """The frame's `rotation` alone won't do: it gives a mirror as a half turn, or as none."""
+    try:
+        matrix = frame.side_data.get("DISPLAYMATRIX")
+    except ValueError:  # PyAV 17 can't list the side data of a frame that has EXIF
+        cos, sin = (f(math.radians(frame.rotation)) for f in (math.cos, math.sin))
+        return cos, -sin, sin, cos
+    return None if matrix is None else struct.unpack_from("=2i4x2i", matrix)

@@ -48,6 +48,7 @@ class Video:
     def _open(self) -> av.container.InputContainer:
         options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
         options["correct_ts_overflow"] = "0"  # or a clock that restarts is put 26 hours ahead
+        options["merge_pmt_versions"] = "1"  # a later part may number its streams differently
         try:
             return open_input(f"file:{self.path}", options)
         except av.FFmpegError:
@@ -96,6 +97,8 @@ def _duration_s(container: av.container.InputContainer) -> float:
             for packet in container.demux(stream):
                 if packet.dts is not None:
                     clock.tell(float(packet.dts * packet.time_base))
+                if clock.now > LONGEST_S:
+                    break
         return clock.now
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)

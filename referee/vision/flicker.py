@@ -17,14 +17,23 @@ WINDOW_S = 1.0
 FORGET_S = 2.0  # a slower change is the room's own light, which the background follows
 LEAST_SWAY = 0.1  # brightness gained and lost again in a window; noise gives under a third of it
 KEEP_ON_S = 10.0
+LEAST_RIPPLE_SHARE = 0.8  # of all the change along the rows, for it to be bands
 LEVELS = np.log(np.arange(256, dtype=np.float32) + DARK_LEVELS)
 
 
-class _Bands:
-    """The brightness of each row, as a logarithm, against what it has lately been.
+def _levels(gray: Image) -> Image:
+    return cv2.LUT(cv2.resize(gray, (SAMPLES, LINES)), LEVELS)
 
-    A lamp changes a whole row alike from one frame to the next. Arms change only a part of it.
-    """
+
+def _step(before: Image, after: Image) -> Image:
+    """How each row changed. A lamp changes a whole row alike; arms change only a part of it."""
+    middle = np.s_[SAMPLES * 2 // 5 : SAMPLES * 3 // 5 + 1]
+    step: Image = np.sort(after - before, axis=1)[:, middle].mean(1)
+    return step
+
+
+class _Bands:
+    """The brightness of each row, as a logarithm, against what it has lately been."""
 
     def __init__(self) -> None:
         self.gains: Image = np.zeros(LINES, np.float32)
@@ -33,12 +42,11 @@ class _Bands:
         self._steps: deque[tuple[float, Image]] = deque()
 
     def see(self, t: float, gray: Image) -> None:
-        levels = cv2.LUT(cv2.resize(gray, (SAMPLES, LINES)), LEVELS)
+        levels = _levels(gray)
         last, self._last = self._last, (t, levels)
         if last is None:
             return
-        middle = np.s_[SAMPLES * 2 // 5 : SAMPLES * 3 // 5 + 1]
-        step = np.sort(levels - last[1], axis=1)[:, middle].mean(1)
+        step = _step(last[1], levels)
         self.gains = (self.gains + step) * math.exp((last[0] - t) / FORGET_S)
         self._steps.append((t, step))
         while self._steps[0][0] < t - WINDOW_S:
@@ -92,8 +100,24 @@ class Evened:
 
 
 def flicker_depth(frames: Iterable[Frame]) -> float:
-    """The share by which a usual row's brightness swings over `frames`; 0 for a steady lamp."""
+    """The share by which a usual row's brightness swings over `frames`."""
     flicker = Flicker()
-    shadings = [flicker.shading(frame.t, frame.shrunk((2 * LINES, 2 * LINES))) for frame in frames]
-    swings = [shading.ravel() for shading in shadings if shading is not None]
-    return float(np.median(np.ptp(swings, axis=0))) if swings else 0.0
+    smalls = [(frame.t, frame.shrunk((2 * LINES, 2 * LINES))) for frame in frames]
+    shadings = [flicker.shading(t, small) for t, small in smalls]
+    if swings := [shading.ravel() for shading in shadings if shading is not None]:
+        return float(np.median(np.ptp(swings, axis=0)))
+    if not smalls:
+        return 0.0
+    # Bands that only creep, as 60 Hz does at 29.97 frames a second, show from first to last.
+    first, last = (cv2.cvtColor(smalls[end][1], cv2.COLOR_BGR2GRAY) for end in (0, -1))
+    return max(_ripple(first, last), _ripple(cv2.transpose(first), cv2.transpose(last)))
+
+
+def _ripple(before: Image, after: Image) -> float:
+    """The depth of evenly spaced bands in the change from one gray picture to another."""
+    step, window = _step(_levels(before), _levels(after)), np.hanning(LINES)
+    power = np.abs(np.fft.rfft((step - np.average(step, weights=window)) * window)) ** 2
+    peak = 2 + int(power[2:].argmax())  # a single band could be anything
+    if power[peak - 1 : peak + 2].sum() <= LEAST_RIPPLE_SHARE * power.sum():
+        return 0.0
+    return 8 * math.sqrt(power[peak]) / LINES
