@@ -119,3 +119,13 @@ def test_a_name_typed_on_another_keyboard_keeps_its_points_and_its_history(host)
     begin(host, decomposed)
     type_hand(host, {decomposed: (1, 0)})
     assert [person["matches"] for person in host.get("/matches").json()["people"]] == [2, 1]
+
+
+def test_a_player_who_returns_in_small_letters_is_the_same_unless_that_mends_the_name(host):
+    begin(host, "Cal", "Owl")
+    type_hand(host, {"Cal": (10, 0), "Owl": (5, 0)})
+    for names in (["Owl"], ["Owl", "cal"]):
+        host.put("/match", json={"roster": [{"player": name} for name in names]})
+    assert totals(host) == {"Cal": 10, "Owl": 5}
+    host.put("/match", json={"roster": [{"player": "CAL"}], "renamed": {"Cal": "CAL"}})
+    assert totals(host) == {"CAL": 10, "Owl": 5}

@@ -91,6 +91,8 @@ def test_a_bad_rules_file_is_refused(referee, tmp_path, content, cause):
         (("Jos\u00e9=1/3", "Jose\u0301=2/3"), "two players"),
         (("Ana=15/0 Ben=3/2",), "for each player"),
         (("Ana=15/0,Ben",), "'Ben' is not a count"),
+        (("Ana=15-0,Ben=3/2",), "not a count"),
+        (("O'Neil=1/3", "O\u2019Neil=2/3"), "two players"),
         (("Ana=15,Ben=3/2",), "not a count"),
         (("A\u202ena=1/3",), "printable"),
         (("\u200b=1/3",), "a character that shows"),

@@ -22,7 +22,7 @@ from referee.game.scoring import (
 NUMBER = r"\s*(-?\d{1,6})\s*"
 TYPED_COUNT = re.compile(f"(.+)={NUMBER}/{NUMBER}(?:/{NUMBER})?")
 BETWEEN_COUNTS = re.compile(r"(?<=\d)\s*[,;\n\uff0c\uff1b\u3001][,;\s]*")
-COUNT_IN_NAME = re.compile(r"\d\s*/\s*\d+\W|=\s*\d+\s*/\s*\d|.=\s*\d+[,;\s]")
+COUNT_IN_NAME = re.compile(r"\d\s*/\s*\d+\W|=\s*\d+\s*/\s*\d|.=\s*\d\S*[,;\s\uff0c\uff1b\u3001]")
 
 
 def score(
@@ -59,7 +59,7 @@ def _parsed(text: str) -> Iterator[Count]:
         match = TYPED_COUNT.fullmatch(text, start, end)
         if match and not COUNT_IN_NAME.search(match[1]):
             name, center, left, kings = match.groups("0")
-            yield Count(name.strip(), int(center), int(left), int(kings))
+            yield Count(name.lstrip(",; ").strip(), int(center), int(left), int(kings))
             start = after
     if start < len(text) or not text:
         raise BadInputError(

@@ -12,16 +12,13 @@ LONGEST_NAME = 40
 UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 # Joiners, direction hints, and the selectors that keyboards put after some emoji.
 UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
-
-
-def spelling(name: str) -> str:
-    """The same for names that look the same, whichever keyboard typed them."""
-    return " ".join(unicodedata.normalize("NFC", UNSEEN.sub("", name)).split())
+APOSTROPHES = str.maketrans("\u2018\u2019\u02bc", "'''")  # an iPhone curls them
 
 
 def name_key(name: str) -> str:
-    """The same for names that mean one person."""
-    return spelling(unicodedata.normalize("NFD", name).casefold())
+    """The same for names that mean one person, whichever keyboard typed them."""
+    plain = UNSEEN.sub("", name).translate(APOSTROPHES)
+    return " ".join(unicodedata.normalize("NFKD", plain).casefold().split())
 
 
 def check_name(name: str) -> None:

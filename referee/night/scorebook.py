@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from referee.errors import BadInputError
 from referee.game.decisions import Caller, Recount
-from referee.game.names import check_different, name_key, spelling
+from referee.game.names import check_different, name_key
 from referee.game.roster import Entrant, names
 from referee.game.rules import HouseRules
 from referee.game.scoring import Count, check_caller, check_players
@@ -89,7 +89,7 @@ class Scorebook:
     def type_hand(self, counts: Sequence[Recount], caller: str | None) -> int:
         with self._store.database.transaction():
             setup = self.required().record
-            seated = _speller(names(setup.roster), name_key)
+            seated = _speller(names(setup.roster))
             counts = [count.model_copy(update={"player": seated(count.player)}) for count in counts]
             caller = caller and seated(caller)
             if sorted(count.player for count in counts) != sorted(names(setup.roster)):
@@ -112,20 +112,25 @@ class Scorebook:
         return MatchRecord(roster=roster, rules=rules, table=table)
 
 
-def _speller(known: Sequence[str], key: Callable[[str], str]) -> Callable[[str], str]:
+def _speller(known: Sequence[str]) -> Callable[[str], str]:
     """Gives a name as it is known, if it is."""
-    by_key = {key(name): name for name in known}
-    return lambda name: name if name in known else by_key.get(key(name), name)
+    by_key = {name_key(name): name for name in known}
+    return lambda name: name if name in known else by_key.get(name_key(name), name)
 
 
 def _respelled(
     match: StoredMatch, roster: list[Entrant], renamed: dict[str, str]
 ) -> tuple[list[Entrant], dict[str, str]]:
-    """Totals go by name, so one that is typed on another keyboard keeps its first spelling."""
+    """Totals go by name, so one that is typed another way keeps its first spelling."""
     seats = [*match.standings.totals, *names(match.record.roster)]
-    known = _speller([*seats, *(name for seat in seats for name in seat.split(" & "))], spelling)
+    known = _speller([*seats, *(name for seat in seats for name in seat.split(" & "))])
+    mended = {new for old, new in renamed.items() if name_key(old) == name_key(new)}  # on purpose
     respelled = [
-        e.model_copy(update={"player": known(e.player), "partner": e.partner and known(e.partner)})
+        e
+        if e.name in mended
+        else e.model_copy(
+            update={"player": known(e.player), "partner": e.partner and known(e.partner)}
+        )
         for e in roster
     ]
     now = dict(zip(names(roster), names(respelled), strict=True))

@@ -36,7 +36,8 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const listed = (names) => new Intl.ListFormat("en").format(names);
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
 export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
-const nameKey = (name) => name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+const nameKey = (name) =>
+  name.normalize("NFKC").trim().replace(/\s+/g, " ").replace(/[‘’ʼ]/g, "'").toLowerCase();
 export const isSameName = (one, other) => nameKey(one) === nameKey(other);
 export const victory = ({ winners }) =>
   `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
