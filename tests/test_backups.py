@@ -36,6 +36,8 @@ def test_any_zeroed_page_is_one_line_that_names_a_backup_that_works(referee, fol
         result = referee(*replay)
         result.assert_refused("damaged")
         assert path.read_bytes() == zeroed(content, page)
+    path.write_bytes(b"")
+    referee(*replay).assert_refused("damaged")
     shutil.copy(re.search("then copy (.+) to its place", result.err)[1], path)
     assert referee(*replay).json == whole
 

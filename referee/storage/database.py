@@ -69,6 +69,8 @@ class Database:
         self._path, self._lock = path, threading.RLock()
         self._backups, self._writing = Backups(path), writing
         self.changes = 0
+        if path.is_file() and not path.stat().st_size and self._backups.all():
+            raise BadInputError(self._damage())  # SQLite would take it for a new one
         try:
             with ExitStack() as on_failure:
                 self._connection = sqlite3.connect(

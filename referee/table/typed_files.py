@@ -40,7 +40,7 @@ def read_toml(path: Path, model: type[M]) -> M:
     require_file(path)
     if path.stat().st_size > LARGEST_BYTES:
         raise BadInputError(f"{path}: too large to be a settings file")
-    saved = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"])
+    saved = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = (saved.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
     try:
         return model.model_validate(_plain_keys(_parsed(text)))
