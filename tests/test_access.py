@@ -92,3 +92,9 @@ def test_a_stream_is_only_ever_a_network_camera(host, address):
 
 def test_the_certificate_is_kept(tmp_path):
     assert lan.certificate(tmp_path).read_bytes() == lan.certificate(tmp_path).read_bytes()
+
+
+def test_a_phone_cannot_stand_in_for_the_hosts_own_camera(app, host):
+    camera, path = phone(app, host, "camera"), "/camera/frames?page=a&codec=mjpeg&sent=1"
+    host.put("/camera", json={"kind": "phone", "address": "browser"}).raise_for_status()
+    assert (camera.post(path).status_code, host.post(path).status_code) == (409, 200)

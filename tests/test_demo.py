@@ -27,7 +27,7 @@ def test_plays_are_pushed_as_the_sample_runs_at_its_own_speed(demo, sample_truth
 
 
 def test_the_pages_are_served(demo):
-    for page in ("", "main.js", "style.css", "camera.html", "phone/sender.js", "openapi.json"):
+    for page in ("", "main.js", "style.css", "camera.html", "lib/sender.js", "openapi.json"):
         assert demo.client.get(f"{demo.url}/{page}").status_code == 200
 
 

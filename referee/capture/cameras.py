@@ -59,9 +59,9 @@ class CameraFeed(Feed):
                     break
             reader.abandoned.set()
             self.problem = reader.problem
-            reader.join(GRACE_S)  # so that the device is free for whoever opens it next
-            # Readers that hang for good must not pile up all night.
+            # A slow camera needs longer, and readers that hang for good must not pile up.
             opening_s = OPEN_S if reader.has_sent else opening_s * (1 + reader.is_alive())
+            reader.join(GRACE_S)  # so that the device is free for whoever opens it next
             self._closing.wait(RETRY_S)
 
 

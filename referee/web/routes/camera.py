@@ -13,9 +13,10 @@ from referee.capture.sound import RATE
 from referee.capture.webcams import Webcam, list_webcams
 from referee.errors import BadInputError
 from referee.game.decisions import Seconds
+from referee.storage.guests import Role
 from referee.storage.records import CameraChoice
 from referee.web import transfers
-from referee.web.access import CAMERAS, HOST, AtHouse
+from referee.web.access import CAMERAS, HOST, AtHouse, Visitor
 from referee.web.transfers import BINARY_BODY
 
 LARGEST_FILE_BYTES = 8_000_000_000
@@ -76,10 +77,13 @@ def skip(house: AtHouse) -> None:
 
 
 @router.post("/camera/frames", dependencies=CAMERAS, openapi_extra=BINARY_BODY)
-async def frames(house: AtHouse, request: Request, page: Page, codec: Codec, sent: Sent) -> Receipt:
+async def frames(
+    house: AtHouse, request: Request, role: Visitor, page: Page, codec: Codec, sent: Sent
+) -> Receipt:
     """Frames, each after its time (float64) and its length (uint32), both little-endian."""
     batch = await transfers.body(request, LARGEST_BATCH_BYTES)
-    if not isinstance(feed := house.night.feed, PhoneFeed):
+    feed = house.night.feed
+    if not isinstance(feed, PhoneFeed) or (feed.own and role is not Role.HOST):
         raise HTTPException(409, "the host has not chosen a phone as the camera")
     return Receipt(decoded=await run_in_threadpool(feed.receive, page, codec, sent, batch))
 

@@ -10,6 +10,23 @@ const REFUSALS = {
   NotReadableError: "The camera won't start. Close any other program that uses it.",
 };
 
+const open = (video) =>
+  navigator.mediaDevices.getUserMedia({ video }).catch(({ name }) => {
+    throw new Error(REFUSALS[name] ?? "The camera can't be used.");
+  });
+
+/** A browser names its cameras only once one has been allowed and opened. */
+export async function listCameras() {
+  const named = async () => {
+    const devices = await navigator.mediaDevices.enumerateDevices();
+    return devices.filter(({ kind, label }) => kind === "videoinput" && label);
+  };
+  const cameras = await named();
+  if (cameras.length) return cameras;
+  const stream = await open(true);
+  return named().finally(() => stream.getTracks().forEach((track) => track.stop()));
+}
+
 export class Filming {
   #video;
   #sender;
@@ -25,12 +42,7 @@ export class Filming {
   /** Opens the camera, unless it is open. Throws whatever keeps its frames from the referee. */
   async keepOn(which) {
     const video = this.#video;
-    if (!video.srcObject?.active) {
-      const wanted = { video: { ...WANTED, ...which } };
-      video.srcObject = await navigator.mediaDevices.getUserMedia(wanted).catch(({ name }) => {
-        throw new Error(REFUSALS[name] ?? "The camera can't be used.");
-      });
-    }
+    if (!video.srcObject?.active) video.srcObject = await open({ ...WANTED, ...which });
     await video.play();
     if (this.#sender.failure) throw this.#sender.failure;
   }

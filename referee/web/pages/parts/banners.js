@@ -23,7 +23,7 @@ export function banners() {
         ringing && button("Silence", silence),
       ),
     problems.map((problem) => h("p.banner", {}, sentence(problem))),
-    webcam && h("p.banner", {}, "The browser may be able to open this webcam. ", useOwnCamera()),
+    webcam && h("p.banner", {}, "Or film through the browser instead. ", useOwnCamera()),
   ]);
   element.update = () => {
     const camera = state.offline ? null : state.board?.camera;

@@ -4,7 +4,7 @@
 import { pause, put } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h, hint, part, select } from "../lib/dom.js";
-import { Filming } from "../lib/filming.js";
+import { Filming, listCameras } from "../lib/filming.js";
 import { isHost, state } from "../lib/state.js";
 
 const CHECK_EVERY_MS = 500;
@@ -28,25 +28,19 @@ export function ownCamera() {
   ]);
   const element = h("aside.own-camera", { hidden: true }, video, about);
 
+  // It never guesses among cameras: the laptop's own would show the room to every guest.
   async function check() {
-    const devices = await navigator.mediaDevices.enumerateDevices();
-    const cameras = devices.filter(({ kind, label }) => kind === "videoinput" && label);
-    // Once one is chosen no other will do: the laptop's own would show the room to every guest.
-    const chosen = localStorage.getItem(CHOSEN);
-    const known = cameras.find(({ label }) => label === chosen);
-    let failure = chosen && cameras.length && !known && `${chosen} is not plugged in.`;
-    if (failure) filming.stop();
-    else {
-      const which = known && { deviceId: { exact: known.deviceId } };
-      const track = video.srcObject?.getVideoTracks()[0];
-      if (known && track && track.getSettings().deviceId !== known.deviceId) filming.stop();
-      await filming.keepOn(which).catch((error) => (failure = error.message));
-    }
-    const used = chosen ?? video.srcObject?.getVideoTracks()[0].label;
-    const labels = new Set([...cameras.map(({ label }) => label), used].filter(Boolean));
+    let failure;
+    const failed = (error) => void (failure = error.message);
+    const cameras = (await listCameras().catch(failed)) ?? [];
+    const labels = cameras.map(({ label }) => label);
+    const chosen = localStorage.getItem(CHOSEN) ?? (labels.length === 1 ? labels[0] : "");
+    const camera = cameras.find(({ label }) => label === chosen);
+    if (camera) await filming.keepOn({ deviceId: { exact: camera.deviceId } }).catch(failed);
+    else failure ??= chosen ? `${chosen} is not plugged in.` : "Choose the camera over the table.";
     about.show(
-      [...labels].map((label) => [label, label]),
-      used,
+      [...new Set([...labels, chosen])].map((label) => [label, label]),
+      chosen,
       failure,
     );
     return failure;

@@ -17,7 +17,7 @@ async function check() {
   if (!["camera", "host"].includes(role)) throw new Error("Scan the host's camera code again.");
   keepVigil({ screen: true, alarm: true });
   const { sound, camera } = await get("board");
-  listen(sound && camera?.kind === "phone", (reason) => (deaf = reason));
+  listen(sound && camera?.source === "phone", (reason) => (deaf = reason));
   await filming.keepOn({ facingMode: "environment" });
   const rate = camera?.rate ? `, ${camera.rate} frames a second` : "";
   return `Sending ${video.videoWidth} × ${video.videoHeight}${rate}. ${deaf}`;
