@@ -34,7 +34,9 @@ export function ownCamera() {
     const failed = (error) => void (failure = error.message);
     const cameras = (await listCameras().catch(failed)) ?? [];
     const labels = cameras.map(({ label }) => label);
-    const chosen = localStorage.getItem(CHOSEN) ?? (labels.length === 1 ? labels[0] : "");
+    if (labels.length === 1 && !localStorage.getItem(CHOSEN))
+      localStorage.setItem(CHOSEN, labels[0]);
+    const chosen = localStorage.getItem(CHOSEN) ?? "";
     const camera = cameras.find(({ label }) => label === chosen);
     if (camera) await filming.keepOn({ deviceId: { exact: camera.deviceId } }).catch(failed);
     else failure ??= chosen ? `${chosen} is not plugged in.` : "Choose the camera over the table.";
