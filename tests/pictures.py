@@ -3,11 +3,11 @@
 import numpy as np
 
 from referee.game.cards import Card
-from referee.simulation.art import ink, surfaces
-from referee.simulation.art.backs import draw_back
-from referee.simulation.art.faces import Cut, GeneratedDeck
-from referee.simulation.art.library import Library
-from referee.simulation.sprites import Shadow, card_sprite, paint
+from referee.lab.simulation.art import ink, surfaces
+from referee.lab.simulation.art.backs import draw_back
+from referee.lab.simulation.art.faces import Cut, GeneratedDeck
+from referee.lab.simulation.art.library import Library
+from referee.lab.simulation.sprites import Shadow, card_sprite, paint
 from referee.table.geometry import scaling
 
 DECK = GeneratedDeck(np.random.default_rng(1), Library(), Cut.STANDARD)

@@ -7,12 +7,12 @@ import numpy as np
 from referee.game.cards import DECK, Card
 from referee.game.report import report
 from referee.game.rules import HouseRules
-from referee.simulation import ideal
-from referee.simulation.seating import Seating
-from referee.simulation.solitaire import Layout
-from referee.simulation.stage import Stage
-from referee.simulation.timeline import Piece
-from referee.simulation.venue import PLAYERS, Venue
+from referee.lab.simulation import ideal
+from referee.lab.simulation.seating import Seating
+from referee.lab.simulation.solitaire import Layout
+from referee.lab.simulation.stage import Stage
+from referee.lab.simulation.timeline import Piece
+from referee.lab.simulation.venue import PLAYERS, Venue
 from referee.table.geometry import Pose
 from referee.tracking.tracker import Tracker
 

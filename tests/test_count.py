@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from pictures import BLUE, GREEN, RED, back, painted
 
-from referee.evaluation.compare import Tallies
-from referee.evaluation.spreads import judge_spread
+from referee.lab.evaluation.compare import Tallies
+from referee.lab.evaluation.spreads import judge_spread
+from referee.lab.simulation import arrangements
+from referee.lab.simulation.art.library import Library
+from referee.lab.simulation.body import Body, Reach
+from referee.lab.simulation.sprites import paint
 from referee.pipeline.setup import back_warnings
-from referee.simulation import arrangements
-from referee.simulation.art.library import Library
-from referee.simulation.body import Body, Reach
-from referee.simulation.sprites import paint
 from referee.table.geometry import Pose, area, scaling
 from referee.vision.backs import alike
 from referee.vision.enrolment import enrol, outline_of_back

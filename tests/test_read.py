@@ -9,10 +9,10 @@ from pictures import DECK, RED, back, painted
 from PIL import Image
 
 from referee.capture.writer import VideoWriter
-from referee.evaluation.compare import Tallies
-from referee.evaluation.faces import judge_faces
-from referee.simulation.art.faces import Cut, GeneratedDeck
-from referee.simulation.art.library import Library
+from referee.lab.evaluation.compare import Tallies
+from referee.lab.evaluation.faces import judge_faces
+from referee.lab.simulation.art.faces import Cut, GeneratedDeck
+from referee.lab.simulation.art.library import Library
 from referee.table.geometry import Pose
 from referee.vision import any_photo
 from referee.vision.any_photo import find_cards

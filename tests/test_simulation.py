@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from referee.evaluation.hands import Trial
 from referee.game.report import report
 from referee.game.rules import HouseRules
-from referee.simulation import ideal
-from referee.simulation.evening import play_evening
-from referee.simulation.truth import Manners
-from referee.simulation.venue import Venue
+from referee.lab.evaluation.hands import Trial
+from referee.lab.simulation import ideal
+from referee.lab.simulation.evening import play_evening
+from referee.lab.simulation.truth import Manners
+from referee.lab.simulation.venue import Venue
 from referee.tracking.tracker import Tracker
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from referee.errors import BadInputError
-from referee.simulation.optics import camera_view
+from referee.lab.simulation.optics import camera_view
 from referee.table.geometry import Pose, project, sides
 from referee.table.plane import fit_plane
 from referee.table.table_file import TableFile

@@ -22,9 +22,9 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Measure the speed on this computer. Close other programs first; it takes a few minutes."""
-    from referee.benchmarks import answers, files
-    from referee.benchmarks.live import live as played_live
-    from referee.benchmarks.measuring import apart
+    from referee.lab.benchmarks import answers, files
+    from referee.lab.benchmarks.live import live as played_live
+    from referee.lab.benchmarks.measuring import apart
     from referee.night.demo import sample
 
     if video is None and table is None:

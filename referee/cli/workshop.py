@@ -35,7 +35,7 @@ def simulate(
     rules: options.Rules = None,
 ) -> None:
     """Film bots playing, with the truth beside the video."""
-    from referee.simulation.shoot import Script, shoot
+    from referee.lab.simulation.shoot import Script, shoot
 
     script = Script(
         seed,
@@ -68,11 +68,11 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Measure the referee on saved hands, or on simulated photos and hands (most of an hour)."""
-    from referee.evaluation.faces import judge_faces
-    from referee.evaluation.hands import judge_hand
-    from referee.evaluation.saved import judge_saved
-    from referee.evaluation.spreads import judge_spread
-    from referee.evaluation.suites import run_suite
+    from referee.lab.evaluation.faces import judge_faces
+    from referee.lab.evaluation.hands import judge_hand
+    from referee.lab.evaluation.saved import judge_saved
+    from referee.lab.evaluation.spreads import judge_spread
+    from referee.lab.evaluation.suites import run_suite
 
     def show(suite: str, figures: dict[str, int], simulated: bool | None) -> None:
         if as_json:
@@ -110,7 +110,7 @@ def train(
     ] = False,
 ) -> None:
     """Rebuild the models from a seed. Run it again to resume. Needs the `train` extra."""
-    from referee.simulation.art.packages import PACKAGES
+    from referee.lab.simulation.art.packages import PACKAGES
 
     if list_art:
         output.say(" ".join(PACKAGES))
@@ -119,7 +119,7 @@ def train(
         raise BadInputError(
             'training needs the train extra; in the project, run: pip install ".[train]"'
         )
-    from referee.training.recipe import Recipe
+    from referee.lab.training.recipe import Recipe
 
     options.make_folder(out)
     models = Recipe(out, photos, seed, effort, output.tell).run()

@@ -1,0 +1,1 @@
+"""Where the referee is trained and measured. No game needs it, and only the commands import it."""

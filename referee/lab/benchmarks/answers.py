@@ -1,0 +1,55 @@
+"""How long people wait: for a command, for a photo, and for a long history."""
+
+import math
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from referee.capture.photos import read_photo, write_photo
+from referee.capture.video import Video
+from referee.game.decisions import Recount
+from referee.game.roster import Entrant
+from referee.game.rules import HouseRules
+from referee.lab.benchmarks.measuring import Figures, seconds
+from referee.night.scorebook import Scorebook
+from referee.storage.store import Store
+from referee.vision.photo import cards_in_photo
+from referee.web.match_view import history
+
+PHOTO_PIXELS = 12_000_000
+HANDS = 1000
+
+
+def commands() -> Figures:
+    run = partial(subprocess.run, check=True, capture_output=True)
+    referee = [sys.executable, "-m", "referee"]
+    return {
+        "help_s": seconds(lambda: run([*referee, "--help"])),
+        "score_s": seconds(lambda: run([*referee, "score", "A=15/0", "B=11/3"])),
+    }
+
+
+def photo(path: Path) -> Figures:
+    """The video's first frame, enlarged and saved as a JPEG."""
+    frame = next(Video(path).frames())
+    zoom = math.sqrt(PHOTO_PIXELS / math.prod(frame.size))
+    with tempfile.TemporaryDirectory() as folder:
+        write_photo(
+            file := Path(folder, "a.jpg"), cv2.resize(frame.picture, None, fx=zoom, fy=zoom)
+        )
+        return {"read_12_megapixels_s": seconds(lambda: cards_in_photo(read_photo(file)))}
+
+
+def long_history() -> Figures:
+    counts = [Recount(player=name, center=20 + i, nertz_left=3) for i, name in enumerate("ABCD")]
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        book = Scorebook(store)
+        with store.database.transaction():
+            book.begin([Entrant(player=count.player) for count in counts], HouseRules())
+            for _ in range(HANDS):
+                book.type_hand(counts, None)
+        return {"history_of_1000_hands_s": seconds(lambda: history(store).model_dump_json())}

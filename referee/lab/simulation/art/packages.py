@@ -1,0 +1,119 @@
+"""Art read from installed Debian packages."""
+
+import gzip
+import shutil
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image as PillowImage
+
+from referee.errors import BadInputError
+from referee.game.cards import DECK, SUITS
+from referee.lab.simulation.art.ink import resized
+from referee.lab.simulation.art.library import CARD_PX, Faces, Library
+from referee.table.geometry import Image
+
+SHEETS = Path("/usr/share/aisleriot/cards")
+PICTURES = Path("/usr/share/backgrounds/mate")
+STAMPS = Path("/usr/share/tuxpaint/stamps")
+FONTS = Path("/usr/share/fonts")
+FONT_PACKAGES = {
+    "fonts-dejavu-core": "truetype/dejavu",
+    "fonts-liberation": "truetype/liberation",
+    "fonts-freefont-ttf": "truetype/freefont",
+    "fonts-urw-base35": "opentype/urw-base35",
+    "fonts-roboto-slab": "opentype/roboto/slab",
+    "fonts-oldstandard": "truetype/fonts-oldstandard",
+    "fonts-league-spartan": "opentype/league-spartan",
+    "fonts-lato": "truetype/lato",
+    "fonts-crosextra-caladea": "truetype/crosextra",
+}
+PACKAGES = (
+    "gnome-cards-data",
+    "librsvg2-bin",
+    "mate-backgrounds",
+    "tuxpaint-stamps-default",
+    *FONT_PACKAGES,
+)
+UNFIT_FONTS = ("Italic", "Oblique", "D050", "Symbols", "Z003", "Math", "Hairline", "Thin", "Light")
+PIP_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "FreeMono.ttf", "LiberationSans-Regular.ttf")
+
+# The package's other sheets have French, German or Russian indices, or are kept for evaluation.
+TRAINING_SHEETS = (
+    *("anglo", "anglo_bitmap", "anglo_modern", "anglo_modern_4_color", "anglo_poker"),
+    *("atlasnye", "bellot", "dondorf", "gnomangelo", "neoclassical", "orell", "ornamental"),
+    *("paris", "plastic", "simplistic", "tango"),
+)
+CELL_PX = (136, 188)  # a little over CARD_PX, to lose the outline that real cards don't have
+
+
+def require_packages() -> None:
+    present = {
+        "gnome-cards-data": SHEETS.is_dir(),
+        "librsvg2-bin": shutil.which("rsvg-convert") is not None,
+        "mate-backgrounds": PICTURES.is_dir(),
+        "tuxpaint-stamps-default": STAMPS.is_dir(),
+        **{name: (FONTS / folder).is_dir() for name, folder in FONT_PACKAGES.items()},
+    }
+    if missing := [name for name in PACKAGES if not present[name]]:
+        raise BadInputError(f"art packages are missing; run: apt-get install {' '.join(missing)}")
+
+
+def installed_library() -> Library:
+    fonts = [
+        path
+        for folder in FONT_PACKAGES.values()
+        for path in sorted((FONTS / folder).glob("*.[ot]tf"))
+        if not any(mark in path.name for mark in UNFIT_FONTS)
+    ]
+    sheets = [_cells(name) for name in TRAINING_SHEETS]
+    pictures = [
+        cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2)
+        for path in [*sorted(PICTURES.glob("nature/*.jpg")), PICTURES / "abstract/Elephants.jpg"]
+    ]
+    return Library(
+        fonts=tuple(map(str, fonts)),
+        pip_fonts=tuple(str(path) for path in fonts if path.name in PIP_FONTS),
+        printed_decks=tuple(map(_faces, sheets)),
+        backs=tuple(sheet[4][2] for sheet in sheets),
+        jokers=tuple(joker for sheet in sheets for joker in sheet[4][:2]),
+        pictures=tuple(picture for picture in pictures if picture is not None),
+        objects=tuple(_objects()),
+    )
+
+
+def _objects() -> Iterator[Image]:
+    for path in sorted(STAMPS.rglob("*.png")):
+        with PillowImage.open(path) as stamp:
+            if min(stamp.size) > 60:
+                stamp.thumbnail((260, 260))
+                yield cv2.cvtColor(np.asarray(stamp.convert("RGBA")), cv2.COLOR_RGBA2BGRA)
+
+
+def printed_deck(name: str) -> Faces:
+    if not (SHEETS / f"{name}.svgz").is_file() or not shutil.which("rsvg-convert"):
+        raise BadInputError(f"no deck {name!r} in {SHEETS} (needs gnome-cards-data, librsvg2-bin)")
+    return _faces(_cells(name))
+
+
+def _faces(cells: list[list[Image]]) -> Faces:
+    return {card: cells[SUITS.index(card.suit)][card.rank - 1] for card in DECK}
+
+
+def _cells(name: str) -> list[list[Image]]:
+    """A sheet is 13 by 5: a row for each suit, then the jokers and the back."""
+    width, height = CELL_PX
+    png = subprocess.run(
+        ["rsvg-convert", "-b", "white", "-w", str(13 * width), "-h", str(5 * height)],
+        input=gzip.decompress((SHEETS / f"{name}.svgz").read_bytes()),
+        capture_output=True,
+        check=True,
+    ).stdout
+    sheet = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
+    return [
+        [resized(cell[4:-4, 4:-4], *CARD_PX) for cell in np.hsplit(row, 13)]
+        for row in np.vsplit(sheet, 5)
+    ]

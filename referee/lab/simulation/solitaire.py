@@ -1,0 +1,70 @@
+"""One player's cards, and the moves that the rules allow with them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from referee.game.rules import WORK_PILES
+from referee.lab.simulation.timeline import Piece
+from referee.table.geometry import Pose
+
+
+@dataclass(eq=False)
+class CenterPile:
+    number: int
+    pose: Pose
+    pieces: list[Piece] = field(default_factory=list)
+    open: bool = True  # not finished, and not being handled
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    source: list[Piece]
+    count: int
+    work: int | None = None  # the work pile that it goes to, or None for the center
+    pile: CenterPile | None = None  # None for an ace
+
+
+@dataclass
+class Layout:
+    """The top card of each list is its last."""
+
+    nertz: list[Piece]
+    work: list[list[Piece]]
+    stock: list[Piece]
+    waste: list[Piece] = field(default_factory=list)
+
+    @classmethod
+    def dealt(cls, deck: Sequence[Piece], nertz_size: int) -> "Layout":
+        rest = deck[nertz_size:]
+        return cls(
+            list(deck[:nertz_size]), [[p] for p in rest[:WORK_PILES]], list(rest[WORK_PILES:])
+        )
+
+    def center_moves(self, piles: Sequence[CenterPile]) -> Iterator[Move]:
+        for source in (self.nertz, *self.work, self.waste):
+            if source and source[-1].card.follows(None):
+                yield Move(source, 1)
+            for pile in piles if source else ():
+                if pile.open and pile.pieces and source[-1].card.follows(pile.pieces[-1].card):
+                    yield Move(source, 1, pile=pile)
+
+    def work_moves(self) -> Iterator[Move]:
+        """Best first: whatever shrinks the Nertz pile, then whatever frees a work pile."""
+        for index, pile in enumerate(self.work):
+            if self.nertz and (not pile or self.nertz[-1].card.builds_on(pile[-1].card)):
+                yield Move(self.nertz, 1, index)
+        for index, pile in enumerate(self.work):
+            for other in self.work:
+                if pile and other and other[0].card.builds_on(pile[-1].card):
+                    yield Move(other, len(other), index)
+        for index, pile in enumerate(self.work):
+            if self.waste and 0 < len(pile) < 7 and self.waste[-1].card.builds_on(pile[-1].card):
+                yield Move(self.waste, 1, index)
+
+    def turn_stock(self, stuck: bool) -> None:
+        if not self.stock:
+            self.stock, self.waste[:] = self.waste[::-1], []
+            if stuck and self.stock:
+                self.stock.insert(0, self.stock.pop())
+        for _ in range(min(3, len(self.stock))):
+            self.waste.append(self.stock.pop())

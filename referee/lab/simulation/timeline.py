@@ -1,0 +1,118 @@
+"""Where every card and every hand is, at any moment of a simulated game."""
+
+import bisect
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from referee.game.cards import Card
+from referee.lab.simulation.body import Reach
+from referee.lab.simulation.venue import Venue
+from referee.table.geometry import Points, Pose
+
+ELBOW_HEIGHT_MM = 110
+SHOULDER_HEIGHT_MM = 280
+
+
+@dataclass(frozen=True)
+class Piece:
+    deck: int
+    card: Card
+
+
+@dataclass(frozen=True)
+class Lying:
+    piece: Piece
+    pose: Pose
+    face_up: bool
+
+
+@dataclass(frozen=True)
+class Change:
+    """A piece is put on top of whatever lies there, or picked up if `lying` is None."""
+
+    t: float
+    piece: Piece
+    lying: Lying | None
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """One movement of a hand. Poses are those of the card that it holds, or would hold."""
+
+    start: float
+    end: float
+    source: Pose
+    target: Pose
+    piece: Piece | None = None
+    face_up: bool = True
+
+    def pose(self, t: float) -> Pose:
+        share = min(1.0, max(0.0, (t - self.start) / max(self.end - self.start, 1e-6)))
+        share = share * share * (3 - 2 * share)
+        turn = (self.target.angle - self.source.angle + math.pi / 2) % math.pi - math.pi / 2
+        return Pose(
+            self.source.x + (self.target.x - self.source.x) * share,
+            self.source.y + (self.target.y - self.source.y) * share,
+            self.target.angle - turn * (1 - share),
+        )
+
+
+@dataclass(eq=False)
+class Arm:
+    seat: int
+    person: int  # partners at one seat look different
+    shoulder: Points
+    bend: float
+    grip_mm: float  # how far the fingertips stop short of a held card's middle
+    rest: Pose
+    strokes: list[Stroke] = field(default_factory=list)
+
+    def stroke(self, t: float) -> Stroke:
+        index = bisect.bisect_right(self.strokes, t, key=lambda stroke: stroke.start)
+        return self.strokes[index - 1] if index else Stroke(0, 0, self.rest, self.rest)
+
+    def reach(self, t: float, venue: Venue) -> Reach:
+        point = np.array(self.stroke(t).pose(t).point)
+        heading = Reach.toward(point, self.shoulder, self.bend).heading
+        true = Reach.toward(point - heading * self.grip_mm, self.shoulder, self.bend)
+        return Reach(
+            true.tip,
+            venue.as_seen(true.elbow, ELBOW_HEIGHT_MM),
+            venue.as_seen(true.shoulder, SHOULDER_HEIGHT_MM),
+        )
+
+    def held(self, t: float) -> Lying | None:
+        stroke = self.stroke(t)
+        return Lying(stroke.piece, stroke.pose(t), stroke.face_up) if stroke.piece else None
+
+
+@dataclass
+class Timeline:
+    venue: Venue
+    arms: list[Arm] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    duration_s: float = 0.0
+
+
+class TableTop:
+    """Plays a timeline's changes forward."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._changes = timeline.changes
+        self._next = 0
+        self.cards: dict[Piece, Lying] = {}  # from the bottom up
+
+    def advance(self, t: float) -> list[Pose]:
+        """Returns the places that changed."""
+        places = []
+        while self._next < len(self._changes) and self._changes[self._next].t <= t:
+            change = self._changes[self._next]
+            self._next += 1
+            if gone := self.cards.pop(change.piece, None):
+                places.append(gone.pose)
+            if change.lying:
+                self.cards[change.piece] = change.lying
+                places.append(change.lying.pose)
+        return places

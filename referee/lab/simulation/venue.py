@@ -1,0 +1,109 @@
+"""The furniture of a simulated game: the table, where each seat's cards lie, and the camera."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.lab.simulation.art.ink import Rng
+from referee.lab.simulation.optics import camera_view
+from referee.table.geometry import CARD_LENGTH_MM, Matrix, Points, Pose, project, rectangle, scaling
+from referee.table.table_file import SeatEntry, TableFile
+from referee.table.zones import Seat, Table
+
+PLAYERS = ("Fox", "Owl", "Hare", "Lynx", "Wren", "Seal", "Elk", "Moth")
+
+# A seat's own frame has its origin at the middle of its edge toward the center, x to the
+# player's right and y toward the player.
+SEAT_MM = (520, 310)
+NERTZ_ZONE = rectangle(-258, 2, -140, 308)
+NERTZ_SPOT = (-198, 58)
+WORK_SPOTS = [(-92 + 76 * index, 62) for index in range(4)]
+WASTE_SPOT = (214, 190)
+SHOULDER = (185, 430)
+
+
+@dataclass(frozen=True, eq=False)
+class Venue:
+    seats: tuple[Pose, ...]
+    center: Points
+    edge: Points
+    view: Matrix
+    size: tuple[int, int]
+    lens: Points  # the camera's x, y and height
+
+    @classmethod
+    def random(
+        cls, rng: Rng, players: int, round_table: bool, tilt: float, card_px: float
+    ) -> "Venue":
+        """`tilt` is in radians: near 0 for a camera overhead, 0.4 for a stand beside the table."""
+        seats, center, edge = _round(players) if round_table else _long(players)
+        distance, bearing = rng.uniform(1600, 2200), rng.normal(0, 0.15)
+        view = camera_view((0, 0), card_px / CARD_LENGTH_MM, tilt, bearing, distance)
+        outline = project(view, edge)
+        low, high = outline.min(0) - 12, outline.max(0) + 12
+        width, height = (int(side) // 2 * 2 for side in high - low)
+        foot = Pose(0, 0, -bearing).moved(0, distance * math.sin(tilt))
+        lens = np.array([*foot.point, distance * math.cos(tilt)])
+        return cls(seats, center, edge, scaling(1, *-low) @ view, (width, height), lens)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return PLAYERS[: len(self.seats)]
+
+    @property
+    def table(self) -> Table:
+        area = rectangle(-SEAT_MM[0] / 2, 0, SEAT_MM[0] / 2, SEAT_MM[1])
+        seats = (
+            Seat(name, project(pose.matrix, area), project(pose.matrix, NERTZ_ZONE))
+            for name, pose in zip(self.players, self.seats, strict=True)
+        )
+        return Table(self.center, tuple(seats))
+
+    def table_file(self) -> TableFile:
+        """As a user would draw it: in pixels, and with no plane."""
+
+        def pixels(polygon: Points) -> list[tuple[float, float]]:
+            return [(round(x), round(y)) for x, y in project(self.view, polygon)]
+
+        seats = [
+            SeatEntry(
+                name=s.name,
+                back=f"{s.name.lower()}.png",
+                area=pixels(s.area),
+                nertz=pixels(s.nertz),
+            )
+            for s in self.table.seats
+        ]
+        return TableFile(format=1, image_size=self.size, center=pixels(self.center), seats=seats)
+
+    def as_seen(self, point: Points, height_mm: float) -> Points:
+        """Where on the table something above it appears to be."""
+        return np.asarray(point + (point - self.lens[:2]) * height_mm / (self.lens[2] - height_mm))
+
+
+def _round(players: int) -> tuple[tuple[Pose, ...], Points, Points]:
+    radius = max(300 + 18 * players, SEAT_MM[0] / 2 / math.tan(math.pi / max(players, 3)))
+    seats = [Pose(0, 0, 2 * math.pi * i / players + 0.3).moved(0, radius) for i in range(players)]
+    turn = np.linspace(0, 2 * math.pi, 16, endpoint=False)
+    circle = np.c_[np.cos(turn), np.sin(turn)]
+    return tuple(seats), circle * (radius - 5), circle * (math.hypot(radius + SEAT_MM[1], 260) + 15)
+
+
+def _long(players: int) -> tuple[tuple[Pose, ...], Points, Points]:
+    ends = 0 if players <= 4 else 2 - players % 2
+    per_side = [(players - ends + 1) // 2, (players - ends) // 2]
+    half_x, half_y = max(400.0, per_side[0] * 290.0), 200.0 + 18 * players
+    seats = [
+        Pose(0, 0, math.pi * side).moved((2 * (place + 0.5) / count - 1) * half_x, half_y)
+        for side, count in enumerate(per_side)
+        for place in range(count)
+    ]
+    seats += [Pose(0, 0, math.pi * (end + 0.5)).moved(0, half_x) for end in range(ends)]
+    center = rectangle(5 - half_x, 5 - half_y, half_x - 5, half_y - 5)
+    far = SEAT_MM[1] + 20
+    x, y, width, height = cv2.boundingRect(
+        np.array([*(seat.moved(0, far).point for seat in seats), *center * 1.08], np.int32)
+    )
+    return tuple(seats), center, rectangle(x, y, x + width, y + height)

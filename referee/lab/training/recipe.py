@@ -1,0 +1,147 @@
+"""The recipe that makes the shipped models, from a seed. Every step resumes where it stopped."""
+
+import json
+import math
+import os
+import pickle
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+
+from referee.errors import BadInputError
+from referee.lab.simulation.art.library import Library
+from referee.lab.simulation.art.packages import installed_library, require_packages
+from referee.lab.simulation.labels import Scene
+from referee.lab.simulation.scenes import SceneMaker
+from referee.lab.training.arm_scenes import ArmSceneMaker
+from referee.lab.training.arms_task import ArmsTask
+from referee.lab.training.finder_task import FinderTask
+from referee.lab.training.photos import boxed_photos, with_photos
+from referee.lab.training.reader_task import ReaderTask
+from referee.lab.training.real_scenes import real_scene
+from referee.lab.training.trainer import Task, Trainer
+
+S = TypeVar("S")
+
+CARD_SCENES, CARD_BATCH = 20_000, 250
+ARM_SCENES, ARM_BATCH = 42_000, 1000
+STEPS = {"finder": 21_000, "reader": 12_000, "arms": 30_000}
+FIRST_STEPS = 2000  # after which the card models can put corners on the real photos' boxes
+
+
+class Recipe:
+    def __init__(
+        self,
+        folder: Path,
+        photos: Path | None,
+        seed: int,
+        effort: float,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._folder, self._photos, self._seed, self._effort, self._tell = (
+            folder,
+            photos,
+            seed,
+            effort,
+            tell,
+        )
+
+    def run(self) -> Path:
+        """Returns the folder of ONNX files."""
+        require_packages()
+        if self._photos and not self._photos.is_dir():
+            raise BadInputError(f"{self._photos}: no such folder")
+        self._claim_folder()
+        models = self._folder / "models"
+        scenes = self._generated(
+            "cards", CARD_SCENES, CARD_BATCH, lambda *how: SceneMaker(*how).scene
+        )
+        finder, reader = self._trainer(FinderTask), self._trainer(ReaderTask)
+        real: list[Scene] = []
+        if self._photos:
+            for trainer in (finder, reader):
+                self._train(trainer, scenes, [], FIRST_STEPS)
+            real = self._stocked("real", partial(self._real_scenes, self._photos))
+        self._train(finder, scenes, [scene for scene in real if scene.complete])
+        self._train(reader, scenes, real)
+        arm_scenes = self._generated(
+            "arms", ARM_SCENES, ARM_BATCH, lambda *how: ArmSceneMaker(*how).scene
+        )
+        self._train(self._trainer(ArmsTask), arm_scenes, [])
+        return models
+
+    def _claim_folder(self) -> None:
+        """A folder holds one run, so that resuming never mixes two."""
+        run = {
+            "format": 1,
+            "seed": self._seed,
+            "effort": self._effort,
+            "photos": bool(self._photos),
+        }
+        path = self._folder / "run.json"
+        if path.exists() and (earlier := path.read_text("utf-8")) != json.dumps(run):
+            raise BadInputError(
+                f"{self._folder} holds another run, {earlier}; choose another --out"
+            )
+        path.write_text(json.dumps(run), "utf-8")
+
+    @cached_property
+    def _library(self) -> Library:
+        library = installed_library()
+        return with_photos(library, self._photos) if self._photos else library
+
+    def _scaled(self, amount: int) -> int:
+        return max(4, math.ceil(amount * self._effort))
+
+    def _trainer(self, task: Callable[[], Task[S]]) -> Trainer[S]:
+        torch.manual_seed(self._seed)
+        trainer = Trainer(task(), self._folder, self._seed)
+        if trainer.step:
+            self._tell(f"{trainer.name}: resuming at step {trainer.step}")
+        return trainer
+
+    def _train(
+        self, trainer: Trainer[S], generated: list[S], real: list[S], until: int | None = None
+    ) -> None:
+        steps = self._scaled(STEPS[trainer.name])
+        trainer.train(generated, real, self._scaled(until) if until else steps, steps, self._tell)
+        trainer.export(self._folder / "models")
+
+    def _generated(
+        self,
+        kind: str,
+        total: int,
+        batch: int,
+        maker: Callable[[np.random.Generator, Library, int], Callable[[], S]],
+    ) -> list[S]:
+        total = self._scaled(total)
+
+        def make(number: int) -> list[S]:
+            self._tell(f"{kind}: making scenes, {number * batch} of {total}")
+            count = min(batch, total - number * batch)
+            scene = maker(np.random.default_rng([self._seed, number]), self._library, count)
+            return [scene() for _ in range(count)]
+
+        batches = range(math.ceil(total / batch))
+        return [
+            scene for n in batches for scene in self._stocked(f"{kind}-{n:04}", partial(make, n))
+        ]
+
+    def _real_scenes(self, photos: Path) -> list[Scene]:
+        self._tell("labelling the real photos")
+        os.environ["REFEREE_MODELS"] = str(self._folder / "models")
+        return [scene for scene in map(real_scene, boxed_photos(photos)) if scene]
+
+    def _stocked(self, name: str, make: Callable[[], list[S]]) -> list[S]:
+        path = self._folder / "scenes" / f"{name}.pickle"
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            draft = path.with_suffix(".part")
+            draft.write_bytes(pickle.dumps(make()))
+            draft.replace(path)
+        scenes: list[S] = pickle.loads(path.read_bytes())
+        return scenes

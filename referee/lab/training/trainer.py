@@ -1,0 +1,140 @@
+"""One training loop for all the models, with checkpoints and ONNX export.
+
+Ultralytics' own trainer wants a dataset on disk and trains in float32. This loop cuts fresh
+samples at every step and uses bfloat16 where the processor has it.
+"""
+
+import copy
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+import torch
+from torch import nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from referee.lab.simulation.art.ink import Rng, pick
+
+PEAK_RATE = 3e-3
+WARM_UP_STEPS = 150
+COOLING_SHARE = 0.45
+CHECKPOINT_EVERY_S = 60
+REAL_SHARE = 0.15
+
+
+S = TypeVar("S")  # the kind of scene that a task learns from
+S_contra = TypeVar("S_contra", contravariant=True)
+
+
+class Task(Protocol[S_contra]):
+    model: nn.Module
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def example_shape(self) -> tuple[int, ...]: ...
+    @property
+    def free_axes(self) -> tuple[int, ...]: ...
+
+    def losses(self, rng: Rng, deal: Callable[[], S_contra]) -> torch.Tensor: ...
+    def for_export(self, model: nn.Module) -> nn.Module: ...
+
+
+class Trainer(Generic[S]):
+    """Picks up from the checkpoint in `folder`, if there is one."""
+
+    def __init__(self, task: Task[S], folder: Path, seed: int) -> None:
+        self._task, self._seed, self.name = task, seed, task.name
+        self._checkpoint = folder / f"{task.name}.pt"
+        model = task.model.to(memory_format=torch.channels_last)
+        weights = [p for p in model.parameters() if p.requires_grad]
+        # Muon takes matrices only, so it is given flat views of the hidden layers' kernels.
+        self._hidden = [p for p in weights if p.ndim > 1 and len(p) >= 32 and p[0].numel() > 64]
+        self._flat = [_flat(p.data) for p in self._hidden]
+        others = [p for p in weights if all(p is not q for q in self._hidden)]
+        self._optimizers = [
+            torch.optim.Muon(self._flat, weight_decay=0.08, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, weight_decay=0),
+        ]
+        decaying = get_ema_multi_avg_fn(0.98)  # type: ignore[no-untyped-call]
+        self._average = AveragedModel(model, multi_avg_fn=decaying, use_buffers=True)
+        self.step = 0
+        if self._checkpoint.exists():
+            saved = torch.load(self._checkpoint)
+            self.step = saved["step"]
+            for part, state in zip(self._parts(), saved["states"], strict=True):
+                part.load_state_dict(state)
+
+    def _parts(self) -> list[nn.Module | torch.optim.Optimizer]:
+        return [self._task.model, self._average, *self._optimizers]
+
+    def train(
+        self,
+        generated: list[S],
+        real: list[S],
+        until: int,
+        steps: int,
+        tell: Callable[[str], None],
+    ) -> None:
+        """Train up to step `until` of a schedule that is `steps` long."""
+        self._task.model.train()
+        saved_at, recent = time.monotonic(), []
+        while self.step < until:
+            rng = np.random.default_rng([self._seed, self.step])
+
+            def deal(rng: Rng = rng) -> S:
+                return pick(rng, real if real and rng.random() < REAL_SHARE else generated)
+
+            with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+                losses = self._task.losses(rng, deal)
+            warming = (self.step + 1) / WARM_UP_STEPS
+            cooling = (steps - self.step) / (COOLING_SHARE * steps)
+            self._descend(losses.sum(), PEAK_RATE * min(1, warming, cooling))
+            recent.append(losses.detach())
+            if time.monotonic() - saved_at > CHECKPOINT_EVERY_S or self.step == until:
+                self._save()
+                parts = " ".join(f"{loss:.3f}" for loss in torch.stack(recent).mean(0))
+                tell(f"{self._task.name}: step {self.step} of {steps}, losses {parts}")
+                saved_at, recent = time.monotonic(), []
+
+    def _descend(self, loss: torch.Tensor, rate: float) -> None:
+        self._task.model.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self._task.model.parameters(), 10)
+        for weight, flat in zip(self._hidden, self._flat, strict=True):
+            flat.grad = None if weight.grad is None else _flat(weight.grad)
+        for optimizer in self._optimizers:
+            optimizer.param_groups[0]["lr"] = rate
+            optimizer.step()
+        self.step += 1
+        if self.step % 4 == 0:
+            self._average.update_parameters(self._task.model)
+
+    def _save(self) -> None:
+        draft = self._checkpoint.with_suffix(".part")
+        torch.save({"step": self.step, "states": [p.state_dict() for p in self._parts()]}, draft)
+        draft.replace(self._checkpoint)
+
+    def export(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        model = self._task.for_export(copy.deepcopy(self._average.module).eval())
+        with warnings.catch_warnings():
+            # The newer exporter writes source paths into the file, and needs one more package.
+            warnings.simplefilter("ignore")
+            torch.onnx.export(
+                model,
+                (torch.zeros(self._task.example_shape),),
+                folder / f"{self._task.name}.onnx",
+                input_names=["pictures"],
+                dynamic_axes={"pictures": {axis: f"axis{axis}" for axis in self._task.free_axes}},
+                opset_version=17,
+                dynamo=False,
+            )
+
+
+def _flat(weight: torch.Tensor) -> torch.Tensor:
+    """A view, not a copy, as long as kernels are stored channels-last."""
+    return weight.movedim(1, -1).reshape(len(weight), -1)
