@@ -23,3 +23,7 @@ def shipped(folder: str) -> Path:
     """A data folder: inside the package in a wheel, beside it in a checkout."""
     inside = PACKAGE / "data" / folder
     return inside if inside.is_dir() else PACKAGE.parent / folder
+
+
+def models_folder() -> Path:
+    return Path(os.environ.get("REFEREE_MODELS") or shipped("models"))

@@ -7,8 +7,8 @@ from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.hands import Trial
 from referee.lab.simulation import ideal
-from referee.lab.simulation.evening import play_evening
-from referee.lab.simulation.truth import Manners
+from referee.lab.simulation.play.evening import play_evening
+from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.venue import Venue
 from referee.tracking.tracker import Tracker
 

@@ -1,5 +1,6 @@
 """H.264 files that browsers play, keeping each frame's own time."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from types import TracebackType
@@ -14,12 +15,21 @@ TIME_BASE = Fraction(1, 90_000)  # any coarser, and times are rounded to the fra
 
 
 class VideoWriter:
-    def __init__(self, path: Path, size: tuple[int, int], crf: int = 23, comment: str = "") -> None:
+    def __init__(
+        self,
+        path: Path,
+        size: tuple[int, int],
+        crf: int = 23,
+        comment: str = "",
+        fps: int = 30,
+        options: Mapping[str, str] = {},
+    ) -> None:
+        """`fps` is only what the file claims. `options` are the encoder's."""
         self._size = size[0] // 2 * 2, size[1] // 2 * 2
         self._container = av.open(f"file:{path}", "w", "mp4", options={"movflags": "faststart"})
         self._container.metadata["comment"] = comment
-        options = {"crf": str(crf), "preset": "veryfast"}
-        self._stream = self._container.add_stream("libx264", 30, options)
+        settings = {"crf": str(crf), "preset": "veryfast", **options}
+        self._stream = self._container.add_stream("libx264", fps, settings)
         codec = self._stream.codec_context
         (codec.width, codec.height), codec.pix_fmt = self._size, "yuv420p"
         codec.time_base = TIME_BASE

@@ -6,7 +6,19 @@ from collections.abc import Sequence
 
 import typer
 
-from referee.cli import bench, calibrate, output, read, replay, score, serve, watch, workshop
+from referee.cli import (
+    bench,
+    calibrate,
+    evaluate,
+    output,
+    read,
+    replay,
+    score,
+    serve,
+    simulate,
+    train,
+    watch,
+)
 from referee.errors import BadInputError
 
 app = typer.Typer(
@@ -15,7 +27,7 @@ app = typer.Typer(
 for command in (
     *(serve.serve, serve.demo, replay.replay, calibrate.calibrate),
     *(read.read, watch.watch, score.count, score.score),
-    *(workshop.simulate, workshop.evaluate, bench.bench, workshop.train),
+    *(simulate.simulate, evaluate.evaluate, bench.bench, train.train),
 ):
     app.command()(command)
 

@@ -16,6 +16,7 @@ Bonus = Annotated[int | None, typer.Option(help="Points for the caller (0 unless
 Penalty = Annotated[int | None, typer.Option(help="Points off per Nertz card (2 unless set).")]
 Rules = Annotated[Path | None, typer.Option(metavar="FILE", help="A house rules file.")]
 Caller = Annotated[str | None, typer.Option(metavar="NAME", help="Who called.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Data = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Where scores and recordings are kept.")
 ]

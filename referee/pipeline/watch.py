@@ -21,6 +21,12 @@ class Moment:
     finished: bool  # the last word on this hand
 
 
+def observe(
+    frames: Iterable[Frame], view: View, backs: Sequence[Back], live: bool = False
+) -> Iterator[Seen]:
+    return Observer(view, backs, live).observe(view.righted(frames))
+
+
 def watch(
     frames: Iterable[Frame],
     view: View,
@@ -34,7 +40,7 @@ def watch(
     `heard` is asked at every frame for the call, if one has been signalled.
     """
     tracker, seen = Tracker(view.table, rules), None
-    for seen in Observer(view, backs, live).observe(view.righted(frames)):
+    for seen in observe(frames, view, backs, live):
         tracker.hear(heard())
         with timed("tracking"):
             finished = tracker.see(seen.sighting)

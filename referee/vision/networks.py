@@ -1,6 +1,5 @@
 """The shipped networks, run by ONNX Runtime."""
 
-import os
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 import onnxruntime
 
 from referee.errors import BadInputError
-from referee.files import require_file, shipped
+from referee.files import models_folder, require_file
 from referee.table.geometry import Image
 
 # Smaller inputs come with every frame, when the decoder wants a core and threads only contend.
@@ -17,13 +16,13 @@ TWO_THREADS_FROM = 1_000_000
 
 def run(name: str, pictures: Image) -> Image:
     threads = 2 if pictures.size > TWO_THREADS_FROM else 1
-    session = _session(os.environ.get("REFEREE_MODELS"), name, threads)
+    session = _session(models_folder(), name, threads)
     return np.asarray(session.run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
 
 
 @cache
-def _session(folder: str | None, name: str, threads: int) -> onnxruntime.InferenceSession:
-    path = Path(folder or shipped("models")) / f"{name}.onnx"
+def _session(folder: Path, name: str, threads: int) -> onnxruntime.InferenceSession:
+    path = folder / f"{name}.onnx"
     require_file(path)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

@@ -1,5 +1,6 @@
 """A report set against the truth of the same hand."""
 
+import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -7,13 +8,16 @@ from typing import TypeVar
 
 from referee.game.events import FoulKind, Play, Race
 from referee.game.report import Foul, Report
-from referee.game.scoring import Score
+from referee.game.scoring import Count, Score
+from referee.lab.evaluation.costs import Occasion
 
 E = TypeVar("E", Play, Race, Foul)
 PLAY_WINDOW_S = 0.5
 EVENT_WINDOW_S = 1.0
 CALL_WINDOW_S = 1.5
 CLEAR_MARGIN_MS = 100
+SURE = 0.99
+PROBABILITY_BANDS = (SURE, 0.9, 0.5, 0.0)
 
 
 @dataclass
@@ -24,12 +28,19 @@ class Tallies:
     time_errors: list[float] = field(default_factory=list)
     margin_errors: list[float] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)
+    occasions: list[Occasion] = field(default_factory=list)
 
     def add(self, other: "Tallies") -> None:
         self.counts.update(other.counts)
         self.time_errors += other.time_errors
         self.margin_errors += other.margin_errors
         self.misses += other.misses
+        self.occasions += other.occasions
+
+    def figures(self) -> dict[str, int]:
+        errors = {"time": self.time_errors, "margin": self.margin_errors}
+        medians = {f"median_{n}_error_ms": statistics.median(ms) for n, ms in errors.items() if ms}
+        return {name: round(value) for name, value in sorted({**self.counts, **medians}.items())}
 
     def check(self, name: str, passed: bool, miss: str) -> None:
         self.counts[name] += passed
@@ -44,17 +55,7 @@ class Tallies:
         window_s: float,
         same: Callable[[E, E], bool],
     ) -> list[tuple[E, E]]:
-        """Two players may lay one ace at once, so the player counts before the time."""
-        options = sorted(
-            (_who(a) != _who(b), abs(a.t - b.t), i, j)
-            for i, a in enumerate(truth)
-            for j, b in enumerate(seen)
-            if same(a, b) and abs(a.t - b.t) <= window_s
-        )
-        pairs: dict[int, int] = {}
-        for *_, i, j in options:
-            if i not in pairs and j not in pairs.values():
-                pairs[i] = j
+        pairs = paired(truth, seen, window_s, same)
         self.counts.update(
             {name: len(truth), f"{name}_found": len(pairs), f"{name}_false": len(seen) - len(pairs)}
         )
@@ -63,17 +64,52 @@ class Tallies:
         return [(truth[i], seen[j]) for i, j in pairs.items()]
 
     def check_scores(self, name: str, truth: Sequence[Score], seen: Sequence[Score]) -> None:
-        wrong = [
-            (a.count, b.count)
-            for a, b in zip(truth, seen, strict=True)
-            if (a.count.center, a.count.nertz_left) != (b.count.center, b.count.nertz_left)
-        ]
-        self.check(
-            f"{name}_exact", not wrong, f"{name}: {[(a.center, a.nertz_left, b) for a, b in wrong]}"
-        )
-        self.counts["scores"] += len(truth)
-        self.counts["wrong_but_sure"] += sum(not b.doubts for _, b in wrong)
-        self.counts[f"{name}_unsure"] += sum(not score.sure for score in seen)
+        """A player who got no score has a wrong one, and was not told that it is sure."""
+        given, wrong = {score.count.player: score for score in seen}, []
+        for true in (score.count for score in truth):
+            score = given.get(true.player)
+            count, sure = (score.count, score.sure) if score else (None, False)
+            right = count is not None and _figures(count) == _figures(true)
+            wrong += [] if right else [(true.player, *_figures(true), count)]
+            band = next(b for b in PROBABILITY_BANDS if (_probability(score) if score else 0) >= b)
+            self.counts.update(
+                {
+                    "scores": 1,
+                    "wrong_but_sure": int(sure and not right),
+                    f"{name}_scores": 1,
+                    f"{name}_scores_exact": int(right),
+                    f"{name}_unsure": int(not sure),
+                    f"{name}_given_from_{band}": 1,
+                    f"{name}_right_from_{band}": int(right),
+                }
+            )
+        self.check(f"{name}_exact", not wrong, f"{name}: {wrong}")
+
+
+def _figures(count: Count) -> tuple[int, int]:
+    return count.center, count.nertz_left
+
+
+def paired(
+    truth: Sequence[E], seen: Sequence[E], window_s: float, same: Callable[[E, E], bool]
+) -> dict[int, int]:
+    """Indices. Two players may lay one ace at once, so the player counts before the time."""
+    options = sorted(
+        (_who(a) != _who(b), abs(a.t - b.t), i, j)
+        for i, a in enumerate(truth)
+        for j, b in enumerate(seen)
+        if same(a, b) and abs(a.t - b.t) <= window_s
+    )
+    pairs: dict[int, int] = {}
+    for *_, i, j in options:
+        if i not in pairs and j not in pairs.values():
+            pairs[i] = j
+    return pairs
+
+
+def _probability(score: Score) -> float:
+    """The least that the referee claims for a score. One marked unsure claims nothing."""
+    return SURE if score.sure else 0.0
 
 
 def _who(event: Play | Race | Foul) -> tuple[str, ...] | str | None:

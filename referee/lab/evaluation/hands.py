@@ -1,75 +1,56 @@
-"""Fresh simulated hands, refereed from film or from flawless sightings."""
+"""Lifelike simulated hands, refereed from their film with no help, and set against the truth."""
 
+import copy
+import pickle
 from collections.abc import Iterable
-from dataclasses import dataclass
+from pathlib import Path
 
-import numpy as np
-
-from referee.capture.frames import Still
-from referee.game.events import Call
+from referee.game.hand import Hand
 from referee.game.report import report
-from referee.game.rules import HouseRules, Ruling
+from referee.game.rules import HouseRules
+from referee.lab.evaluation.blame import blame
+from referee.lab.evaluation.cache import Cache
 from referee.lab.evaluation.compare import Tallies, compare
-from referee.lab.simulation.evening import Evening, play_evening
-from referee.lab.simulation.film import Camera
-from referee.lab.simulation.props import draw_decks
-from referee.lab.simulation.truth import Manners
-from referee.lab.simulation.venue import Venue
-from referee.pipeline.setup import find_view
+from referee.lab.evaluation.trials import Trial
+from referee.lab.evaluation.watching import Watched, watch_film
 from referee.table.sightings import Sighting
 from referee.table.zones import Table
 from referee.tracking.tracker import Tracker
-from referee.vision.enrolment import enrol
-from referee.vision.observer import Observer
-
-AFTER_CALL_S = 2.0
-RULES = HouseRules(both_hands=Ruling.FOUL)
 
 
-@dataclass(frozen=True)
-class Trial:
-    seed: int
-    evening: Evening
+def judge_hand(cache: Cache, seed: int) -> Tallies:
+    trial = Trial.of(seed)
 
-    @classmethod
-    def random(cls, seed: int) -> "Trial":
-        """Two to six untidy players, at a round or long table, seen from above or from a stand."""
-        rng = np.random.default_rng([seed, 1])
-        tilt = rng.uniform(0.3, 0.5) if seed % 3 == 0 else rng.uniform(0, 0.12)
-        venue = Venue.random(rng, 2 + seed % 5, seed % 2 == 1, tilt, rng.uniform(80, 95))
-        manners = Manners(messy=True, foul_chance=0.03, heard_call=seed % 4 == 0, longest_s=110)
-        return cls(seed, play_evening(seed, venue, RULES, manners))
+    def watch(path: Path) -> None:
+        path.write_bytes(pickle.dumps(watch_film(trial, cache.film(seed, trial.film))))
 
-    def filmed(self) -> tuple[Table, Iterable[Sighting]]:
-        timeline = self.evening.timeline
-        decks = draw_decks(np.random.default_rng([self.seed, 2]), len(timeline.venue.seats))
-        camera = Camera(self.seed, timeline, decks, drift=0.1)
-        backs = [
-            enrol(n, d.enrolment_picture())
-            for n, d in zip(timeline.venue.players, decks, strict=True)
-        ]
-        view = find_view(timeline.venue.table_file(), [Still(0, camera.picture(0))])
-        if view is None:
-            return timeline.venue.table, ()
-        return view.table, (
-            seen.sighting for seen in Observer(view, backs).observe(camera.frames())
+    return judge_watched(trial, pickle.loads(cache.sightings(seed, watch).read_bytes()))
+
+
+def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
+    truth = trial.production.evening.hands[0]
+    at_call = final = Hand((), truth.rules)
+    if watched:
+        at_call, final = followed(
+            watched.view.table, truth.rules, watched.sightings, trial.scored_at_s
         )
-
-    def judged(self, table: Table, sightings: Iterable[Sighting]) -> Tallies:
-        truth = self.evening.hands[0]
-        heard = next((call for call in truth.events(Call) if not call.inferred), None)
-        tracker = Tracker(table, truth.rules)
-        tracker.hear(heard)
-        at_call = tracker.hand
-        for sighting in sightings:
-            tracker.see(sighting)
-            if sighting.t <= self.evening.ends_s[0] + AFTER_CALL_S:
-                at_call = tracker.hand
-        tallies = compare(report(truth), report(at_call), report(tracker.finish()))
-        tallies.misses = [f"hand {self.seed}: {miss}" for miss in tallies.misses]
-        return tallies
+    tallies = compare(report(truth), report(at_call), report(final))
+    tallies.counts["seats_found"] = len({*truth.players} & {*final.players})
+    tallies.counts["spread_hands"] = trial.with_spread
+    tallies.counts["spread_hands_exact"] = trial.with_spread * tallies.counts["after_spread_exact"]
+    tallies.occasions = blame(trial.production, watched.view if watched else None, at_call)
+    tallies.misses = [f"hand {trial.production.seed}: {miss}" for miss in tallies.misses]
+    return tallies
 
 
-def judge_hand(seed: int) -> Tallies:
-    trial = Trial.random(seed)
-    return trial.judged(*trial.filmed())
+def followed(
+    table: Table, rules: HouseRules, sightings: Iterable[Sighting], scored_at_s: float
+) -> tuple[Hand, Hand]:
+    """The last hand that `referee watch` would print: if stopped at `scored_at_s`, and if not."""
+    tracker, at_call = Tracker(table, rules), None
+    for sighting in sightings:
+        if at_call is None and sighting.t > scored_at_s:
+            at_call = copy.deepcopy(tracker).finish()
+        tracker.see(sighting)
+    final = tracker.finish()
+    return at_call or final, final

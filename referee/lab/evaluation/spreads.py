@@ -13,10 +13,10 @@ from referee.game.rules import HouseRules
 from referee.game.scoring import Score
 from referee.lab.evaluation.compare import Tallies
 from referee.lab.simulation import optics
-from referee.lab.simulation.evening import play_evening
-from referee.lab.simulation.film import Camera
+from referee.lab.simulation.film.flat import Camera
+from referee.lab.simulation.play.evening import play_evening
+from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.props import draw_decks
-from referee.lab.simulation.truth import Manners
 from referee.lab.simulation.venue import Venue
 from referee.pipeline.setup import find_view
 from referee.table.geometry import Image

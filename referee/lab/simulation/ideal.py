@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from referee.lab.simulation.body import Reach, pointing
-from referee.lab.simulation.timeline import Lying, TableTop, Timeline
+from referee.lab.simulation.play.timeline import Lying, TableTop, Timeline
 from referee.table.geometry import CARD_LENGTH_MM, POKER_WIDTH_MM, Points, Pose
 from referee.table.sightings import (
     CardSighting,

@@ -9,8 +9,8 @@ from referee.lab.simulation.art.backs import draw_back
 from referee.lab.simulation.art.faces import Cut, GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import Faces, Library
+from referee.lab.simulation.play.timeline import Lying
 from referee.lab.simulation.sprites import Sprite, card_sprite
-from referee.lab.simulation.timeline import Lying
 from referee.table.geometry import CARD_LENGTH_MM, Image
 
 

@@ -1,9 +1,7 @@
 """A simulated game written to a folder: the video, its table file, the backs and the truth."""
 
 import json
-import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -13,52 +11,57 @@ from referee.capture.photos import write_photo
 from referee.capture.writer import VideoWriter
 from referee.game.documents import report_document
 from referee.game.report import report
-from referee.game.rules import HouseRules
 from referee.lab.simulation.art.packages import printed_deck
-from referee.lab.simulation.evening import play_evening
-from referee.lab.simulation.film import Camera
-from referee.lab.simulation.props import draw_decks
-from referee.lab.simulation.truth import Manners
+from referee.lab.simulation.film.flat import Camera
+from referee.lab.simulation.film.webcam import ENCODING
+from referee.lab.simulation.play.evening import Evening, play_evening
+from referee.lab.simulation.play.habits import Style
+from referee.lab.simulation.play.truth import Manners
+from referee.lab.simulation.production import Production, Script
+from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
 
 CARD_PX = 90
-
-
-@dataclass(frozen=True)
-class Script:
-    seed: int
-    players: int
-    hands: int
-    messy: bool
-    round_table: bool
-    tilt_degrees: float
-    faces: str | None
-    rules: HouseRules
+CRF = 24
 
 
 def shoot(
-    script: Script, folder: Path, progress: Callable[[Iterable[Frame], float], Iterable[Frame]]
+    script: Script,
+    style: Style,
+    printed: str | None,
+    folder: Path,
+    progress: Callable[[Iterable[Frame], float], Iterable[Frame]],
 ) -> None:
-    rng = np.random.default_rng([script.seed, 4])
-    venue = Venue.random(
-        rng, script.players, script.round_table, math.radians(script.tilt_degrees), CARD_PX
-    )
-    manners = Manners(messy=script.messy, foul_chance=0.03 * script.messy)
-    evening = play_evening(script.seed, venue, script.rules, manners, script.hands)
-    decks = draw_decks(rng, script.players, printed_deck(script.faces) if script.faces else None)
-    table = venue.table_file()
+    """`printed` names a deck whose faces everyone plays with."""
+    faces = printed_deck(printed) if printed else None
+    if style is Style.LIFELIKE:
+        production = Production.of(script)
+        evening, decks, crf = production.evening, production.decks(faces), production.webcam.crf
+        frames = production.camera(decks).frames(evening.timeline.duration_s)
+    else:
+        rng, messy = np.random.default_rng([script.seed, 4]), style is Style.MESSY
+        venue = Venue.random(rng, script.players, script.round_table, script.tilt, CARD_PX)
+        manners = Manners(style, foul_chance=0.03 * messy)
+        evening = play_evening(script.seed, venue, script.rules, manners, script.hands)
+        decks, crf = draw_decks(rng, script.players, faces), CRF
+        frames = Camera(script.seed, evening.timeline, decks, drift=0.1 * messy).frames(script.fps)
+    _write_papers(evening, decks, folder)
+    credit = f"; faces: {printed}, from GNOME Aisleriot" * bool(printed)
+    size, comment = evening.timeline.venue.size, f"Simulated by referee simulate{credit}"
+    options = ENCODING if style is Style.LIFELIKE else {}
+    with VideoWriter(folder / "hand.mp4", size, crf, comment, script.fps, options) as video:
+        for frame in progress(frames, evening.timeline.duration_s):
+            video.write(frame.t, frame.picture)
+
+
+def _write_papers(evening: Evening, decks: list[Deck], folder: Path) -> None:
+    table = evening.timeline.venue.table_file()
     table.write(folder / "table.toml")
     for seat, deck in zip(table.seats, decks, strict=True):
         write_photo(folder / f"{seat.back}", deck.enrolment_picture())
-    truths = [
-        json.dumps(report_document(report(hand)) | {"simulated": True}) for hand in evening.hands
-    ]
-    (folder / "truth.json").write_text("\n".join(truths) + "\n", "utf-8")
-    camera = Camera(script.seed, evening.timeline, decks, drift=0.1 * script.messy)
-    comment = (
-        "Simulated by referee simulate"
-        + f"; faces: {script.faces}, from GNOME Aisleriot" * bool(script.faces)
+    truths = (
+        report_document(report(hand))
+        | {"simulated": True, "layouts": [state.document() for state in layouts]}
+        for hand, layouts in zip(evening.hands, evening.layouts, strict=True)
     )
-    with VideoWriter(folder / "hand.mp4", venue.size, crf=24, comment=comment) as video:
-        for frame in progress(camera.frames(), evening.timeline.duration_s):
-            video.write(frame.t, frame.picture)
+    (folder / "truth.json").write_text("".join(f"{json.dumps(t)}\n" for t in truths), "utf-8")

@@ -1,5 +1,6 @@
 """Flat things laid on the table and painted through a camera's view of it."""
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -122,17 +123,17 @@ def layer_of(
 
 def smeared(picture: Image, travel_px: Point) -> Image:
     """Motion blur, as the mean of copies whose number doubles on each pass."""
-    step = np.array(travel_px) / 2
-    while np.hypot(*step) > 0.7:
+    x, y = travel_px[0] / 4, travel_px[1] / 4
+    while math.hypot(x, y) > 0.35:
         one, other = (
             cv2.warpAffine(
                 picture,
-                np.c_[np.eye(2), sign * step / 2],
+                np.array([[1, 0, sign * x], [0, 1, sign * y]]),
                 picture.shape[1::-1],
                 borderMode=cv2.BORDER_REPLICATE,
             )
             for sign in (-1, 1)
         )
         picture = cv2.addWeighted(one, 0.5, other, 0.5, 0)
-        step = step / 2
+        x, y = x / 2, y / 2
     return picture

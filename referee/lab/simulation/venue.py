@@ -5,10 +5,20 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.optics import camera_view
-from referee.table.geometry import CARD_LENGTH_MM, Matrix, Points, Pose, project, rectangle, scaling
+from referee.table.geometry import (
+    CARD_LENGTH_MM,
+    Matrix,
+    Points,
+    Pose,
+    homography,
+    project,
+    rectangle,
+    scaling,
+)
 from referee.table.table_file import SeatEntry, TableFile
 from referee.table.zones import Seat, Table
 
@@ -32,6 +42,8 @@ class Venue:
     view: Matrix
     size: tuple[int, int]
     lens: Points  # the camera's x, y and height
+    distortion: float = 0.0  # how far the lens moves the picture's corners out, as a share
+    mirrored: tuple[int, ...] = ()  # left-handed seats, whose layouts run the other way
 
     @classmethod
     def random(
@@ -44,9 +56,11 @@ class Venue:
         outline = project(view, edge)
         low, high = outline.min(0) - 12, outline.max(0) + 12
         width, height = (int(side) // 2 * 2 for side in high - low)
-        foot = Pose(0, 0, -bearing).moved(0, distance * math.sin(tilt))
-        lens = np.array([*foot.point, distance * math.cos(tilt)])
+        lens = lens_place(tilt, bearing, distance)
         return cls(seats, center, edge, scaling(1, *-low) @ view, (width, height), lens)
+
+    def way(self, seat: int) -> int:
+        return -1 if seat in self.mirrored else 1
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -56,8 +70,9 @@ class Venue:
     def table(self) -> Table:
         area = rectangle(-SEAT_MM[0] / 2, 0, SEAT_MM[0] / 2, SEAT_MM[1])
         seats = (
-            Seat(name, project(pose.matrix, area), project(pose.matrix, NERTZ_ZONE))
-            for name, pose in zip(self.players, self.seats, strict=True)
+            Seat(name, project(pose.matrix, area), project(pose.matrix, NERTZ_ZONE * (way, 1)))
+            for index, (name, pose) in enumerate(zip(self.players, self.seats, strict=True))
+            for way in [self.way(index)]
         )
         return Table(self.center, tuple(seats))
 
@@ -65,7 +80,7 @@ class Venue:
         """As a user would draw it: in pixels, and with no plane."""
 
         def pixels(polygon: Points) -> list[tuple[float, float]]:
-            return [(round(x), round(y)) for x, y in project(self.view, polygon)]
+            return [(round(x), round(y)) for x, y in self.pixels(polygon).clip(0, self.size)]
 
         seats = [
             SeatEntry(
@@ -78,9 +93,42 @@ class Venue:
         ]
         return TableFile(format=1, image_size=self.size, center=pixels(self.center), seats=seats)
 
+    def pixels(self, points: ArrayLike) -> Points:
+        """Where points on the table show in the picture."""
+        straight = project(self.view, points)
+        if not self.distortion:
+            return straight
+        middle = np.array(self.size) / 2
+        return np.asarray(middle + (straight - middle) * self._swelling(straight - middle))
+
+    def straightened(self, pixels: Points) -> Points:
+        """Where these pixels would be through a perfect lens."""
+        middle = np.array(self.size) / 2
+        offsets = pixels - middle
+        for _ in range(12):  # each round leaves under a third of the error
+            offsets = (pixels - middle) / self._swelling(offsets)
+        return np.asarray(middle + offsets)
+
+    def _swelling(self, offsets: Points) -> Points:
+        reach = (offsets**2).sum(-1, keepdims=True) / (math.hypot(*self.size) / 2) ** 2
+        # Far outside the picture, the lens's formula would fold things back into it.
+        return np.asarray(1 + self.distortion * np.minimum(reach, 2))
+
+    def view_near(self, pose: Pose) -> Matrix:
+        """The view as the lens bends it, for something the size of a card."""
+        if not self.distortion:
+            return self.view
+        corners = pose.corners(CARD_LENGTH_MM, CARD_LENGTH_MM)
+        return homography(corners, self.pixels(corners))
+
     def as_seen(self, point: Points, height_mm: float) -> Points:
         """Where on the table something above it appears to be."""
         return np.asarray(point + (point - self.lens[:2]) * height_mm / (self.lens[2] - height_mm))
+
+
+def lens_place(tilt: float, bearing: float, distance_mm: float) -> Points:
+    foot = Pose(0, 0, -bearing).moved(0, distance_mm * math.sin(tilt))
+    return np.array([*foot.point, distance_mm * math.cos(tilt)])
 
 
 def _round(players: int) -> tuple[tuple[Pose, ...], Points, Points]:

@@ -7,28 +7,28 @@ import numpy as np
 
 from referee.lab.simulation import arrangements
 from referee.lab.simulation.art.ink import Rng
-from referee.lab.simulation.bot import Bot
-from referee.lab.simulation.stage import Routine, Stage
-from referee.lab.simulation.timeline import Piece
-from referee.lab.simulation.truth import Center
+from referee.lab.simulation.play.player import Player
+from referee.lab.simulation.play.stage import Routine, Stage
+from referee.lab.simulation.play.timeline import Piece
+from referee.lab.simulation.play.truth import Center
 from referee.table.geometry import Points, Pose, depth_inside
 
 NARROWEST_STRIP_MM = 17  # so that, with the cards a little askew, 15 show
 
 
-def gather(bot: Bot, center: Center) -> Routine:
-    stage, arm = center.stage, bot.seating.arm
+def gather(player: Player, center: Center) -> Routine:
+    stage, arm = center.stage, player.seating.arm
     yield stage.rng.uniform(0, 0.5)
     while piles := [
         p for p in center.piles if p.number and any(c in stage.lying for c in p.pieces)
     ]:
-        pile = min(piles, key=lambda p: math.dist(p.pose.point, bot.seating.pose.point))
+        pile = min(piles, key=lambda p: math.dist(p.pose.point, player.seating.pose.point))
         pile.number = 0
         yield stage.move(arm, pile.pose)
         yield 0.15
         for piece in pile.pieces:
             stage.lift(piece)
-        yield stage.move(arm, bot.seating.hover.moved(0, 170), pile.pieces[-1])
+        yield stage.move(arm, player.seating.hover.moved(0, 170), pile.pieces[-1])
         stage.let_go(arm)
 
 
@@ -42,7 +42,7 @@ def spread_rows(rng: Rng, center: Points, count: int) -> list[list[Pose]]:
             if sum(map(len, rows)) == count:
                 return [row for row in rows if row]
         if roomy < NARROWEST_STRIP_MM and not sideways:
-            return rows  # the center is full, and the rest stay in someone's hand
+            return [row for row in rows if row]  # the rest stay in someone's hand
         sideways, roomy = sideways and roomy > 22, roomy - 3
 
 
@@ -63,9 +63,9 @@ def _rows(rng: Rng, center: Points, sideways: bool, roomy: float) -> Iterator[li
             yield [pose for pose in row if depth_inside(center, pose.point) > 50]
 
 
-def lay_rows(bot: Bot, rows: list[list[Pose]], pieces: list[Piece]) -> Routine:
-    """`rows` and `pieces` are shared among the bots, who each take the next."""
-    stage, arm = bot.stage, bot.seating.arm
+def lay_rows(player: Player, rows: list[list[Pose]], pieces: list[Piece]) -> Routine:
+    """`rows` and `pieces` are shared among the players, who each take the next."""
+    stage, arm = player.stage, player.seating.arm
     while rows:
         row = rows.pop(0)
         mine = [pieces.pop() for _ in row]
@@ -77,22 +77,22 @@ def lay_rows(bot: Bot, rows: list[list[Pose]], pieces: list[Piece]) -> Routine:
         stage.let_go(arm)
         yield 0.1
         yield stage.move(arm, arm.rest)
-    yield from bot.seating.slide_out_nertz(bot.layout)
+    yield from player.seating.slide_out_nertz(player.layout)
     yield stage.move(arm, arm.rest)
 
 
-def clear(bot: Bot, stage: Stage) -> Routine:
+def clear(player: Player, stage: Stage) -> Routine:
     """Everyone sorts out their own deck, showing odd cards in the center as they do."""
-    arm = bot.seating.arm
+    arm = player.seating.arm
     while mine := [
-        lying for lying in stage.lying.values() if lying.piece.deck == bot.seating.index
+        lying for lying in stage.lying.values() if lying.piece.deck == player.seating.index
     ]:
         yield stage.move(arm, mine[-1].pose)
         for lying in mine:
             if math.dist(lying.pose.point, mine[-1].pose.point) < 260:
                 stage.lift(lying.piece)
         if stage.rng.random() < 0.3:
-            shown = stage.near(bot.seating.pose.moved(0, -150), 40, 1)
+            shown = stage.near(player.seating.pose.moved(0, -150), 40, 1)
             yield stage.move(arm, shown, mine[-1].piece)
             stage.put(mine[-1].piece, shown)
             stage.let_go(arm)

@@ -8,11 +8,13 @@ import numpy as np
 
 from referee.game.cards import Card
 from referee.lab.simulation.body import Reach
+from referee.lab.simulation.play.layouts import LayoutState
 from referee.lab.simulation.venue import Venue
 from referee.table.geometry import Points, Pose
 
 ELBOW_HEIGHT_MM = 110
 SHOULDER_HEIGHT_MM = 280
+CASCADE_MM = 19  # of each card that shows under the next, in a work pile
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,28 @@ class Stroke:
     target: Pose
     piece: Piece | None = None
     face_up: bool = True
+    heights: tuple[float, float, float] = (0, 0, 0)  # at the start, added midway, and at the end
+    over: tuple[Piece, ...] = ()  # carried on top of `piece`, fanned like a work pile
+    palm: bool = False  # the cards lie in the hand, as a stock does
+
+    def _share(self, t: float) -> float:
+        share = min(1.0, max(0.0, (t - self.start) / max(self.end - self.start, 1e-6)))
+        return share * share * (3 - 2 * share)
+
+    def height_mm(self, t: float) -> float:
+        share, (start, arc, end) = self._share(t), self.heights
+        return start + (end - start) * share + 4 * arc * share * (1 - share)
+
+    def cards(self, t: float) -> list[Lying]:
+        """From the bottom up."""
+        pose, pieces = self.pose(t), [self.piece, *self.over] if self.piece else []
+        return [
+            Lying(piece, pose.moved(0, CASCADE_MM * height), self.face_up)
+            for height, piece in enumerate(pieces)
+        ]
 
     def pose(self, t: float) -> Pose:
-        share = min(1.0, max(0.0, (t - self.start) / max(self.end - self.start, 1e-6)))
-        share = share * share * (3 - 2 * share)
+        share = self._share(t)
         turn = (self.target.angle - self.source.angle + math.pi / 2) % math.pi - math.pi / 2
         return Pose(
             self.source.x + (self.target.x - self.source.x) * share,
@@ -63,18 +83,24 @@ class Stroke:
 class Arm:
     seat: int
     person: int  # partners at one seat look different
+    side: int  # 1 for a right arm, -1 for a left
     shoulder: Points
     bend: float
     grip_mm: float  # how far the fingertips stop short of a held card's middle
     rest: Pose
+    slowness: float = 1.0
+    spare: Piece | None = None  # a second card, which stays in the hand whatever else it does
     strokes: list[Stroke] = field(default_factory=list)
 
     def stroke(self, t: float) -> Stroke:
         index = bisect.bisect_right(self.strokes, t, key=lambda stroke: stroke.start)
         return self.strokes[index - 1] if index else Stroke(0, 0, self.rest, self.rest)
 
+    def pose(self, t: float) -> Pose:
+        return self.stroke(t).pose(t)
+
     def reach(self, t: float, venue: Venue) -> Reach:
-        point = np.array(self.stroke(t).pose(t).point)
+        point = np.array(self.pose(t).point)
         heading = Reach.toward(point, self.shoulder, self.bend).heading
         true = Reach.toward(point - heading * self.grip_mm, self.shoulder, self.bend)
         return Reach(
@@ -93,6 +119,8 @@ class Timeline:
     venue: Venue
     arms: list[Arm] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    flights: list[Stroke] = field(default_factory=list)  # of tossed cards
+    layouts: list[LayoutState] = field(default_factory=list)
     duration_s: float = 0.0
 
 

@@ -1,4 +1,4 @@
-"""A timeline as a camera sees it: perspective, uneven light, arms, shadows, blur and noise."""
+"""A timeline through a perfect lens, with the flat arms of the training scenes."""
 
 import math
 from collections.abc import Iterator
@@ -10,15 +10,15 @@ from referee.capture.frames import Still
 from referee.lab.simulation.art import ink, surfaces
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.body import Body, Reach, pointing
+from referee.lab.simulation.film.tabletop import TablePicture, bare_table
+from referee.lab.simulation.play.timeline import Arm, Timeline
 from referee.lab.simulation.props import Deck
-from referee.lab.simulation.sprites import Layer, Shadow, layer_of, paint
-from referee.lab.simulation.timeline import Arm, TableTop, Timeline
-from referee.table.geometry import Image, Point, Pose, project, scaling
+from referee.lab.simulation.sprites import Layer, Shadow, layer_of
+from referee.table.geometry import Image, Point, Pose, project
 
 SHUTTER_S = 1 / 80
-CARD_REACH_MM = 60  # from a card's middle to beyond its corners and their shadow
 LEAN_SHOWS_HEAD_MM = 120
-BLUR_PX = 0.6
+FLOOR = (52, 56, 60)
 
 
 class Camera:
@@ -40,15 +40,16 @@ class Camera:
             timeline.venue,
             drift,
         )
-        self._top = TableTop(timeline)
         self._bodies = {arm.person: Body.random(rng, Library()) for arm in timeline.arms}
         self._card_shadow = Shadow(rng.uniform(0.15, 0.4), (0.5, 0.7))
         x, y = rng.normal(0, 12, 2)
         self._arm_shadow = Shadow(rng.uniform(0.15, 0.4), (x, y), 21)
         self._arm_layers: dict[Arm, tuple[object, list[Layer]]] = {}  # most arms are at rest
-        self._bare = self._bare_table()
-        self._laid = self._bare.copy()
+        across, down = np.ptp(self._venue.edge, axis=0).astype(int).tolist()
+        surface = ink.pick(rng, [surfaces.wood, surfaces.wood, surfaces.felt])(rng, across, down)
         width, height = self._venue.size
+        bare = bare_table(self._venue, surface, ink.filled(width, height, FLOOR))
+        self._table = TablePicture(timeline, decks, bare, self._card_shadow)
         light = np.exp(ink.noise(rng, width // 8, height // 8, width / 14) * 0.07)
         gains = light[..., None] * np.exp(rng.normal(0, 0.04, 3)) * rng.uniform(95, 122)
         self._light = cv2.resize(gains.astype(np.uint8), self._venue.size)
@@ -60,46 +61,13 @@ class Camera:
             yield Still(number / fps, self.picture(start_s + number / fps))
 
     def picture(self, t: float) -> Image:
-        self._repaint(self._top.advance(t))
-        canvas = self._laid.copy()
+        canvas = self._table.at(t)
         for arm in self._timeline.arms:
             self._paint_arm(canvas, arm, t)
         exposure = 1 + self._drift * math.tanh(6 * math.sin(t / 5))
         cv2.multiply(canvas, self._light, canvas, exposure / 128)
         offset = int(self._rng.integers(16))
         return cv2.add(canvas, self._grain[offset : offset + len(canvas)], canvas)
-
-    def _bare_table(self) -> Image:
-        rng, venue = self._rng, self._venue
-        low, high = venue.edge.min(0), venue.edge.max(0)
-        width, height = (high - low).astype(int).tolist()
-        top = ink.pick(rng, [surfaces.wood, surfaces.wood, surfaces.felt])(rng, width, height)
-        picture = cv2.warpPerspective(top, venue.view @ scaling(1, *low), venue.size)
-        floor = np.ones(picture.shape[:2], np.uint8)
-        cv2.fillConvexPoly(floor, project(venue.view, venue.edge).astype(np.int32), (0,))
-        picture[floor > 0] = (52, 56, 60)
-        return picture
-
-    def _repaint(self, places: list[Pose]) -> None:
-        if not places:
-            return
-        view, size = self._venue.view, self._venue.size
-        points = np.array([place.point for place in places])
-        for spot in np.unique(points // 250, axis=0):
-            near = points[(points // 250 == spot).all(1)]
-            low, high = near.min(0) - CARD_REACH_MM, near.max(0) + CARD_REACH_MM
-            seen = project(view, [low, high, (low[0], high[1]), (high[0], low[1])])
-            left, top = seen.min(0).clip(0, size).astype(int)
-            right, bottom = seen.max(0).clip(0, size).astype(int)
-            patch = self._bare[top:bottom, left:right].copy()
-            if not patch.size:
-                continue
-            shifted = scaling(1, -left, -top) @ view
-            for lying in self._top.cards.values():
-                if (low - 110 < lying.pose.point).all() and (high + 110 > lying.pose.point).all():
-                    sprite = self._decks[lying.piece.deck].sprite(lying)
-                    paint(patch, sprite, lying.pose, shifted, self._card_shadow)
-            self._laid[top:bottom, left:right] = cv2.GaussianBlur(patch, (3, 3), BLUR_PX)
 
     def _paint_arm(self, canvas: Image, arm: Arm, t: float) -> None:
         stroke = arm.stroke(t)

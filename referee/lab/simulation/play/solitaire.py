@@ -1,11 +1,16 @@
 """One player's cards, and the moves that the rules allow with them."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from referee.game.cards import Card
 from referee.game.rules import WORK_PILES
-from referee.lab.simulation.timeline import Piece
+from referee.lab.simulation.play.timeline import Piece
 from referee.table.geometry import Pose
+
+TOUCH_MM = 100  # between the middles of two untidy piles
 
 
 @dataclass(eq=False)
@@ -13,7 +18,29 @@ class CenterPile:
     number: int
     pose: Pose
     pieces: list[Piece] = field(default_factory=list)
-    open: bool = True  # not finished, and not being handled
+    coming: list[Card] = field(default_factory=list)  # on their way here
+    laid_at: float = 0.0  # its top card
+    retired: bool = False
+    _handlers: int = 0
+
+    @property
+    def open(self) -> bool:
+        return not self.retired and not self._handlers
+
+    @property
+    def top(self) -> Card | None:
+        return self.pieces[-1].card if self.pieces else None
+
+    def touches(self, other: "CenterPile") -> bool:
+        near = math.dist(self.pose.point, other.pose.point) < TOUCH_MM
+        return near and other is not self and bool(other.pieces)
+
+    @contextmanager
+    def handled(self) -> Iterator[None]:
+        """Nobody plays on it meanwhile."""
+        self._handlers += 1
+        yield
+        self._handlers -= 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +74,18 @@ class Layout:
             for pile in piles if source else ():
                 if pile.open and pile.pieces and source[-1].card.follows(pile.pieces[-1].card):
                     yield Move(source, 1, pile=pile)
+
+    def tops_that(self, wanted: Callable[[Card], bool]) -> Iterator[Move]:
+        sources = (self.nertz, *self.work, self.waste)
+        return (Move(source, 1) for source in sources if source and wanted(source[-1].card))
+
+    def waiting_moves(self, piles: Sequence[CenterPile]) -> Iterator[Move]:
+        """The cards that could go to the center after one more has."""
+        for move in self.tops_that(lambda _: True):
+            card = move.source[-1].card
+            for pile in piles:
+                if pile.top and (pile.top.suit, pile.top.rank + 2) == (card.suit, card.rank):
+                    yield Move(move.source, 1, pile=pile)
 
     def work_moves(self) -> Iterator[Move]:
         """Best first: whatever shrinks the Nertz pile, then whatever frees a work pile."""

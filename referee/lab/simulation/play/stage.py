@@ -6,11 +6,14 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from referee.lab.simulation.art.ink import Rng
-from referee.lab.simulation.timeline import Arm, Change, Lying, Piece, Stroke, Timeline
+from referee.lab.simulation.play.timeline import Arm, Change, Lying, Piece, Stroke, Timeline
 from referee.lab.simulation.venue import Venue
 from referee.table.geometry import Pose
 
 Routine: TypeAlias = Iterator[float]
+
+ARC_SHARE = 0.13  # of the way that a hand goes, which it rises to clear the cards
+CARD_FALL_MM_S2 = 4000  # the air holds a flat card up
 
 
 class Stage:
@@ -54,17 +57,40 @@ class Stage:
         piece: Piece | None = None,
         face_up: bool = True,
         seconds: float | None = None,
+        height_mm: float = 0.0,
+        *,
+        over: tuple[Piece, ...] = (),
+        palm: bool = False,
+        sliding: bool = False,
     ) -> float:
         """Set a hand going, at a human pace unless told, and return how long it will take."""
-        source = arm.stroke(self.now).pose(self.now)
-        usual_s = 0.17 + math.dist(source.point, target.point) / 1900
-        seconds = seconds or usual_s * self.rng.uniform(0.85, 1.3)
-        arm.strokes.append(Stroke(self.now, self.now + seconds, source, target, piece, face_up))
+        now, source = self.now, arm.pose(self.now)
+        way_mm = math.dist(source.point, target.point)
+        seconds = seconds or (0.17 + way_mm / 1900) * self.rng.uniform(0.85, 1.3) * arm.slowness
+        heights = arm.stroke(now).height_mm(now), 0 if sliding else way_mm * ARC_SHARE, height_mm
+        if arm.spare:
+            piece, over = (piece, (arm.spare,)) if piece else (arm.spare, ())
+        arm.strokes.append(
+            Stroke(now, now + seconds, source, target, piece, face_up, heights, over, palm)
+        )
+        return seconds
+
+    def toss(self, arm: Arm, target: Pose) -> float:
+        """The held card flies on alone. Returns how long it takes to fall."""
+        held, now = arm.stroke(self.now), self.now
+        height_mm = held.height_mm(now)
+        seconds = math.sqrt(2 * height_mm / CARD_FALL_MM_S2)
+        self.timeline.flights.append(
+            Stroke(now, now + seconds, held.target, target, held.piece, True, (height_mm, 10, 0))
+        )
+        self.let_go(arm)
         return seconds
 
     def let_go(self, arm: Arm) -> None:
-        at = arm.stroke(self.now).target
-        arm.strokes.append(Stroke(self.now, self.now, at, at))
+        last = arm.stroke(self.now)
+        heights = last.heights[2], 0, last.heights[2]
+        at, now = last.target, self.now
+        arm.strokes.append(Stroke(now, now, at, at, arm.spare, heights=heights))
 
     def near(self, pose: Pose, slip_mm: float, twist: float) -> Pose:
         return pose.moved(*self.rng.normal(0, (slip_mm, slip_mm, twist)).tolist())

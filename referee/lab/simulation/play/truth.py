@@ -2,24 +2,45 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
+from referee.game.cards import Card
 from referee.game.events import Call, Event, NertzCount, Play, Race
 from referee.game.hand import Hand
 from referee.game.rules import AT_ONCE_S, HouseRules
-from referee.lab.simulation.solitaire import CenterPile
-from referee.lab.simulation.stage import Stage
-from referee.table.geometry import Pose, depth_inside
+from referee.lab.simulation.play.habits import Habit, Style
+from referee.lab.simulation.play.solitaire import CenterPile, Layout, Move
+from referee.lab.simulation.play.stage import Stage
+from referee.lab.simulation.play.timeline import Arm
+from referee.table.geometry import Point, Pose, depth_inside
 
 
 @dataclass(frozen=True)
 class Manners:
     """How a table behaves. Each chance is per opportunity."""
 
-    messy: bool = False  # piles nudged and slid, arms resting on the table, partners, pauses
+    style: Style = Style.TIDY
     foul_chance: float = 0.0
-    heard_call: bool = False  # the referee is told the call's time, so late cards can be judged
     spread: bool = True
     longest_s: float = 150.0  # then everyone is stuck, and the hand ends with no caller
+
+
+class Act(StrEnum):
+    PLAY = "play"  # a card came to rest on a center pile
+    SHED = "shed"  # a card left a Nertz pile for good
+    TOUCH = "touch"  # a hand did something that changes no score
+
+
+@dataclass(frozen=True)
+class Deed:
+    """Something that a player did, and the habits that had a part in it."""
+
+    t: float
+    act: Act
+    player: str
+    place: Point
+    habits: frozenset[Habit]
+    card: Card | None = None
 
 
 @dataclass
@@ -29,10 +50,14 @@ class Center:
     manners: Manners
     piles: list[CenterPile] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    deeds: list[Deed] = field(default_factory=list)
+    layouts: list[Layout] = field(default_factory=list)
+    resting: list[Pose] = field(default_factory=list)  # where arms lie
     call: Call | None = None
     closing: bool = False  # nobody sets off with another card
     under_way: int = 0
     paused_until: float = 0.0
+    _last_play: dict[Arm, Play] = field(default_factory=dict)
 
     def free_spot(self, near: Pose, spacing_mm: float) -> Pose | None:
         rng, outline = self.stage.rng, self.stage.timeline.venue.center
@@ -47,8 +72,18 @@ class Center:
     def plays_since(self, t: float) -> list[Play]:
         return [event for event in self.events if isinstance(event, Play) and event.t >= t]
 
-    def add_play(self, play: Play) -> None:
-        at_once = any(other.player == play.player for other in self.plays_since(play.t - AT_ONCE_S))
+    def expects(self, waiting: Move) -> bool:
+        """Whether anyone can see the card that must go first: on its way, or ready to be played."""
+        card, pile = waiting.source[-1].card, waiting.pile
+        coming = any(map(card.follows, pile.coming if pile else ()))
+        return coming or any(next(ours.tops_that(card.follows), None) for ours in self.layouts)
+
+    def add_play(self, play: Play, arm: Arm) -> None:
+        at_once = any(
+            other is not arm and last.player == play.player and play.t - last.t <= AT_ONCE_S
+            for other, last in self._last_play.items()
+        )
+        self._last_play[arm] = play
         self.events.append(replace(play, both_hands=at_once))
 
     def lost_race(self, won: Play, loser: str) -> None:

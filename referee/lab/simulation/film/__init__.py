@@ -1,0 +1,1 @@
+"""A timeline as the frames of a camera."""

@@ -1,0 +1,61 @@
+"""The picture of the table and the cards that lie on it, repainted only where they change."""
+
+import cv2
+import numpy as np
+
+from referee.lab.simulation.play.timeline import TableTop, Timeline
+from referee.lab.simulation.props import Deck
+from referee.lab.simulation.sprites import Shadow, paint
+from referee.lab.simulation.venue import Venue
+from referee.table.geometry import Image, Pose, project, scaling
+
+CARD_REACH_MM = 60  # from a card's middle to beyond its corners and their shadow
+BLUR_PX = 0.6
+
+
+def bare_table(venue: Venue, surface: Image, floor: Image) -> Image:
+    """`surface` covers the table at a pixel a millimetre, and `floor` the whole picture."""
+    to_picture = venue.view @ scaling(1, *venue.edge.min(0))
+    picture = cv2.warpPerspective(surface, to_picture, venue.size)
+    beyond = np.ones(picture.shape[:2], np.uint8)
+    cv2.fillConvexPoly(beyond, project(venue.view, venue.edge).astype(np.int32), (0,))
+    cv2.copyTo(floor, beyond, picture)
+    if not venue.distortion:
+        return picture
+    width, height = venue.size
+    coarse = np.stack(np.meshgrid(np.arange(0, width, 8), np.arange(0, height, 8)), -1) + 3.5
+    source = cv2.resize(venue.straightened(coarse).astype(np.float32), venue.size)
+    return cv2.remap(
+        picture, source[..., 0], source[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )
+
+
+class TablePicture:
+    def __init__(self, timeline: Timeline, decks: list[Deck], bare: Image, shadow: Shadow) -> None:
+        self._venue, self._top, self._decks = timeline.venue, TableTop(timeline), decks
+        self._bare, self._laid, self._shadow = bare, bare.copy(), shadow
+
+    def at(self, t: float) -> Image:
+        """A copy to paint on. Times must come in order."""
+        if places := self._top.advance(t):
+            self._repaint(places)
+        return self._laid.copy()
+
+    def _repaint(self, places: list[Pose]) -> None:
+        venue = self._venue
+        points = np.array([place.point for place in places])
+        for spot in np.unique(points // 250, axis=0):
+            near = points[(points // 250 == spot).all(1)]
+            low, high = near.min(0) - CARD_REACH_MM, near.max(0) + CARD_REACH_MM
+            seen = venue.pixels([low, high, (low[0], high[1]), (high[0], low[1])])
+            left, top = seen.min(0).clip(0, venue.size).astype(int)
+            right, bottom = seen.max(0).clip(0, venue.size).astype(int)
+            patch = self._bare[top:bottom, left:right].copy()
+            if not patch.size:
+                continue
+            for lying in self._top.cards.values():
+                if (low - 110 < lying.pose.point).all() and (high + 110 > lying.pose.point).all():
+                    view = scaling(1, -left, -top) @ venue.view_near(lying.pose)
+                    sprite = self._decks[lying.piece.deck].sprite(lying)
+                    paint(patch, sprite, lying.pose, view, self._shadow)
+            self._laid[top:bottom, left:right] = cv2.GaussianBlur(patch, (3, 3), BLUR_PX)

@@ -1,0 +1,1 @@
+"""Whole people: how each is built and dressed, and how they sit to reach their cards."""

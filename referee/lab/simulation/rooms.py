@@ -1,0 +1,67 @@
+"""Tables of a home's size, each under a real camera's lens."""
+
+import math
+
+import numpy as np
+
+from referee.lab.simulation.art.ink import Rng
+from referee.lab.simulation.optics import camera_view
+from referee.lab.simulation.venue import SEAT_MM, Venue, lens_place
+from referee.table.geometry import CARD_LENGTH_MM, Points, Pose, project, rectangle, scaling
+
+EDGE_MM = SEAT_MM[1] + 10  # from the front of a seat to the table's edge
+PICTURES = ((1920, 1080), (2560, 1440), (3840, 2160))
+LEAST_CARD_PX = 72  # with less, the manual asks for a finer camera
+
+
+def furnish(rng: Rng, players: int, round_table: bool, tilt: float) -> Venue:
+    """The camera is aimed as a user would: every layout is in the picture, and little else."""
+    seats, center, edge = (_round if round_table else _oblong)(rng, players)
+    bearing = rng.normal(0, 0.2) + (math.pi / 2 if rng.random() < 0.3 else 0)
+    distance_mm = rng.uniform(1200, 1750)
+    view = Pose(0, 0, rng.normal(0, 0.025)).matrix @ camera_view(
+        (0, 0), 1, tilt, bearing, distance_mm
+    )
+    areas = [seat.moved(0, SEAT_MM[1] / 2).corners(*SEAT_MM) for seat in seats]
+    shown = project(view, np.vstack([center, *areas]))
+    spans = np.ptp(shown, axis=0) * rng.uniform(1.0, 1.06)
+    for size in PICTURES:
+        zoom = float(min(size / spans))
+        if zoom * CARD_LENGTH_MM >= LEAST_CARD_PX:
+            break
+    x, y = np.array(size) / 2 - zoom * (shown.min(0) + shown.max(0)) / 2
+    return Venue(
+        *(seats, center, edge, scaling(zoom, x, y) @ view, size),
+        lens=lens_place(tilt, bearing, distance_mm),
+        distortion=rng.uniform(-0.07, -0.005),
+        mirrored=tuple(index for index in range(players) if rng.random() < 0.1),
+    )
+
+
+def _round(rng: Rng, players: int) -> tuple[tuple[Pose, ...], Points, Points]:
+    radius = max(rng.uniform(240, 275), SEAT_MM[0] / 2 / math.tan(math.pi / max(players, 3)))
+    turns = 2 * math.pi * np.arange(players) / players + rng.normal(0, 0.02, players)
+    seats = tuple(Pose(0, 0, turn).moved(0, radius) for turn in turns.tolist())
+    rim = np.linspace(0, 2 * math.pi, 48, endpoint=False)
+    circle = np.c_[np.cos(rim), np.sin(rim)]
+    return seats, circle[::3] * (radius - 5), circle * math.hypot(radius + EDGE_MM, 230)
+
+
+def _oblong(rng: Rng, players: int) -> tuple[tuple[Pose, ...], Points, Points]:
+    ends = 2 - players % 2 if players > 4 or (players > 2 and rng.random() < 0.5) else 0
+    per_side = [(players - ends + 1) // 2, (players - ends) // 2]
+    half_x = max(rng.uniform(380, 480), per_side[0] * rng.uniform(285, 310))
+    half_y = rng.uniform(175, 225) + 6 * players
+    seats = [
+        Pose(0, 0, math.pi * side).moved((2 * (place + 0.5) / count - 1) * half_x, half_y)
+        for side, count in enumerate(per_side)
+        for place in range(count)
+    ]
+    seats += [Pose(0, 0, math.pi * (end + 0.5)).moved(0, half_x) for end in range(ends)]
+    askew = (seat.moved(*rng.normal(0, (10, 5, 0.025)).tolist()) for seat in seats)
+    left, right = (half_x + (EDGE_MM if ends > end else 90) for end in range(2))
+    return (
+        tuple(askew),
+        rectangle(5 - half_x, 5 - half_y, half_x - 5, half_y - 5),
+        rectangle(-left, -half_y - EDGE_MM, right, half_y + EDGE_MM),
+    )
