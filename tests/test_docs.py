@@ -21,7 +21,9 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "models" / 
 LOCAL_LINK = r"\]\((?!https://)([^)#]*)#?([^)]*)\)"
 # A later flag outranks an earlier one, and these make hours into seconds.
 SHORTER = {"train": ["--effort", "0.0001"], "simulate": ["--rules", "short.toml"]}
-SHORTER_WITH_NO_FILE = {"evaluate": ["--scenes", "2", "--spreads", "1", "--hands", "0"]}
+SHORTER_WITH_NO_FILE = {
+    "evaluate": ["--set", "study", "--scenes", "2", "--spreads", "1", "--hands", "0"]
+}
 
 
 def commands():
@@ -69,6 +71,8 @@ def test_every_command_runs(tmp_path, monkeypatch, host, opening, sample_video, 
             with Server(*arguments, *["--data", "elsewhere"] * (arguments[0] == "serve")) as server:
                 assert server.client.get("/board").status_code == 200
             continue
-        arguments += (SHORTER if arguments[1:] else SHORTER_WITH_NO_FILE).get(arguments[0], [])
+        arguments += (SHORTER if "hand.zip" in arguments else SHORTER | SHORTER_WITH_NO_FILE).get(
+            arguments[0], []
+        )
         command = [sys.executable, "-m", "referee", *arguments]
         subprocess.run(command, check=True, env=os.environ | settings)

@@ -1,13 +1,18 @@
 """The bots keep the rules, and the tracker follows their whole hands from flawless sightings."""
 
+import math
+
 import numpy as np
 import pytest
 
+from referee.game.documents import report_document
 from referee.game.report import report
 from referee.game.rules import HouseRules
-from referee.lab.evaluation.hands import Trial
+from referee.lab.evaluation.compare import compare
+from referee.lab.evaluation.hands import followed
 from referee.lab.simulation import ideal
 from referee.lab.simulation.play.evening import play_evening
+from referee.lab.simulation.play.habits import Style
 from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.venue import Venue
 from referee.tracking.tracker import Tracker
@@ -19,7 +24,7 @@ def evening(seed, players, manners, hands=1, **rules):
 
 
 def refereed(played):
-    tracker = Tracker(played.timeline.venue.table, played.hands[0].rules)
+    tracker = Tracker(played.timeline.venue.table, played.hands[0].rules, running_score=False)
     hands = [hand for s in ideal.sightings(played.timeline) if (hand := tracker.see(s))]
     return [report(hand) for hand in (*hands, tracker.finish())]
 
@@ -30,7 +35,7 @@ def counts(judged):
 
 @pytest.mark.parametrize("players", range(2, 9))
 def test_bots_play_legal_nertz_at_human_speed(players):
-    truth = report(evening(players, players, Manners(messy=True)).hands[0])
+    truth = report(evening(players, players, Manners(Style.MESSY)).hands[0])
     tops = {}
     for play in truth.plays:
         assert play.card.follows(tops.get(play.pile))
@@ -41,15 +46,20 @@ def test_bots_play_legal_nertz_at_human_speed(players):
     assert not truth.fouls
 
 
-def test_a_seed_gives_one_hand():
-    assert evening(3, 4, Manners()).hands == evening(3, 4, Manners()).hands
+def test_the_sample_hand_is_still_what_its_seed_gives(sample_truth):
+    venue = Venue.random(np.random.default_rng([10, 4]), 4, False, math.radians(6), 90)
+    played = report_document(report(play_evening(10, venue, HouseRules(), Manners()).hands[0]))
+    assert (played["plays"], played["call"]) == (sample_truth["plays"], sample_truth["call"])
 
 
 @pytest.mark.parametrize("seed", [1, 4])
 def test_untidy_hands_with_fouls_are_followed_exactly(seed):
-    trial = Trial.random(seed)
-    timeline = trial.evening.timeline
-    tallies = trial.judged(timeline.venue.table, ideal.sightings(timeline))
+    played = evening(seed, 3, Manners(Style.MESSY, foul_chance=0.03), both_hands="foul")
+    timeline, truth = played.timeline, played.hands[0]
+    hands = followed(
+        timeline.venue.table, truth.rules, ideal.sightings(timeline), played.ends_s[0] + 2
+    )
+    tallies = compare(report(truth), report(hands.at_call), report(hands.final))
     assert tallies.counts["plays"] > 30
     assert tallies.misses == []
 
@@ -71,14 +81,14 @@ def test_a_hand_may_end_with_no_caller():
 
 
 def test_a_misplayed_king_does_not_finish_a_pile():
-    trial = Trial.random(6007)
-    truth = report(trial.evening.hands[0])
+    played = evening(11, 4, Manners(foul_chance=0.5, spread=False))
+    truth = report(played.hands[0])
     kings = [play for play in truth.plays if play.misplay and play.card.rank == 13]
     turned = [
         change
-        for change in trial.evening.timeline.changes
+        for change in played.timeline.changes
         for king in kings
-        if king.t < change.t < trial.evening.ends_s[0]
+        if king.t < change.t < played.ends_s[0]
         and (change.piece.card, change.lying and change.lying.face_up) == (king.card, False)
     ]
     assert kings and not turned

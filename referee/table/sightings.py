@@ -1,6 +1,7 @@
 """What vision tells tracking about one frame. Places are table millimetres."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from numpy.typing import ArrayLike
@@ -21,7 +22,7 @@ class CardSighting:
     top: bool
     confidence: float
 
-    @property
+    @cached_property
     def middle(self) -> Point:
         x, y = self.corners.mean(0)
         return float(x), float(y)

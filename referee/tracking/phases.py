@@ -1,5 +1,6 @@
 """When play stopped: the sweep of the center, and the call that nobody told the referee of."""
 
+import itertools
 import math
 import statistics
 from collections.abc import Mapping, Sequence
@@ -35,6 +36,12 @@ def without_false_start(piles: Sequence[Pile]) -> list[Pile]:
     ):
         piles.pop(0)
     return piles
+
+
+def may_be_swept(piles: Sequence[Pile]) -> bool:
+    """If not, `swept_at` finds no sweep, whatever was played."""
+    ends = sorted(end for pile in piles if (end := pile.ended) is not None)
+    return any(later < earlier + SWEEP_S for earlier, later in itertools.pairwise(ends))
 
 
 def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:

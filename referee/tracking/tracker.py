@@ -9,14 +9,16 @@ from referee.table.sightings import Sighting
 from referee.table.zones import Table
 from referee.tracking.evidence import Evidence
 from referee.tracking.judge import judge
+from referee.tracking.phases import may_be_swept
 from referee.tracking.piles import Pile, Top
 
 REJUDGE_S = 0.5  # a visit tells more as the hand leaves, and quiet itself is evidence
 
 
 class Tracker:
-    def __init__(self, table: Table, rules: HouseRules) -> None:
-        self._evidence = Evidence(table, rules)
+    def __init__(self, table: Table, rules: HouseRules, running_score: bool = True) -> None:
+        """With no `running_score`, only finished hands are up to date. They end the same."""
+        self._evidence, self._running_score = Evidence(table, rules), running_score
         self._judged_at = -math.inf
         self.hand = Hand(table.players, rules)
 
@@ -28,6 +30,10 @@ class Tracker:
         """Returns the previous hand at the moment that a new one begins."""
         news = self._evidence.add(sighting)
         if not news and sighting.t - self._judged_at < REJUDGE_S:
+            return None
+        center = self._evidence.center
+        if not (self._running_score or self._evidence.heard or may_be_swept(center.piles)):
+            self._judged_at, center.swept = sighting.t, False
             return None
         swept = self._judge(final=False)
         if swept is None or not news or not (piles := self._next_hands_piles(swept)):

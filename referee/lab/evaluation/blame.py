@@ -34,8 +34,13 @@ class _Slip:
     nertz_left: int = 0
 
 
-def blame(production: Production, view: View | None, seen: Hand) -> list[Occasion]:
-    """An occasion for every deed, with its share of the wrong scores."""
+def blame(
+    production: Production, view: View | None, seen: Hand, began_s: float = 0.0
+) -> list[Occasion]:
+    """An occasion for every deed, with its share of the wrong scores.
+
+    Until `began_s`, the referee was following what it took for an earlier hand.
+    """
     truth = production.evening.hands[0]
     unseated = Occasion.alone(
         Circumstance.NO_SEAT, {Fault.NO_SEAT: len({*truth.players} - {*seen.players})}
@@ -48,7 +53,7 @@ def blame(production: Production, view: View | None, seen: Hand) -> list[Occasio
     spoiled = {slip.deed for slip in slips}
     for deed in production.evening.deeds:
         causes = circumstances(deed, production, view)
-        if deed.t > over_s:
+        if not began_s <= deed.t <= over_s:
             causes.add(Circumstance.TAKEN_FOR_OVER)
         if deed.player not in seen.players:
             causes.add(Circumstance.NO_SEAT)

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock
@@ -15,6 +16,8 @@ FILM_SOURCES = (
     *("lab/simulation", "lab/evaluation/trials.py", "capture/writer.py"),
     *("table/geometry.py", "game/cards.py", "game/rules.py"),
 )
+NOT_IN_FILMS = ("ideal.py", "scenes.py", "labels.py", "shoot.py", "film/flat.py")
+SIGHTING_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless")
 SIGHTING_SOURCES = (
     *("vision", "capture", "table", "lab/evaluation/watching.py"),
     *("pipeline/calibrate.py", "pipeline/setup.py", "pipeline/watch.py"),
@@ -30,11 +33,12 @@ class Cache:
 
     def sightings(self, seed: int, make: Callable[[Path], None]) -> Path:
         models = [path.read_bytes() for path in sorted(models_folder().glob("*.onnx"))]
-        version = _digest([*_code(FILM_SOURCES + SIGHTING_SOURCES), *models])
-        return self._kept(seed, version, ".sightings", make)
+        libraries = [version(name).encode() for name in SIGHTING_LIBRARIES]
+        digest = _digest([*_code(FILM_SOURCES + SIGHTING_SOURCES), *models, *libraries])
+        return self._kept(seed, digest, ".sightings", make)
 
-    def _kept(self, seed: int, version: str, suffix: str, make: Callable[[Path], None]) -> Path:
-        path = self.folder / f"hand-{seed}-{version}{suffix}"
+    def _kept(self, seed: int, digest: str, suffix: str, make: Callable[[Path], None]) -> Path:
+        path = self.folder / f"hand-{seed}-{digest}{suffix}"
         with FileLock(self.folder / f"hand-{seed}{suffix}.lock"):
             if not path.exists():
                 unfinished = self.folder / f"hand-{seed}{suffix}.part"
@@ -47,10 +51,19 @@ class Cache:
 
 @cache
 def _code(sources: tuple[str, ...]) -> list[bytes]:
-    """As parsed, so that a comment or a change of layout costs no new film."""
     paths = [PACKAGE / source for source in sources]
     files = [f for path in paths for f in (sorted(path.rglob("*.py")) if path.is_dir() else [path])]
-    return [ast.unparse(ast.parse(file.read_bytes())).encode() for file in files]
+    unused = [PACKAGE / "lab" / "simulation" / name for name in NOT_IN_FILMS]
+    return [_meaning(file) for file in files if file not in unused]
+
+
+def _meaning(file: Path) -> bytes:
+    """The code alone, so that a comment, a docstring or a change of layout costs no new film."""
+    tree = ast.parse(file.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = ""
+    return ast.unparse(tree).encode()
 
 
 def _digest(parts: Iterable[bytes]) -> str:

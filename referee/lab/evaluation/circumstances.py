@@ -17,7 +17,10 @@ from referee.vision.view import View
 SAME_PILE_MM = 50
 QUICK_S = 0.5  # between two cards of a run
 SHOWS_AFTER_S = 0.5  # by now, the hand that did it has usually left
+DISTURBS_S = 3.0  # a pile that is handled this soon before or after a deed may not be read between
 SLOW_FPS = 20
+
+HANDLING = {Habit.TIDYING, Habit.TURNING_OVER, Habit.PUTTING_BACK, Habit.HOVERING}
 
 
 class Circumstance(StrEnum):
@@ -29,7 +32,7 @@ class Circumstance(StrEnum):
     SLOW_CAMERA = "slow-camera"
     FLICKER = "flicker"
     OUTSIDE_ITS_ZONE = "outside-its-zone"  # as the referee proposed them
-    TAKEN_FOR_OVER = "taken-for-over"  # the referee had ended the hand by then
+    TAKEN_FOR_OVER = "taken-for-over"  # the referee ended the hand too early
     NO_SEAT = "no-seat"  # the referee didn't find the player's layout in the deal
 
 
@@ -44,11 +47,16 @@ def circumstances(deed: Deed, production: Production, view: View) -> set[str]:
         for part in covers(figure, venue.lens, deed.place)
     ]
     here = [d for d in evening.deeds if math.dist(d.place, deed.place) < SAME_PILE_MM]
+    moved_run = any(
+        Habit.MOVING_RUNS in d.habits and d.player == deed.player and 0 < deed.t - d.t < DISTURBS_S
+        for d in evening.deeds
+    )
     plays = [other for other in here if other.act is Act.PLAY]
     races = {race.t for race in evening.hands[0].events(Race)}
     found: dict[str, bool] = {
         Habit.QUICK_RUNS: deed.act is Act.PLAY
         and any(0 < abs(play.t - deed.t) < QUICK_S for play in plays),
+        Habit.MOVING_RUNS: moved_run,
         Circumstance.RACE: any(p.t in races and 0 <= deed.t - p.t <= RACE_WINDOW_S for p in plays),
         Circumstance.UNDER_A_BODY: any(not part.limb for _, part in over),
         Circumstance.UNDER_AN_ARM: any(part.limb and index != seat for index, part in over),
@@ -58,7 +66,9 @@ def circumstances(deed: Deed, production: Production, view: View) -> set[str]:
         Circumstance.FLICKER: webcam.flicker > 0,
         Circumstance.OUTSIDE_ITS_ZONE: _outside_its_zone(deed, production, view),
     }
-    return {*deed.habits, *(name for name, present in found.items() if present)}
+    touches = (d for d in here if d.act is Act.TOUCH and abs(d.t - deed.t) < DISTURBS_S)
+    handling = {habit for touch in touches for habit in touch.habits & HANDLING}
+    return {*deed.habits, *handling, *(name for name, present in found.items() if present)}
 
 
 def _outside_its_zone(deed: Deed, production: Production, view: View) -> bool:

@@ -3,6 +3,7 @@
 import copy
 import pickle
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from referee.game.hand import Hand
@@ -18,6 +19,15 @@ from referee.table.zones import Table
 from referee.tracking.tracker import Tracker
 
 
+@dataclass(frozen=True)
+class Followed:
+    """The last hand that `referee watch` would print: if stopped after the call, and if not."""
+
+    at_call: Hand
+    final: Hand
+    began_s: float = 0.0  # when `at_call` took over, if the referee saw two hands in the one
+
+
 def judge_hand(cache: Cache, seed: int) -> Tallies:
     trial = Trial.of(seed)
 
@@ -29,28 +39,28 @@ def judge_hand(cache: Cache, seed: int) -> Tallies:
 
 def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
     truth = trial.production.evening.hands[0]
-    at_call = final = Hand((), truth.rules)
+    view, seen = None, Followed(Hand((), truth.rules), Hand((), truth.rules))
     if watched:
-        at_call, final = followed(
-            watched.view.table, truth.rules, watched.sightings, trial.scored_at_s
-        )
-    tallies = compare(report(truth), report(at_call), report(final))
-    tallies.counts["seats_found"] = len({*truth.players} & {*final.players})
+        view = watched.view
+        seen = followed(view.table, truth.rules, watched.sightings, trial.scored_at_s)
+    tallies = compare(report(truth), report(seen.at_call), report(seen.final))
+    tallies.counts["seats_found"] = len({*truth.players} & {*seen.final.players})
+    tallies.counts["hands_split"] = seen.began_s > 0
     tallies.counts["spread_hands"] = trial.with_spread
     tallies.counts["spread_hands_exact"] = trial.with_spread * tallies.counts["after_spread_exact"]
-    tallies.occasions = blame(trial.production, watched.view if watched else None, at_call)
+    tallies.occasions = blame(trial.production, view, seen.at_call, seen.began_s)
     tallies.misses = [f"hand {trial.production.seed}: {miss}" for miss in tallies.misses]
     return tallies
 
 
 def followed(
     table: Table, rules: HouseRules, sightings: Iterable[Sighting], scored_at_s: float
-) -> tuple[Hand, Hand]:
-    """The last hand that `referee watch` would print: if stopped at `scored_at_s`, and if not."""
-    tracker, at_call = Tracker(table, rules), None
+) -> Followed:
+    tracker, at_call, began_s = Tracker(table, rules, running_score=False), None, 0.0
     for sighting in sightings:
         if at_call is None and sighting.t > scored_at_s:
             at_call = copy.deepcopy(tracker).finish()
-        tracker.see(sighting)
+        if tracker.see(sighting) and at_call is None:
+            began_s = sighting.t
     final = tracker.finish()
-    return at_call or final, final
+    return Followed(at_call or final, final, began_s)

@@ -35,7 +35,8 @@ class Trial:
             rules=HouseRules(),
             called_within_s=LONGEST_S,
         )
-        return cls(Production.of(script), with_spread=seed % 4 == 0)
+        production = Production.of(script)
+        return cls(production, with_spread=seed % 4 == 0 and not production.evening.left_out)
 
     @property
     def scored_at_s(self) -> float:

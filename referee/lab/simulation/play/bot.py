@@ -39,6 +39,7 @@ class Bot:
     def _choice(self) -> Routine:
         player = self._player
         moves = player.playable(player.layout.center_moves(player.center.piles))
+        moves = [move for move in moves if move.pile or not player.center.full]
         piles = [pile for pile in player.center.piles if pile.open and pile.pieces]
         if moves and player.rng.random() < 0.9:
             self._idle_turns = 0

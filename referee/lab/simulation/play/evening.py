@@ -28,6 +28,7 @@ class Evening:
     ends_s: tuple[float, ...]  # when play stopped in each hand, with a call or without
     layouts: tuple[tuple[LayoutState, ...], ...]  # each hand's, from its deal
     deeds: tuple[Deed, ...]
+    left_out: int  # cards for which a spread had no room
 
 
 def play_evening(
@@ -36,6 +37,7 @@ def play_evening(
     stage = Stage(np.random.default_rng(seed), venue)
     seatings = [Seating(stage, index, manners.style) for index in range(len(venue.seats))]
     truths, ends, layouts, deeds = [], [], [], []
+    left_out = 0
     for number in range(hands):
         center = Center(stage, rules, manners)
         recorded = len(stage.timeline.layouts)
@@ -54,11 +56,14 @@ def play_evening(
             pieces = [piece for pile in center.piles for piece in pile.pieces]
             rows = aftermath.spread_rows(stage.rng, venue.center, len(pieces))
             stage.run(aftermath.lay_rows(player, rows, pieces) for player in players)
+            left_out += len(pieces)
         stage.pause(SPREAD_SHOWN_S)
         if number + 1 < hands:
             stage.run(aftermath.clear(player, stage) for player in players)
             stage.pause(stage.rng.uniform(3, 6))
-    return Evening(stage.timeline, tuple(truths), tuple(ends), tuple(layouts), tuple(deeds))
+    return Evening(
+        stage.timeline, tuple(truths), tuple(ends), tuple(layouts), tuple(deeds), left_out
+    )
 
 
 def _stall(center: Center) -> Routine:

@@ -14,7 +14,7 @@ from referee.lab.simulation.play.timeline import Arm
 from referee.lab.simulation.play.truth import Act
 from referee.table.geometry import Pose
 
-APART_MM, TOUCHING_MM = 125, 88  # between the middles of two piles
+APART_MM, TOUCHING_MM, SQUEEZED_MM = 125, 88, 76  # between the middles of two piles
 SHORTEST_TOSS_MM = 250
 GLANCE_S = 0.04
 
@@ -176,7 +176,8 @@ def _new_pile(player: Player) -> CenterPile | None:
         near = Pose(near.x * 0.35, near.y * 0.35, near.angle)
     spot = center.free_spot(near, spacing_mm)
     if spot is None and center.manners.style is not Style.TIDY:
-        spot = center.free_spot(near, TOUCHING_MM)
+        spot = center.free_spot(near, TOUCHING_MM) or center.free_spot(near, SQUEEZED_MM)
+        center.full = spot is None
     if spot is None:
         return None
     center.piles.append(CenterPile(len(center.piles) + 1, spot))

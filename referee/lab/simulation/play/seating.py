@@ -81,7 +81,7 @@ class Seating:
     def hold_stock(self, layout: Layout, at: Pose, seconds: float | None = None) -> float:
         """A card that was turned in the hand shows, unless it is tilted toward its player."""
         turned = self._holds_waste(layout)
-        piece = layout.waste[-1] if turned else next(iter(layout.stock or layout.waste[:-1]), None)
+        piece = layout.waste[-1] if turned else next(iter(layout.stock), None)
         self._stock_at, face_up = at, turned and not self._tilts_stock
         height_mm = 25 if self.stock_arm_away else STOCK_HEIGHT_MM
         return self._stage.move(self.stock_arm, at, piece, face_up, seconds, height_mm, palm=True)
@@ -187,15 +187,13 @@ class Seating:
 
     def _show_waste(self, layout: Layout, in_hand: bool | None = None) -> None:
         """Unless told, the waste's top card stays in the hand if the last one was there."""
-        was_in_hand = self._waste_in_hand
-        wanted = was_in_hand if in_hand is None else in_hand
+        wanted = self._waste_in_hand if in_hand is None else in_hand
         self._waste_in_hand = wanted and self._holds_waste(layout)
         if not wanted and self._holds_waste(layout):
             self._stage.put(layout.waste[-1], self._top_pose(layout, layout.waste))
-        if was_in_hand or self._waste_in_hand:
-            stroke = self.stock_arm.stroke(self._stage.now)
-            if stroke.palm:  # and not itself playing a card
-                self.hold_stock(layout, self._stock_at, max(0.01, stroke.end - self._stage.now))
+        stroke = self.stock_arm.stroke(self._stage.now)
+        if self.habits.style is Style.LIFELIKE and stroke.palm:  # and is not playing a card itself
+            self.hold_stock(layout, self._stock_at, max(0.01, stroke.end - self._stage.now))
 
     def _record(self, layout: Layout) -> None:
         def cards(pile: list[Piece]) -> tuple[Card, ...]:

@@ -55,6 +55,7 @@ class Center:
     resting: list[Pose] = field(default_factory=list)  # where arms lie
     call: Call | None = None
     closing: bool = False  # nobody sets off with another card
+    full: bool = False  # there is no room for another pile
     under_way: int = 0
     paused_until: float = 0.0
     _last_play: dict[Arm, Play] = field(default_factory=dict)
