@@ -22,4 +22,4 @@ class SeedSet(StrEnum):
 
     @property
     def hands(self) -> int:
-        return 30 if self is SeedSet.STUDY else 40
+        return 20 if self is SeedSet.STUDY else 40
