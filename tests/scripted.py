@@ -84,37 +84,37 @@ class Script:
 
         self.at(t, routine())
 
-    def sightings(self, seconds, start_s=0.0):
+    def observations(self, seconds, start_s=0.0):
         self.stage.run(self.steps)
         self.stage.timeline.duration_s = seconds
-        return list(ideal.sightings(self.stage.timeline, start_s=start_s))
+        return list(ideal.observations(self.stage.timeline, start_s=start_s))
 
     def judged(self, seconds, call=None, start_s=0.0):
-        return self.judge(self.sightings(seconds, start_s), call)
+        return self.judge(self.observations(seconds, start_s), call)
 
-    def judge(self, sightings, call=None):
+    def judge(self, observations, call=None):
         tracker = Tracker(self.venue.table, self.rules)
         tracker.hear(call)
-        for sighting in sightings:
-            tracker.see(sighting)
+        for observation in observations:
+            tracker.see(observation)
         return report(tracker.finish())
 
 
-def misread(sightings, name, **fields):
+def misread(observations, name, **fields):
     def changed(look):
         cards = (replace(card, **fields) if card.name == name else card for card in look.cards)
         return replace(look, cards=tuple(cards))
 
-    return [replace(s, looks=tuple(map(changed, s.looks))) for s in sightings]
+    return [replace(s, patches=tuple(map(changed, s.patches))) for s in observations]
 
 
-def without_hand(sightings, player, unseen):
+def without_hand(observations, player, unseen):
     """`unseen` takes the time and the fingertips."""
 
     def in_sight(s):
-        return tuple(h for h in s.hands if h.player != player or not unseen(s.t, h.tip))
+        return tuple(h for h in s.arms if h.player != player or not unseen(s.t, h.tip))
 
-    return [replace(s, hands=in_sight(s)) for s in sightings]
+    return [replace(s, arms=in_sight(s)) for s in observations]
 
 
 def plays(judged):

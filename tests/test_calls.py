@@ -1,4 +1,4 @@
-"""Nertz piles and the call, on made-up sightings."""
+"""Nertz piles and the call, on made-up observations."""
 
 from dataclasses import replace
 
@@ -24,9 +24,9 @@ def test_an_inferred_call_is_withdrawn_when_play_resumes():
     script = opened(nertz_size=1)
     script.shed_nertz("Owl", 2)
     script.play("Hare", "2S", 9)
-    sightings = script.sightings(10)
-    assert script.judge(sightings[: 7 * 30]).call.by == "Owl"
-    resumed = script.judge(sightings)
+    observations = script.observations(10)
+    assert script.judge(observations[: 7 * 30]).call.by == "Owl"
+    resumed = script.judge(observations)
     assert (resumed.call, resumed.phase) == (None, Phase.PLAYING)
     assert not resumed.fouls
 
@@ -88,7 +88,7 @@ def test_a_hand_that_is_seen_double_takes_only_one_nertz_card():
     script = Script(nertz_size=5)
     script.play("Owl", "AS", 1)
     script.shed_nertz("Fox", 2)
-    judged = script.judge([replace(s, hands=s.hands * 2) for s in script.sightings(7)])
+    judged = script.judge([replace(s, arms=s.arms * 2) for s in script.observations(7)])
     assert judged.scores[0].count.nertz_left == 4
 
 
@@ -132,7 +132,7 @@ def test_a_card_that_lands_as_the_call_comes_counts_but_is_unsure():
 def test_a_nertz_card_is_counted_while_its_pile_stays_hidden():
     script = opened(nertz_size=1)
     script.shed_nertz("Owl", 3)
-    blind = [replace(s, looks=()) if s.t > 3.2 else s for s in script.sightings(7)]
+    blind = [replace(s, patches=()) if s.t > 3.2 else s for s in script.observations(7)]
     count = script.judge(blind).scores[1].count
     assert count.nertz_left == 0
     assert any("hidden since" in doubt for doubt in count.doubts)
@@ -156,7 +156,9 @@ def test_a_nertz_card_that_is_turned_up_and_taken_unread_is_counted(hidden_until
         taken = pile[pile.index(turned) + 1]
         script.reach("Owl", t, place, takes=taken, then=lambda piece=taken: stage.lift(piece))
         script.reach("Owl", t + 1.5, place, then=lambda piece=turned: stage.put(piece, place))
-    hidden = [replace(s, looks=()) if 3.3 < s.t < hidden_until else s for s in script.sightings(9)]
+    hidden = [
+        replace(s, patches=()) if 3.3 < s.t < hidden_until else s for s in script.observations(9)
+    ]
     assert script.judge(hidden).scores[1].count.nertz_left == 1
 
 
@@ -188,7 +190,7 @@ def test_a_nertz_card_that_turns_up_beside_the_pile_was_taken_though_never_seen_
         yield stage.move(arm, arm.rest)
 
     script.at(3, two_in_a_row())
-    hidden = [replace(s, looks=()) if 3.1 < s.t < 5.2 else s for s in script.sightings(8)]
+    hidden = [replace(s, patches=()) if 3.1 < s.t < 5.2 else s for s in script.observations(8)]
     assert script.judge(hidden).scores[1].count.nertz_left == 2
 
 
@@ -197,9 +199,11 @@ def test_a_misread_nertz_top_is_forgotten_once_the_true_one_shows_again():
     later, _, top = (piece.card for piece in script.layouts["Owl"].nertz[-3:])
     script.shed_nertz("Owl", 5)
     script.shed_nertz("Owl", 9)
-    sightings = script.sightings(13)
-    wrong = misread(sightings, str(top), card=later, confidence=0.7)
-    judged = script.judge(w if 3 < s.t < 3.3 else s for s, w in zip(sightings, wrong, strict=True))
+    observations = script.observations(13)
+    wrong = misread(observations, str(top), card=later, confidence=0.7)
+    judged = script.judge(
+        w if 3 < s.t < 3.3 else s for s, w in zip(observations, wrong, strict=True)
+    )
     count = judged.scores[1].count
     assert count.nertz_left == 4
     assert not any("Nertz" in doubt for doubt in count.doubts)
@@ -210,11 +214,13 @@ def test_a_second_nertz_card_that_is_half_seen_in_the_hand_is_counted_but_unsure
     script.shed_nertz("Owl", 3)
     script.shed_nertz("Owl", 6)
 
-    def dimmed(sighting):
-        cap = 0.45 if sighting.t > 6 else 1
-        hands = tuple(replace(hand, holding=min(hand.holding, cap)) for hand in sighting.hands)
-        return replace(sighting, hands=hands, looks=() if 3 < sighting.t < 9 else sighting.looks)
+    def dimmed(observation):
+        cap = 0.45 if observation.t > 6 else 1
+        hands = tuple(replace(hand, holding=min(hand.holding, cap)) for hand in observation.arms)
+        return replace(
+            observation, arms=hands, patches=() if 3 < observation.t < 9 else observation.patches
+        )
 
-    count = script.judge(map(dimmed, script.sightings(11))).scores[1].count
+    count = script.judge(map(dimmed, script.observations(11))).scores[1].count
     assert count.nertz_left == 4
     assert any("hard to follow" in doubt for doubt in count.doubts)

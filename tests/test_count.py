@@ -13,8 +13,8 @@ from referee.lab.simulation.body import Body, Reach
 from referee.lab.simulation.sprites import paint
 from referee.pipeline.setup import back_warnings
 from referee.table.geometry import Pose, area, scaling
-from referee.vision.backs import alike
-from referee.vision.enrolment import enrol, outline_of_back
+from referee.vision.backs.designs import alike
+from referee.vision.backs.enrolment import enrol, outline_of_back
 
 A, B, STRANGER = back(14, RED), back(14, BLUE), back(4, GREEN)
 TABLE = """format = 1

@@ -25,7 +25,7 @@ from referee.lab.evaluation.watching import watch_film
 from referee.lab.simulation.play.habits import Habit
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.production import Production, Script
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 
 def test_the_sets_share_no_seed_and_the_blind_one_has_forty_hands():
@@ -52,7 +52,7 @@ def test_a_trial_is_refereed_just_as_watch_referees_its_film(referee, tmp_path):
     trial = Trial(Production.of(Script(6, 2, False, 0.1, 15, rules, called_within_s=6)), False)
     trial.film(film := tmp_path / "hand.mp4")
     watched = watch_film(trial, film)
-    judged = followed(watched.view.table, rules, watched.sightings, trial.scored_at_s).final
+    judged = followed(watched.view.table, rules, watched.observations, trial.scored_at_s).final
     (tmp_path / "rules.toml").write_text("nertz_size = 2")
     names = [word for name in watched.view.table.players for word in ("--name", name)]
     assert referee("calibrate", film, "--out", tmp_path / "table.toml", *names).status == 0
@@ -64,7 +64,7 @@ def test_a_trial_is_refereed_just_as_watch_referees_its_film(referee, tmp_path):
 
 @pytest.fixture
 def kept(tmp_path):
-    """Asks the cache for a seed's sightings, and returns what had to be made."""
+    """Asks the cache for a seed's observations, and returns what had to be made."""
     cache, made = Cache(tmp_path), []
 
     def film(path):
@@ -73,24 +73,26 @@ def kept(tmp_path):
 
     def ask(seed):
         def watch(path):
-            path.write_text(f"sightings of the {cache.film(seed, film).read_text()}")
-            made.append("sightings")
+            path.write_text(f"observations of the {cache.film(seed, film).read_text()}")
+            made.append("observations")
 
         made.clear()
-        assert cache.sightings(seed, watch).read_text() == "sightings of the film"
+        assert cache.observations(seed, watch).read_text() == "observations of the film"
         return list(made)
 
     return ask
 
 
-def test_sightings_are_kept_until_a_model_changes_and_the_film_longer(kept, tmp_path, monkeypatch):
-    assert [kept(1), kept(1), kept(11)] == [["film", "sightings"], [], ["film", "sightings"]]
+def test_observations_are_kept_until_a_model_changes_and_the_film_longer(
+    kept, tmp_path, monkeypatch
+):
+    assert [kept(1), kept(1), kept(11)] == [["film", "observations"], [], ["film", "observations"]]
     models = shutil.copytree(shipped("models"), tmp_path / "models")
     monkeypatch.setenv("REFEREE_MODELS", str(models))
     assert kept(1) == []
     (models / "arms.onnx").write_bytes(b"trained again")
-    assert kept(1) == ["sightings"]
-    assert len(list(tmp_path.glob("*.sightings"))) == 2
+    assert kept(1) == ["observations"]
+    assert len(list(tmp_path.glob("*.observations"))) == 2
 
 
 def test_a_film_that_was_broken_off_is_not_kept(kept, tmp_path):
@@ -100,7 +102,7 @@ def test_a_film_that_was_broken_off_is_not_kept(kept, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         Cache(tmp_path).film(1, broken_off)
-    assert kept(1) == ["film", "sightings"]
+    assert kept(1) == ["film", "observations"]
 
 
 def test_a_common_but_harmless_cause_costs_nothing():

@@ -19,7 +19,7 @@ from referee.errors import BadInputError
 from referee.night.night import Night
 from referee.storage.store import Store
 from referee.table.table_file import TableFile
-from referee.vision.view import View
+from referee.vision.scene.view import View
 from referee.web.app import create_app
 
 ONE = Path(__file__).parent / "formats" / "1"

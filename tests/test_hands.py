@@ -1,4 +1,4 @@
-"""Hands that cross, hide or go unseen, on made-up sightings."""
+"""Hands that cross, hide or go unseen, on made-up observations."""
 
 import math
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from scripted import MIDDLE, Script, misread, opened, plays, without_hand
 
-from referee.table.sightings import HandSighting
+from referee.table.observations import FoundArm
 from referee.tracking.errands import Errands
 from referee.tracking.visits import HandTracker, Visit
 
@@ -20,8 +20,8 @@ def test_hands_that_meet_and_turn_back_keep_their_own_tracks():
     apart = [300] * 6 + [250, 200, 150, 100, 50, 10, 40, 90, 140] + [190] * 6
     for frame, x in enumerate(apart):
         hands = [
-            HandSighting((-x, 0), (0, 1), None, 0.0, tint=PALE),
-            HandSighting((x, 0), (0, 1), None, 0.0, tint=DARK),
+            FoundArm((-x, 0), (0, 1), None, 0.0, tint=PALE),
+            FoundArm((x, 0), (0, 1), None, 0.0, tint=DARK),
         ]
         visits += tracker.follow(frame / 30, hands)
     last = [visit for visit in visits if abs(visit.place[0]) == 190]
@@ -31,9 +31,9 @@ def test_hands_that_meet_and_turn_back_keep_their_own_tracks():
 def test_a_hand_that_is_lost_does_not_go_on_as_the_hand_that_covers_it():
     tracker, visits = HandTracker(), []
     for frame in range(24):
-        pale = [HandSighting((0, 0), (0, 1), None, 0.0, tint=PALE)] if frame < 12 else []
+        pale = [FoundArm((0, 0), (0, 1), None, 0.0, tint=PALE)] if frame < 12 else []
         xs = [300] if frame < 12 else [300, 40]  # the dark arm shows a second hand
-        dark = [HandSighting((x, 0), (0, 1), None, 0.0, tint=DARK) for x in xs]
+        dark = [FoundArm((x, 0), (0, 1), None, 0.0, tint=DARK) for x in xs]
         visits += tracker.follow(frame / 30, pale + dark)
     assert [(visit.place[0], visit.origin) for visit in visits] == [
         (0, None),
@@ -47,8 +47,8 @@ def test_color_is_no_witness_where_all_hands_look_alike():
     for t, (player, card) in enumerate([("Fox", "AS"), ("Owl", "2S"), ("Hare", "3S")], 1):
         script.play(player, card, 2 * t)
     alike = [
-        replace(s, hands=tuple(replace(hand, tint=DARK) for hand in s.hands))
-        for s in script.sightings(8)
+        replace(s, arms=tuple(replace(hand, tint=DARK) for hand in s.arms))
+        for s in script.observations(8)
     ]
     judged = script.judge(alike)
     assert [player for player, _, _ in plays(judged)] == ["Fox", "Owl", "Hare"]
@@ -67,7 +67,7 @@ def test_one_stop_lays_one_card():
         return replace(hand, tip=(hand.tip[0] + 48, hand.tip[1])) if near else hand
 
     judged = script.judge(
-        replace(s, hands=tuple(map(pushed_aside, s.hands))) for s in script.sightings(7)
+        replace(s, arms=tuple(map(pushed_aside, s.arms))) for s in script.observations(7)
     )
     assert plays(judged)[2:] == [("Owl", "2S", 1), ("Lynx", "2H", 2)]
     assert not judged.races
@@ -78,7 +78,7 @@ def test_a_rival_from_nowhere_never_wins_against_the_card_that_stayed():
     script.play("Fox", "AS", 2)
     script.offer("Owl", "2S", 4)
     script.play("Hare", "2S", 4.3)
-    judged = script.judge(without_hand(script.sightings(6), "Owl", lambda t, _: t <= 3.8))
+    judged = script.judge(without_hand(script.observations(6), "Owl", lambda t, _: t <= 3.8))
     assert [(race.first, race.wrong_card_stayed) for race in judged.races] == [(None, False)]
 
 
@@ -87,7 +87,9 @@ def test_a_hand_that_goes_the_last_of_the_way_under_an_arm_is_credited():
     script.play("Fox", "AS", 2, far)
     script.play("Hare", "2S", 4, far)
     judged = script.judge(
-        without_hand(script.sightings(6), "Hare", lambda _, tip: math.dist(tip, far.point) <= 300)
+        without_hand(
+            script.observations(6), "Hare", lambda _, tip: math.dist(tip, far.point) <= 300
+        )
     )
     assert plays(judged)[1] == ("Hare", "2S", 1)
 
@@ -97,7 +99,7 @@ def test_an_unreadable_card_that_was_surely_laid_is_taken_to_be_legal():
     script.play("Fox", "AS", 2)
     script.play("Hare", "2S", 4)
     script.shed_nertz("Owl", 3)
-    judged = script.judge(misread(script.sightings(8), "2S", card=None, confidence=0.3))
+    judged = script.judge(misread(script.observations(8), "2S", card=None, confidence=0.3))
     assert (plays(judged)[1], judged.plays[1].inferred) == (("Hare", "2S", 1), True)
     assert [score.sure for score in judged.scores] == [True, True, False, True]
 
@@ -116,13 +118,13 @@ def test_a_nertz_card_taken_before_the_pile_was_first_read_is_counted():
     script = Script()
     script.shed_nertz("Owl", 1)
     script.play("Fox", "AS", 2.5)
-    late = (replace(s, looks=()) if s.t < 1.9 else s for s in script.sightings(6))
+    late = (replace(s, patches=()) if s.t < 1.9 else s for s in script.observations(6))
     assert script.judge(late).scores[1].count.nertz_left == 2
 
 
 def visits_along(xs):
     tracker = HandTracker()
-    hands = ([HandSighting((x, 0), (1, 0), "Fox", 0.0)] for x in xs)
+    hands = ([FoundArm((x, 0), (1, 0), "Fox", 0.0)] for x in xs)
     return [visit for frame, seen in enumerate(hands) for visit in tracker.follow(frame / 30, seen)]
 
 
@@ -172,7 +174,7 @@ def test_a_card_laid_by_no_hand_in_sight_goes_to_the_one_that_set_off_with_a_car
         yield script.stage.move(seat.arm, seat.hover, seconds=0.4)
 
     script.at(3, fetch_and_play())
-    judged = script.judge(without_hand(script.sightings(7), "Owl", lambda t, _: 3.7 < t < 5))
+    judged = script.judge(without_hand(script.observations(7), "Owl", lambda t, _: 3.7 < t < 5))
     assert plays(judged)[1] == ("Owl", "2S", 1)
     assert any("who played the 2S" in doubt for doubt in judged.scores[1].count.doubts)
 
@@ -181,7 +183,9 @@ def test_a_card_that_was_surely_laid_counts_though_its_pile_is_never_seen_again(
     script = Script()
     script.play("Fox", "AS", 2)
     script.play("Hare", "2S", 4)
-    judged = script.judge(replace(s, looks=()) if s.t > 3.8 else s for s in script.sightings(7))
+    judged = script.judge(
+        replace(s, patches=()) if s.t > 3.8 else s for s in script.observations(7)
+    )
     assert (plays(judged)[1:], judged.plays[-1].inferred) == ([("Hare", "2S", 1)], True)
     assert any("could not be read" in doubt for doubt in judged.scores[2].count.doubts)
 
@@ -192,7 +196,7 @@ def test_an_unreadable_nertz_card_is_counted_when_the_next_is_turned_up():
     for t in (2, 5):
         script.shed_nertz("Owl", t)
     second = script.layouts["Owl"].nertz[-2].card
-    judged = script.judge(misread(script.sightings(9), str(second), card=None, confidence=0.3))
+    judged = script.judge(misread(script.observations(9), str(second), card=None, confidence=0.3))
     assert judged.scores[1].count.nertz_left == 1
 
 
@@ -206,10 +210,10 @@ def test_a_hand_that_went_away_with_its_card_yields_to_one_that_went_under_an_ar
     script.play("Hare", "2S", 4)
     script.offer("Owl", "2S", 3.95)
 
-    unseen = without_hand(script.sightings(7), "Hare", lambda t, _: 3.9 < t < 4.3)
+    unseen = without_hand(script.observations(7), "Hare", lambda t, _: 3.9 < t < 4.3)
 
     def vague(hand):
         return replace(hand, holding=0.3 + 0.4 * hand.holding) if hand.player == "Hare" else hand
 
-    judged = script.judge(replace(s, hands=tuple(map(vague, s.hands))) for s in unseen)
+    judged = script.judge(replace(s, arms=tuple(map(vague, s.arms))) for s in unseen)
     assert plays(judged)[1] == ("Hare", "2S", 1)

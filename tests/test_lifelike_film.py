@@ -19,7 +19,7 @@ from referee.lab.simulation.play.timeline import TableTop
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.production import Production, Script
 from referee.table.geometry import sides
-from referee.vision.any_photo import find_cards
+from referee.vision.cards.any_photo import find_cards
 
 STEADY = Webcam(fps=30, shutter_s=0.001, noise=0, flicker=0, flicker_hz=100, crf=20)
 

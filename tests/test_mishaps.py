@@ -16,10 +16,11 @@ from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
-from referee.table.sightings import HandSighting
+from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
-from referee.vision import lookout, overhead
-from referee.vision.bumps import Footing, Landmarks
+from referee.vision import lookout
+from referee.vision.cards import on_table
+from referee.vision.scene.bumps import Footing, Landmarks
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +123,7 @@ def test_watch_finds_the_seats_by_itself(referee, opening):
 
 def test_a_card_that_looks_like_a_hand_is_still_read(frames, view, monkeypatch):
     (ace,) = judged(itertools.islice(frames(), 80), view).plays[:1]
-    real, phantom = lookout.find_arms, HandSighting(ace.place, (0, 1), "Fox", 0.0)
+    real, phantom = lookout.find_arms, FoundArm(ace.place, (0, 1), "Fox", 0.0)
 
     def haunted(*arguments):
         mask, hands = real(*arguments)
@@ -147,11 +148,11 @@ def test_cards_gathered_from_a_plain_cloth_are_no_bump():
 
 
 def test_a_face_that_the_finder_doubts_is_still_read(frames, view, opening_plays, monkeypatch):
-    real = overhead.find_boxes
+    real = on_table.find_boxes
 
     def doubting(picture, least_score):
         boxes = [replace(box, score=box.score / 10) for box in real(picture)]
         return [box for box in boxes if box.score > least_score]
 
-    monkeypatch.setattr(overhead, "find_boxes", doubting)
+    monkeypatch.setattr(on_table, "find_boxes", doubting)
     assert played(judged(itertools.islice(frames(), 100), view))[:1] == opening_plays[:1]

@@ -8,12 +8,12 @@ from pictures import RED, back, painted
 from referee.capture.frames import Still
 from referee.pipeline.setup import find_view
 from referee.table.geometry import Pose, project, rectangle
-from referee.table.sightings import HandSighting
+from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.vision import lookout
-from referee.vision.changes import Background
-from referee.vision.enrolment import enrol
+from referee.vision.backs.enrolment import enrol
 from referee.vision.observer import Observer
+from referee.vision.scene.changes import Background
 
 BACK = back(14, RED)
 TABLE = """format = 1
@@ -43,21 +43,21 @@ def view(tmp_path):
 
 def observed(view, pictures):
     frames = (Still(index / 8, picture) for index, picture in enumerate(pictures))
-    return [seen.sighting for seen in Observer(view, [enrol("A", BACK)]).observe(frames)]
+    return [seen.observation for seen in Observer(view, [enrol("A", BACK)]).observe(frames)]
 
 
 def test_a_spread_is_counted_around_an_arm_that_rests_in_the_center(view, monkeypatch):
     arm = project(view.to_table, rectangle(620, 330, 700, 600))
     monkeypatch.setattr(lookout, "find_arms", lambda _, __, grid, ___: (grid.mask(arm), ()))
     spread = table_with(*((BACK, Pose(120 + 25 * i, 300)) for i in range(5)))
-    surveys = [s.survey for s in observed(view, [table_with()] * 2 + [spread] * 24) if s.survey]
+    surveys = [s.spread for s in observed(view, [table_with()] * 2 + [spread] * 24) if s.spread]
     assert [sum(card.deck == "A" for card in survey.cards) for survey in surveys] == [5]
 
 
 def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view, monkeypatch):
     """The hand is on no arm, but something stirs where its wrist would be."""
     tip, wrist = project(view.to_table, [(300, 350), (300, 450)])
-    phantom = HandSighting(tuple(tip), tuple((tip - wrist) / np.hypot(*(tip - wrist))), "A", 0.0)
+    phantom = FoundArm(tuple(tip), tuple((tip - wrist) / np.hypot(*(tip - wrist))), "A", 0.0)
     hands = iter([(), (), (phantom,), (phantom,)])
 
     def haunted(small, *_):
@@ -66,8 +66,8 @@ def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view, monkeypatch
     monkeypatch.setattr(lookout, "find_arms", haunted)
     ace = table_with(("AS", Pose(300, 300)))
     stirred = cv2.circle(ace.copy(), (300, 450), 8, (255, 255, 255), -1)
-    sightings = observed(view, [table_with(), ace, stirred, *[ace] * 8])
-    assert "AS" in [card.name for s in sightings for look in s.looks for card in look.cards]
+    observations = observed(view, [table_with(), ace, stirred, *[ace] * 8])
+    assert "AS" in [card.name for s in observations for patch in s.patches for card in patch.cards]
 
 
 @pytest.mark.parametrize(("length", "busy"), [(12, False), (60, True)])

@@ -1,4 +1,4 @@
-"""Center piles that are slid, carried, stacked or turned over, on made-up sightings."""
+"""Center piles that are slid, carried, stacked or turned over, on made-up observations."""
 
 import math
 from dataclasses import replace
@@ -95,8 +95,8 @@ def test_a_lone_ace_that_is_carried_is_the_same_pile_while_its_old_place_is_hidd
         return replace(look, region=RIGHT.corners(150, 150), cards=cards)
 
     judged = script.judge(
-        replace(s, looks=tuple(map(beside, s.looks))) if 4 < s.t < hidden_until else s
-        for s in script.sightings(12)
+        replace(s, patches=tuple(map(beside, s.patches))) if 4 < s.t < hidden_until else s
+        for s in script.observations(12)
     )
     assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1)], [])
 
@@ -108,7 +108,7 @@ def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
     move_pile(script, "Lynx", 6, pile, MIDDLE, RIGHT)
     script.play("Owl", "AS", 9)
     judged = script.judge(
-        replace(s, looks=()) if 6 < s.t < 9.8 else s for s in script.sightings(12)
+        replace(s, patches=()) if 6 < s.t < 9.8 else s for s in script.observations(12)
     )
     assert (plays(judged)[1:], fouls(judged)) == ([("Hare", "2S", 1), ("Owl", "AS", 2)], [])
 
@@ -118,10 +118,12 @@ def test_a_misplay_on_an_ace_that_was_overlooked_is_still_seen_to_be_taken_back(
     script.play("Hare", "7C", 5)
     script.take("Hare", "7C", 7)
     script.play("Owl", "2S", 9)
-    sightings = script.sightings(11)
-    look = next(k for s in sightings for k in s.looks if s.t > 3)
+    observations = script.observations(11)
+    look = next(k for s in observations for k in s.patches if s.t > 3)
     overlooked = (replace(look, cards=()),)
-    judged = script.judge(replace(s, looks=overlooked) if 3.5 < s.t < 5.2 else s for s in sightings)
+    judged = script.judge(
+        replace(s, patches=overlooked) if 3.5 < s.t < 5.2 else s for s in observations
+    )
     assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1), ("Owl", "2S", 1)], [])
 
 

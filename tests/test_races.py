@@ -1,4 +1,4 @@
-"""Races, on made-up sightings."""
+"""Races, on made-up observations."""
 
 from dataclasses import replace
 
@@ -57,7 +57,7 @@ def test_a_race_is_found_on_a_pile_that_is_slid_before_it_is_read_again():
     two, stage = script.piece("Hare", "2S"), script.stage
     script.reach("Lynx", 7, MIDDLE, then=lambda: [stage.put(p, RIGHT) for p in (ace, two)])
     ace = script.piece("Fox", "AS")
-    hidden = [replace(s, looks=()) if 4.7 < s.t < 7.5 else s for s in script.sightings(10)]
+    hidden = [replace(s, looks=()) if 4.7 < s.t < 7.5 else s for s in script.observations(10)]
     assert [race.players for race in script.judge(hidden).races] == [("Hare", "Owl")]
 
 
@@ -65,7 +65,7 @@ def test_a_hand_from_nowhere_that_is_only_glimpsed_is_no_rival():
     script = opened()
     script.play("Hare", "2S", 4)
     script.offer("Owl", "2S", 4.2)
-    glimpsed = without_hand(script.sightings(7), "Owl", lambda t, _: not 4.0 < t < 4.5)
+    glimpsed = without_hand(script.observations(7), "Owl", lambda t, _: not 4.0 < t < 4.5)
     assert not script.judge(glimpsed).races
 
 
@@ -74,5 +74,5 @@ def test_a_rival_who_turns_back_under_an_arm_with_the_card_is_found():
     piece = script.piece("Owl", "2S")
     script.play("Hare", "2S", 4)
     script.reach("Owl", 4.3, MIDDLE, piece, piece, stay=0.03)
-    unseen = without_hand(script.sightings(7), "Owl", lambda t, _: 4.2 < t < 4.4)
+    unseen = without_hand(script.observations(7), "Owl", lambda t, _: 4.2 < t < 4.4)
     assert [race.players for race in script.judge(unseen).races] == [("Hare", "Owl")]

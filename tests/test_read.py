@@ -14,8 +14,8 @@ from referee.lab.evaluation.faces import judge_faces
 from referee.lab.simulation.art.faces import Cut, GeneratedDeck
 from referee.lab.simulation.art.library import Library
 from referee.table.geometry import Pose
-from referee.vision import any_photo
-from referee.vision.any_photo import find_cards
+from referee.vision.cards import any_photo
+from referee.vision.cards.any_photo import find_cards
 from referee.vision.photo import cards_in_photo
 
 TWO = [("7H", Pose(110, 150, 0.3)), ("QS", Pose(280, 140, 1.9))]

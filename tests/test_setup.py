@@ -16,7 +16,7 @@ from referee.night.checks import check_picture
 from referee.pipeline.setup import enrol_backs
 from referee.table.geometry import Pose
 from referee.table.table_file import TableFile
-from referee.vision.flicker import flicker_depth
+from referee.vision.scene.flicker import flicker_depth
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The bots keep the rules, and the tracker follows their whole hands from flawless sightings."""
+"""The bots keep the rules, and the tracker follows their whole hands from flawless observations."""
 
 import math
 
@@ -25,7 +25,7 @@ def evening(seed, players, manners, hands=1, **rules):
 
 def refereed(played):
     tracker = Tracker(played.timeline.venue.table, played.hands[0].rules, running_score=False)
-    hands = [hand for s in ideal.sightings(played.timeline) if (hand := tracker.see(s))]
+    hands = [hand for s in ideal.observations(played.timeline) if (hand := tracker.see(s))]
     return [report(hand) for hand in (*hands, tracker.finish())]
 
 
@@ -57,7 +57,7 @@ def test_untidy_hands_with_fouls_are_followed_exactly(seed):
     played = evening(seed, 3, Manners(Style.MESSY, foul_chance=0.03), both_hands="foul")
     timeline, truth = played.timeline, played.hands[0]
     hands = followed(
-        timeline.venue.table, truth.rules, ideal.sightings(timeline), played.ends_s[0] + 2
+        timeline.venue.table, truth.rules, ideal.observations(timeline), played.ends_s[0] + 2
     )
     tallies = compare(report(truth), report(hands.at_call), report(hands.final))
     assert tallies.counts["plays"] > 30

@@ -1,4 +1,4 @@
-"""Plays, their players and fouls, on made-up sightings."""
+"""Plays, their players and fouls, on made-up observations."""
 
 import math
 from dataclasses import replace
@@ -17,7 +17,7 @@ from scripted import (
 )
 
 from referee.game.cards import Card
-from referee.table.sightings import CardSighting
+from referee.table.observations import FoundCard
 
 
 def test_plays_are_credited_and_timed():
@@ -111,15 +111,15 @@ def test_a_gap_in_the_video_allows_hidden_cards_and_leaves_the_score_unsure():
     script = opened()
     script.play("Hare", "2S", 4)
     script.play("Owl", "3S", 6)
-    judged = script.judge([s for s in script.sightings(9) if not 3 < s.t < 5])
+    judged = script.judge([s for s in script.observations(9) if not 3 < s.t < 5])
     assert plays(judged) == [("Fox", "AS", 1), (None, "2S", 1), ("Owl", "3S", 1)]
     assert not judged.fouls
     assert not any(score.sure for score in judged.scores)
 
 
 def test_a_play_whose_hand_was_not_seen_has_no_player():
-    sightings = [replace(sighting, hands=()) for sighting in opened().sightings(5)]
-    assert plays(Script().judge(sightings)) == [(None, "AS", 1)]
+    observations = [replace(observation, arms=()) for observation in opened().observations(5)]
+    assert plays(Script().judge(observations)) == [(None, "AS", 1)]
 
 
 def test_a_borrowed_card_scores_for_its_back():
@@ -174,8 +174,10 @@ def test_a_hand_that_plays_from_under_another_arm_is_credited():
     def in_sight(hand):
         return hand.player != "Hare" or math.dist(hand.tip, MIDDLE.point) > 70
 
-    sightings = [replace(s, hands=tuple(filter(in_sight, s.hands))) for s in script.sightings(6)]
-    assert plays(script.judge(sightings))[1] == ("Hare", "2S", 1)
+    observations = [
+        replace(s, arms=tuple(filter(in_sight, s.arms))) for s in script.observations(6)
+    ]
+    assert plays(script.judge(observations))[1] == ("Hare", "2S", 1)
 
 
 def test_an_ace_taken_back_is_a_foul_if_play_goes_on():
@@ -207,19 +209,19 @@ def test_cards_that_appear_with_no_hand_seen_leave_everyone_unsure():
     script = opened()
     script.play("Hare", "2S", 4, stay=0.6)
     script.play("Owl", "3S", 4.4)
-    judged = script.judge([replace(s, hands=()) if s.t > 3 else s for s in script.sightings(8)])
+    judged = script.judge([replace(s, arms=()) if s.t > 3 else s for s in script.observations(8)])
     assert all("unexplained" in score.count.doubts[0] for score in judged.scores)
 
 
 def test_a_card_glimpsed_once_with_no_hand_is_forgotten():
     script = opened()
-    sightings = script.sightings(6)
-    look = sightings[120].looks[0]
-    ghost = CardSighting(RIGHT.corners(63, 88), False, Card.parse("AH"), True, 0.7)
-    sightings[120] = replace(
-        sightings[120], looks=(replace(look, cards=(*look.cards, ghost)), look)
+    observations = script.observations(6)
+    patch = observations[120].patches[0]
+    ghost = FoundCard(RIGHT.corners(63, 88), False, Card.parse("AH"), True, 0.7)
+    observations[120] = replace(
+        observations[120], patches=(replace(patch, cards=(*patch.cards, ghost)), patch)
     )
-    assert plays(script.judge(sightings)) == [("Fox", "AS", 1)]
+    assert plays(script.judge(observations)) == [("Fox", "AS", 1)]
 
 
 def test_a_misplay_as_the_last_card_before_the_call_is_kept():
@@ -245,7 +247,9 @@ def test_a_card_slapped_down_without_a_stop_is_credited():
     script = Script()
     script.play("Fox", "AS", 2)
     script.play("Owl", "2S", 4, stay=0)
-    hurried = [sighting for sighting in script.sightings(7) if not 3.93 < sighting.t < 4.08]
+    hurried = [
+        observation for observation in script.observations(7) if not 3.93 < observation.t < 4.08
+    ]
     judged = script.judge(hurried)
     assert plays(judged) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
     assert judged.plays[1].t == pytest.approx(4, abs=0.12)
@@ -270,11 +274,11 @@ def test_a_card_that_was_laid_but_never_seen_makes_its_player_unsure():
     script.play("Fox", "AS", 2, LEFT)
     script.play("Owl", "AH", 4, RIGHT)
 
-    def blind(look):
-        return replace(look, cards=tuple(card for card in look.cards if card.name != "AH"))
+    def blind(patch):
+        return replace(patch, cards=tuple(card for card in patch.cards if card.name != "AH"))
 
     judged = script.judge(
-        [replace(s, looks=tuple(map(blind, s.looks))) for s in script.sightings(8)]
+        [replace(s, patches=tuple(map(blind, s.patches))) for s in script.observations(8)]
     )
     doubted = [s.count.player for s in judged.scores if "never seen" in " ".join(s.count.doubts)]
     assert doubted == ["Owl"]
@@ -301,7 +305,7 @@ def test_a_deck_has_each_card_once_which_settles_an_unclear_play():
         return replace(hand, holding=0) if t > 8.1 else hand
 
     judged = script.judge(
-        replace(s, hands=tuple(blurred(s.t, h) for h in s.hands)) for s in script.sightings(10)
+        replace(s, arms=tuple(blurred(s.t, h) for h in s.arms)) for s in script.observations(10)
     )
     assert plays(judged)[-1] == ("Owl", "2S", 2)
 
@@ -319,13 +323,15 @@ def test_a_lone_misplay_that_is_gathered_with_the_rest_was_not_taken_back():
 def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
     script = opened()
 
-    def faint(look):
-        cards = [replace(c, card=Card.parse("2S"), confidence=0.65) for c in look.cards]
-        return replace(look, cards=tuple(c for c in cards if math.dist(c.middle, MIDDLE.point) < 9))
+    def faint(patch):
+        cards = [replace(c, card=Card.parse("2S"), confidence=0.65) for c in patch.cards]
+        return replace(
+            patch, cards=tuple(c for c in cards if math.dist(c.middle, MIDDLE.point) < 9)
+        )
 
     judged = script.judge(
-        replace(s, looks=tuple(map(faint, s.looks))) if 4 < s.t < 4.15 else s
-        for s in script.sightings(6)
+        replace(s, patches=tuple(map(faint, s.patches))) if 4 < s.t < 4.15 else s
+        for s in script.observations(6)
     )
     assert plays(judged) == [("Fox", "AS", 1)]
 
@@ -334,7 +340,7 @@ def test_an_ace_that_lay_for_seconds_was_played_though_no_hand_was_seen():
     script = opened()
     script.play("Owl", "AH", 4, RIGHT)
     script.take("Owl", "AH", 8, RIGHT)
-    judged = script.judge(without_hand(script.sightings(10), "Owl", lambda *_: True))
+    judged = script.judge(without_hand(script.observations(10), "Owl", lambda *_: True))
     assert plays(judged) == [("Fox", "AS", 1), (None, "AH", 2)]
 
 
@@ -345,12 +351,12 @@ def test_a_hand_that_goes_under_an_arm_is_credited_with_the_pile_that_it_was_hea
     x, y = (axis / math.hypot(*hover) for axis in hover)
     script.play("Owl", "AH", 1, MIDDLE.moved(130 * x + 70 * y, 130 * y - 70 * x))
     script.play("Hare", "2S", 4)
-    sightings = without_hand(
-        script.sightings(6),
+    observations = without_hand(
+        script.observations(6),
         "Hare",
         lambda t, tip: t > 4 or math.dist(tip, MIDDLE.point) < unseen_mm,
     )
-    judged = script.judge(sightings)
+    judged = script.judge(observations)
     assert plays(judged)[2] == ("Hare", "2S", 2)
     assert not any("who played" in doubt for score in judged.scores for doubt in score.count.doubts)
 
@@ -359,13 +365,13 @@ def test_a_half_seen_card_under_an_arm_is_a_rival_to_a_hand_that_went_away_with_
     script = opened()
     script.play("Hare", "2S", 4)
     script.offer("Owl", "2S", 4.2)
-    sightings = without_hand(
-        script.sightings(7), "Hare", lambda t, tip: t > 4 or math.dist(tip, MIDDLE.point) < 135
+    observations = without_hand(
+        script.observations(7), "Hare", lambda t, tip: t > 4 or math.dist(tip, MIDDLE.point) < 135
     )
 
     def dimmed(hand):
         return replace(hand, holding=hand.holding * {"Hare": 0.58, "Owl": 0.8}.get(hand.player, 1))
 
-    judged = script.judge(replace(s, hands=tuple(map(dimmed, s.hands))) for s in sightings)
+    judged = script.judge(replace(s, arms=tuple(map(dimmed, s.arms))) for s in observations)
     hare = judged.scores[2].count
     assert hare.center == 1 or any("who played the 2S" in doubt for doubt in hare.doubts)

@@ -36,7 +36,7 @@ def calibrate(
     from referee.night.checks import check_picture
     from referee.pipeline import calibrate as calibration
     from referee.pipeline.setup import enrol_backs
-    from referee.vision.drawing import draw_zones
+    from referee.vision.cards.drawing import draw_zones
 
     for path in filter(None, (out, draw)):
         if path.exists():

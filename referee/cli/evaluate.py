@@ -33,7 +33,7 @@ def evaluate(
         int | None, typer.Option(min=0, help="The first trial's seed, in place of a set.")
     ] = None,
     cache: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Where films and sightings are kept.")
+        Path | None, typer.Option(metavar="FOLDER", help="Where films and observations are kept.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 2,
     misses: Annotated[bool, typer.Option("--misses", help="Name each miss on stderr.")] = False,

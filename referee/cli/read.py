@@ -40,7 +40,7 @@ def read(
 
 def _read_photo(path: Path, draw: Path | None, as_json: bool) -> None:
     from referee.capture.photos import read_photo, write_photo
-    from referee.vision.drawing import draw_cards
+    from referee.vision.cards.drawing import draw_cards
     from referee.vision.photo import cards_in_photo
 
     picture = read_photo(path)

@@ -52,8 +52,8 @@ def watch(
     from referee.pipeline.evidence import save_evidence
     from referee.pipeline.watch import watch as watch_frames
     from referee.table.table_file import TableFile
-    from referee.vision.pace import slowness
-    from referee.vision.view import View
+    from referee.vision.scene.pace import slowness
+    from referee.vision.scene.view import View
 
     house = options.house_rules(rules, bonus, penalty)
     if until is not None and not until > 0:

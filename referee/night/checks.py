@@ -9,10 +9,10 @@ from referee.capture.frames import Frame
 from referee.pipeline.setup import Sample, back_warnings, dealt_seats
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points, project
 from referee.table.table_file import TableFile
-from referee.vision.backs import Back
-from referee.vision.flicker import flicker_depth
-from referee.vision.pace import LEAST_RATE
-from referee.vision.view import View
+from referee.vision.backs.designs import Back
+from referee.vision.scene.flicker import flicker_depth
+from referee.vision.scene.pace import LEAST_RATE
+from referee.vision.scene.view import View
 
 LEAST_CARD_PX = 70
 LEAST_PAPER_LEVEL = 90  # of 255, for the white of a card

@@ -11,8 +11,8 @@ from referee.game.roster import Entrant
 from referee.storage.store import Store
 from referee.table.geometry import Image, project
 from referee.table.table_file import TableFile
-from referee.vision.backs import Back, cropped, from_crop
-from referee.vision.enrolment import likeliest_card, outline_of_back, snapped
+from referee.vision.backs.designs import Back, cropped, from_crop
+from referee.vision.backs.enrolment import likeliest_card, outline_of_back, snapped
 from referee.vision.model_io import Kind
 
 KEPT_PX_PER_MM = 2

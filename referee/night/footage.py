@@ -12,9 +12,9 @@ from referee.game.hand import Hand
 from referee.storage.records import Mark
 from referee.storage.store import Store
 from referee.table.geometry import depth_inside, project
-from referee.table.sightings import Survey
+from referee.table.observations import FoundSpread
 from referee.tracking.count import OVERRUN_MM
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 BEFORE_S = 5.0  # the dealt table, from which the hand can be judged again
 AFTER_S = 4.0
@@ -67,7 +67,7 @@ def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     return footage
 
 
-def keep_photo(store: Store, number: int, frame: Frame, view: View, survey: Survey) -> None:
+def keep_photo(store: Store, number: int, frame: Frame, view: View, survey: FoundSpread) -> None:
     """The spread as it was counted, with a mark on each card, for people to check."""
     marks = []
     for card in survey.cards:

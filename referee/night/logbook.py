@@ -57,8 +57,8 @@ class Logbook:
                 self.problem = f"{error}. Free some disk space; the hand is kept in memory."
             if moment.finished:
                 self._close_hand()
-            if moment.seen.sighting.t - self._tidied_at > TIDY_EVERY_S:
-                self._tidy(moment.seen.sighting.t)
+            if moment.seen.observation.t - self._tidied_at > TIDY_EVERY_S:
+                self._tidy(moment.seen.observation.t)
 
     def _open_hand(self, moment: Moment) -> int | None:
         """The hand on the table, once it has a play or is the rest of one that was broken off."""
@@ -101,7 +101,7 @@ class Logbook:
                     self._store.hands.log(number, hand)
                     self._stored = hand
             self._logged, self.problem = moment.hand, None
-        if self.current and (survey := moment.seen.sighting.survey):
+        if self.current and (survey := moment.seen.observation.spread):
             counted = report(moment.hand).spread
             if counted and counted.total and counted.t == survey.t:
                 seen = moment.seen

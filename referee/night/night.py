@@ -31,7 +31,7 @@ from referee.storage.store import Store
 from referee.table.table_file import TableFile
 from referee.tracking.count import count_photos
 from referee.vision.observer import survey_photo
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 RESUMABLE_S = 30 * 60  # a hand broken off longer ago is not still on the table
 TICK_S = 0.5

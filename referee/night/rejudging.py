@@ -13,8 +13,8 @@ from referee.night.decks import backs_of
 from referee.pipeline.watch import watch
 from referee.storage.hands import StoredHand
 from referee.storage.store import Store
-from referee.vision.backs import Back
-from referee.vision.view import View
+from referee.vision.backs.designs import Back
+from referee.vision.scene.view import View
 
 Progress = Callable[[Iterable[Frame], float], Iterable[Frame]]
 

@@ -14,7 +14,7 @@ from referee.storage.hands import StoredHand
 from referee.storage.records import MatchRecord
 from referee.storage.store import Store
 from referee.table.table_file import TableFile
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 
 class Watching:
@@ -79,7 +79,9 @@ class Watching:
                 itertools.chain([first], frames),
                 *(view, self._backs, self.setup.rules, lambda: logbook.call, self._feed.live),
             ):
-                self.adrift = (self.adrift or moment.seen.sighting.adrift) and not moment.finished
+                self.adrift = (
+                    self.adrift or moment.seen.observation.adrift
+                ) and not moment.finished
                 logbook.note(moment)
         except Exception as error:  # the page must say so, rather than seem to hang
             logging.getLogger(__name__).exception("the pipeline stopped")

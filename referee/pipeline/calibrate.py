@@ -13,7 +13,7 @@ from referee.table.layouts import propose
 from referee.table.plane import fit_plane
 from referee.table.table_file import TableFile
 from referee.table.zones import Seat, Table
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 SAMPLE_EVERY_S = 1.5
 GIVE_UP_S = 120.0

@@ -12,13 +12,13 @@ from referee.errors import BadInputError
 from referee.game.events import Spread
 from referee.pipeline.setup import Sample
 from referee.table.geometry import Image
-from referee.table.sightings import Survey
+from referee.table.observations import FoundSpread
 from referee.table.table_file import TableFile
 from referee.tracking.count import NertzFit, count_photos, nertz_fit
-from referee.vision.backs import Back
-from referee.vision.mirror import flipped
+from referee.vision.backs.designs import Back
+from referee.vision.cards.mirror import flipped
 from referee.vision.observer import survey_photo
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 CLEARLY_MORE_BACKS = 2  # one could be a stock, or a misread
 
@@ -31,7 +31,7 @@ class _Way:
     turned: bool  # by half a turn
     view: View
 
-    def survey(self, photo: Image, backs: Sequence[Back]) -> Survey:
+    def survey(self, photo: Image, backs: Sequence[Back]) -> FoundSpread:
         photo = cv2.flip(photo, 1) if self.mirrored else photo
         photo = cv2.flip(photo, -1) if self.turned else photo
         return survey_photo(Still(0, photo), self.view, backs)
@@ -45,7 +45,7 @@ def count_spread(photos: Sequence[Path], table: TableFile, backs: Sequence[Back]
         still = Still(0, read_photo(path))
         table.to_picture(still.size)
         usual = known.get(still.size)
-        best: tuple[_Way, Survey, NertzFit] | None = None
+        best: tuple[_Way, FoundSpread, NertzFit] | None = None
         for way in _ways(still, table, usual):
             survey = way.survey(still.picture, backs)
             fit = nertz_fit(survey, way.view.table)

@@ -8,8 +8,8 @@ from referee.capture.writer import VideoWriter
 from referee.game.events import Place, Race
 from referee.game.report import Foul, Report
 from referee.table.geometry import rectangle
-from referee.vision.overhead import Grid
-from referee.vision.view import View
+from referee.vision.scene.overhead import Grid
+from referee.vision.scene.view import View
 
 BEFORE_S = 1.0
 AFTER_S = 2.0

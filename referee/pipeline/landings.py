@@ -10,7 +10,7 @@ import numpy as np
 from referee.capture.frames import Frame
 from referee.table.geometry import Image, sides
 from referee.tracking.landings import Landing, LandingWatch
-from referee.vision.any_photo import find_at_size, find_cards
+from referee.vision.cards.any_photo import find_at_size, find_cards
 
 LOOK_EVERY_S = 0.14
 SEARCH_EVERY_S = 0.5  # while the size of a card is unknown, a look costs far more

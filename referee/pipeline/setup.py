@@ -9,12 +9,12 @@ from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.table.geometry import Points, depth_inside, project
 from referee.table.table_file import TableFile
-from referee.vision.any_photo import find_cards
-from referee.vision.backs import Back, alike
-from referee.vision.enrolment import enrol
-from referee.vision.mirror import flipped, is_mirrored
-from referee.vision.placements import is_seamless
-from referee.vision.view import View
+from referee.vision.backs.designs import Back, alike
+from referee.vision.backs.enrolment import enrol
+from referee.vision.backs.placements import is_seamless
+from referee.vision.cards.any_photo import find_cards
+from referee.vision.cards.mirror import flipped, is_mirrored
+from referee.vision.scene.view import View
 
 ENOUGH_CARDS = 8  # two layouts
 SAMPLE_EVERY_S = 2.0

@@ -1,4 +1,4 @@
-"""The one loop, for files and live cameras alike: frames to sightings, sightings to hands."""
+"""The one loop, for files and live cameras alike: frames to observations, observations to hands."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,21 +9,21 @@ from referee.game.hand import Hand
 from referee.game.rules import HouseRules
 from referee.stopwatch import timed
 from referee.tracking.tracker import Tracker
-from referee.vision.backs import Back
-from referee.vision.observer import Observer, Seen
-from referee.vision.view import View
+from referee.vision.backs.designs import Back
+from referee.vision.observer import ObservedFrame, Observer
+from referee.vision.scene.view import View
 
 
 @dataclass(frozen=True)
 class Moment:
-    seen: Seen
+    seen: ObservedFrame
     hand: Hand
     finished: bool  # the last word on this hand
 
 
 def observe(
     frames: Iterable[Frame], view: View, backs: Sequence[Back], live: bool = False
-) -> Iterator[Seen]:
+) -> Iterator[ObservedFrame]:
     return Observer(view, backs, live).observe(view.righted(frames))
 
 
@@ -35,7 +35,7 @@ def watch(
     heard: Callable[[], Call | None] = lambda: None,
     live: bool = False,
 ) -> Iterator[Moment]:
-    """A moment for every sighting, and one more for each hand as it is finished.
+    """A moment for every observation, and one more for each hand as it is finished.
 
     `heard` is asked at every frame for the call, if one has been signalled.
     """
@@ -43,7 +43,7 @@ def watch(
     for seen in observe(frames, view, backs, live):
         tracker.hear(heard())
         with timed("tracking"):
-            finished = tracker.see(seen.sighting)
+            finished = tracker.see(seen.observation)
         if finished:
             yield Moment(seen, finished, finished=True)
         yield Moment(seen, tracker.hand, finished=False)

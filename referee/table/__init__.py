@@ -1,1 +1,1 @@
-"""The table's plane and zones, the files that describe it, and the sighting types."""
+"""The table's plane and zones, the files that describe it, and the observation types."""

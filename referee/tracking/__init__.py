@@ -1,1 +1,1 @@
-"""Sightings as events: piles, plays, races, the call and the count. No pixels."""
+"""Observations as events: piles, plays, races, the call and the count. No pixels."""

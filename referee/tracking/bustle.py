@@ -4,7 +4,7 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from referee.table.sightings import HandSighting
+from referee.table.observations import FoundArm
 
 MOVED_MM = 25.0  # from wherever a hand was seen...
 EARLIER_S = (0.12, 0.4)  # ...between these times ago, so that a flicker is no movement
@@ -14,11 +14,11 @@ STILL_S = 0.9  # a player in play seldom rests for longer
 
 class Bustle:
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, Sequence[HandSighting]]] = deque()
+        self._recent: deque[tuple[float, Sequence[FoundArm]]] = deque()
         self._moving_since: dict[str, float] = {}
         self._spells: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
-    def see(self, t: float, hands: Sequence[HandSighting]) -> None:
+    def see(self, t: float, hands: Sequence[FoundArm]) -> None:
         while self._recent and self._recent[0][0] < t - EARLIER_S[1]:
             self._recent.popleft()
         earlier = [h.tip for when, seen in self._recent if when <= t - EARLIER_S[0] for h in seen]

@@ -8,7 +8,7 @@ import numpy as np
 
 from referee.game.events import Spread, Tally
 from referee.table.geometry import Point, depth_inside
-from referee.table.sightings import SpreadCard, Survey
+from referee.table.observations import FoundSpread, SpreadCard
 from referee.table.zones import Seat, Table
 
 NEXT_IN_ROW_MM = 72  # the furthest apart that two overlapping cards' showing parts lie
@@ -29,7 +29,7 @@ class NertzFit:
         return self.foreign + self.extra_faces
 
 
-def nertz_fit(survey: Survey, table: Table) -> NertzFit:
+def nertz_fit(survey: FoundSpread, table: Table) -> NertzFit:
     others = [card for card in survey.cards if not table.in_center(card.middle)]
     piles = [(seat, _nertz_pile(others, seat)) for seat in table.seats]
     return NertzFit(
@@ -39,7 +39,7 @@ def nertz_fit(survey: Survey, table: Table) -> NertzFit:
     )
 
 
-def count_survey(t: float, survey: Survey, table: Table) -> Spread:
+def count_survey(t: float, survey: FoundSpread, table: Table) -> Spread:
     center = [card for card in survey.cards if table.in_center(card.middle)]
     others = [card for card in survey.cards if card not in center]
     shared = _center_doubt(center, survey, table)
@@ -63,7 +63,7 @@ def count_survey(t: float, survey: Survey, table: Table) -> Spread:
     return Spread(t, tuple(tallies), unknown)
 
 
-def count_photos(surveys: Sequence[tuple[Survey, Table]]) -> Spread:
+def count_photos(surveys: Sequence[tuple[FoundSpread, Table]]) -> Spread:
     """Each photo shows other center cards; a Nertz pile may be in any or all of them."""
     parts = [count_survey(0, survey, table) for survey, table in surveys]
     layouts = [[c for c in survey.cards if table.in_center(c.middle)] for survey, table in surveys]
@@ -104,7 +104,7 @@ def _same_layout(one: list[SpreadCard], other: list[SpreadCard]) -> bool:
     return repeats > 0.8 * max(len(one), len(other))
 
 
-def _center_doubt(center: list[SpreadCard], survey: Survey, table: Table) -> str | None:
+def _center_doubt(center: list[SpreadCard], survey: FoundSpread, table: Table) -> str | None:
     """A doubt that touches everyone, since the cards in question could be anyone's."""
     for point in survey.unexplained:
         if table.in_center(point):
@@ -129,13 +129,13 @@ def _nertz_pile(cards: list[SpreadCard], seat: Seat) -> list[SpreadCard]:
     return pile
 
 
-def _foreign(pile: list[SpreadCard], survey: Survey, seat: Seat) -> int:
+def _foreign(pile: list[SpreadCard], survey: FoundSpread, seat: Seat) -> int:
     """Backs that are clearly another player's."""
     mixable = {seat.name, None, *(d for pair in survey.alike if seat.name in pair for d in pair)}
     return sum(c.deck not in mixable and not c.doubtful and c.rival != seat.name for c in pile)
 
 
-def _nertz_doubt(pile: list[SpreadCard], survey: Survey, seat: Seat) -> str | None:
+def _nertz_doubt(pile: list[SpreadCard], survey: FoundSpread, seat: Seat) -> str | None:
     if any(depth_inside(seat.nertz, point) >= 0 for point in survey.unexplained):
         return "a hand hides the Nertz pile"
     if 2 * _foreign(pile, survey, seat) > sum(card.face_down for card in pile):

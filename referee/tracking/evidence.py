@@ -1,11 +1,11 @@
-"""Everything gathered from the sightings of one hand, before any of it is explained."""
+"""Everything gathered from the observations of one hand, before any of it is explained."""
 
 import math
 
 from referee.game.events import Call, Doubt, Spread, clock
 from referee.game.rules import HouseRules
 from referee.table.geometry import depth_inside
-from referee.table.sightings import Sighting
+from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.bustle import Bustle
 from referee.tracking.center import center_story
@@ -35,16 +35,16 @@ class Evidence:
         self._errands = Errands(table)
         self._visits: list[Visit] = []
 
-    def add(self, sighting: Sighting) -> bool:
+    def add(self, observation: Observation) -> bool:
         """Returns whether any card is news."""
-        t = sighting.t
+        t = observation.t
         if FRAME_GAP_S < t - self.now < math.inf:
             self.gaps.append((self.now, t))
         self.now = t
-        if sighting.adrift:
+        if observation.adrift:
             self.adrift_since = min(self.adrift_since, t)
-        self.bustle.see(t, sighting.hands)
-        for visit in self._hands.follow(t, sighting.hands):
+        self.bustle.see(t, observation.arms)
+        for visit in self._hands.follow(t, observation.arms):
             if (passed := self._errands.visited(visit)) and passed in self._visits:
                 self._visits.remove(passed)
             if depth_inside(self.table.center, visit.place) > -REACH_MM:
@@ -53,10 +53,10 @@ class Evidence:
             for watch in self.nertz:
                 watch.visited(visit)
         watches: list[CenterWatch | NertzWatch] = [self.center, *self.nertz]
-        news = [watch.see(t, look) for look in sighting.looks for watch in watches]
-        if sighting.survey:
-            self.spreads.append(count_survey(sighting.survey.t, sighting.survey, self.table))
-        return any(news) or sighting.survey is not None
+        news = [watch.see(t, patch) for patch in observation.patches for watch in watches]
+        if observation.spread:
+            self.spreads.append(count_survey(observation.spread.t, observation.spread, self.table))
+        return any(news) or observation.spread is not None
 
     def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
         near = approaches(piles, self._visits, self.table, self.rules)

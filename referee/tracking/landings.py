@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from referee.table.geometry import Point, sides
-from referee.table.sightings import CardSighting
+from referee.table.observations import FoundCard
 
 REST_S = 0.25
 STILL_SHARE = 0.06  # of a card's length, between two looks
@@ -38,7 +38,7 @@ class LandingWatch:
         """Whether some card has been seen, but not yet for long enough."""
         return bool(self._candidates)
 
-    def see(self, t: float, cards: Sequence[CardSighting]) -> None:
+    def see(self, t: float, cards: Sequence[FoundCard]) -> None:
         """`cards` is everything in one picture, in pixels."""
         clear = [
             (c.name, c)
@@ -60,7 +60,7 @@ class LandingWatch:
                 self.landings.append(Landing(resting.since, name, card.confidence))
         self._candidates = candidates
 
-    def _moved(self, name: str, cards: Sequence[CardSighting], length: float) -> _Resting | None:
+    def _moved(self, name: str, cards: Sequence[FoundCard], length: float) -> _Resting | None:
         """The same card landed before, if it has left its old place and is not just covered."""
         for old in self._landed:
             near = [c for c in cards if math.dist(c.middle, old.middle) < SAME_SPOT_SHARE * length]

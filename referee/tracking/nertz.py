@@ -9,7 +9,7 @@ from referee.game.cards import Card
 from referee.game.events import NertzCount, clock
 from referee.game.rules import HouseRules
 from referee.table.geometry import Point, depth_inside
-from referee.table.sightings import CardSighting, Look
+from referee.table.observations import FoundCard, Patch
 from referee.table.zones import Seat
 from referee.tracking.piles import ON_PILE_MM, Pile, Reading, Top, top_of
 from referee.tracking.visits import GLIMPSE, LIKELY, Visit
@@ -34,10 +34,10 @@ class NertzWatch:
         self._spots: list[Pile] = []
         self._visits: list[Visit] = []
 
-    def see(self, t: float, look: Look) -> bool:
+    def see(self, t: float, patch: Patch) -> bool:
         cards = [
             c
-            for c in look.cards
+            for c in patch.cards
             if depth_inside(self.seat.nertz, c.middle) > -STRAY_MM - ON_PILE_MM
         ]
         news, seen = False, []
@@ -57,13 +57,13 @@ class NertzWatch:
             if (
                 bare
                 and spot not in seen
-                and depth_inside(look.region, spot.place) > 15
-                and look.sees(spot.place)
+                and depth_inside(patch.region, spot.place) > 15
+                and patch.sees(spot.place)
             ):
                 news |= spot.note(t, Top.GONE, spot.place, 1.0)
         return news
 
-    def _trace(self, card: CardSighting) -> None:
+    def _trace(self, card: FoundCard) -> None:
         """A card that goes only as far as the next pile is hardly seen in the hand."""
         tops = [r for spot in self._spots for r in spot.readings[-2:] if r.top == card.card]
         for top, visit in itertools.product(tops, self._visits):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from referee.game.cards import ACE, Card
 from referee.table.geometry import Point, depth_inside
-from referee.table.sightings import CardSighting, Look
+from referee.table.observations import FoundCard, Patch
 from referee.table.zones import Table
 from referee.tracking.visits import Visit
 
@@ -40,7 +40,7 @@ class Reading:
     confidence: float
 
 
-def top_of(card: CardSighting) -> Card | Top:
+def top_of(card: FoundCard) -> Card | Top:
     return Top.BACK if card.face_down else card.card or Top.UNREADABLE
 
 
@@ -111,17 +111,17 @@ class CenterWatch:
         self._table = table
         self.piles: list[Pile] = []
         self.swept = False
-        self._opening: list[tuple[float, Look]] = []
+        self._opening: list[tuple[float, Patch]] = []
         self._visits: list[Visit] = []
 
     def visited(self, visit: Visit) -> None:
         self._visits = [v for v in self._visits if v.left > visit.arrived - COVERED_S] + [visit]
 
-    def see(self, t: float, look: Look) -> bool:
+    def see(self, t: float, patch: Patch) -> bool:
         """Returns whether anything is news."""
         if opening := not self._opening or t < self._opening[0][0] + OPENING_S:
-            self._opening.append((t, look))
-        cards = [card for card in look.cards if self._table.in_center(card.middle)]
+            self._opening.append((t, patch))
+        cards = [card for card in patch.cards if self._table.in_center(card.middle)]
         tops = [card for card in cards if card.top]
         piles = self._in_play(t)
         pairs = sorted(
@@ -138,7 +138,7 @@ class CenterWatch:
         for pile in self.piles:
             bare = all(math.dist(card.middle, pile.place) > ON_PILE_MM for card in cards)
             ousted = any(math.dist(tops[j].middle, pile.place) < ON_PILE_MM / 2 for j in owners)
-            in_view = depth_inside(look.region, pile.place) > 15 and look.sees(pile.place)
+            in_view = depth_inside(patch.region, pile.place) > 15 and patch.sees(pile.place)
             unseen = pile.readings[-1].last_seen < t and pile not in owners.values()
             if (bare or ousted) and in_view and unseen:
                 news |= pile.note(t, Top.GONE, pile.place, 1.0)
@@ -215,7 +215,7 @@ class CenterWatch:
         return there[-1].origin if there and there[-1].leaves else None
 
 
-def _cost(pile: Pile, card: CardSighting) -> float:
+def _cost(pile: Pile, card: FoundCard) -> float:
     distance = math.dist(pile.place, card.middle)
     if distance > TOSSED_MM:
         return math.inf

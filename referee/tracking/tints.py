@@ -5,7 +5,7 @@ import statistics
 from collections import deque
 from collections.abc import Iterable
 
-from referee.table.sightings import HandSighting, Tint
+from referee.table.observations import FoundArm, Tint
 
 OTHER_TINT = 0.25  # a hand's color drifts by far less as it crosses the table
 REMEMBERED = 16  # stops of each seat: enough for both hands, a partner's, and uneven light
@@ -14,7 +14,7 @@ ALIKE = 0.5
 STRANGEST = 1.0
 
 
-def usual_tint(hands: Iterable[HandSighting]) -> Tint | None:
+def usual_tint(hands: Iterable[FoundArm]) -> Tint | None:
     if not (tints := [hand.tint for hand in hands if hand.tint]):
         return None
     blue, green, red = map(statistics.median, zip(*tints, strict=True))

@@ -1,11 +1,11 @@
-"""Sightings in, hands out. A hand is judged afresh from its evidence whenever that grows."""
+"""Observations in, hands out. A hand is judged afresh from its evidence whenever that grows."""
 
 import math
 
 from referee.game.events import Call
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
-from referee.table.sightings import Sighting
+from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.evidence import Evidence
 from referee.tracking.judge import judge
@@ -26,14 +26,14 @@ class Tracker:
         """A call that was signalled, whether past or to come. Without one, it is inferred."""
         self._evidence.heard = call
 
-    def see(self, sighting: Sighting) -> Hand | None:
+    def see(self, observation: Observation) -> Hand | None:
         """Returns the previous hand at the moment that a new one begins."""
-        news = self._evidence.add(sighting)
-        if not news and sighting.t - self._judged_at < REJUDGE_S:
+        news = self._evidence.add(observation)
+        if not news and observation.t - self._judged_at < REJUDGE_S:
             return None
         center = self._evidence.center
         if not (self._running_score or self._evidence.heard or may_be_swept(center.piles)):
-            self._judged_at, center.swept = sighting.t, False
+            self._judged_at, center.swept = observation.t, False
             return None
         swept = self._judge(final=False)
         if swept is None or not news or not (piles := self._next_hands_piles(swept)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from referee.table.geometry import Point
-from referee.table.sightings import HandSighting, Tint
+from referee.table.observations import FoundArm, Tint
 from referee.tracking.tints import unlike, usual_tint
 
 FASTEST_MM_S = 3500.0
@@ -24,7 +24,7 @@ SAME_HAND, OTHER_HAND = 0.6, 1.2
 @dataclass(frozen=True)
 class Sample:
     t: float
-    hand: HandSighting
+    hand: FoundArm
 
 
 class Trail:
@@ -38,14 +38,14 @@ class Trail:
         self.samples = [s for s in self.samples if s.t > sample.t - KEPT_S] + [sample]
         self.tint = usual_tint(s.hand for s in self.samples[-TINT_SAMPLES:])
 
-    def disowns(self, hand: HandSighting, others: Iterable["Trail"]) -> bool:
+    def disowns(self, hand: FoundArm, others: Iterable["Trail"]) -> bool:
         """The hand has another trail's color. A color of its own may only be a shadow."""
         return unlike(self.tint, hand.tint) > OTHER_HAND and any(
             len(other.samples) >= YOUNG and other.tint and unlike(other.tint, hand.tint) < SAME_HAND
             for other in others
         )
 
-    def cost(self, t: float, hand: HandSighting, lost_at: Point | None) -> float:
+    def cost(self, t: float, hand: FoundArm, lost_at: Point | None) -> float:
         """Under 1 if `hand` could come next. `lost_at` is where it went under another arm."""
         last = self.samples[-1]
         gap, stranger = t - last.t, last.hand.player != hand.player

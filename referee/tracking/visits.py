@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from referee.table.geometry import Point
-from referee.table.sightings import HandSighting
+from referee.table.observations import FoundArm
 from referee.tracking.arrivals import arrival
 from referee.tracking.tints import SeatTints, usual_tint
 from referee.tracking.trails import HIDDEN_AFTER_S, Sample, Trail
@@ -98,7 +98,7 @@ class _Track:
     def samples(self) -> list[Sample]:
         return self.trail.samples
 
-    def cost(self, t: float, hand: HandSighting) -> float:
+    def cost(self, t: float, hand: FoundArm) -> float:
         return self.trail.cost(
             t, hand, self.visit.place if self.visit and self.visit.hidden else None
         )
@@ -249,7 +249,7 @@ class HandTracker:
         self._started = 0
         self._tints = SeatTints()
 
-    def follow(self, t: float, hands: Sequence[HandSighting]) -> list[Visit]:
+    def follow(self, t: float, hands: Sequence[FoundArm]) -> list[Visit]:
         """Returns the visits that begin in this frame."""
         self._tracks = [track for track in self._tracks if t - track.samples[-1].t < LOST_AFTER_S]
         pairs = sorted(

@@ -1,4 +1,4 @@
-"""A frame as sightings: cards, backs and arms."""
+"""A frame as observations: cards, backs and arms."""
 
 import ctypes
 import os

@@ -10,15 +10,15 @@ import numpy as np
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image, Points, project, rectangle
-from referee.table.sightings import HandSighting
-from referee.vision.arms import Arms, find_arms
-from referee.vision.bumps import Footing, Landmarks
-from referee.vision.changes import MOTION_LEVELS, Background, differs, grown
-from referee.vision.flicker import Evened, Flicker, evened
+from referee.table.observations import FoundArm
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
-from referee.vision.overhead import Grid
-from referee.vision.pace import Pace
-from referee.vision.view import View
+from referee.vision.people.arms import Arms, find_arms
+from referee.vision.scene.bumps import Footing, Landmarks
+from referee.vision.scene.changes import MOTION_LEVELS, Background, differs, grown
+from referee.vision.scene.flicker import Evened, Flicker, evened
+from referee.vision.scene.overhead import Grid
+from referee.vision.scene.pace import Pace
+from referee.vision.scene.view import View
 
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
 ZONE_MARGIN_MM = 45
@@ -33,13 +33,13 @@ REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 
 
 
 @dataclass(frozen=True, eq=False)
-class Glance:
-    """One frame at a glance. The masks lie on `grid`."""
+class Activity:
+    """What stirs in one frame, and what has changed. The masks lie on `grid`."""
 
     frame: Frame
     view: View
     grid: Grid
-    hands: tuple[HandSighting, ...]
+    hands: tuple[FoundArm, ...]
     busy: Image  # under an arm, or moving
     near: Image  # close enough to that for a card to be partly hidden
     regions: tuple[Points, ...]  # worth a look
@@ -66,7 +66,7 @@ class Lookout:
         self._landmarks, self._flicker, self._pace = Landmarks(), Flicker(), Pace()
         self._arms: tuple[float, Image, Arms] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
-        self._hands: tuple[HandSighting, ...] = ()
+        self._hands: tuple[FoundArm, ...] = ()
         self._looked_at = -math.inf
         self._aim(view)
 
@@ -92,7 +92,7 @@ class Lookout:
         rooted = np.isin(parts, parts[arms > self._watched]) & bool(hands)
         return np.asarray(arms & rooted)
 
-    def glance(self, frame: Frame) -> Glance | None:
+    def activity_in(self, frame: Frame) -> Activity | None:
         """None while the camera is shaking, and for a frame that only repeats the last."""
         with timed("shrinking"):
             shrunk = frame.shrunk(self._shrunk)
@@ -122,7 +122,7 @@ class Lookout:
             self._mark(changed, before)
             self._pace.see(frame.t, background.moving)
             stirring = noticeable(background.moving & self._zones)
-            return Glance(
+            return Activity(
                 *(frame, self.view, self.grid, self._hands, background.busy, background.near),
                 regions=self._due_regions(background, frame.t),
                 changed=bool(np.count_nonzero(changed & self._zones) > 4),
@@ -155,10 +155,10 @@ class Lookout:
         self._arms = t, small, arms
         return arms
 
-    def _living(self, hands: Sequence[HandSighting], busy: Image) -> tuple[HandSighting, ...]:
+    def _living(self, hands: Sequence[FoundArm], busy: Image) -> tuple[FoundArm, ...]:
         """A card can look like a hand, but that hand never moves, and has no arm."""
 
-        def on_an_arm(hand: HandSighting) -> bool:
+        def on_an_arm(hand: FoundArm) -> bool:
             spots = hand.tip - np.outer(TO_WRIST_MM, hand.heading)
             cells = project(self.grid.from_table, spots).clip(0, np.subtract(self.grid.size, 1))
             columns, rows = cells.astype(int).T
@@ -166,7 +166,7 @@ class Lookout:
 
         return tuple(filter(on_an_arm, hands))
 
-    def _mark(self, changed: Image, before: Sequence[HandSighting]) -> None:
+    def _mark(self, changed: Image, before: Sequence[FoundArm]) -> None:
         """A card laid squarely on its like changes few pixels, so a hand's pause counts too."""
         marks = changed.copy()
         for hand in self._hands:

@@ -1,4 +1,4 @@
-"""Frames of one table as sightings. The card models run beside the frame loop, where it says."""
+"""Frames of one table as observations. The card models run beside the frame loop, where it says."""
 
 import math
 from collections import deque
@@ -11,13 +11,14 @@ import numpy as np
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image
-from referee.table.sightings import Look, Sighting, Survey
-from referee.vision.backs import Back
-from referee.vision.finder import LEAST_SCORE, Box
-from referee.vision.lookout import Glance, Lookout, noticeable
+from referee.table.observations import FoundSpread, Observation, Patch
+from referee.vision.backs.designs import Back
+from referee.vision.backs.spread import survey
+from referee.vision.cards.finder import LEAST_SCORE, Box
+from referee.vision.cards.on_table import boxes_in, cards_of
+from referee.vision.lookout import Activity, Lookout, noticeable
 from referee.vision.model_io import Shape
-from referee.vision.spread import survey
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
 MOST_BUSY = 0.3  # of a card, for it to be read
@@ -32,21 +33,21 @@ LIVE_LAG_FRAMES = 10  # at most; a live result is taken up as soon as it is read
 
 
 @dataclass(frozen=True, eq=False)
-class Seen:
+class ObservedFrame:
     frame: Frame  # for a survey, the frame that was surveyed
     view: View
-    sighting: Sighting
+    observation: Observation
     rate: float | None  # new pictures a second
 
 
 @dataclass(frozen=True, eq=False)
-class _Looks:
-    looks: tuple[Look, ...]
+class _Patches:
+    patches: tuple[Patch, ...]
     unread: Image  # cards that were found, but too near a hand
     strips: bool  # some backs overlap, as in a spread
 
 
-def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> Survey:
+def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> FoundSpread:
     lookout = Lookout(view)
     return survey(photo.picture, view, backs, lookout.grid.outlines(lookout.arms_in_photo(photo)))
 
@@ -55,18 +56,18 @@ class Observer:
     def __init__(self, view: View, backs: Sequence[Back], live: bool = False) -> None:
         self._lookout, self._backs, self._live = Lookout(view), backs, live
         self._looker, self._surveyor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._glances: deque[tuple[Glance, Future[_Looks] | None]] = deque()
-        self._surveys: deque[tuple[Glance, Future[Survey]]] = deque()
-        self._latest: Glance | None = None
+        self._pending: deque[tuple[Activity, Future[_Patches] | None]] = deque()
+        self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
+        self._latest: Activity | None = None
         self._disturbed_at = self._stirred_at = -math.inf
         self._strips_seen = self._survey_due = self._surveyed_around_arm = False
 
-    def observe(self, frames: Iterable[Frame]) -> Iterator[Seen]:
+    def observe(self, frames: Iterable[Frame]) -> Iterator[ObservedFrame]:
         try:
             for frame in frames:
-                if glance := self._lookout.glance(frame):
-                    looks = self._looker.submit(_look, glance) if glance.regions else None
-                    self._glances.append((glance, looks))
+                if activity := self._lookout.activity_in(frame):
+                    patches = self._looker.submit(_look, activity) if activity.regions else None
+                    self._pending.append((activity, patches))
                 yield from self._ready(everything=False)
             yield from self._ready(everything=True)
             # At the end of a video a spread need not have lain still for long.
@@ -77,54 +78,58 @@ class Observer:
             for pool in (self._looker, self._surveyor):
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _ready(self, everything: bool) -> Iterator[Seen]:
+    def _ready(self, everything: bool) -> Iterator[ObservedFrame]:
         lag = 0 if everything else LIVE_LAG_FRAMES if self._live else LOOK_LAG_FRAMES
-        while self._glances:
-            glance, looks = self._glances[0]
-            if len(self._glances) <= lag and not (self._live and (not looks or looks.done())):
+        while self._pending:
+            activity, patches = self._pending[0]
+            if len(self._pending) <= lag and not (self._live and (not patches or patches.done())):
                 break
-            self._glances.popleft()
-            yield self._sighted(glance, looks.result() if looks else None)
+            self._pending.popleft()
+            yield self._observed(activity, patches.result() if patches else None)
         while self._surveys and self._latest:
-            (glance, found), now = self._surveys[0], self._latest.frame.t
-            ready = found.done() if self._live else now - glance.frame.t > SURVEY_LAG_S
+            (activity, found), now = self._surveys[0], self._latest.frame.t
+            ready = found.done() if self._live else now - activity.frame.t > SURVEY_LAG_S
             if not (ready or everything):
                 break
             self._surveys.popleft()
             if not found.cancelled():
                 backs = sum(card.face_down for card in found.result().cards)
-                self._strips_seen = backs > len(glance.view.table.seats) or self._survey_due
-                sighting = Sighting(now, survey=found.result())
-                yield Seen(glance.frame, glance.view, sighting, self._latest.rate)
+                self._strips_seen = backs > len(activity.view.table.seats) or self._survey_due
+                observation = Observation(now, spread=found.result())
+                yield ObservedFrame(activity.frame, activity.view, observation, self._latest.rate)
 
-    def _sighted(self, glance: Glance, looked: _Looks | None) -> Seen:
-        t, self._latest = glance.frame.t, glance
+    def _observed(self, activity: Activity, looked: _Patches | None) -> ObservedFrame:
+        t, self._latest = activity.frame.t, activity
         if looked:
             self._lookout.look_again(looked.unread)
             self._strips_seen |= looked.strips
-        self._survey_due |= glance.changed or (self._surveyed_around_arm and glance.stirring)
-        if glance.disturbed:
+        self._survey_due |= activity.changed or (self._surveyed_around_arm and activity.stirring)
+        if activity.disturbed:
             self._disturbed_at = t
-        if glance.stirring:
+        if activity.stirring:
             self._stirred_at = t
         if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
-            self._begin_survey(glance)
-        sighting = Sighting(t, glance.hands, looked.looks if looked else (), adrift=glance.adrift)
-        return Seen(glance.frame, glance.view, sighting, glance.rate)
+            self._begin_survey(activity)
+        observation = Observation(
+            t, activity.hands, looked.patches if looked else (), adrift=activity.adrift
+        )
+        return ObservedFrame(activity.frame, activity.view, observation, activity.rate)
 
-    def _begin_survey(self, glance: Glance) -> None:
+    def _begin_survey(self, activity: Activity) -> None:
         if not (self._strips_seen and self._survey_due and self._backs):
             return
-        self._survey_due, self._surveyed_around_arm = False, glance.disturbed
+        self._survey_due, self._surveyed_around_arm = False, activity.disturbed
         for _, outdated in self._surveys if self._live else ():
             outdated.cancel()
-        self._surveys.append((glance, self._surveyor.submit(_survey, glance, self._backs)))
+        self._surveys.append((activity, self._surveyor.submit(_survey, activity, self._backs)))
 
 
-def _survey(glance: Glance, backs: Sequence[Back]) -> Survey:
+def _survey(activity: Activity, backs: Sequence[Back]) -> FoundSpread:
     with timed("spreads"):
-        found = survey(glance.frame.picture, glance.view, backs, glance.grid.outlines(glance.busy))
-    return replace(found, t=glance.frame.t)
+        found = survey(
+            activity.frame.picture, activity.view, backs, activity.grid.outlines(activity.busy)
+        )
+    return replace(found, t=activity.frame.t)
 
 
 def _worth_reading(boxes: list[Box]) -> list[Box]:
@@ -139,22 +144,22 @@ def _worth_reading(boxes: list[Box]) -> list[Box]:
 
 
 @timed("cards")
-def _look(glance: Glance) -> _Looks:
-    picture, view, grid = glance.frame.picture, glance.view, glance.grid
-    looks, unread, strips = [], np.zeros_like(glance.busy), False
-    arms = grid.outlines(glance.near)
-    for region in glance.regions:
+def _look(activity: Activity) -> _Patches:
+    picture, view, grid = activity.frame.picture, activity.view, activity.grid
+    patches, unread, strips = [], np.zeros_like(activity.busy), False
+    arms = grid.outlines(activity.near)
+    for region in activity.regions:
         boxes, hidden = [], list(arms)
-        for box in _worth_reading(view.boxes(picture, region, least_score=FAINT_SCORE)):
+        for box in _worth_reading(boxes_in(view, picture, region, least_score=FAINT_SCORE)):
             under, middle = grid.mask(box.corners), box.corners.mean(0)
-            touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in glance.hands)
-            busy = np.count_nonzero(glance.busy & under) > MOST_BUSY * np.count_nonzero(under)
+            touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in activity.hands)
+            busy = np.count_nonzero(activity.busy & under) > MOST_BUSY * np.count_nonzero(under)
             if not (touched or busy):
                 boxes.append(box)
             elif box.score >= LEAST_SCORE:
                 # With no arm near, the hand was a phantom, and is gone by the next look.
-                unread |= under & glance.near if noticeable(under & glance.near) else under
+                unread |= under & activity.near if noticeable(under & activity.near) else under
                 hidden.append(box.corners)
         strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
-        looks.append(Look(region, tuple(view.cards(picture, boxes)), tuple(hidden)))
-    return _Looks(tuple(looks), unread, strips)
+        patches.append(Patch(region, tuple(cards_of(view, picture, boxes)), tuple(hidden)))
+    return _Patches(tuple(patches), unread, strips)

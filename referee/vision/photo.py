@@ -15,15 +15,16 @@ from referee.table.geometry import (
     shared_area,
     sides,
 )
+from referee.table.observations import FoundCard
 from referee.table.plane import fit_plane
-from referee.table.sightings import CardSighting
-from referee.vision.any_photo import find_cards
-from referee.vision.backs import Back, alike, cut_back, softened
-from referee.vision.enrolment import snapped
-from referee.vision.finder import Box
-from referee.vision.mirror import flipped, is_mirrored
-from referee.vision.overhead import Grid, Overhead
-from referee.vision.peeling import is_explained, is_sure_face, peel
+from referee.vision.backs.designs import Back, alike, cut_back, softened
+from referee.vision.backs.enrolment import snapped
+from referee.vision.backs.peeling import is_explained, is_sure_face, peel
+from referee.vision.cards.any_photo import find_cards
+from referee.vision.cards.finder import Box
+from referee.vision.cards.mirror import flipped, is_mirrored
+from referee.vision.cards.on_table import agreed_boxes, cards_of
+from referee.vision.scene.overhead import Grid, Overhead
 
 ROW_MARGIN_MM = 110  # the finder may have missed this much of a row
 MOST_DECKS = 8
@@ -31,7 +32,7 @@ USUAL_CONFIDENCE = 0.97
 WIDEST_MM = 4000
 
 
-def cards_in_photo(picture: Image) -> list[CardSighting]:
+def cards_in_photo(picture: Image) -> list[FoundCard]:
     """Corners are in the picture's pixels."""
     cards = find_cards(picture)
     # Only a mirrored picture has many faces that read worse than a deck usually does.
@@ -46,7 +47,7 @@ def cards_in_photo(picture: Image) -> list[CardSighting]:
     ]
 
 
-def _completed(picture: Image, cards: list[CardSighting]) -> list[CardSighting]:
+def _completed(picture: Image, cards: list[FoundCard]) -> list[FoundCard]:
     whole = [card.corners for card in cards if card.top and card.confidence > 0.7]
     if not whole or all(card.top for card in cards if card.face_down):
         return cards
@@ -59,19 +60,19 @@ def _completed(picture: Image, cards: list[CardSighting]) -> list[CardSighting]:
 
 
 def _with_backs(
-    picture: Image, overhead: Overhead, outlines: Image, faces: Sequence[CardSighting]
-) -> list[CardSighting]:
+    picture: Image, overhead: Overhead, outlines: Image, faces: Sequence[FoundCard]
+) -> list[FoundCard]:
     """Any back that shows whole is enrolled, and the rows are explained by those."""
     grid = Grid.around(outlines, ROW_MARGIN_MM, 1.0)
-    boxes = overhead.agreed_boxes(
-        picture, project(grid.to_table, rectangle(40, 40, *np.subtract(grid.size, 40)))
+    boxes = agreed_boxes(
+        overhead, picture, project(grid.to_table, rectangle(40, 40, *np.subtract(grid.size, 40)))
     )
-    found = [card for card in overhead.cards(picture, boxes) if card.face_down]
+    found = [card for card in cards_of(overhead, picture, boxes) if card.face_down]
     backs = _enrolled(picture, overhead, found, boxes)
     to_picture = overhead.to_picture
     if not backs:
         return list(faces) + [
-            CardSighting(project(to_picture, c.corners), True, None, c.top, c.confidence)
+            FoundCard(project(to_picture, c.corners), True, None, c.top, c.confidence)
             for c in found
         ]
     to_flat = grid.from_table @ overhead.to_table
@@ -83,7 +84,7 @@ def _with_backs(
     )
     kept = [face for face in faces if not is_explained(project(to_flat, face.middle), peeled)]
     return kept + [
-        CardSighting(
+        FoundCard(
             project(to_picture @ grid.to_table, card.corners),
             face_down=True,
             card=None,
@@ -97,7 +98,7 @@ def _with_backs(
 
 
 def _enrolled(
-    picture: Image, overhead: Overhead, found: Sequence[CardSighting], boxes: Sequence[Box]
+    picture: Image, overhead: Overhead, found: Sequence[FoundCard], boxes: Sequence[Box]
 ) -> list[Back]:
     backs: list[Back] = []
     for card in sorted(found, key=lambda card: -card.confidence):

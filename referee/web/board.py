@@ -15,7 +15,7 @@ from referee.capture.photos import jpeg_of
 from referee.capture.webcams import WebcamSource
 from referee.night.night import Night
 from referee.storage.records import MatchRecord
-from referee.vision.pace import slowness
+from referee.vision.scene.pace import slowness
 from referee.web.hand_view import HandView, hand_view
 from referee.web.match_view import MatchView, match_view
 

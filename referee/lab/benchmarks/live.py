@@ -29,9 +29,9 @@ from referee.pipeline.watch import watch
 from referee.storage.store import Store
 from referee.table.geometry import rectangle
 from referee.table.table_file import TableFile
-from referee.vision.changes import CHANGE_LEVELS, differs
-from referee.vision.overhead import Grid
-from referee.vision.view import View
+from referee.vision.scene.changes import CHANGE_LEVELS, differs
+from referee.vision.scene.overhead import Grid
+from referee.vision.scene.view import View
 from referee.web import server
 from referee.web.app import create_app
 

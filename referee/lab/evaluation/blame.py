@@ -17,7 +17,7 @@ from referee.lab.evaluation.watching import as_viewed
 from referee.lab.simulation.play.truth import Act, Deed
 from referee.lab.simulation.production import Production
 from referee.table.geometry import Point
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 LATE_S = 4.0  # a card that is noticed this late, or this early, still gives the right score
 NEAR_MM = 110  # what a hand does this near to a pile may be taken for a move on it

@@ -1,4 +1,4 @@
-"""Films and sightings kept on disk, each until the code or the models that made it change."""
+"""Films and observations kept on disk, each until the code or the models that made it change."""
 
 import ast
 import hashlib
@@ -17,8 +17,8 @@ FILM_SOURCES = (
     *("table/geometry.py", "game/cards.py", "game/rules.py"),
 )
 NOT_IN_FILMS = ("ideal.py", "scenes.py", "labels.py", "shoot.py", "film/flat.py")
-SIGHTING_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless")
-SIGHTING_SOURCES = (
+OBSERVATION_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless")
+OBSERVATION_SOURCES = (
     *("vision", "capture", "table", "lab/evaluation/watching.py"),
     *("pipeline/calibrate.py", "pipeline/setup.py", "pipeline/watch.py"),
 )
@@ -31,11 +31,11 @@ class Cache:
     def film(self, seed: int, make: Callable[[Path], None]) -> Path:
         return self._kept(seed, _digest(_code(FILM_SOURCES)), ".mp4", make)
 
-    def sightings(self, seed: int, make: Callable[[Path], None]) -> Path:
+    def observations(self, seed: int, make: Callable[[Path], None]) -> Path:
         models = [path.read_bytes() for path in sorted(models_folder().glob("*.onnx"))]
-        libraries = [version(name).encode() for name in SIGHTING_LIBRARIES]
-        digest = _digest([*_code(FILM_SOURCES + SIGHTING_SOURCES), *models, *libraries])
-        return self._kept(seed, digest, ".sightings", make)
+        libraries = [version(name).encode() for name in OBSERVATION_LIBRARIES]
+        digest = _digest([*_code(FILM_SOURCES + OBSERVATION_SOURCES), *models, *libraries])
+        return self._kept(seed, digest, ".observations", make)
 
     def _kept(self, seed: int, digest: str, suffix: str, make: Callable[[Path], None]) -> Path:
         path = self.folder / f"hand-{seed}-{digest}{suffix}"

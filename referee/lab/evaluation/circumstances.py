@@ -12,7 +12,7 @@ from referee.lab.simulation.play.habits import Habit
 from referee.lab.simulation.play.truth import Act, Deed
 from referee.lab.simulation.production import Production
 from referee.table.geometry import depth_inside
-from referee.vision.view import View
+from referee.vision.scene.view import View
 
 SAME_PILE_MM = 50
 QUICK_S = 0.5  # between two cards of a run

@@ -8,7 +8,7 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.labels import BACK
 from referee.lab.simulation.scenes import SCENE_PX, SceneMaker
 from referee.table.geometry import overlap
-from referee.vision.any_photo import find_cards
+from referee.vision.cards.any_photo import find_cards
 
 # A card between the two, under a hand or cut by the picture's edge is neither asked for nor wrong.
 SURELY_TOP, SURELY_COVERED = 0.05, 0.2

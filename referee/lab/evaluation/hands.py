@@ -14,7 +14,7 @@ from referee.lab.evaluation.cache import Cache
 from referee.lab.evaluation.compare import Tallies, compare
 from referee.lab.evaluation.trials import Trial
 from referee.lab.evaluation.watching import Watched, watch_film
-from referee.table.sightings import Sighting
+from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.tracker import Tracker
 
@@ -34,7 +34,7 @@ def judge_hand(cache: Cache, seed: int) -> Tallies:
     def watch(path: Path) -> None:
         path.write_bytes(pickle.dumps(watch_film(trial, cache.film(seed, trial.film))))
 
-    return judge_watched(trial, pickle.loads(cache.sightings(seed, watch).read_bytes()))
+    return judge_watched(trial, pickle.loads(cache.observations(seed, watch).read_bytes()))
 
 
 def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
@@ -42,7 +42,7 @@ def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
     view, seen = None, Followed(Hand((), truth.rules), Hand((), truth.rules))
     if watched:
         view = watched.view
-        seen = followed(view.table, truth.rules, watched.sightings, trial.scored_at_s)
+        seen = followed(view.table, truth.rules, watched.observations, trial.scored_at_s)
     tallies = compare(report(truth), report(seen.at_call), report(seen.final))
     tallies.counts["seats_found"] = len({*truth.players} & {*seen.final.players})
     tallies.counts["hands_split"] = seen.began_s > 0
@@ -54,13 +54,13 @@ def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
 
 
 def followed(
-    table: Table, rules: HouseRules, sightings: Iterable[Sighting], scored_at_s: float
+    table: Table, rules: HouseRules, observations: Iterable[Observation], scored_at_s: float
 ) -> Followed:
     tracker, at_call, began_s = Tracker(table, rules, running_score=False), None, 0.0
-    for sighting in sightings:
-        if at_call is None and sighting.t > scored_at_s:
+    for observation in observations:
+        if at_call is None and observation.t > scored_at_s:
             at_call = copy.deepcopy(tracker).finish()
-        if tracker.see(sighting) and at_call is None:
-            began_s = sighting.t
+        if tracker.see(observation) and at_call is None:
+            began_s = observation.t
     final = tracker.finish()
     return Followed(at_call or final, final, began_s)

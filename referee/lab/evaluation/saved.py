@@ -13,7 +13,7 @@ from referee.game.report import Report, report
 from referee.lab.evaluation.compare import Tallies, compare
 from referee.night.rejudging import judge_video
 from referee.storage.archive import unpacked
-from referee.vision.backs import from_crop
+from referee.vision.backs.designs import from_crop
 
 
 def judge_saved(path: Path) -> Tallies:

@@ -21,10 +21,10 @@ from referee.lab.simulation.venue import Venue
 from referee.pipeline.setup import find_view
 from referee.table.geometry import Image
 from referee.tracking.count import count_survey
-from referee.vision.backs import Back, alike
-from referee.vision.enrolment import enrol
+from referee.vision.backs.designs import Back, alike
+from referee.vision.backs.enrolment import enrol
+from referee.vision.backs.placements import is_seamless
 from referee.vision.observer import survey_photo
-from referee.vision.placements import is_seamless
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A trial's film as sightings, by the steps of `referee calibrate` and then `referee watch`."""
+"""A trial's film as observations, by the steps of `referee calibrate` and then `referee watch`."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,15 +14,15 @@ from referee.pipeline.calibrate import calibrate
 from referee.pipeline.setup import required_view
 from referee.pipeline.watch import observe
 from referee.table.geometry import Points, depth_inside, project
-from referee.table.sightings import Sighting
-from referee.vision.enrolment import enrol
-from referee.vision.view import View
+from referee.table.observations import Observation
+from referee.vision.backs.enrolment import enrol
+from referee.vision.scene.view import View
 
 
 @dataclass(frozen=True, eq=False)
 class Watched:
     view: View  # with the zones that the referee proposed
-    sightings: tuple[Sighting, ...]
+    observations: tuple[Observation, ...]
 
 
 def watch_film(trial: Trial, film: Path) -> Watched | None:
@@ -36,7 +36,7 @@ def watch_film(trial: Trial, film: Path) -> Watched | None:
     decks = dict(zip(venue.players, trial.production.decks(), strict=True))
     seated = [name for name in view.table.players if name in decks]
     backs = [enrol(name, decks[name].enrolment_picture()) for name in seated]
-    return Watched(view, tuple(seen.sighting for seen in observe(video.frames(), view, backs)))
+    return Watched(view, tuple(seen.observation for seen in observe(video.frames(), view, backs)))
 
 
 def as_viewed(place: ArrayLike, venue: Venue, view: View) -> Points:

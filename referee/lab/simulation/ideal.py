@@ -1,4 +1,4 @@
-"""A timeline as sightings, as a flawless vision layer would report it. Arms still hide cards."""
+"""A timeline as observations, as a flawless vision layer would report it. Arms still hide cards."""
 
 import math
 from collections.abc import Iterator
@@ -8,13 +8,13 @@ import numpy as np
 from referee.lab.simulation.body import Reach, pointing
 from referee.lab.simulation.play.timeline import Lying, TableTop, Timeline
 from referee.table.geometry import CARD_LENGTH_MM, POKER_WIDTH_MM, Points, Pose
-from referee.table.sightings import (
-    CardSighting,
-    HandSighting,
-    Look,
-    Sighting,
+from referee.table.observations import (
+    FoundArm,
+    FoundCard,
+    FoundSpread,
+    Observation,
+    Patch,
     SpreadCard,
-    Survey,
 )
 
 LOOK_EVERY = 3  # frames
@@ -22,9 +22,11 @@ STILL_FOR_SURVEY_S = 1.0
 TIP_ERROR_MM = 2.0
 
 
-def sightings(timeline: Timeline, fps: float = 30.0, start_s: float = 0.0) -> Iterator[Sighting]:
+def observations(
+    timeline: Timeline, fps: float = 30.0, start_s: float = 0.0
+) -> Iterator[Observation]:
     rng, venue, top = np.random.default_rng(0), timeline.venue, TableTop(timeline)
-    showing: list[CardSighting] = []
+    showing: list[FoundCard] = []
     changed_at, surveyed = start_s, False
     for number in range(int((timeline.duration_s - start_s) * fps)):
         t = start_s + number / fps
@@ -33,18 +35,18 @@ def sightings(timeline: Timeline, fps: float = 30.0, start_s: float = 0.0) -> It
         for arm, reach in zip(timeline.arms, reaches, strict=True):
             x, y = reach.tip + rng.normal(0, TIP_ERROR_MM, 2)
             heading = reach.heading[0], reach.heading[1]
-            hands.append(HandSighting((x, y), heading, venue.players[arm.seat], bool(arm.held(t))))
-        looks, survey = [], None
+            hands.append(FoundArm((x, y), heading, venue.players[arm.seat], bool(arm.held(t))))
+        patches, survey = [], None
         if number % LOOK_EVERY == 0:
             if top.advance(t):
-                showing = [_sighting(lying) for lying in _uncovered(top, 45)]
+                showing = [_observation(lying) for lying in _uncovered(top, 45)]
                 changed_at, surveyed = t, False
-            look = Look(venue.edge, (), tuple(_outline(reach) for reach in reaches))
-            seen = tuple(card for card in showing if look.sees(card.middle))
-            looks.append(Look(look.region, seen, look.hidden))
+            patch = Patch(venue.edge, (), tuple(_outline(reach) for reach in reaches))
+            seen = tuple(card for card in showing if patch.sees(card.middle))
+            patches.append(Patch(patch.region, seen, patch.hidden))
         if not surveyed and t - changed_at > STILL_FOR_SURVEY_S:
             surveyed = True
-            survey = Survey(
+            survey = FoundSpread(
                 tuple(
                     SpreadCard(
                         c.pose.point,
@@ -55,7 +57,7 @@ def sightings(timeline: Timeline, fps: float = 30.0, start_s: float = 0.0) -> It
                 ),
                 t=t - start_s,
             )
-        yield Sighting(t - start_s, tuple(hands), tuple(looks), survey)
+        yield Observation(t - start_s, tuple(hands), tuple(patches), survey)
 
 
 def _uncovered(top: TableTop, apart_mm: float) -> list[Lying]:
@@ -68,10 +70,10 @@ def _uncovered(top: TableTop, apart_mm: float) -> list[Lying]:
     ]
 
 
-def _sighting(lying: Lying) -> CardSighting:
+def _observation(lying: Lying) -> FoundCard:
     corners = lying.pose.corners(POKER_WIDTH_MM, CARD_LENGTH_MM)
     card = lying.piece.card if lying.face_up else None
-    return CardSighting(corners, not lying.face_up, card, top=True, confidence=0.99)
+    return FoundCard(corners, not lying.face_up, card, top=True, confidence=0.99)
 
 
 def _outline(reach: Reach) -> Points:

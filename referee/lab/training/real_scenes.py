@@ -11,7 +11,7 @@ from referee.lab.simulation.labels import NOT_A_CARD, Label, Scene
 from referee.lab.training.photos import BoxedPhoto
 from referee.table import geometry
 from referee.table.geometry import rectangle
-from referee.vision.any_photo import boxes_at_size, find_at_size
+from referee.vision.cards.any_photo import boxes_at_size, find_at_size
 
 CARD_PX = 110
 LEAST_AGREEMENT = 0.8

@@ -13,7 +13,7 @@ Tint: TypeAlias = tuple[float, float, float]  # blue, green and red, of 255
 
 
 @dataclass(frozen=True, eq=False)
-class CardSighting:
+class FoundCard:
     """A card, or the part of it that shows. In a photo with no table, places are pixels."""
 
     corners: Points  # clockwise from a short edge
@@ -33,11 +33,11 @@ class CardSighting:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Patch:
     """The cards at rest in one region. Outside it nothing was looked at."""
 
     region: Points
-    cards: tuple[CardSighting, ...]
+    cards: tuple[FoundCard, ...]
     hidden: tuple[Points, ...] = ()  # under arms, or moving
 
     def sees(self, point: ArrayLike) -> bool:
@@ -48,7 +48,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class HandSighting:
+class FoundArm:
     tip: Point  # the fingertips
     heading: Point  # a unit vector from wrist to fingers
     player: str | None  # whose seat the arm leads back to
@@ -68,19 +68,19 @@ class SpreadCard:
 
 
 @dataclass(frozen=True)
-class Survey:
+class FoundSpread:
     """Every card on a table at rest."""
 
     cards: tuple[SpreadCard, ...]
     unexplained: tuple[Point, ...] = ()  # where a card may have been missed
-    t: float = 0.0  # of its frame; a survey takes a while, and comes with a later sighting
+    t: float = 0.0  # of its frame; a survey takes a while, and comes with a later observation
     alike: tuple[tuple[str, str], ...] = ()  # decks that are too alike to count apart
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Observation:
     t: float
-    hands: tuple[HandSighting, ...] = ()
-    looks: tuple[Look, ...] = ()
-    survey: Survey | None = None
+    arms: tuple[FoundArm, ...] = ()
+    patches: tuple[Patch, ...] = ()
+    spread: FoundSpread | None = None
     adrift: bool = False  # the camera has moved, and the table could not be found again

@@ -15,11 +15,18 @@ import numpy as np
 
 from referee.table import geometry
 from referee.table.geometry import Image, Matrix, Points, Pose
-from referee.table.sightings import CardSighting
-from referee.vision.backs import Back
-from referee.vision.finder import Box
-from referee.vision.guesses import FAIR_MISFIT, GOOD_MISFIT, Guess, edges, from_box, from_search
-from referee.vision.placements import LEAST_SEAM, EdgeMatcher, Placement
+from referee.table.observations import FoundCard
+from referee.vision.backs.designs import Back
+from referee.vision.backs.guesses import (
+    FAIR_MISFIT,
+    GOOD_MISFIT,
+    Guess,
+    edges,
+    from_box,
+    from_search,
+)
+from referee.vision.backs.placements import LEAST_SEAM, EdgeMatcher, Placement
+from referee.vision.cards.finder import Box
 
 UNKNOWN_MISFIT = 0.75  # worse, and the back is none of the enrolled ones
 RIVAL_MARGIN = 0.1
@@ -47,7 +54,7 @@ class Peeled:
     def middle(self) -> Points:
         return np.asarray(self.corners.mean(0))
 
-    def is_among(self, found: Sequence[CardSighting], to_table: Matrix) -> bool:
+    def is_among(self, found: Sequence[FoundCard], to_table: Matrix) -> bool:
         """What matches no deck is a card only if the reader saw one, or a row leads to one."""
         middle = geometry.project(to_table, self.middle)
         return any(card.face_down and math.dist(card.middle, middle) < 15 for card in found)
@@ -60,7 +67,7 @@ def peel(
     return _Peeler(flat, EdgeMatcher(flat, backs), boxes, faces).cards
 
 
-def is_sure_face(card: CardSighting) -> bool:
+def is_sure_face(card: FoundCard) -> bool:
     return card.card is not None and card.confidence > SURE_FACE
 
 

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from referee.table.geometry import Image, Points, depth_inside
-from referee.table.sightings import HandSighting, Tint
+from referee.table.observations import FoundArm, Tint
 from referee.table.zones import Table
 from referee.vision import model_io, networks
 from referee.vision.model_io import ARM_CELL, ARM_MM
-from referee.vision.overhead import Grid
+from referee.vision.scene.overhead import Grid
 
 CELL_MM = ARM_MM * ARM_CELL
 LEAST_PALM_CHANCE = 0.2
@@ -26,7 +26,7 @@ STEP_CELLS = 4
 MOST_STEPS = 12
 SHOULDER_BEYOND_MM = 300  # shoulders are at least this far outside the center
 
-Arms: TypeAlias = tuple[Image, tuple[HandSighting, ...]]  # a mask of 0 and 1, and the hands
+Arms: TypeAlias = tuple[Image, tuple[FoundArm, ...]]  # a mask of 0 and 1, and the hands
 
 
 def find_arms(frame: Image, background: Image, grid: Grid, table: Table) -> Arms:
@@ -56,7 +56,7 @@ def find_arms(frame: Image, background: Image, grid: Grid, table: Table) -> Arms
         holding = 1 / (1 + math.exp(-cell[model_io.HOLDING]))
         seat = table.nearest_seat(root).name
         tint = _tint(frame, complex(*tip) - KNUCKLES_CELLS * heading)
-        hands.append(HandSighting((x, y), (heading.real, heading.imag), seat, holding, tint))
+        hands.append(FoundArm((x, y), (heading.real, heading.imag), seat, holding, tint))
     return mask, tuple(hands)
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from referee.errors import BadInputError
 from referee.table import geometry
 from referee.table.geometry import Image, Points, rectangle
-from referee.vision.any_photo import SMALLEST_CARD_PX, boxes_at_size
-from referee.vision.backs import Back, cut_back, softened
+from referee.vision.backs.designs import Back, cut_back, softened
+from referee.vision.cards.any_photo import SMALLEST_CARD_PX, boxes_at_size
+from referee.vision.cards.reader import Reading, read_boxes
 from referee.vision.model_io import Kind
-from referee.vision.reader import Reading, read_boxes
 
 CARD_SHAPES = (1.35, 1.62)  # from poker to bridge, loosely cropped; a 4:3 photo is not one
 SCALES = 1.3 ** np.arange(11)  # from a card that fills the picture down

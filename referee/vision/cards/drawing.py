@@ -1,4 +1,4 @@
-"""Sightings drawn on a picture."""
+"""Observations drawn on a picture."""
 
 from collections.abc import Iterable
 
@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from referee.table.geometry import Image, sides
-from referee.table.sightings import CardSighting
+from referee.table.observations import FoundCard
 from referee.table.table_file import TableFile
 
 GREEN, AMBER, BLUE = (90, 220, 60), (0, 180, 255), (255, 190, 80)
 
 
-def draw_cards(picture: Image, cards: Iterable[CardSighting]) -> Image:
+def draw_cards(picture: Image, cards: Iterable[FoundCard]) -> Image:
     """Green for a card that was read, amber if it wasn't, blue for a back; thin if covered."""
     drawn = picture.copy()
     for card in sorted(cards, key=lambda card: card.top):

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from referee.table.geometry import Image, overlap, scaling, shrunk, sides
-from referee.table.sightings import CardSighting
-from referee.vision.cards import is_back, settle_cards
-from referee.vision.finder import Box, find_boxes
+from referee.table.observations import FoundCard
+from referee.vision.cards.finder import Box, find_boxes
+from referee.vision.cards.reader import read_boxes
+from referee.vision.cards.settling import is_back, settle_cards
 from referee.vision.model_io import FINDER_CARD_PX, PAD_GRAY, Kind
-from referee.vision.reader import read_boxes
 
 SMALLEST_CARD_PX = 60
 MOST_CARDS_A_SIDE = 60  # five metres; a phone's largest photos show no more table than its others
@@ -22,11 +22,11 @@ LEAST_CONTRAST = 16  # of 255; ink on paper has more, even in a dark photo
 MARGIN_PX = 16  # so that a card that fills the picture has edges
 
 
-def find_cards(picture: Image, thorough: bool = False) -> list[CardSighting]:
+def find_cards(picture: Image, thorough: bool = False) -> list[FoundCard]:
     """Corners are in the picture's pixels."""
     halved = _halved(picture)
     sizes = _card_sizes(picture, halved)
-    cards: list[CardSighting] = []
+    cards: list[FoundCard] = []
     for card_px in sizes:
         for card in settle_cards(
             picture, boxes_at_size(picture, card_px, halved), card_px, thorough
@@ -38,7 +38,7 @@ def find_cards(picture: Image, thorough: bool = False) -> list[CardSighting]:
     return cards
 
 
-def find_at_size(picture: Image, card_px: float, thorough: bool = False) -> list[CardSighting]:
+def find_at_size(picture: Image, card_px: float, thorough: bool = False) -> list[FoundCard]:
     return settle_cards(picture, boxes_at_size(picture, card_px), card_px, thorough)
 
 

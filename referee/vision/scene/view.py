@@ -16,7 +16,7 @@ from referee.table.geometry import (
 from referee.table.plane import fit_plane
 from referee.table.table_file import SeatEntry, TableFile, same_shape
 from referee.table.zones import Table
-from referee.vision.overhead import Overhead
+from referee.vision.scene.overhead import Overhead
 
 WIDEST_TABLE_MM = 6000
 

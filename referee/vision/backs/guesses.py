@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from referee.table import geometry
 from referee.table.geometry import Points, Pose
-from referee.vision.finder import Box
-from referee.vision.placements import BAND_MM, LEAST_SEAM, EdgeMatcher, Placement
+from referee.vision.backs.placements import BAND_MM, LEAST_SEAM, EdgeMatcher, Placement
+from referee.vision.cards.finder import Box
 
 GOOD_MISFIT = 0.2
 FAIR_MISFIT = 0.55

@@ -7,13 +7,14 @@ import numpy as np
 
 from referee.table import geometry
 from referee.table.geometry import Image, Point, Points, depth_inside, project
-from referee.table.sightings import SpreadCard, Survey
-from referee.vision.backs import Back, alike, softened
-from referee.vision.finder import Box
-from referee.vision.guesses import GOOD_MISFIT
-from referee.vision.overhead import Grid
-from referee.vision.peeling import Peeled, is_explained, is_sure_face, peel
-from referee.vision.view import View
+from referee.table.observations import FoundSpread, SpreadCard
+from referee.vision.backs.designs import Back, alike, softened
+from referee.vision.backs.guesses import GOOD_MISFIT
+from referee.vision.backs.peeling import Peeled, is_explained, is_sure_face, peel
+from referee.vision.cards.finder import Box
+from referee.vision.cards.on_table import agreed_boxes, cards_of
+from referee.vision.scene.overhead import Grid
+from referee.vision.scene.view import View
 
 ZONE_MARGIN_MM = 70
 RELIGHT_FROM = 0.12  # a cast this strong between enrolment and now is worth a second pass
@@ -21,17 +22,17 @@ RELIGHT_FROM = 0.12  # a cast this strong between enrolment and now is worth a s
 
 def survey(
     picture: Image, view: View, backs: Sequence[Back], hidden: Sequence[Points] = ()
-) -> Survey:
+) -> FoundSpread:
     """`hidden` are the outlines of arms, in millimetres."""
     zones = [view.table.center, *(seat.nertz for seat in view.table.seats)]
     grid = Grid.around(np.vstack(zones), ZONE_MARGIN_MM + 50, 1.0)
     region = project(grid.to_table, geometry.rectangle(50, 50, *np.subtract(grid.size, 50)))
     boxes = [
         box
-        for box in view.agreed_boxes(picture, region)
+        for box in agreed_boxes(view, picture, region)
         if any(depth_inside(zone, box.corners.mean(0)) > -ZONE_MARGIN_MM for zone in zones)
     ]
-    found = view.cards(picture, boxes)
+    found = cards_of(view, picture, boxes)
     faces = [card for card in found if is_sure_face(card)]
     peeled = _peeled(
         softened(view.flattened(picture, grid)),
@@ -61,7 +62,7 @@ def survey(
             unexplained.append(
                 _point(project(grid.to_table, (np.median(columns), np.median(rows))))
             )
-    return Survey(tuple(cards), tuple(unexplained), alike=tuple(alike(backs)))
+    return FoundSpread(tuple(cards), tuple(unexplained), alike=tuple(alike(backs)))
 
 
 def _point(array: Points) -> Point:

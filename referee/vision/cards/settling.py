@@ -6,10 +6,10 @@ import numpy as np
 
 from referee.table import geometry
 from referee.table.geometry import Image, area
-from referee.table.sightings import CardSighting
-from referee.vision.finder import Box
+from referee.table.observations import FoundCard
+from referee.vision.cards.finder import Box
+from referee.vision.cards.reader import Reading, read_boxes
 from referee.vision.model_io import Kind
-from referee.vision.reader import Reading, read_boxes
 
 LEAST_CONFIDENCE = 0.6  # below this a face is reported as unreadable, not guessed
 LEAST_STRIP_SCORE = 0.4
@@ -19,13 +19,13 @@ LEAST_SHOWING = 0.87  # a top card shows nine tenths, less the error of its corn
 
 def settle_cards(
     picture: Image, boxes: Sequence[Box], card_px: float, thorough: bool = False
-) -> list[CardSighting]:
+) -> list[FoundCard]:
     """`boxes` are in the pixels of `picture`, where a card is about `card_px` long."""
     wide = READABLE_SHARE * 0.7 * card_px**2
     to_read = [b for b in boxes if b.whole or (not b.face_down and area(b.corners) > wide)]
     readings = read_boxes(picture, [box.corners for box in to_read], thorough)
     strips = [box for box in boxes if box not in to_read]
-    cards: list[CardSighting] = []
+    cards: list[FoundCard] = []
     for box, reading in sorted(zip(to_read, readings, strict=True), key=_clearest_first):
         if reading.kind == Kind.SIDEWAYS and not box.whole:
             strips.append(box)
@@ -39,7 +39,7 @@ def is_back(box: Box, reading: Reading) -> bool:
     return reading.kind == Kind.BACK and box.face_down and box.score * reading.kind_chance > 0.45
 
 
-def _sized(card: CardSighting, card_px: float) -> bool:
+def _sized(card: FoundCard, card_px: float) -> bool:
     width, length = geometry.sides(card.corners)
     return 0.68 < length / card_px < 1.45 and 0.5 < width / length < 0.92
 
@@ -49,7 +49,7 @@ def _clearest_first(pair: tuple[Box, Reading]) -> float:
     return reading.covered - 0.3 * box.score - 0.3 * box.whole - 0.3 * reading.kind_chance
 
 
-def _card(box: Box, reading: Reading, clearer: list[CardSighting]) -> CardSighting | None:
+def _card(box: Box, reading: Reading, clearer: list[FoundCard]) -> FoundCard | None:
     face_down = reading.kind == Kind.BACK
     if reading.kind not in (Kind.FACE, Kind.BACK):
         return None
@@ -63,12 +63,12 @@ def _card(box: Box, reading: Reading, clearer: list[CardSighting]) -> CardSighti
         reading.corners, clearer
     )
     if face_down:
-        return CardSighting(reading.corners, True, None, top, box.score * reading.kind_chance)
+        return FoundCard(reading.corners, True, None, top, box.score * reading.kind_chance)
     card = reading.card if reading.confidence >= LEAST_CONFIDENCE else None
-    return CardSighting(reading.corners, False, card, top, reading.confidence)
+    return FoundCard(reading.corners, False, card, top, reading.confidence)
 
 
-def _lies_under(corners: geometry.Points, clearer: list[CardSighting]) -> bool:
+def _lies_under(corners: geometry.Points, clearer: list[FoundCard]) -> bool:
     """Judged by how much shows, since a covered card's outline stops short of its true edge."""
     own = area(corners)
     shares = [(geometry.shared_area(corners, card.corners), area(card.corners)) for card in clearer]
@@ -79,16 +79,14 @@ def _lies_under(corners: geometry.Points, clearer: list[CardSighting]) -> bool:
     return own - sum(shared for shared, _ in touching) < LEAST_SHOWING * whole_card
 
 
-def _attached_strips(
-    strips: list[Box], cards: list[CardSighting], card_px: float
-) -> list[CardSighting]:
+def _attached_strips(strips: list[Box], cards: list[FoundCard], card_px: float) -> list[FoundCard]:
     """A strip shows from under another card, so a true one leads, edge to edge, to a whole card."""
     waiting = [
         box
         for box in strips
         if box.score >= LEAST_STRIP_SCORE and geometry.sides(box.corners)[1] > 0.45 * card_px
     ]
-    kept: list[CardSighting] = []
+    kept: list[FoundCard] = []
     frontier = list(cards)
     while frontier:
         reach = _grown(frontier.pop().corners, 0.12 * card_px)
@@ -97,7 +95,7 @@ def _attached_strips(
             taken = sum(geometry.shared_area(box.corners, c.corners) for c in (*cards, *kept))
             if taken < 0.7 * area(box.corners):
                 score = box.score if box.face_down else 0.0
-                kept.append(CardSighting(box.corners, box.face_down, None, False, score))
+                kept.append(FoundCard(box.corners, box.face_down, None, False, score))
                 frontier.append(kept[-1])
     return kept
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from referee.table.geometry import Image, Matrix, Points, Pose, project, scaling
-from referee.vision.backs import Back, misfit
+from referee.vision.backs.designs import Back, misfit
 
 BAND_MM = 11  # the depth matched along an edge, after the outermost millimetre
 SLACK_MM = 4

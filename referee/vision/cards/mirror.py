@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 
 from referee.table.geometry import Image, Points
-from referee.vision.reader import read_boxes
+from referee.vision.cards.reader import read_boxes
 
 MOST_CARDS = 12
 LEAST_ODDS = 5.0  # summed logs; one card gives about 1, and a symmetric one none

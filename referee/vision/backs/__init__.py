@@ -1,0 +1,1 @@
+"""Backs in a picture: whose they are, and how many lie in a row."""

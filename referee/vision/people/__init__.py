@@ -1,0 +1,1 @@
+"""The people over the table: what they hide, and where their arms reach."""

@@ -1,0 +1,1 @@
+"""The picture as a whole: flattening, light, change, and a camera that was bumped."""
