@@ -75,6 +75,25 @@ def begin(client, *players, **rules):
     return client.post("/matches", json=lineup).raise_for_status().json()["id"]
 
 
+def change(client, *players, rules=None, **more):
+    """A player is a name, or a pair of partners."""
+    sides = [(player,) if isinstance(player, str) else player for player in players]
+    roster = [dict(zip(("player", "partner"), side, strict=False)) for side in sides]
+    return client.put("/match", json={"roster": roster, "rules": rules or {}} | more)
+
+
+def current(client):
+    return client.get("/board").json()["match"]
+
+
+def decide(client, hand, *decisions):
+    return client.post(f"/hands/{hand}/decisions", json=decisions)
+
+
+def recount(player, center, left):
+    return {"kind": "recount", "player": player, "center": center, "nertz_left": left}
+
+
 def type_hand(client, counts, caller=None):
     lines = [{"player": name, "center": c, "nertz_left": n} for name, (c, n) in counts.items()]
     answer = client.post("/hands", json={"counts": lines, "caller": caller})

@@ -56,6 +56,19 @@ def test_each_role_reaches_its_own_routes_and_no_others(app, host, routes):
     assert let_in(player, routes) == routes - HOST_ALONE - CAMERA_MAY
 
 
+def test_a_scorekeeper_who_scans_the_code_again_stays_one(app, host):
+    keeper = phone(app, host)
+    host.put("/guests/1", json={"role": "scorekeeper"}).raise_for_status()
+    code = host.get("/guests").json()["players"][0]["url"].partition("#join=")[2]
+    keeper.post("/join", json={"code": code, "name": "Owl"}).raise_for_status()
+    assert keeper.get("/me").json()["role"] == "scorekeeper"
+    assert len(host.get("/guests").json()["guests"]) == 1
+
+
+def test_a_player_cannot_withdraw_the_call_of_a_past_hand(app, host):
+    assert phone(app, host).delete("/call?hand=1").status_code == 403
+
+
 def test_a_new_code_sends_every_phone_away(app, host):
     begin(host, "Fox")
     player, old = phone(app, host), host.get("/guests").json()["players"][0]["url"]

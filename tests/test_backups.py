@@ -9,6 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from referee.game.decisions import Recount
+from referee.game.roster import Entrant
+from referee.game.rules import HouseRules
+from referee.night.matches import begin
+from referee.night.scorebook import type_hand
 from referee.storage.archive import import_hand
 from referee.storage.backups import Backups
 from referee.storage.store import DATABASE, Store
@@ -45,10 +50,11 @@ def test_any_zeroed_page_is_one_line_that_names_a_backup_that_works(referee, fol
 def test_a_restored_database_leaves_the_footage_of_later_hands_alone(folder):
     backup = Backups(folder / DATABASE).all()[-1].read_bytes()
     with Store(folder) as store:
-        assert import_hand(store, HAND) == 2
+        store.recordings.video(2).write_bytes(b"frames of a later hand")
     (folder / DATABASE).write_bytes(backup)
     with Store(folder) as store:
-        assert import_hand(store, HAND) == 3
+        begin(store, [Entrant(player="Fox")], HouseRules())
+        assert type_hand(store, None, [Recount(player="Fox", center=1, nertz_left=0)], None) == 3
 
 
 def test_deleting_all_footage_includes_hands_that_the_database_has_lost(host, night):

@@ -5,7 +5,10 @@ from dataclasses import replace
 import pytest
 from scripted import LEFT, Script, centers, fouls, misread, opened
 
+from referee.game.decisions import Stop
 from referee.game.events import Call, Phase
+from referee.game.outcome import outcome
+from referee.tracking.tracker import Tracker
 
 
 def test_nertz_piles_are_counted_down_and_a_stopped_table_is_a_call():
@@ -29,6 +32,20 @@ def test_an_inferred_call_is_withdrawn_when_play_resumes():
     resumed = script.judge(observations)
     assert (resumed.call, resumed.phase) == (None, Phase.PLAYING)
     assert not resumed.fouls
+
+
+def test_a_button_that_is_pressed_early_and_withdrawn_changes_nothing():
+    script = opened(nertz_size=1, bonus=10)
+    script.play("Hare", "2S", 5)
+    script.shed_nertz("Owl", 7)
+    observations = script.observations(12)
+    tracker = Tracker(script.venue.table, script.rules)
+    tracker.stop_at(3)
+    for observation in observations:
+        tracker.see(observation)
+    pressed, withdrawn = (outcome(tracker.finish(), said).report for said in ([Stop(t=3)], []))
+    assert {foul.kind for foul in pressed.fouls} == {"after-call", "false-call"}
+    assert withdrawn == script.judge(observations) and withdrawn.call.by == "Owl"
 
 
 def test_a_stuck_table_with_no_empty_pile_has_no_call():

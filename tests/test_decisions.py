@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from referee.errors import BadInputError
 from referee.game.cards import Card
 from referee.game.decisions import (
     Anchor,
@@ -15,9 +16,20 @@ from referee.game.decisions import (
     Stop,
     Void,
 )
-from referee.game.events import Doubt, FoulKind, NertzCount, Play, Race, Spread, Tally
+from referee.game.events import (
+    Call,
+    Doubt,
+    FoulKind,
+    NertzCount,
+    Phase,
+    PhaseChange,
+    Play,
+    Race,
+    Spread,
+    Tally,
+)
 from referee.game.hand import Hand
-from referee.game.outcome import outcome
+from referee.game.outcome import check_call, outcome
 from referee.game.rules import HouseRules
 
 ACE = Play(1, 1, Card.parse("AS"), "Fox")
@@ -52,6 +64,33 @@ def points(result):
 )
 def test_the_score_follows_the_table(decisions, expected):
     assert points(ruled(*decisions)) == expected
+
+
+def test_a_ruling_moves_its_point_from_a_corrected_count_and_back_again():
+    corrected = Recount(player="Owl", center=2, nertz_left=1)  # as many as with the race
+    given, back = RaceRuling(at=AT_TWO, winner="Owl"), RaceRuling(at=AT_TWO, winner="Fox")
+    assert points(ruled(corrected, given)) == [1, 1]
+    assert points(ruled(corrected, given, back)) == points(ruled(corrected)) == [2, 0]
+
+
+def test_a_ruling_that_is_given_back_leaves_the_count_of_the_backs():
+    events = [*SEEN, Spread(20, (Tally("Fox", 1, 0), Tally("Owl", 2, 1)))]
+    there_and_back = Credit(at=AT_TWO, player="Owl"), Credit(at=AT_TWO, player="Fox")
+    assert points(ruled(*there_and_back, events=events)) == points(ruled(events=events))
+
+
+def test_a_withdrawn_call_that_version_1_left_among_the_events_is_gone():
+    result = ruled(events=[*SEEN, Call(2, None), PhaseChange(2, Phase.CALLED)])
+    assert (result.report.fouls, points(result)) == ((), [2, -1])
+    assert result.report.call == Call(9, "Fox", inferred=True)
+
+
+def test_a_caller_with_cards_left_stands_only_as_a_false_call():
+    with pytest.raises(BadInputError, match="Owl can't be the caller with 1 Nertz card left"):
+        check_call(ruled(), ruled(Caller(player="Owl")))
+    false_call = ruled(Stop(t=9.5), Caller(player="Owl"))
+    check_call(ruled(), false_call)
+    assert [(foul.kind, foul.player) for foul in false_call.report.fouls] == [("false-call", "Owl")]
 
 
 def test_a_late_card_counts_if_its_foul_is_dismissed_and_costs_what_the_table_says():

@@ -9,11 +9,15 @@ from pathlib import Path
 import pytest
 
 from referee.capture.video import Video
+from referee.game.decisions import Void
+from referee.night import scorebook
 from referee.storage.archive import import_hand
+from referee.storage.commands import Command
 from referee.storage.store import DATABASE, Store
 from referee.table.table_file import TableFile
 
 ONE = Path(__file__).parent / "formats" / "1"
+TWO = ONE.with_name("2")
 
 
 def run_sql(folder, script):
@@ -45,9 +49,32 @@ def test_a_data_folder_of_version_1(tmp_path):
         assert_whole(store, 2)
 
 
+def test_a_data_folder_of_version_2(tmp_path):
+    run_sql(tmp_path, (TWO / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        first, second = reversed(store.matches.all())
+        assert (first.standings.totals, first.standings.winners) == (
+            {"Fox": 9, "Owl": 31},
+            ("Owl",),
+        )
+        assert store.hands.get(1).to_redo.decisions[0].kind == "void"
+        assert (second.record.follows, second.standings.totals) == (1, {"Fox": 4, "Owl": 6})
+        assert [(p.name, p.handicap) for p in store.people.all()] == [("Fox", 11), ("Owl", None)]
+        again = Command("first hand", store.database.rows("SELECT request FROM commands")[0][0])
+        assert store.commands.once(again, lambda: 99) == 1
+
+
 def test_a_hand_file_of_version_1(tmp_path):
     with Store(tmp_path) as store:
         assert_whole(store, import_hand(store, ONE / "hand.zip"))
+
+
+def test_a_hand_that_is_imported_again_is_stored_once_and_keeps_its_corrections(tmp_path):
+    with Store(tmp_path) as store:
+        number = import_hand(store, ONE / "hand.zip")
+        scorebook.decide(store, number, [Void()])
+        assert import_hand(store, ONE / "hand.zip") == number
+        assert len(store.matches.all()) == 1 and store.hands.get(number).outcome.void
 
 
 def zipped_again(path, *folders):

@@ -9,7 +9,7 @@ import zipfile
 
 import psutil
 import pytest
-from serving import begin, board_when, plays, seat_the_sample, type_hand
+from serving import begin, board_when, current, decide, plays, seat_the_sample, type_hand
 
 from referee.capture.photos import jpeg_of
 from referee.capture.video import Video
@@ -74,6 +74,28 @@ def test_a_hand_from_upload_to_test_case(connections, host, night, referee, tmp_
     assert connections == []
 
 
+def test_a_video_that_was_broken_off_and_is_sent_again_counts_once(host, night, opening):
+    whole = opening.read_bytes()
+
+    def send(content):
+        host.put("/camera/file", content=content).raise_for_status()
+        return board_when(host, lambda board: board["camera"]["state"] == "ended")
+
+    host.put("/camera/file", content=(part := whole[: len(whole) * 2 // 3])).raise_for_status()
+    seat_the_sample(host)
+    first = board_when(host, lambda board: board["camera"]["state"] == "ended")
+    assert 0 < len(plays(first)) < 6
+    credit = {"kind": "credit", "at": first["hand"]["plays"][0]["at"], "player": None}
+    decide(host, 1, credit).raise_for_status()
+    for content in (whole, part):
+        board = send(content)
+        assert (len(board["match"]["hands"]), len(plays(board))) == (1, 6)
+        assert board["hand"]["plays"][0]["scores_for"] == []
+    assert "sent before" in board["camera"]["notes"][-1]
+    host.delete("/footage").raise_for_status()
+    assert night.store.recordings.used_bytes == 0
+
+
 def test_a_disk_too_full_for_video_still_keeps_the_plays(host, opening, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=1000))
     board = upload(host, opening)
@@ -110,6 +132,10 @@ def test_an_uploaded_photo_of_the_spread_becomes_a_hand(
     hand = host.get(f"/hands/{host.post('/table/count').json()['id']}").json()
     assert [s["points"] for s in hand["scores"]] == [s["points"] for s in sample_truth["scores"]]
     assert hand["has_photo"] and sum(not mark["nertz"] for mark in hand["marks"]) == 37
+
+    host.put("/camera/file", content=jpeg_of(last.picture, 95)).raise_for_status()
+    assert host.post("/table/count").json()["id"] == hand["id"]
+    assert current(host)["played"] == 1
 
 
 def test_an_upload_that_is_no_video_is_named_and_not_kept(host, night):

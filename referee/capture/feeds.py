@@ -8,6 +8,7 @@ from pathlib import Path
 
 from referee.capture.frames import Flipped, Frame, Still
 from referee.capture.photos import read_photo
+from referee.capture.turning import Turning
 from referee.capture.video import Video
 from referee.errors import BadInputError
 
@@ -32,6 +33,7 @@ class Feed:
         self.ended = False
         self._latest: Frame | None = None
         self._sink: Sink | None = None
+        self._turning = Turning()
         self._times: deque[float] = deque(maxlen=RATE_OVER_FRAMES)
         self._heard_at = time.monotonic()
         self._closing = threading.Event()
@@ -82,6 +84,7 @@ class Feed:
     def _deliver(self, frame: Frame) -> None:
         if self._times and frame.t <= self._times[-1]:
             return
+        frame = self._turning.undone(frame, self._latest if self._sink else None)
         if self.lost:
             self._times.clear()
         self._times.append(frame.t)
@@ -116,7 +119,7 @@ class FileFeed(Feed):
         return min(1.0, self.now() / self.video.duration_s) if self.video.duration_s else None
 
     def glimpse(self) -> Iterator[Frame]:
-        return self.video.frames(GLIMPSE_S)
+        return self.video.frames(GLIMPSE_S) if self.video.path.exists() else iter(())
 
     def skip(self) -> None:
         """On to a later frame to set the table up on, for a video that starts before the deal."""

@@ -1,5 +1,6 @@
 """The running recording: short MPEG-TS pieces, which are whole up to any moment of a kill."""
 
+import contextlib
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -27,6 +28,7 @@ class Reel:
         self.folder = folder
         self.sound = Soundtrack(folder)
         self.problem: str | None = None
+        self._wiping = False
 
     def record(self, frames: Iterable[Frame]) -> None:
         """A piece that can't be written is skipped, and the next is tried."""
@@ -34,10 +36,13 @@ class Reel:
         for frame in frames:
             try:
                 with timed("recording"):
-                    if frame.t >= due:
+                    if frame.t >= due or self._wiping:
                         due, last, piece = frame.t + PIECE_S, piece, None
                         if last:
                             last.close()
+                        if self._wiping:
+                            self._wiping = False
+                            self.keep([])
                         piece, self.problem = self._begin(frame), None
                     if piece:
                         piece.write(frame)
@@ -63,6 +68,12 @@ class Reel:
         for t, path in (*self._pieces(), *self.sound.files()):
             if not any(start - PIECE_S < t < stop for start, stop in spans):
                 path.unlink(missing_ok=True)
+
+    def wipe(self) -> None:
+        """Deletes all so far. Windows keeps the open piece until the next frame closes it."""
+        self._wiping = True
+        with contextlib.suppress(PermissionError):
+            self.keep([])
 
     def _pieces(self) -> list[tuple[float, Path]]:
         return sorted(

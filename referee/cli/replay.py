@@ -13,6 +13,8 @@ from referee.game.documents import report_document
 if TYPE_CHECKING:
     from referee.storage.store import Store
 
+LISTED = ("points", "unsure", "caller", "counts", "void")
+
 
 def replay(
     hand: Annotated[
@@ -67,13 +69,14 @@ def _list(store: "Store", as_json: bool) -> None:
     rows = []
     for match in reversed(store.matches.all()):
         day = f"{datetime.fromtimestamp(match.started):%Y-%m-%d %H:%M}"
-        for number, summary in match.hands.items():
+        for line in match.lines:
+            number = line.id
             video = store.recordings.video(number).exists()
             if as_json:
                 fields = {"hand": number, "match": match.id, "video": video}
-                output.print_json(fields | summary.model_dump())
-            points = ", ".join(f"{player} {won}" for player, won in summary.points.items())
-            shown = points if summary.counts else "void" if summary.void else "not played out"
+                output.print_json(fields | {key: getattr(line, key) for key in LISTED})
+            points = ", ".join(f"{player} {won}" for player, won in line.points.items())
+            shown = points if line.counts else "void" if line.void else "not played out"
             rows.append((number, f"{match.id}, {day}", shown, "yes" if video else "no"))
     if not as_json:
         output.print_table("", ("Hand", "Match", "Points", "Video"), rows)

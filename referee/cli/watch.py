@@ -80,7 +80,7 @@ def watch(
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []
     rates: list[float] = []
-    for moment in watch_frames(frames, view, backs, house, lambda: call):
+    for moment in watch_frames(frames, view, backs, house, call):
         rates += filter(None, [moment.seen.rate])
         if not moment.finished:
             continue

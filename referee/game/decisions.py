@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 from referee.game.cards import Card
 from referee.game.events import FoulKind, Place
 from referee.game.rules import DECK_SIZE, Points, Whole
+from referee.game.scoring import Count
 
 SAME_MOMENT_S = 1.0
 SAME_PLACE_MM = 90
@@ -68,6 +69,10 @@ class Recount(_Fixed):
     center: Cards
     nertz_left: Cards
     kings: Cards = 0
+
+    @property
+    def count(self) -> Count:
+        return Count(self.player, self.center, self.nertz_left, self.kings)
 
 
 class Credit(_Fixed):

@@ -1,11 +1,11 @@
 """The fold from a hand's events and the table's decisions to the score that stands."""
 
-from collections import Counter
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
-from referee.game.cards import KING
+from referee.game.calling import called, first_emptied, last_play
 from referee.game.decisions import (
     Caller,
     Credit,
@@ -17,10 +17,13 @@ from referee.game.decisions import (
     player_named,
     stopped_at,
 )
-from referee.game.events import Call, Doubt, Event, FoulKind, Phase, Play, Race, Spread, still_lying
+from referee.game.events import Call, Doubt, Event, FoulKind, Phase, PhaseChange, Play, Race, Spread
 from referee.game.hand import Hand
+from referee.game.ledger import Ledger
 from referee.game.report import CALLER_UNKNOWN, Foul, Report, report
-from referee.game.scoring import Count, impossibility, score, score_spread
+from referee.game.scoring import Count, check_caller, impossibility, score, score_spread
+
+SAME_CALL_S = 3.0  # hands are full of cards, so the button comes this long after the shout
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,12 @@ class Outcome:
 
 def outcome(hand: Hand, decisions: Sequence[Decision]) -> Outcome:
     caller = next((d for d in reversed(decisions) if isinstance(d, Caller)), None)
-    call = _call(hand, stopped_at(decisions), caller)
     uncalled = caller is not None and caller.player is None
-    seen = _seen(hand, decisions, call, uncalled)
-    ledger = _Ledger(hand, seen)
+    events = _with_the_call(hand, stopped_at(decisions), caller)
+    judged = Hand(hand.players, hand.rules).revised(_less_settled_doubts(events, decisions))
+    call = next(iter(judged.events(Call)), None)
+    seen = _seen(judged, call, uncalled)
+    ledger = Ledger(judged, seen)
     unplaced = tuple(decision for decision in decisions if not ledger.enter(decision))
     by = caller.player if caller else seen.call.by if seen.call else None
     stopped = call is not None or (bool(decisions) and not hand.entries)
@@ -69,35 +74,70 @@ def check_decisions(hand: Hand, decisions: Sequence[Decision]) -> None:
     for decision in decisions:
         if (name := player_named(decision)) is not None and name not in hand.players:
             raise BadInputError(f"{name} did not play in this hand")
-        if isinstance(decision, Recount) and (why := impossibility(_count(decision), hand.rules)):
+        if isinstance(decision, Recount) and (why := impossibility(decision.count, hand.rules)):
             raise BadInputError(why)
 
 
-def _count(recount: Recount) -> Count:
-    return Count(recount.player, recount.center, recount.nertz_left, recount.kings)
+def check_call(before: Outcome, after: Outcome) -> None:
+    """A caller has no Nertz cards left, unless the hand shows that as a false call."""
+    if (caller := _caller_with_cards(after)) and caller != _caller_with_cards(before):
+        check_caller(Count(caller[0], 0, caller[1]))
 
 
-def _call(hand: Hand, t: float | None, caller: Caller | None) -> Call | None:
-    call = min(hand.events(Call), key=lambda c: c.inferred, default=None)
-    if t is not None:
-        call = Call(t, call.by if call else None)
+def _caller_with_cards(ruled: Outcome) -> tuple[str, int] | None:
+    call, fouls = ruled.report.call, ruled.report.fouls
+    if call is None or any(foul.kind == FoulKind.FALSE_CALL for foul in fouls):
+        return None
+    counts = (score.count for score in ruled.report.scores)
+    return next(
+        ((c.player, c.nertz_left) for c in counts if c.player == call.by and c.nertz_left), None
+    )
+
+
+def _with_the_call(hand: Hand, pressed: float | None, caller: Caller | None) -> list[Event]:
+    events = list(hand.in_force.values())
+    call = min(hand.events(Call), key=lambda call: call.inferred, default=None)
+    if pressed is not None:
+        same = call and (not call.inferred or abs(call.t - pressed) < SAME_CALL_S)
+        by = (call.by if call and same else None) or first_emptied(events, pressed)
+        events = called(events, Call(pressed, caller.player if caller else None), hand.rules)
+        call = Call(pressed, by)
+    elif call and not call.inferred:
+        return _with_the_call(_unsignalled(hand, call), None, caller)
     if caller:
-        last = max((event.t for event in hand.in_force.values()), default=0.0)
+        last = max((event.t for event in events), default=0.0)
         call = replace(call or Call(last, None, inferred=True), by=caller.player)
-    return call
+    events = [event for event in events if not isinstance(event, Call)]
+    if call:
+        events.append(call)
+    return events
 
 
-def _seen(hand: Hand, decisions: Sequence[Decision], call: Call | None, uncalled: bool) -> Report:
-    """The machine's report, given the call, and less its doubts about plays that are settled."""
-    anchors = [d.at for d in decisions if isinstance(d, Credit | RaceRuling)]
-    settled = {play.t for at in anchors if (play := at.among(hand.events(Play)))}
-    events: list[Event] = [
+def _unsignalled(hand: Hand, call: Call) -> Hand:
+    """Version 1 logged the button's call among the events, where it outlived being withdrawn."""
+    events = [
         event
         for event in hand.in_force.values()
-        if not (isinstance(event, Call) or (isinstance(event, Doubt) and event.t in settled))
+        if not isinstance(event, Call) and event != PhaseChange(call.t, Phase.CALLED)
     ]
-    seen = report(Hand(hand.players, hand.rules).revised(events + ([call] if call else [])))
-    if seen.spread and all(isinstance(event, Spread) for event in events):  # a photo, and no play
+    if by := first_emptied(events, math.inf):
+        t = last_play(events)
+        events += [Call(t, by, inferred=True), PhaseChange(t, Phase.CALLED)]
+    return Hand(hand.players, hand.rules).revised(events)
+
+
+def _less_settled_doubts(events: list[Event], decisions: Sequence[Decision]) -> list[Event]:
+    plays = [event for event in events if isinstance(event, Play)]
+    anchors = [d.at for d in decisions if isinstance(d, Credit | RaceRuling)]
+    settled = {play.t for at in anchors if (play := at.among(plays))}
+    return [event for event in events if not (isinstance(event, Doubt) and event.t in settled)]
+
+
+def _seen(hand: Hand, call: Call | None, uncalled: bool) -> Report:
+    """The machine's report, given the call."""
+    seen = report(hand)
+    events = hand.in_force.values()
+    if seen.spread and all(isinstance(e, Spread | Call | PhaseChange) for e in events):  # a photo
         scores = sorted(
             score_spread(seen.spread, hand.rules, call.by if call else None),
             key=lambda s: hand.players.index(s.count.player),
@@ -116,85 +156,3 @@ def _seen(hand: Hand, decisions: Sequence[Decision], call: Call | None, uncalled
         fouls=tuple(foul for foul in seen.fouls if foul.kind != FoulKind.FALSE_CALL),
         scores=tuple(score(count, hand.rules, None) for count in counts),
     )
-
-
-class _Ledger:
-    """Decisions entered in order, so that a ruling after a recount still moves its point."""
-
-    def __init__(self, hand: Hand, seen: Report) -> None:
-        self._seen = seen
-        self._counts = {s.count.player: s.count for s in seen.scores}
-        late = {(f.t, f.card) for f in seen.fouls if f.kind == FoulKind.AFTER_CALL}
-        lying = still_lying(list(hand.in_force.values()))
-        self.owners: dict[Play, tuple[str, ...]] = {
-            p: (p.owner,) if p.owner and p in lying and (p.t, p.card) not in late else ()
-            for p in seen.plays
-        }
-        self.rulings: dict[Race | Foul, RaceRuling | FoulRuling] = {}
-
-    def enter(self, decision: Decision) -> bool:
-        """Returns whether it fits the hand."""
-        match decision:
-            case Recount(player=player) if player in self._counts:
-                self._counts[player] = _count(decision)
-            case Credit(at=at, player=player):
-                return self._give(at.among(self._seen.plays), (player,) if player else ())
-            case RaceRuling():
-                return self._rule_race(decision)
-            case FoulRuling():
-                return self._rule_foul(decision)
-        return True
-
-    def credited(self, play: Play) -> Play:
-        owners = self.owners[play]
-        if not owners or play.owner in owners:
-            return play
-        return replace(play, player=owners[0], lender=None)
-
-    def counts(self) -> list[Count]:
-        forfeits: Counter[str | None] = Counter()
-        for foul, ruling in self.rulings.items():
-            if isinstance(foul, Foul) and isinstance(ruling, FoulRuling) and ruling.upheld:
-                forfeits[foul.player] += ruling.forfeit
-        return [replace(count, forfeit=forfeits[name]) for name, count in self._counts.items()]
-
-    def _played(self) -> Counter[str]:
-        return Counter(name for names in self.owners.values() for name in names)
-
-    def _rule_race(self, ruling: RaceRuling) -> bool:
-        if race := ruling.at.among(self._seen.races):
-            self.rulings[race] = ruling
-        plays = [p for p in self._seen.plays if ruling.at.among([p])]
-        winners = (ruling.winner,) if ruling.winner else race.players[:2] if race else ()
-        if not (plays and winners):
-            return False
-        for index, play in enumerate(plays):  # there are two if both cards stayed
-            self._give(play, () if index else winners)
-        return True
-
-    def _rule_foul(self, ruling: FoulRuling) -> bool:
-        foul = ruling.at.among(f for f in self._seen.fouls if f.kind == ruling.foul)
-        if foul is None:
-            return False
-        self.rulings[foul] = ruling
-        if foul.kind in (FoulKind.AFTER_CALL, FoulKind.TAKEN_BACK):
-            same = [p for p in self._seen.plays if (p.pile, p.card) == (foul.pile, foul.card)]
-            for play in [p for p in same if p.t <= foul.t and p.owner][-1:]:
-                self._give(play, () if ruling.upheld else (play.owner or "",))
-        return True
-
-    def _give(self, play: Play | None, owners: tuple[str, ...]) -> bool:
-        if play is None:
-            return False
-        before = self._played()
-        self.owners[play] = owners
-        after = self._played()
-        for name, count in self._counts.items():
-            change = after[name] - before[name]
-            # Where the backs or a recount already say the same, the point has moved once.
-            if change and count.center != after[name]:
-                kings = count.kings + change * (play.card.rank == KING and not play.misplay)
-                self._counts[name] = replace(
-                    count, center=max(0, count.center + change), kings=max(0, kings), notes=()
-                )
-        return True

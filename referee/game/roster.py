@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from referee.game.match import Side, side_name
 from referee.game.names import LONGEST_NAME
 from referee.game.rules import MOST_SEATS
 from referee.game.scoring import check_seats
@@ -23,13 +24,17 @@ class Entrant(BaseModel):
     partner: Name | None = None
     deck: Id | None = None  # the enrolled back that they hold now
 
+    @classmethod
+    def of(cls, side: Side, deck: int | None) -> "Entrant":
+        return cls(player=side[0], partner=side[1] if len(side) > 1 else None, deck=deck)
+
     @property
-    def people(self) -> tuple[str, ...]:
+    def people(self) -> Side:
         return (self.player, self.partner) if self.partner else (self.player,)
 
     @property
     def name(self) -> str:
-        return " & ".join(self.people)
+        return side_name(self.people)
 
 
 def _checked(roster: list[Entrant]) -> list[Entrant]:

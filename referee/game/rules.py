@@ -81,6 +81,8 @@ class HouseRules(BaseModel):
             return value
         return "-".join(value.lower().replace("_", " ").split())
 
+    def handicap(self, player: str) -> int | None:
+        return {name_key(name): size for name, size in self.handicaps.items()}.get(name_key(player))
+
     def pile_size(self, player: str) -> int:
-        sizes = {name_key(name): size for name, size in self.handicaps.items()}
-        return sizes.get(name_key(player), self.nertz_size)
+        return self.handicap(player) or self.nertz_size

@@ -7,6 +7,7 @@ import numpy as np
 
 from referee.capture.frames import Frame
 from referee.pipeline.setup import Sample, back_warnings, dealt_seats
+from referee.table.faults import zone_faults
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points, project
 from referee.table.table_file import TableFile
 from referee.vision.backs.designs import Back
@@ -31,7 +32,7 @@ def check_picture(
     """An empty list means that all is well. `glimpse` is a second or so of video."""
     sample, picture = Sample.of(frame), frame.picture
     view = View.fitted(table, frame.size, sample.outlines)
-    faults = []
+    faults = zone_faults(view.table, [project(view.to_table, f.mean(0)) for f in sample.faces])
     card_px = CARD_LENGTH_MM * min(view.px_per_mm(s.nertz.mean(0)) for s in view.table.seats)
     if card_px < LEAST_CARD_PX:
         faults.append(

@@ -6,8 +6,10 @@ from referee.capture.video import Video
 from referee.files import shipped
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
+from referee.night import matches
 from referee.night.decks import learn_from_photo
 from referee.night.night import Night
+from referee.night.seats import save_table
 from referee.pipeline.setup import required_view
 from referee.table.table_file import TableFile
 
@@ -26,8 +28,8 @@ def seat_as_in(night: Night, video: Video, table: TableFile) -> None:
         for name, path in paths.items()
     ]
     night.use(None)
-    night.book.begin(roster, HouseRules())
-    night.seat(view.as_file())
+    number = matches.begin(night.store, roster, HouseRules())
+    save_table(night.store, night.store.matches.get(number), view.as_file())
 
 
 def play_sample(night: Night) -> None:

@@ -5,6 +5,7 @@ import threading
 
 from referee.capture.frames import Frame, fitted
 from referee.capture.photos import jpeg_of
+from referee.capture.reel import Reel
 from referee.capture.splicing import Footage, splice
 from referee.errors import NotFoundError
 from referee.game.events import Call, NertzCount, Play, Spread
@@ -24,7 +25,7 @@ PHOTO_PX = 1600
 _CUTTING = threading.Lock()
 
 
-def span_of(hand: Hand) -> tuple[float, float]:
+def span_of(hand: Hand, stopped_at: float | None) -> tuple[float, float]:
     plays = [play.t for play in hand.events(Play)] or [0.0]
     counts, dealt = hand.events(NertzCount), set[str]()
     moves = []
@@ -32,7 +33,7 @@ def span_of(hand: Hand) -> tuple[float, float]:
         moves += [count.t] if count.player in dealt else []
         dealt.add(count.player)
     first = max(min(plays + moves), plays[0] - LONGEST_WAIT_S)
-    last = max(plays + [call.t for call in hand.events(Call)])
+    last = max(*plays, *(call.t for call in hand.events(Call)), stopped_at or 0)
     counted = [s.t for s in hand.events(Spread) if s.total and s.t < last + LONGEST_WAIT_S]
     return max(0.0, first - BEFORE_S), max([last, *counted]) + AFTER_S
 
@@ -49,28 +50,40 @@ def keep_video(store: Store, number: int) -> None:
 def cut_so_far(store: Store, number: int) -> None:
     with _CUTTING:
         stored = store.hands.get(number)
-        reel, target = store.recordings.reel(stored.record.epoch), store.recordings.video(number)
-        if not stored.finished and (cut := reel.cut(*span_of(stored.hand), target)):
+        reel, target = store.recordings.reel(stored.kept.epoch), store.recordings.video(number)
+        span = span_of(stored.logged, stored.stopped_at)
+        if not stored.finished and (cut := reel.cut(*span, target)):
             store.hands.change(number, video_span=(cut.times[0], cut.times[-1]))
+
+
+def delete(store: Store, since: float | None, recording: Reel | None) -> None:
+    """That of hands begun `since` a Unix time, or of all. The reel `recording` goes on, empty."""
+    with _CUTTING:
+        recordings = store.recordings
+        recordings.delete(recordings.hands if since is None else store.hands.since(since))
+        recordings.clear_reels(but=recording)
+        if recording:
+            recording.wipe()
+    store.set()  # so that open pages hear of it
 
 
 def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     stored, recordings = store.hands.get(number), store.recordings
     recordings.drop_old_clips()
-    target, span = recordings.clip(secrets.token_hex(8)), stored.record.video_span
+    target, span = recordings.clip(secrets.token_hex(8)), stored.kept.video_span
     if stored.finished and span:
         footage = splice([(span[0], recordings.video(number))], start, stop, target)
     else:
-        footage = recordings.reel(stored.record.epoch).cut(start, stop, target)
+        footage = recordings.reel(stored.kept.epoch).cut(start, stop, target)
     if footage is None:
         raise NotFoundError("there is no footage of that moment")
     return footage
 
 
-def keep_photo(store: Store, number: int, frame: Frame, view: View, survey: FoundSpread) -> None:
+def keep_photo(store: Store, number: int, frame: Frame, view: View, found: FoundSpread) -> None:
     """The spread as it was counted, with a mark on each card, for people to check."""
     marks = []
-    for card in survey.cards:
+    for card in found.cards:
         seat = max(view.table.seats, key=lambda seat: depth_inside(seat.nertz, card.middle))
         central = view.table.in_center(card.middle)
         if central or depth_inside(seat.nertz, card.middle) > -OVERRUN_MM * card.face_down:

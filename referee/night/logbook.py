@@ -1,137 +1,187 @@
-"""What the pipeline sees, written into stored hands."""
+"""What the pipeline sees at each seat, written into stored hands."""
 
-import logging
 import math
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 
-import av
-
-from referee.errors import NotFoundError
-from referee.game.decisions import Caller, stopped_at
-from referee.game.events import Call, Play, Standing
+from referee.game.decisions import Anchor
+from referee.game.events import Call, Play, Spread, Standing
 from referee.game.hand import Hand
+from referee.game.recasting import Recasting
 from referee.game.report import report
 from referee.game.resuming import joined
-from referee.night import footage
-from referee.night.scorebook import Scorebook
+from referee.night import footage, matches, repeats
+from referee.night.chores import Chores
+from referee.night.seats import new_hand
 from referee.pipeline.watch import Moment
-from referee.storage.hands import StoredHand
-from referee.storage.records import HandRecord, MatchRecord
+from referee.storage.matches import StoredMatch
+from referee.storage.records import KeptHand
 from referee.storage.store import Store
+from referee.storage.stored_hand import StoredHand
 
 TIDY_EVERY_S = 10.0
+JUDGED_WITHIN_S = 4.0  # what happened this long ago has been noticed
 
 
 class Logbook:
-    """`broken_off` is a hand that this watch may turn out to be the rest of."""
+    """`broken_off` is a hand that this watch may turn out to be the rest of.
+
+    `source` is the digest of an uploaded video, whose hands may have been stored before.
+    """
 
     def __init__(
         self,
         store: Store,
-        setup: MatchRecord,
+        match: StoredMatch,
         epoch: float,
         broken_off: StoredHand | None,
+        source: str | None,
         await_recording: Callable[[], None],
     ) -> None:
-        self._store, self._setup, self._epoch = store, setup, epoch
+        assert match.record.table is not None
+        self._store, self._epoch, self._source = store, epoch, source
+        self.match, self.zones = match.id, match.record.table.numbered()
         self._broken_off, self._await_recording = broken_off, await_recording
-        self._lock, self._chores = threading.RLock(), ThreadPoolExecutor(1)
-        self._earlier: Hand | None = None
+        self._chores = Chores(self._complain)
+        self._events: Callable[[Hand], Hand] = lambda hand: hand  # as they are to be stored
         self._logged: Hand | None = None  # as the tracker had it
         self._stored: Hand | None = None
-        self._tidied_at = -math.inf
+        self._revision, self._tidied_at = -1, -math.inf
+        self._first_viewing: StoredHand | None = None
+        self.terms = new_hand(match.record, self.zones, epoch, source)  # of this hand, or the next
         self.moment: Moment | None = None
         self.current: int | None = None
-        self.call: Call | None = None
+        self.stopped_at: float | None = None
+        self.repeating = False
         self.problem: str | None = None
+
+    def suits(self, match: StoredMatch | None) -> bool:
+        return match is not None and match.id == self.match and self.has_zones_of(match)
+
+    def has_zones_of(self, match: StoredMatch) -> bool:
+        table = match.record.table
+        return table is not None and match.record.has_seats and table.numbered() == self.zones
 
     def note(self, moment: Moment) -> None:
         """What can't be written now stays in the tracker's hand, and is written with the next."""
-        with self._lock:
-            self.moment = moment
-            try:
-                self._write(moment)
-            except OSError as error:
-                self.problem = f"{error}. Free some disk space; the hand is kept in memory."
-            if moment.finished:
-                self._close_hand()
-            if moment.seen.observation.t - self._tidied_at > TIDY_EVERY_S:
-                self._tidy(moment.seen.observation.t)
-
-    def _open_hand(self, moment: Moment) -> int | None:
-        """The hand on the table, once it has a play or is the rest of one that was broken off."""
-        if self.current:
-            return self.current
-        earlier, setup = self._broken_off, self._setup
-        if earlier and moment.hand.events(Standing):
-            self._store.hands.change(earlier.id, finished=False)
-            self._earlier = self._stored = earlier.hand
-            self.current, self._broken_off = earlier.id, None
-        elif any(not play.misplay for play in moment.hand.events(Play)):
-            table = moment.seen.view.as_file()
-            record = HandRecord(
-                roster=setup.roster, rules=setup.rules, table=table, epoch=self._epoch
-            )
-            self.current = Scorebook(self._store).add_hand(record, finished=False)
-            self._broken_off = None
-        return self.current
-
-    def listen(self) -> None:
-        """Takes up a call that was signalled or undone."""
-        with self._lock:
-            decisions = self._store.hands.get(self.current).decisions if self.current else []
-            by = next((d.player for d in reversed(decisions) if isinstance(d, Caller)), None)
-            t = stopped_at(decisions)
-            self.call = None if t is None else Call(t, by)
+        self.moment = moment
+        try:
+            self._write(moment)
+        except OSError as error:
+            self._complain(f"{error}. Free some disk space; the hand is kept in memory.")
+        if moment.finished:
+            self._close_hand()
+        self._listen()
+        if moment.seen.observation.t - self._tidied_at > TIDY_EVERY_S:
+            self._tidy(moment)
 
     def close(self) -> None:
-        with self._lock:
-            self._close_hand()
-        self._chores.shutdown()
+        self._close_hand()
+        self._chores.finish()
+
+    def _listen(self) -> None:
+        """Takes up a button that stopped play and, between hands, a change of line-up or rules."""
+        store = self._store
+        if self._revision == store.database.changes:
+            return
+        self._revision = store.database.changes
+        if self.current:
+            self.stopped_at = store.hands.stopped_at(self.current)
+        elif (match := store.current_match) and self.suits(match):
+            self.terms = new_hand(match.record, self.zones, self._epoch, self._source)
 
     def _write(self, moment: Moment) -> None:
-        if moment.hand is not self._logged:
+        if moment.hand is not self._logged or (self._first_viewing and not self.current):
             with self._store.database.reading():  # no page may see the hand without its first play
-                if number := self._open_hand(moment):
-                    hand = moment.hand
-                    if self._earlier and self._stored:
-                        hand = self._stored.revised(joined(self._earlier, hand))
+                if number := self.current or self._open_hand(moment):
+                    hand = self._events(moment.hand)
                     self._store.hands.log(number, hand)
                     self._stored = hand
             self._logged, self.problem = moment.hand, None
-        if self.current and (survey := moment.seen.observation.spread):
-            counted = report(moment.hand).spread
-            if counted and counted.total and counted.t == survey.t:
-                seen = moment.seen
-                self._later(
-                    footage.keep_photo, self._store, self.current, seen.frame, seen.view, survey
+        if self.current and (found := moment.seen.observation.spread):
+            counted, seen = report(moment.hand).spread, moment.seen
+            if counted and counted.total and counted.t == found.t:
+                self._chores.add(
+                    footage.keep_photo, self._store, self.current, seen.frame, seen.view, found
                 )
+
+    def _open_hand(self, moment: Moment) -> int | None:
+        """The hand on the table, once it has a play or is the rest of one that was broken off."""
+        resumed = self._broken_off if moment.hand.events(Standing) else None
+        plays = [play for play in moment.hand.events(Play) if not play.misplay]
+        if not (resumed or plays) or self._is_behind(moment):
+            return None
+        store, zones = self._store, moment.seen.view.as_file().numbered()
+        if not ((match := store.current_match) and self.suits(match)):
+            return None
+        self.terms = new_hand(match.record, zones, self._epoch, self._source)
+        if resumed and self._resume(store.hands.get(resumed.id), match):
+            return self.current
+        self._first_viewing = self._stored_before(match, plays[0]) if plays else None
+        if self._first_viewing:
+            self.repeating = True
+            if not self._is_behind(moment):
+                self._retake(self._first_viewing, self.terms)
+        elif plays:
+            with store.database.transaction():
+                match = matches.taking_a_hand(store, match)
+                kept = new_hand(match.record, zones, self._epoch, self._source)
+                number = store.hands.add(match.id, kept, finished=False)
+            self.current, self.match = number, match.id
+        return self.current
+
+    def _resume(self, earlier: StoredHand, match: StoredMatch) -> bool:
+        """The seats may have been numbered otherwise since."""
+        assert match.record.table is not None
+        sitting = dict(zip(self.zones.players, match.record.table.players, strict=True))
+        if set(sitting.values()) != set(earlier.hand.players):
+            return False
+        seats, owners = (
+            {seat: old for seat in sitting for old, name in told.items() if name == sitting[seat]}
+            for told in (earlier.recasting.seats, earlier.recasting.owners)
+        )
+        self._store.hands.change(earlier.id, finished=False)
+        self.current, self._stored = earlier.id, earlier.logged
+        self._events = lambda hand: (self._stored or earlier.logged).revised(
+            joined(earlier.logged, Recasting(seats, owners).hand(hand))
+        )
+        return True
+
+    def _stored_before(self, match: StoredMatch, first: Play) -> StoredHand | None:
+        same = Anchor(t=first.t, card=str(first.card))  # the zones may have been drawn anew
+        earlier = repeats.seen_before(self._store, match, self.terms)
+        return next((hand for hand in earlier if same.among(hand.logged.events(Play))), None)
+
+    def _is_behind(self, moment: Moment) -> bool:
+        """A second viewing replaces the first once it has got as far, but not in a past match."""
+        if (first := self._first_viewing) is None:
+            return False
+        last = max(
+            e.t for e in first.logged.in_force.values() if isinstance(e, Play | Call | Spread)
+        )
+        wait_s = 0 if moment.finished else JUDGED_WITHIN_S
+        return first.match != self.match or moment.seen.observation.t < last + wait_s
+
+    def _retake(self, first: StoredHand, kept: KeptHand) -> None:
+        repeats.retake(self._store, first, kept, finished=False)
+        self.current, self._stored = first.id, first.logged
+        self._events = lambda hand: (self._stored or first.logged).revised(hand.in_force.values())
 
     def _close_hand(self) -> None:
         if self.current:
-            self._later(self._await_recording)
-            self._later(footage.keep_video, self._store, self.current)
-        self.current = self.call = self._earlier = self._stored = self._broken_off = None
+            self._chores.add(self._await_recording)
+            self._chores.add(footage.keep_video, self._store, self.current)
+        self.current = self.stopped_at = self._stored = None
+        self._broken_off = self._first_viewing = None
+        self._events, self._revision = lambda hand: hand, -1
 
-    def _tidy(self, now: float) -> None:
-        self._tidied_at = now
-        hands = (self._stored, self._broken_off.hand if self._broken_off else None)
-        spans = [footage.span_of(hand) for hand in hands if hand]
+    def _tidy(self, moment: Moment) -> None:
+        self._tidied_at = now = moment.seen.observation.t
+        waiting = None if self.current else self._broken_off or self._first_viewing
+        spans = [footage.span_of(waiting.logged, waiting.stopped_at)] if waiting else []
+        spans += [footage.span_of(self._stored, self.stopped_at)] if self._stored else []
         recent = now - footage.LONGEST_WAIT_S - footage.BEFORE_S, math.inf
-        self._later(self._store.recordings.reel(self._epoch).keep, [*spans, recent])
-        self._later(self._store.fit_budget)
+        self._chores.add(self._store.recordings.reel(self._epoch).keep, [*spans, recent])
+        self._chores.add(self._store.fit_budget)
 
-    def _later(self, chore: Callable[..., None], *arguments: object) -> None:
-        def run() -> None:
-            try:
-                chore(*arguments)
-            except NotFoundError:
-                pass  # the host has deleted the hand meanwhile
-            except (OSError, av.FFmpegError) as error:
-                self.problem = f"A hand's footage could not be saved: {error.strerror or error}"
-            except Exception:
-                logging.getLogger(__name__).exception("footage was not saved")
-
-        self._chores.submit(run)
+    def _complain(self, problem: str) -> None:
+        self.problem = problem

@@ -1,5 +1,6 @@
 """The worker: one feed recorded, and run through the pipeline into the logbook."""
 
+import contextlib
 import itertools
 import logging
 import threading
@@ -9,11 +10,11 @@ from referee.capture.feeds import Feed
 from referee.capture.frames import Frame
 from referee.night.decks import backs_of
 from referee.night.logbook import Logbook
-from referee.pipeline.watch import watch
-from referee.storage.hands import StoredHand
-from referee.storage.records import MatchRecord
+from referee.pipeline.watch import Watch
+from referee.storage.matches import StoredMatch
+from referee.storage.records import KeptHand
 from referee.storage.store import Store
-from referee.table.table_file import TableFile
+from referee.storage.stored_hand import StoredHand
 from referee.vision.scene.view import View
 
 
@@ -22,14 +23,13 @@ class Watching:
         self,
         store: Store,
         feed: Feed,
-        setup: MatchRecord,
-        table: TableFile,
+        match: StoredMatch,
         broken_off: StoredHand | None,
+        source: str | None,
     ) -> None:
-        self._feed, self._table, self.setup = feed, table, setup
-        self._backs = backs_of(store, setup.roster)
+        self._store, self._feed = store, feed
         self.reel = store.recordings.reel(feed.epoch)
-        self.logbook = Logbook(store, setup, feed.epoch, broken_off, self._await_recording)
+        self.logbook = Logbook(store, match, feed.epoch, broken_off, source, self._await_recording)
         self.to_examine, self.to_record = Backlog(feed.live), Backlog(feed.live)
         self.failure: str | None = None
         self.adrift = self._ending = False
@@ -49,13 +49,30 @@ class Watching:
         self._offer(None)
         self._referee.join()
         self._recorder.join()
+        with contextlib.suppress(OSError):
+            self._keep_the_view()
+
+    def _keep_the_view(self) -> None:
+        """Where a bumped camera now has the table."""
+        store, moment = self._store, self.logbook.moment
+        with store.database.transaction():
+            match = store.current_match
+            if (
+                moment
+                and match
+                and (table := match.record.table)
+                and self.logbook.has_zones_of(match)
+            ):
+                teams = {seat.name for seat in table.seats if seat.partners}
+                table = moment.seen.view.as_file().seating(table.players, teams)
+                store.matches.save(match.id, match.record.model_copy(update={"table": table}))
 
     def _offer(self, frame: Frame | None) -> None:
         if frame is None:
             self._ending = True
             self.to_examine.close()
             self.to_record.close()
-        elif self._table.fits(frame.size):
+        elif self.logbook.zones.fits(frame.size):
             self.to_examine.put(frame)
             self.to_record.put(frame)
 
@@ -74,18 +91,27 @@ class Watching:
             frames = iter(self.to_examine)
             if (first := next(frames, None)) is None:
                 return
-            view, logbook = View.fitted(self._table, first.size, []), self.logbook
-            for moment in watch(
-                itertools.chain([first], frames),
-                *(view, self._backs, self.setup.rules, lambda: logbook.call, self._feed.live),
-            ):
+            logbook, terms = self.logbook, self.logbook.terms
+            watch = Watch(
+                View.fitted(logbook.zones, first.size, []), [], terms.rules, self._feed.live
+            )
+            self._play_by(watch, terms)
+            for moment in watch.moments(itertools.chain([first], frames)):
                 self.adrift = (
                     self.adrift or moment.seen.observation.adrift
                 ) and not moment.finished
                 logbook.note(moment)
+                watch.tracker.stop_at(logbook.stopped_at)
+                if logbook.terms is not terms:
+                    self._play_by(watch, terms := logbook.terms)
         except Exception as error:  # the page must say so, rather than seem to hang
             logging.getLogger(__name__).exception("the pipeline stopped")
             self.failure = f"The referee has stopped watching: {error}"
         finally:
             self._offer(None)
             self.logbook.close()
+
+    def _play_by(self, watch: Watch, terms: KeptHand) -> None:
+        watch.observer.backs = backs_of(self._store, terms.roster)
+        teams = {seat for seat, people in terms.people.items() if len(people) > 1}
+        watch.tracker.play_by(terms.rules, teams)

@@ -1,6 +1,6 @@
 """The one loop, for files and live cameras alike: frames to observations, observations to hands."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from referee.capture.frames import Frame
@@ -27,26 +27,36 @@ def observe(
     return Observer(view, backs, live).observe(view.righted(frames))
 
 
+class Watch:
+    """Between two moments, it may be told of other rules, other backs or a stop, and goes on."""
+
+    def __init__(
+        self, view: View, backs: Sequence[Back], rules: HouseRules, live: bool = False
+    ) -> None:
+        self._view = view
+        self.observer, self.tracker = Observer(view, backs, live), Tracker(view.table, rules)
+
+    def moments(self, frames: Iterable[Frame]) -> Iterator[Moment]:
+        """One for every observation, and one more for each hand as it is finished."""
+        seen = None
+        for seen in self.observer.observe(self._view.righted(frames)):
+            with timed("tracking"):
+                finished = self.tracker.see(seen.observation)
+            if finished:
+                yield Moment(seen, finished, finished=True)
+            yield Moment(seen, self.tracker.hand, finished=False)
+        if seen:
+            yield Moment(seen, self.tracker.finish(), finished=True)
+
+
 def watch(
     frames: Iterable[Frame],
     view: View,
     backs: Sequence[Back],
     rules: HouseRules,
-    heard: Callable[[], Call | None] = lambda: None,
-    live: bool = False,
+    call: Call | None = None,
 ) -> Iterator[Moment]:
-    """A moment for every observation, and one more for each hand as it is finished.
-
-    `heard` is asked at every frame for the call, if one has been signalled.
-    """
-    tracker, seen = Tracker(view.table, rules), None
-    for seen in observe(frames, view, backs, live):
-        tracker.hear(heard())
-        with timed("tracking"):
-            finished = tracker.see(seen.observation)
-        if finished:
-            yield Moment(seen, finished, finished=True)
-        yield Moment(seen, tracker.hand, finished=False)
-    if seen:
-        tracker.hear(heard())
-        yield Moment(seen, tracker.finish(), finished=True)
+    """For a file. With no `call` signalled, it is inferred."""
+    watching = Watch(view, backs, rules)
+    watching.tracker.hear(call)
+    return watching.moments(frames)

@@ -8,9 +8,9 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
@@ -26,15 +26,17 @@ from referee.game.events import Spread, players_named
 from referee.game.hand import Entry, Hand
 from referee.game.outcome import check_decisions
 from referee.game.roster import names
-from referee.storage.hands import MOST_DECISIONS, StoredHand
+from referee.storage.hands import MOST_DECISIONS
 from referee.storage.records import (
     HandRecord,
+    KeptHand,
     MatchRecord,
     UnixTime,
     event_from_json,
     event_to_json,
 )
 from referee.storage.store import Store
+from referee.storage.stored_hand import Change, StoredHand
 from referee.table.typed_files import FormatOne, explained
 
 HAND, VIDEO, PHOTO, TABLE, REPORT = (
@@ -84,9 +86,8 @@ def export_hand(store: Store, number: int, target: Path) -> None:
         _Entry(event=event_to_json(e.event) if e.event else None, supersedes=e.supersedes)
         for e in stored.hand.entries
     ]
-    decisions = [list(batch) for batch in stored.batches]
     file = _HandFile(
-        format=1, started=stored.started, record=record, entries=entries, decisions=decisions
+        format=1, started=stored.started, record=record, entries=entries, decisions=stored.batches
     )
     backs = {e.name: (_back_name(i), e.deck) for i, e in enumerate(record.roster) if e.deck}
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -107,25 +108,49 @@ def export_hand(store: Store, number: int, target: Path) -> None:
 
 
 def import_hand(store: Store, path: Path, label: object = None) -> int:
-    """It becomes a match of its own, so that no running total changes."""
+    """It becomes a match of its own, so that no running total changes. Twice is as once."""
     with unpacked(path, label, store.recordings.scratch) as found, store.database.transaction():
         stored = found.stored
         roster = [
             entrant.model_copy(update={"deck": store.add_deck(back) if back else None})
-            for entrant, back in zip(stored.record.roster, found.backs, strict=True)
+            for entrant, back in zip(stored.kept.roster, found.backs, strict=True)
         ]
-        record = stored.record.model_copy(update={"roster": roster})
-        match = MatchRecord(roster=roster, rules=record.rules, table=record.table, imported=True)
-        number = store.hands.add(
-            store.matches.add(match, stored.started), record, True, stored.started
-        )
-        store.hands.log(number, stored.hand)
-        store.hands.decide(number, *stored.batches)
+        kept = stored.kept.model_copy(update={"roster": roster})
+        if (number := _imported_before(store, replace(stored, kept=kept))) is None:
+            match = MatchRecord(
+                roster=roster,
+                rules=kept.rules,
+                table=kept.table,
+                imported=True,
+                people=dict(stored.names),
+            )
+            number = store.hands.add(
+                store.matches.add(match, stored.started), kept, True, stored.started
+            )
+            store.hands.log(number, stored.logged)
+            store.hands.decide(number, *stored.batches)
         recordings = store.recordings
         for source, target in ((found.video, recordings.video), (found.photo, recordings.photo)):
             if source:
                 source.replace(target(number))
     return number
+
+
+def _imported_before(store: Store, new: StoredHand) -> int | None:
+    """It may have been corrected or judged again since. A file that holds anything more is new."""
+
+    def begins(whole: Sequence[object], part: Sequence[object]) -> bool:
+        return list(whole[: len(part)]) == list(part)
+
+    for old in map(store.hands.get, store.hands.started_at(new.started)):
+        if (
+            store.matches.get(old.match).record.imported
+            and (old.kept.roster, old.kept.rules) == (new.kept.roster, new.kept.rules)
+            and begins(old.logged.entries, new.logged.entries)
+            and begins([list(change.decisions) for change in old.changes], new.batches)
+        ):
+            return old.id
+    return None
 
 
 @contextmanager
@@ -214,7 +239,13 @@ def _checked(file: _HandFile) -> StoredHand:
             raise ValueError(f"entry {index + 1} names someone who did not play")
         if isinstance(entry.event, Spread) and len(named) != len(players):
             raise ValueError(f"entry {index + 1} leaves a player out")
-    batches = tuple(tuple(batch) for batch in file.decisions)
-    stored = StoredHand(0, 0, file.started, True, record, hand, batches)
-    check_decisions(hand, stored.decisions)
-    return stored
+    check_decisions(hand, [decision for batch in file.decisions for decision in batch])
+    changes = tuple(Change(n, tuple(batch)) for n, batch in enumerate(file.decisions, 1))
+    # Its people are strangers here, so they get numbers that nobody else can have.
+    everyone = (name for entrant in record.roster for name in entrant.people)
+    ids = {name: -number for number, name in enumerate(everyone, 1)}
+    seating = {
+        entrant.name: tuple(ids[name] for name in entrant.people) for entrant in record.roster
+    }
+    kept, labels = KeptHand(**dict(record), people=seating), {n: name for name, n in ids.items()}
+    return StoredHand(0, 0, file.started, True, kept, hand, changes, labels)

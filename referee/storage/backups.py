@@ -24,16 +24,23 @@ class Backups:
         return any(_day(path) == _day(Path(day.strftime(STAMP))) for path in self.all())
 
     def add(self, source: sqlite3.Connection, now: datetime) -> None:
+        self._copy(source, now.strftime(STAMP))
+        copies = self.all()
+        last_of_each_day = list({_day(path): path for path in copies}.values())
+        for path in set(copies[:-LATEST_KEPT]) - set(last_of_each_day[-DAYS_KEPT:]):
+            path.unlink()
+
+    def keep_version(self, source: sqlite3.Connection, version: int) -> None:
+        """Before a migration. This copy is never pushed out, since only it suits that release."""
+        self._copy(source, f"referee-version-{version}.sqlite")
+
+    def _copy(self, source: sqlite3.Connection, name: str) -> None:
         self._folder.mkdir(exist_ok=True)
         part = self._folder / "copy.part"
         part.unlink(missing_ok=True)
         with contextlib.closing(sqlite3.connect(part)) as copy:
             source.backup(copy)
-        part.replace(self._folder / now.strftime(STAMP))
-        copies = self.all()
-        last_of_each_day = list({_day(path): path for path in copies}.values())
-        for path in set(copies[:-LATEST_KEPT]) - set(last_of_each_day[-DAYS_KEPT:]):
-            path.unlink()
+        part.replace(self._folder / name)
 
 
 def _day(path: Path) -> str:

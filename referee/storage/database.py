@@ -1,8 +1,8 @@
-"""The SQLite file: its schema, its version, and transactions that are on disk when they end."""
+"""The SQLite file: its version, its health, and transactions that are on disk when they end."""
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -10,50 +10,7 @@ from typing import Any
 
 from referee.errors import BadInputError, StorageError
 from referee.storage.backups import Backups
-
-# One script for each version. A released one is never edited: add another that migrates.
-MIGRATIONS = (
-    """
-    CREATE TABLE settings (id INTEGER PRIMARY KEY CHECK (id = 1), record TEXT NOT NULL);
-    CREATE TABLE decks (id INTEGER PRIMARY KEY AUTOINCREMENT, picture BLOB NOT NULL);
-    CREATE TABLE guests (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        token_hash TEXT NOT NULL UNIQUE,
-        name TEXT NOT NULL,
-        role TEXT NOT NULL
-    );
-    CREATE TABLE matches (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        started REAL NOT NULL,
-        record TEXT NOT NULL
-    );
-    CREATE TABLE hands (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
-        started REAL NOT NULL,
-        finished INTEGER NOT NULL,
-        record TEXT NOT NULL,
-        summary TEXT NOT NULL
-    );
-    CREATE INDEX hands_by_match ON hands (match);
-    CREATE TABLE entries (
-        hand INTEGER NOT NULL REFERENCES hands ON DELETE CASCADE,
-        number INTEGER NOT NULL,
-        event TEXT,
-        supersedes INTEGER,
-        PRIMARY KEY (hand, number)
-    ) WITHOUT ROWID;
-    CREATE TABLE decisions (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        hand INTEGER NOT NULL REFERENCES hands ON DELETE CASCADE,
-        made REAL NOT NULL,
-        batch TEXT NOT NULL,
-        undone INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE INDEX decisions_by_hand ON decisions (hand);
-    """,
-)
-
+from referee.storage.schema import MIGRATIONS
 
 # SQLite's own check can't see into the last page of a long value. None of these ends in a zero.
 LONG_VALUES = (
@@ -63,9 +20,12 @@ LONG_VALUES = (
 
 
 class Database:
-    """One connection, which threads take in turn. The process that is `writing` makes backups."""
+    """One connection, which threads take in turn. The process that is `writing` makes backups.
 
-    def __init__(self, path: Path, writing: bool = True) -> None:
+    `claim` is called before a migration, and raises if another process may be using the file.
+    """
+
+    def __init__(self, path: Path, writing: bool, claim: Callable[[], None]) -> None:
         self._path, self._lock = path, threading.RLock()
         self._backups, self._writing = Backups(path), writing
         self.changes = 0
@@ -77,14 +37,14 @@ class Database:
                     path, isolation_level=None, check_same_thread=False
                 )
                 on_failure.callback(self._connection.close)
-                self._prepare()
+                self._prepare(claim)
                 on_failure.pop_all()
         except sqlite3.OperationalError as error:
             raise BadInputError(f"{path}: can't be opened: {error}") from None
         except (sqlite3.DatabaseError, UnicodeDecodeError):
             raise BadInputError(self._damage()) from None
 
-    def _prepare(self) -> None:
+    def _prepare(self, claim: Callable[[], None]) -> None:
         ((version,),) = self._connection.execute("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise BadInputError(
@@ -93,14 +53,27 @@ class Database:
             )
         if version:
             self._check()
-            if version < len(MIGRATIONS) or not self._backups.has_one_of(datetime.now()):
+            if version < len(MIGRATIONS):
+                claim()
+                self._keep_version(version)
+            elif not self._backups.has_one_of(datetime.now()):
                 self._back_up()
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
             self._connection.execute(f"PRAGMA {pragma}")
-        for number, script in enumerate(MIGRATIONS[version:], version + 1):
-            self._connection.executescript(
-                f"BEGIN; {script} PRAGMA user_version = {number}; COMMIT;"
-            )
+        for number, step in enumerate(MIGRATIONS[version:], version + 1):
+            self._connection.executescript(f"BEGIN; {step.script} PRAGMA user_version = {number};")
+            step.then(self._connection)
+            self._connection.execute("COMMIT")
+
+    def _keep_version(self, version: int) -> None:
+        try:
+            self._backups.keep_version(self._connection, version)
+        except (OSError, sqlite3.OperationalError) as error:
+            cause = getattr(error, "strerror", error)
+            raise BadInputError(
+                f"{self._path}: must be backed up before this release upgrades it, "
+                f"and that failed: {cause}"
+            ) from None
 
     def _check(self) -> None:
         run = self._connection.execute

@@ -1,71 +1,41 @@
-"""Hands in the database: their events, and the table's decisions about them."""
+"""Hands in the database: their events, and what people changed about them."""
 
 import json
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
 
 from referee.errors import BadInputError, NotFoundError
-from referee.game.decisions import Decision
+from referee.game.decisions import Decision, stopped_at
 from referee.game.hand import Entry, Hand
-from referee.game.outcome import Outcome, check_decisions, outcome
 from referee.game.roster import names
 from referee.storage.database import Database
-from referee.storage.records import DECISIONS, HandRecord, Summary, event_from_json, event_to_json
+from referee.storage.records import (
+    DECISIONS,
+    PEOPLE,
+    SEATING,
+    KeptHand,
+    Seating,
+    event_from_json,
+    event_to_json,
+)
+from referee.storage.stored_hand import Change, StoredHand
 
 MOST_DECISIONS = 2000
-LEAST_PLAYS = 4
-
-
-@dataclass(frozen=True)
-class StoredHand:
-    id: int
-    match: int
-    started: float
-    finished: bool  # the camera has had its last word
-    record: HandRecord
-    hand: Hand
-    batches: tuple[tuple[Decision, ...], ...]  # each is undone as one
-
-    @property
-    def decisions(self) -> list[Decision]:
-        return [decision for batch in self.batches for decision in batch]
-
-    @property
-    def can_undo(self) -> bool:
-        """The first batch of a typed hand is the hand itself."""
-        return len(self.batches) > (self.record.table is None)
-
-    @cached_property
-    def outcome(self) -> Outcome:
-        return outcome(self.hand, self.decisions)
-
-    @property
-    def summary(self) -> Summary:
-        ruled = self.outcome
-        # An ace turned up while the cards are put away is not a hand.
-        played = self.finished and (len(ruled.report.plays) >= LEAST_PLAYS or bool(self.batches))
-        return Summary(
-            points={score.count.player: score.points for score in ruled.report.scores},
-            unsure=[score.count.player for score in ruled.report.scores if not score.sure],
-            caller=ruled.report.call.by if ruled.report.call else None,
-            counts=(ruled.over or played) and not ruled.void,
-            void=ruled.void,
-        )
 
 
 class Hands:
+    """Events and decisions go in under the names of the hand's seats."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, match: int, record: HandRecord, finished: bool, started: float = 0) -> int:
+    def add(self, match: int, kept: KeptHand, finished: bool, started: float = 0) -> int:
         with self._database.transaction():
             number = self._database.write(
                 "INSERT INTO hands (match, started, finished, record, summary) VALUES (?,?,?,?,'')",
-                *(match, started or time.time(), finished, record.model_dump_json()),
+                *(match, started or time.time(), finished, kept.model_dump_json()),
             )
-            self._summarise(number)
+            self.summarise(number)
         return number
 
     def number_after(self, last: int) -> None:
@@ -80,24 +50,52 @@ class Hands:
     def get(self, number: int) -> StoredHand:
         rows = self._database.rows
         with self._database.reading():
-            found = rows("SELECT match, started, finished, record FROM hands WHERE id = ?", number)
+            found = rows(
+                "SELECT match, hands.started, finished, hands.record, "
+                "json_extract(matches.record, '$.people') "
+                "FROM hands JOIN matches ON matches.id = match WHERE hands.id = ?",
+                number,
+            )
             logged = rows(
                 "SELECT event, supersedes FROM entries WHERE hand = ? ORDER BY number", number
             )
-            decided = rows(
-                "SELECT batch FROM decisions WHERE hand = ? AND NOT undone ORDER BY id", number
-            )
+            changes = self._changes(number)
         if not found:
             raise NotFoundError(f"there is no hand {number}")
-        match, started, finished, text = found[0]
-        record = HandRecord.model_validate_json(text)
+        match, started, finished, text, people = found[0]
+        kept = KeptHand.model_validate_json(text)
         entries = tuple(Entry(e and event_from_json(json.loads(e)), old) for e, old in logged)
-        hand = Hand(names(record.roster), record.rules, entries)
-        batches = tuple(tuple(DECISIONS.validate_json(batch)) for (batch,) in decided)
-        return StoredHand(number, match, started, bool(finished), record, hand, batches)
+        hand, labels = Hand(names(kept.roster), kept.rules, entries), PEOPLE.validate_json(people)
+        return StoredHand(number, match, started, bool(finished), kept, hand, changes, labels)
+
+    def stopped_at(self, number: int) -> float | None:
+        return stopped_at(d for c in self._changes(number) if not c.undone for d in c.decisions)
 
     def unfinished(self) -> list[int]:
-        return [row[0] for row in self._database.rows("SELECT id FROM hands WHERE NOT finished")]
+        return self._numbers("NOT finished")
+
+    def since(self, started: float) -> list[int]:
+        return self._numbers("started >= ?", started)
+
+    def started_at(self, started: float) -> list[int]:
+        return self._numbers("started = ?", started)
+
+    def from_source(self, match: int, source: str) -> list[int]:
+        return self._numbers("match = ? AND json_extract(record, '$.source') = ?", match, source)
+
+    def with_guessed_seats(self, match: int) -> list[int]:
+        return self._numbers("match = ? AND json_extract(record, '$.guessed')", match)
+
+    def people_in(self, match: int) -> set[int]:
+        """Everyone whom a hand names, or would after an undo or a redo."""
+        rows = self._database.rows(
+            "SELECT value FROM hands, json_tree(record, '$.people') "
+            "WHERE match = ?1 AND type = 'integer' UNION "
+            "SELECT value FROM hands JOIN decisions ON hand = hands.id, json_tree(seating) "
+            "WHERE match = ?1 AND type = 'integer'",
+            match,
+        )
+        return {person for (person,) in rows}
 
     def log(self, number: int, hand: Hand) -> None:
         """Appends those of `hand`'s entries that are not stored yet."""
@@ -110,47 +108,82 @@ class Hands:
                 self._database.write(
                     "INSERT INTO entries VALUES (?,?,?,?)", number, index, event, entry.supersedes
                 )
-            self._summarise(number)
+            self.summarise(number)
 
     def change(self, number: int, finished: bool | None = None, **fields: object) -> None:
         """`fields` are those of its record."""
         with self._database.transaction():
             stored = self.get(number)
-            record = stored.record.model_copy(update=fields).model_dump_json()
+            record = stored.kept.model_copy(update=fields).model_dump_json()
             self._database.write(
                 "UPDATE hands SET record = ?, finished = ? WHERE id = ?",
                 *(record, stored.finished if finished is None else finished, number),
             )
-            self._summarise(number)
+            self.summarise(number)
 
     def decide(self, number: int, *batches: Sequence[Decision]) -> None:
+        self._append(number, [(batch, None) for batch in batches])
+
+    def reseat(self, number: int, seating: Seating) -> None:
+        self._append(number, [((), seating)])
+
+    def undo(self, number: int, change: int) -> None:
+        with self._database.transaction():
+            self._database.write(
+                "UPDATE decisions SET undone = "
+                "(SELECT max(undone) + 1 FROM decisions WHERE hand = ?) WHERE id = ?",
+                *(number, change),
+            )
+            self.summarise(number)
+
+    def redo(self, number: int, change: int) -> None:
+        with self._database.transaction():
+            self._database.write("UPDATE decisions SET undone = 0 WHERE id = ?", change)
+            self.summarise(number)
+
+    def hand_over(self, number: int, given: Callable[[Seating], Seating]) -> None:
+        """Puts other people in, in the hand as it was made and in each change of its seats."""
         with self._database.transaction():
             stored = self.get(number)
-            if len(stored.decisions) + sum(map(len, batches)) > MOST_DECISIONS:
-                raise BadInputError(f"a hand takes at most {MOST_DECISIONS} decisions")
-            for batch in batches:
-                check_decisions(stored.hand, batch)
-                self._database.write(
-                    "INSERT INTO decisions (hand, made, batch) VALUES (?,?,?)",
-                    *(number, time.time(), DECISIONS.dump_json(list(batch)).decode()),
-                )
-            self._summarise(number)
+            for change in stored.changes:
+                if change.seating:
+                    text = SEATING.dump_json(given(change.seating)).decode()
+                    statement = "UPDATE decisions SET seating = ? WHERE id = ?"
+                    self._database.write(statement, text, change.id)
+            self.change(number, people=given(stored.kept.people))
 
-    def undo(self, number: int) -> None:
-        with self._database.transaction():
-            if not self.get(number).can_undo:
-                raise BadInputError("there is nothing to undo")
-            self._database.write(
-                "UPDATE decisions SET undone = 1 WHERE id = "
-                "(SELECT max(id) FROM decisions WHERE hand = ? AND NOT undone)",
-                number,
-            )
-            self._summarise(number)
-
-    def since(self, started: float) -> list[int]:
-        rows = self._database.rows("SELECT id FROM hands WHERE started >= ?", started)
-        return [row[0] for row in rows]
-
-    def _summarise(self, number: int) -> None:
+    def summarise(self, number: int) -> None:
         summary = self.get(number).summary.model_dump_json()
         self._database.write("UPDATE hands SET summary = ? WHERE id = ?", summary, number)
+
+    def _append(
+        self, number: int, changes: Sequence[tuple[Sequence[Decision], Seating | None]]
+    ) -> None:
+        with self._database.transaction():
+            sizes = [len(change.decisions) for change in self.get(number).standing_changes]
+            sizes += [len(batch) for batch, _ in changes]
+            if sum(max(1, size) for size in sizes) > MOST_DECISIONS:
+                raise BadInputError(f"a hand takes at most {MOST_DECISIONS} decisions")
+            for batch, seating in changes:
+                self._database.write(
+                    "INSERT INTO decisions (hand, made, batch, seating) VALUES (?,?,?,?)",
+                    *(number, time.time(), DECISIONS.dump_json(list(batch)).decode()),
+                    seating and SEATING.dump_json(seating).decode(),
+                )
+            self.summarise(number)
+
+    def _changes(self, number: int) -> tuple[Change, ...]:
+        query = "SELECT id, batch, seating, undone FROM decisions WHERE hand = ? ORDER BY id"
+        return tuple(
+            Change(
+                change,
+                tuple(DECISIONS.validate_json(batch)),
+                seating and SEATING.validate_json(seating),
+                undone,
+            )
+            for change, batch, seating, undone in self._database.rows(query, number)
+        )
+
+    def _numbers(self, condition: str, *values: object) -> list[int]:
+        rows = self._database.rows(f"SELECT id FROM hands WHERE {condition} ORDER BY id", *values)
+        return [number for (number,) in rows]

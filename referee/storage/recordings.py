@@ -40,13 +40,22 @@ class Recordings:
 
     @property
     def used_bytes(self) -> int:
-        return sum(map(_size, (*self._hands.iterdir(), *self._reels.glob("*/*"))))
+        files = (*self._hands.iterdir(), *self._reels.glob("*/*"), *self.scratch.iterdir())
+        return sum(map(_size, files))
 
     def fit(self, budget_bytes: float) -> None:
-        """The oldest videos go first, and then the photos."""
-        over = self.used_bytes - budget_bytes
-        files = [*self._hands.glob("*.mp4"), *self._hands.glob("*.jpg")]
-        for path in sorted(files, key=lambda path: (path.suffix == ".jpg", -_age(path))):
+        """Clips go first, since they can be cut again. Then the oldest videos, then the photos.
+
+        Nothing is deleted to make room for an upload, which goes by itself once it is watched.
+        """
+        passing = (path for path in self.scratch.iterdir() if not path.match("clip-*.mp4"))
+        over = self.used_bytes - sum(map(_size, passing)) - budget_bytes
+        kinds = (
+            self.scratch.glob("clip-*.mp4"),
+            self._hands.glob("*.mp4"),
+            self._hands.glob("*.jpg"),
+        )
+        for path in [path for kind in kinds for path in sorted(kind, key=_age, reverse=True)]:
             if over <= 0:
                 return
             over -= _size(path)
@@ -56,9 +65,13 @@ class Recordings:
         _delete(path for hand in hands for path in (self.video(hand), self.photo(hand)))
         _delete(self.scratch.glob("clip-*"))
 
-    def clear_reels(self, but: float | None = None) -> None:
+    def delete_upload(self, path: Path) -> None:
+        """Windows keeps one that is being read, so this may have to be asked again."""
+        _delete([path])
+
+    def clear_reels(self, but: Reel | None) -> None:
         for folder in self._reels.iterdir():
-            if but is None or folder != self.reel(but).folder:
+            if but is None or folder != but.folder:
                 shutil.rmtree(folder, ignore_errors=True)
 
     def clear_scratch(self) -> None:

@@ -1,17 +1,23 @@
 """What is stored, and its JSON. These shapes are formats: change them only with a migration."""
 
-from typing import Annotated, Any, Literal, get_args
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
 
 from referee.game.decisions import Decision, Seconds
 from referee.game.events import Event
-from referee.game.roster import Id, Roster
-from referee.game.rules import HouseRules
+from referee.game.match import Side, side_name
+from referee.game.recasting import Recasting
+from referee.game.roster import Entrant, Id, Roster, names
+from referee.game.rules import HouseRules, LevelAtTarget
 from referee.table.table_file import TableFile
 
 UnixTime = Annotated[FiniteFloat, Field(ge=0, le=10**11)]
+Seating: TypeAlias = dict[str, tuple[int, ...]]  # the people at each seat
 DECISIONS = TypeAdapter(list[Decision])
+SEATING: TypeAdapter[Seating] = TypeAdapter(Seating)
+PEOPLE = TypeAdapter(dict[int, str])
 _EVENTS: dict[str, TypeAdapter[Any]] = {
     kind.__name__: TypeAdapter(tuple[kind], config=ConfigDict(allow_inf_nan=False))  # type: ignore[valid-type]
     for kind in get_args(Event)
@@ -30,26 +36,31 @@ def event_from_json(fields: dict[str, Any]) -> Event:
     return event
 
 
-class Renaming(BaseModel):
-    """Hands keep the names that they were played under, and the totals follow the new ones."""
-
-    last_hand: Id
-    names: dict[str, str]
-
-
-class MatchRecord(BaseModel):
-    """Who plays the next hand, by which rules, and at which table."""
+class Setup(BaseModel):
+    """Who plays a match's next hand, by which rules, and at which table."""
 
     roster: Roster
     rules: HouseRules = HouseRules()
     table: TableFile | None = None
     imported: bool = False  # one hand from a file, and no match that was played here
-    renamings: list[Renaming] = []
 
-    def name_now(self, name: str, hand: int) -> str:
-        for renaming in self.renamings:
-            name = renaming.names.get(name, name) if hand <= renaming.last_hand else name
-        return name
+    @property
+    def has_seats(self) -> bool:
+        return self.table is not None and set(self.table.players) == set(names(self.roster))
+
+
+class MatchRecord(Setup):
+    people: dict[int, str] = {}  # all who are or were in it. Those of an imported hand are negative
+    edition: int = 0  # of its line-up and rules, so that a stale form can be told
+    guessed: bool = False  # newcomers were given seats, and nobody has confirmed them
+    follows: Id | None = None  # the match whose win began this one
+
+    def side(self, people: Iterable[int]) -> Side:
+        return tuple(self.people[person] for person in people)
+
+    def ids(self, side: Side) -> tuple[int, ...]:
+        by_name = {name: person for person, name in self.people.items()}
+        return tuple(by_name[name] for name in side)
 
 
 class Mark(BaseModel):
@@ -60,6 +71,10 @@ class Mark(BaseModel):
     player: str | None
     nertz: bool
     doubtful: bool
+
+    def recast(self, recasting: Recasting) -> "Mark":
+        whose = recasting.seats if self.nertz else recasting.owners
+        return self.model_copy(update={"player": whose.get(self.player or "", self.player)})
 
 
 class HandRecord(BaseModel):
@@ -72,15 +87,53 @@ class HandRecord(BaseModel):
     video_span: tuple[Seconds, Seconds] | None = None  # its first and last frame
     marks: list[Mark] = Field(default=[], max_length=1000)
 
+    def recast(self, recasting: Recasting, sides: Mapping[str, Side]) -> "HandRecord":
+        """`sides` are the people whom the recasting's `owners` name."""
+        teams = {side_name(side) for side in sides.values() if len(side) > 1}
+        everyone = [name for side in sides.values() for name in side]
+
+        def entrant(side: Side, deck: int | None) -> Entrant:
+            # A seat may have been renamed to a team with someone who sat elsewhere in this hand.
+            if any(everyone.count(name) > 1 for name in side):
+                return Entrant.model_construct(player=side_name(side), deck=deck)
+            return Entrant.of(side, deck)
+
+        return HandRecord.model_construct(
+            roster=[entrant(sides[seat.name], seat.deck) for seat in self.roster],
+            rules=recasting.rules(self.rules),
+            table=self.table and self.table.seating(map(recasting.seat, self.table.players), teams),
+            epoch=self.epoch,
+            video_span=self.video_span,
+            marks=[mark.recast(recasting) for mark in self.marks],
+        )
+
+
+class KeptHand(HandRecord):
+    """Its roster, its events and its decisions name seats, and `people` says who sat in each."""
+
+    people: Seating
+    guessed: bool = False  # see MatchRecord
+    source: str | None = None  # a digest of the uploaded video or photo that it was seen in
+    carries: bool = True  # in hands of version 1, a team that formed or parted began at 0
+
+
+class Result(BaseModel):
+    people: tuple[int, ...]
+    points: int
+    kings: int
+    sure: bool
+    called: bool
+
 
 class Summary(BaseModel):
     """Derived from a hand's events and decisions, and kept so that history needs no folds."""
 
-    points: dict[str, int]
-    unsure: list[str]
-    caller: str | None
+    results: list[Result]
     counts: bool  # it is over, and not void
     void: bool
+    target: int | None
+    level_at_target: LevelAtTarget
+    carries: bool
 
 
 OWN_BROWSER = "browser"

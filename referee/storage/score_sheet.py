@@ -10,30 +10,39 @@ from referee.storage.store import Store
 
 SHEET_FORMAT = 1
 FORMULA_SIGNS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
-COLUMNS = ("hand", "started", "player", "center", "nertz_left", "called", "points", "total", "sure")
+COLUMNS = (
+    *("hand", "started", "player", "center", "nertz_left", "called", "points", "total", "sure"),
+    *("kings", "forfeit", "after_end"),
+)
 
 
 def sheet_document(store: Store, number: int) -> dict[str, Any]:
     match, hands = store.matches.get(number), list[dict[str, Any]]()
-    for (hand, summary), after in zip(match.hands.items(), match.running[1:], strict=True):
-        if summary.counts:
-            stored = store.hands.get(hand)
+    rules = match.record.rules
+    for line in match.lines:
+        if line.counts:
+            stored = store.hands.get(line.id)
+            scores = stored.outcome.report.scores
+            rules = stored.record.rules if line.id == match.deciding_hand else rules
             started = datetime.fromtimestamp(stored.started).astimezone()
             hands.append(
                 {
-                    "hand": len(hands) + 1,
+                    "hand": line.number,
                     "started": started.isoformat(timespec="seconds"),
-                    "caller": summary.caller,
+                    "caller": line.caller,
                     "scores": [
-                        score | {"player": match.record.name_now(score["player"], hand)}
-                        for score in scores_document(stored.outcome.report.scores)["scores"]
+                        row | {"kings": score.count.kings, "forfeit": score.count.forfeit}
+                        for row, score in zip(
+                            scores_document(scores)["scores"], scores, strict=True
+                        )
                     ],
-                    "totals": after.totals,
+                    "totals": line.standings.totals,
+                    "after_end": line.after_end,
                 }
             )
     return {
         "format": SHEET_FORMAT,
-        "rules": match.record.rules.model_dump(mode="json"),
+        "rules": rules.model_dump(mode="json"),
         "hands": hands,
         "totals": match.standings.totals,
         "winners": list(match.standings.winners),
@@ -55,7 +64,8 @@ def sheet_csv(store: Store, number: int) -> bytes:
                     "player": "'" * name.startswith(FORMULA_SIGNS) + name,
                     "called": "yes" if name == hand["caller"] else "no",
                     "sure": "yes" if score["sure"] else "no",
-                    "total": hand["totals"][name],
+                    "total": hand["totals"].get(name),
+                    "after_end": "yes" if hand["after_end"] else "no",
                 }
             )
     return text.getvalue().encode("utf-8-sig")

@@ -7,10 +7,13 @@ import filelock
 import platformdirs
 
 from referee.errors import BadInputError, NotFoundError
+from referee.storage import old_summaries
+from referee.storage.commands import Commands
 from referee.storage.database import Database
 from referee.storage.guests import Guests
 from referee.storage.hands import Hands
-from referee.storage.matches import Matches
+from referee.storage.matches import Matches, StoredMatch
+from referee.storage.people import People
 from referee.storage.recordings import Recordings
 from referee.storage.records import Settings
 
@@ -30,22 +33,28 @@ class Store:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock = filelock.FileLock(folder / "lock", thread_local=False)
             if writing:
-                self._lock.acquire(blocking=False)
-        except filelock.Timeout:
-            raise BadInputError(
-                f"{folder}: another referee is using this data; stop it first"
-            ) from None
+                self._claim()
         except OSError as error:
             raise BadInputError(f"{folder}: can't be used for data: {error.strerror}") from None
         try:
-            self.database = Database(folder / DATABASE, writing)
+            self.database = Database(folder / DATABASE, writing, self._claim)
         except BadInputError:
-            self._lock.release()
+            self._lock.release(force=True)
             raise
         self.hands, self.matches = Hands(self.database), Matches(self.database)
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
+        self.people, self.commands = People(self.database), Commands(self.database)
+        old_summaries.renew(self.database, self.hands)
         if writing:  # a restored database must not give a later hand's footage to a new one
             self.hands.number_after(max(self.recordings.hands, default=0))
+
+    def _claim(self) -> None:
+        try:
+            self._lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise BadInputError(
+                f"{self.folder}: another referee is using this data; stop it first"
+            ) from None
 
     @property
     def settings(self) -> Settings:
@@ -56,6 +65,13 @@ class Store:
         with self.database.transaction():
             record = self.settings.model_copy(update=fields).model_dump_json()
             self.database.write("INSERT OR REPLACE INTO settings VALUES (1, ?)", record)
+
+    @property
+    def current_match(self) -> StoredMatch | None:
+        """The one that the camera and the board follow."""
+        with self.database.reading():
+            number = self.settings.match
+            return self.matches.get(number) if number else None
 
     def add_deck(self, picture: bytes) -> int:
         """`picture` is a PNG of the back, cropped and upright."""
@@ -73,7 +89,7 @@ class Store:
 
     def close(self) -> None:
         self.database.close()
-        self._lock.release()
+        self._lock.release(force=True)
 
     def __enter__(self) -> Self:
         return self

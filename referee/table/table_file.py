@@ -1,6 +1,7 @@
 """The table file: the center, the seats and their backs, in the pixels of one picture."""
 
 import json
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -118,6 +119,18 @@ class TableFile(BaseModel):
 
     def back_path(self, seat: SeatEntry) -> Path | None:
         return self._path.parent / seat.back.replace("\\", "/") if seat.back else None
+
+    def seating(self, names: Iterable[str], teams: Collection[str] = ()) -> "TableFile":
+        """The same zones with other players, in the order of the seats."""
+        seats = [
+            seat.model_copy(update={"name": name, "partners": name in teams, "back": None})
+            for seat, name in zip(self.seats, names, strict=True)
+        ]
+        return self.model_copy(update={"seats": seats})
+
+    def numbered(self) -> "TableFile":
+        """The zones alone, with a name for each seat that holds whoever sits there."""
+        return self.seating(f"Seat {number}" for number in range(1, len(self.seats) + 1))
 
     def flipped(self) -> "TableFile":
         """The same table in a picture with left and right exchanged."""

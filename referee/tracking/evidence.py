@@ -30,6 +30,7 @@ class Evidence:
         self.gaps: list[tuple[float, float]] = []
         self.adrift_since = math.inf
         self.heard: Call | None = None
+        self.stopped_at: float | None = None
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
         self._hands = HandTracker()
         self._errands = Errands(table)

@@ -4,8 +4,8 @@ import itertools
 import math
 from dataclasses import dataclass, replace
 
+from referee.game.calling import CONTESTED, CUT_SHORT, SETTLING_S, called
 from referee.game.events import (
-    Call,
     Doubt,
     Event,
     NertzCount,
@@ -16,12 +16,11 @@ from referee.game.events import (
     clock,
     still_lying,
 )
-from referee.game.rules import AT_ONCE_S, InFlight
+from referee.game.rules import AT_ONCE_S
 from referee.table.zones import Table
 from referee.tracking import phases
 from referee.tracking.evidence import Evidence
 
-DEAD_HEAT_S = 0.06  # a landing is timed no better
 SWEEPING_S = 1.0  # between the first pile and the second being gathered
 
 
@@ -35,8 +34,9 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     """`final` means that no more will be seen of this hand."""
     stories = evidence.stories(phases.without_false_start(evidence.center.piles))
     swept = phases.swept_at({pile: story.legal_plays for pile, story in stories.items()})
-    if swept is None and evidence.heard and evidence.since < evidence.heard.t <= evidence.now:
-        swept = phases.cleared_after(evidence.heard.t, evidence.center.piles)
+    stop = evidence.stopped_at
+    if swept is None and stop is not None and evidence.since < stop <= evidence.now:
+        swept = phases.cleared_after(stop, evidence.center.piles)
     end = swept or math.inf
     events = [
         e for pile, story in stories.items() if pile.born < end for e in story.events() if e.t < end
@@ -57,16 +57,16 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
         ],
         last_play if legal else evidence.now,
     )
-    call = _heard(evidence, countdowns, end)
-    if call and evidence.rules.in_flight != InFlight.COUNTS:
-        events = [judged for event in events for judged in _in_time(event, call)]
-    if legal and not call:
+    if stop is not None and not evidence.since <= stop <= min(end, evidence.now + 0.1):
+        stop = None  # it belongs to another hand, or is yet to come
+    call = None
+    if legal:
         misplays = [event.t for event in events if isinstance(event, Play) and event.misplay]
         call = phases.inferred_call(
             countdowns, last_play, misplays, evidence.bustle, math.inf if swept else evidence.now
         )
     if call:  # gathering the cards is not play
-        end = max(call.t, last_play) + phases.SETTLING_S
+        end = max(call.t, last_play, stop or 0) + SETTLING_S
     events = [event for event in events if event.t < end]
     counts = [count for counts in countdowns for count in counts if count.t < end]
     over_at = call.t if call else swept
@@ -95,23 +95,9 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
         *([call] if call else []),
         *(PhaseChange(t, phase) for phase, t in changes.items() if t is not None),
     ]
+    if evidence.heard and stop is not None:
+        judged = called(judged, evidence.heard, evidence.rules)
     return Judgement(judged, swept)
-
-
-def _heard(evidence: Evidence, countdowns: phases.Countdowns, end: float) -> Call | None:
-    call = evidence.heard
-    if call is None or not evidence.since <= call.t <= min(end, evidence.now + 0.1):
-        return None
-    emptied = phases.emptied_piles([[c for c in counts if c.t <= call.t] for counts in countdowns])
-    return replace(call, by=call.by or (emptied[0].player if emptied else None))
-
-
-def _in_time(event: Event, call: Call) -> list[Event]:
-    """A card that lands as the call comes gets the benefit of the doubt."""
-    if not isinstance(event, Play) or abs(event.t - call.t) > DEAD_HEAT_S or not event.owner:
-        return [event]
-    play = replace(event, t=min(event.t, call.t))
-    return [play, Doubt(play.t, (event.owner,), f"was the {play.card} down before the call?")]
 
 
 def _with_both_hands(events: list[Event], table: Table) -> list[Event]:
@@ -144,7 +130,7 @@ def _hedged(counts: list[NertzCount], events: list[Event], evidence: Evidence) -
     """The countdowns with the doubts that come from the rest of the hand."""
     mid_hand = any(isinstance(event, Standing) for event in events)
     empty = sum(not left for left in {count.player: count.left for count in counts}.values())
-    contested = evidence.rules.bonus and empty > 1 and not (evidence.heard and evidence.heard.by)
+    contested = evidence.rules.bonus and empty > 1
     hedged = []
     for count in counts:
         doubt = None if mid_hand and not count.left else count.doubt
@@ -153,7 +139,7 @@ def _hedged(counts: list[NertzCount], events: list[Event], evidence: Evidence) -
         elif count.left and any(start < count.t for start, _ in evidence.gaps):
             doubt = "a Nertz card may have left during a gap in the video"
         elif contested and not count.left:
-            doubt = "more than one Nertz pile is empty; who called?"
+            doubt = CONTESTED
         hedged.append(replace(count, doubt=doubt))
     return hedged
 
@@ -173,5 +159,5 @@ def _blind_spots(
     if evidence.adrift_since < end:
         reasons.append((evidence.adrift_since, "the camera moved; set the table up again"))
     if cut_short:
-        reasons.append((evidence.now, "the video ends before the table has stopped"))
+        reasons.append((evidence.now, CUT_SHORT))
     return [Doubt(t, evidence.table.players, reason) for t, reason in reasons]

@@ -6,6 +6,7 @@ import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from referee.game.calling import SETTLING_S
 from referee.game.cards import KING
 from referee.game.events import Call, NertzCount, Play
 from referee.tracking.bustle import Bustle
@@ -15,7 +16,6 @@ SWEEP_S = 25.0  # gathering the piles takes no longer
 SWEPT_SHARE = 0.6
 LAST_CARD_S = 0.5  # from leaving the Nertz pile to being put somewhere
 SHOUT_S = 0.25  # from the last card to the call
-SETTLING_S = 0.75  # moves already begun end this soon after it
 QUIET_S = 1.0  # with an empty Nertz pile, a table stopped for this long has been called
 PLAYING_ON_S = 5.0  # at most, in the layout alone, before a call
 WITHDRAWING_S = 0.7  # from the call until hands are at rest

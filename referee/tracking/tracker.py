@@ -1,6 +1,8 @@
 """Observations in, hands out. A hand is judged afresh from its evidence whenever that grows."""
 
 import math
+from collections.abc import Collection
+from dataclasses import replace
 
 from referee.game.events import Call
 from referee.game.hand import Hand
@@ -25,6 +27,18 @@ class Tracker:
     def hear(self, call: Call | None) -> None:
         """A call that was signalled, whether past or to come. Without one, it is inferred."""
         self._evidence.heard = call
+        self.stop_at(call.t if call else None)
+
+    def stop_at(self, t: float | None) -> None:
+        """When the table says that play stopped. It helps to end the hand, and is no event."""
+        self._evidence.stopped_at = t
+
+    def play_by(self, rules: HouseRules, teams: Collection[str]) -> None:
+        """For the hand on the table, from its start. `teams` are seats that two people share."""
+        table = self._evidence.table
+        seats = tuple(replace(seat, partners=seat.name in teams) for seat in table.seats)
+        self._evidence.table, self._evidence.rules = replace(table, seats=seats), rules
+        self.hand, self._judged_at = replace(self.hand, rules=rules), -math.inf
 
     def see(self, observation: Observation) -> Hand | None:
         """Returns the previous hand at the moment that a new one begins."""
@@ -32,7 +46,8 @@ class Tracker:
         if not news and observation.t - self._judged_at < REJUDGE_S:
             return None
         center = self._evidence.center
-        if not (self._running_score or self._evidence.heard or may_be_swept(center.piles)):
+        stopped = self._evidence.stopped_at is not None
+        if not (self._running_score or stopped or may_be_swept(center.piles)):
             self._judged_at, center.swept = observation.t, False
             return None
         swept = self._judge(final=False)

@@ -54,7 +54,7 @@ def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> FoundSpread
 
 class Observer:
     def __init__(self, view: View, backs: Sequence[Back], live: bool = False) -> None:
-        self._lookout, self._backs, self._live = Lookout(view), backs, live
+        self._lookout, self.backs, self._live = Lookout(view), backs, live
         self._looker, self._surveyor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._pending: deque[tuple[Activity, Future[_Patches] | None]] = deque()
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
@@ -116,12 +116,12 @@ class Observer:
         return ObservedFrame(activity.frame, activity.view, observation, activity.rate)
 
     def _begin_survey(self, activity: Activity) -> None:
-        if not (self._strips_seen and self._survey_due and self._backs):
+        if not (self._strips_seen and self._survey_due and self.backs):
             return
         self._survey_due, self._surveyed_around_arm = False, activity.disturbed
         for _, outdated in self._surveys if self._live else ():
             outdated.cancel()
-        self._surveys.append((activity, self._surveyor.submit(_survey, activity, self._backs)))
+        self._surveys.append((activity, self._surveyor.submit(_survey, activity, self.backs)))
 
 
 def _survey(activity: Activity, backs: Sequence[Back]) -> FoundSpread:

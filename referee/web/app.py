@@ -11,14 +11,15 @@ from starlette.requests import ClientDisconnect
 
 from referee import __version__
 from referee.capture.phone import PageClock
-from referee.errors import BadInputError, NotFoundError
+from referee.errors import BadInputError, ConflictError, NotFoundError
 from referee.night.night import Night
-from referee.table.typed_files import described
 from referee.web.access import Doorkeeper, House
 from referee.web.board import Noticeboard
-from referee.web.routes import camera, guests, hands, live, matches, setup
+from referee.web.refusals import refusal
+from referee.web.routes import calls, camera, guests, hands, live, matches, setup
 
 PAGES = Path(__file__).parent / "pages"
+STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409}
 
 
 class Problem(BaseModel):
@@ -38,7 +39,7 @@ def create_app(night: Night, lan_port: int | None = None, demo: bool = False) ->
     app.add_middleware(Doorkeeper)
     for error in (BadInputError, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(error, _as_problem)
-    for routes in (live, camera, setup, matches, hands, guests):
+    for routes in (live, calls, camera, setup, matches, hands, guests):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=PAGES, html=True))
     return app
@@ -46,13 +47,9 @@ def create_app(night: Night, lan_port: int | None = None, demo: bool = False) ->
 
 def _as_problem(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        where = (
-            () if first["type"] == "value_error" else first["loc"][1:]
-        )  # ours speak for themselves
-        status, detail = 422, described(where, first["msg"])
+        status, detail = 422, refusal(error.errors()[0])
     elif isinstance(error, OSError):
         status, detail = 507, error.strerror or str(error)
     else:
-        status, detail = 404 if isinstance(error, NotFoundError) else 400, str(error)
+        status, detail = STATUSES.get(type(error), 400), str(error)
     return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)

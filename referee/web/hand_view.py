@@ -5,16 +5,18 @@ from typing import TypeAlias
 import numpy as np
 from pydantic import BaseModel, Field
 
-from referee.game.decisions import Anchor, Credit, Decision, FoulRuling, RaceRuling, stopped_at
-from referee.game.events import FoulKind, Phase, Place, Play, Race, clock
+from referee.game.decisions import Anchor, FoulRuling, RaceRuling
+from referee.game.events import FoulKind, Phase, Place, Play, Race
 from referee.game.report import Foul
 from referee.game.rules import HouseRules
 from referee.night.footage import span_of
-from referee.storage.hands import StoredHand
+from referee.storage.matches import StoredMatch
 from referee.storage.records import Mark
 from referee.storage.store import Store
+from referee.storage.stored_hand import Change, StoredHand
 from referee.table.geometry import CARD_LENGTH_MM, project
 from referee.table.table_file import TableFile
+from referee.web.wording import change_in_words, in_words
 
 Spot: TypeAlias = tuple[float, float]
 
@@ -66,8 +68,15 @@ class CallView(BaseModel):
     inferred: bool
 
 
+class ChangeView(BaseModel):
+    id: int
+    what: str
+
+
 class HandView(BaseModel):
     id: int
+    number: int | None = Field(description="As on the score sheets, for a hand that counts")
+    after_end: bool = Field(description="The match had been won by then, so it adds nothing")
     match: int
     started: float
     finished: bool
@@ -87,14 +96,20 @@ class HandView(BaseModel):
     scores: list[ScoreView]
     unplaced: list[str] = Field(description="Decisions that fit nothing as it is now judged")
     can_undo: bool
+    undo: ChangeView | None
+    redo: ChangeView | None
+    can_withdraw: bool = Field(description="The call came from a button")
+    seats: list[str] = Field(description="Who sat where, in the order of the table's seats")
+    seats_guessed: bool
+    has_backs: bool = Field(description="If not, a spread can't be counted")
     has_video: bool
     has_photo: bool
     marks: list[Mark]
 
 
-def hand_view(store: Store, stored: StoredHand) -> HandView:
+def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     ruled, record, recordings = stored.outcome, stored.record, store.recordings
-    report, table, pressed = ruled.report, record.table, stopped_at(stored.decisions)
+    report, table, pressed = ruled.report, record.table, stored.stopped_at
 
     def moment(event: Play | Race | Foul) -> dict[str, object]:
         at = Anchor.of(event)
@@ -112,18 +127,30 @@ def hand_view(store: Store, stored: StoredHand) -> HandView:
         | {"points": s.points, "sure": s.sure, "remarks": s.count.doubts + s.count.notes}
         for s in report.scores
     ]
+    span = (stored.finished and record.video_span) or span_of(stored.logged, pressed)
+    line = next(line for line in match.lines if line.id == stored.id)
+    has_backs = any(entrant.deck for entrant in record.roster)
+    uncounted = report.phase == Phase.COUNTING and not has_backs
+
+    def change(change: Change | None) -> ChangeView | None:
+        if change is None:
+            return None
+        return ChangeView(id=change.id, what=change_in_words(stored, change, span[0]))
+
     sound = recordings.reel(record.epoch).sound
     here, there = _spot(table, (0, 0)), _spot(table, (CARD_LENGTH_MM, 0))
     return HandView.model_validate(
         vars(stored)
         | {
-            "phase": report.phase,
-            "counts": stored.summary.counts,
+            "number": line.number,
+            "after_end": line.after_end,
+            "phase": Phase.SCORED if uncounted else report.phase,
+            "counts": line.counts,
             "void": ruled.void,
             "rules": record.rules,
             "table": table,
             "card_length": float(np.hypot(*np.subtract(here, there))) if here and there else 0.05,
-            "span": (stored.finished and record.video_span) or span_of(stored.hand),
+            "span": span,
             "call": report.call and vars(report.call),
             "stopped_at": pressed,
             "shout_at": None if pressed is None else sound.shout_before(pressed),
@@ -131,8 +158,14 @@ def hand_view(store: Store, stored: StoredHand) -> HandView:
             "races": races,
             "fouls": [moment(foul) | {"ruling": ruled.rulings.get(foul)} for foul in report.fouls],
             "scores": scores,
-            "unplaced": [_described(decision) for decision in ruled.unplaced],
-            "can_undo": stored.can_undo,
+            "unplaced": [in_words(decision, span[0]) for decision in ruled.unplaced],
+            "can_undo": stored.to_undo is not None,
+            "undo": change(stored.to_undo),
+            "redo": change(stored.to_redo),
+            "can_withdraw": bool(stored.presses),
+            "seats": [stored.recasting.seats[seat] for seat in stored.seats],
+            "seats_guessed": stored.seats_guessed,
+            "has_backs": has_backs,
             "has_video": recordings.video(stored.id).exists() or not stored.finished,
             "has_photo": recordings.photo(stored.id).exists(),
             "marks": record.marks,
@@ -145,14 +178,3 @@ def _spot(table: TableFile | None, place: Place | None) -> Spot | None:
         return None
     x, y = project(np.linalg.inv(np.array(table.plane)), place) / table.image_size
     return float(x), float(y)
-
-
-def _described(decision: Decision) -> str:
-    if not isinstance(decision, Credit | RaceRuling | FoulRuling):
-        return decision.kind
-    where = f"{decision.at.card or 'the call'} at {clock(decision.at.t)}"
-    if isinstance(decision, FoulRuling):
-        return f"the foul of {where} was {'upheld' if decision.upheld else 'dismissed'}"
-    if isinstance(decision, RaceRuling):
-        return f"the race for {where} went to {decision.winner or 'both'}"
-    return f"{where} was given to {decision.player or 'nobody'}"

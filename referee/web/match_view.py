@@ -1,19 +1,30 @@
 """Matches as the pages show them."""
 
 from collections import Counter
+from typing import Any
 
 from pydantic import BaseModel, Field
 
+from referee.game.match import Standings
 from referee.game.names import name_key
-from referee.night.scorebook import is_seated
+from referee.game.roster import names
 from referee.storage.matches import StoredMatch
-from referee.storage.records import MatchRecord, Summary
+from referee.storage.records import Setup
 from referee.storage.store import Store
 
 
-class HandRow(Summary):
+class HandRow(BaseModel):
     id: int
+    number: int | None = Field(description="As on the score sheets, for a hand that counts")
+    points: dict[str, int]
+    kings: dict[str, int]
+    unsure: list[str]
+    caller: str | None
+    counts: bool = Field(description="It is over, and not void")
+    void: bool
+    after_end: bool = Field(description="The match had been won by then, so it adds nothing")
     totals: dict[str, int] = Field(description="After this hand")
+    earned: dict[str, int] = Field(description="The same, for the sides as they are now")
 
 
 class MatchRow(BaseModel):
@@ -25,16 +36,28 @@ class MatchRow(BaseModel):
     imported: bool
 
 
-class MatchView(MatchRow, MatchRecord):
+class SetupView(Setup):
+    renamings: list[Any] = Field(default=[], description="Empty: hands show the present names")
+
+
+class MatchView(MatchRow, SetupView):
     seated: bool = Field(description="The table has a seat for each player")
+    seats_guessed: bool = Field(description="Newcomers have seats that nobody has confirmed")
+    edition: int = Field(description="Of the line-up and the rules")
+    people: dict[str, int] = Field(description="The ids of all who are or were in it")
+    target: int | None = Field(description="That it was won by, or else is being played to")
+    level: list[str] = Field(description="Leaders who are level at the target, and so play on")
+    left: list[str] = Field(description="Those who have a total, but stopped playing")
     hands: list[HandRow]
 
 
 class Person(BaseModel):
+    id: int | None
     name: str
     matches: int
     wins: int
     deck: int | None = Field(description="The one that they last held")
+    handicap: int | None = Field(description="Their Nertz pile, when they last played alone")
 
 
 class History(BaseModel):
@@ -43,41 +66,87 @@ class History(BaseModel):
 
 
 def match_row(match: StoredMatch) -> MatchRow:
-    standings = match.standings
-    totals = dict.fromkeys((entrant.name for entrant in match.record.roster), 0) | standings.totals
+    standings = _standings(match)
+    first = [name for name in names(match.record.roster) if name in standings.totals]
     return MatchRow(
         id=match.id,
         started=match.started,
         played=standings.hands,
-        totals=totals,
+        totals=dict.fromkeys(first, 0) | standings.totals,
         winners=list(standings.winners),
         imported=match.record.imported,
     )
 
 
-def match_view(match: StoredMatch) -> MatchView:
+def match_view(match: StoredMatch, setup: Setup | None = None) -> MatchView:
+    """With the `setup` of its next hand, unless another is given."""
+    record, standings, row = match.record, _standings(match), match_row(match)
+    setup = setup or record
     hands = [
-        HandRow(id=number, totals=after.totals, **dict(summary))
-        for (number, summary), after in zip(match.hands.items(), match.running[1:], strict=True)
+        HandRow.model_validate(
+            vars(line)
+            | {"totals": line.standings.totals, "earned": _earned(line.standings, standings)}
+        )
+        for line in match.lines
     ]
-    seated = is_seated(match.record.table, match.record.roster)
-    return MatchView(**dict(match.record) | dict(match_row(match)), seated=seated, hands=hands)
+    last = next((hand.points for hand in hands if hand.id == match.deciding_hand), None)
+    return MatchView(
+        **dict(row),
+        roster=setup.roster,
+        rules=setup.rules,
+        table=setup.table,
+        seated=setup.has_seats,
+        seats_guessed=record.guessed,
+        edition=record.edition,
+        people={name: person for person, name in record.people.items()},
+        target=standings.goal.target if last and standings.goal else record.rules.target,
+        level=list(standings.level),
+        left=[name for name in row.totals if name not in (last or names(record.roster))],
+        hands=hands,
+    )
+
+
+def as_played(store: Store, match: StoredMatch) -> MatchView:
+    """A match that is over shows the line-up and the rules that it was won by."""
+    if match.deciding_hand is None:
+        return match_view(match)
+    record = store.hands.get(match.deciding_hand).record
+    return match_view(match, Setup(roster=record.roster, rules=record.rules, table=record.table))
+
+
+def _standings(match: StoredMatch) -> Standings:
+    """With those who are about to play."""
+    standings, roster = match.standings, match.record.roster
+    return standings if standings.winners else standings.regrouped(e.people for e in roster)
+
+
+def _earned(then: Standings, now: Standings) -> dict[str, int]:
+    regrouped = then.regrouped(now.sides.values()).totals
+    return {name: regrouped.get(name, 0) for name in now.totals}
 
 
 def history(store: Store) -> History:
     """A team's win is a win for each of its two."""
     matches = store.matches.all()
-    played, wins, people = Counter[str](), Counter[str](), dict[str, tuple[str, int | None]]()
+    known = {name_key(person.name): person for person in store.people.all()}
+    played, wins, spelt = Counter[str](), Counter[str](), dict[str, str]()
     for match in (match for match in matches if not match.record.imported):
-        decks, standings = {e.name: e.deck for e in match.record.roster}, match.standings
-        for seat in decks | standings.totals:
-            for name in seat.split(" & ", 1):
-                people.setdefault(name_key(name), (name, decks.get(seat)))
-                played[name_key(name)] += seat in standings.totals
-                wins[name_key(name)] += seat in standings.winners
+        standings = match.standings
+        for side in dict.fromkeys([*names(match.record.roster), *standings.totals]):
+            for name in side.split(" & ", 1):
+                spelt.setdefault(name_key(name), name)
+        played.update({name_key(n) for side in standings.totals for n in side.split(" & ", 1)})
+        wins.update({name_key(n) for side in standings.winners for n in side.split(" & ", 1)})
     listed = [
-        Person(name=name, matches=played[key], wins=wins[key], deck=deck)
-        for key, (name, deck) in people.items()
+        Person(
+            id=person.id if (person := known.get(key)) else None,
+            name=name,
+            matches=played[key],
+            wins=wins[key],
+            deck=person.deck if person else None,
+            handicap=person.handicap if person else None,
+        )
+        for key, name in spelt.items()
     ]
     return History(
         matches=[match_row(match) for match in matches],

@@ -15,7 +15,8 @@ from referee.game.decisions import Recount
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.lab.benchmarks.measuring import Figures, seconds
-from referee.night.scorebook import Scorebook
+from referee.night.matches import begin
+from referee.night.scorebook import type_hand
 from referee.storage.store import Store
 from referee.vision.photo import cards_in_photo
 from referee.web.match_view import history
@@ -47,9 +48,8 @@ def photo(path: Path) -> Figures:
 def long_history() -> Figures:
     counts = [Recount(player=name, center=20 + i, nertz_left=3) for i, name in enumerate("ABCD")]
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
-        book = Scorebook(store)
         with store.database.transaction():
-            book.begin([Entrant(player=count.player) for count in counts], HouseRules())
+            begin(store, [Entrant(player=count.player) for count in counts], HouseRules())
             for _ in range(HANDS):
-                book.type_hand(counts, None)
+                type_hand(store, None, counts, None)
         return {"history_of_1000_hands_s": seconds(lambda: history(store).model_dump_json())}

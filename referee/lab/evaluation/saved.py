@@ -5,8 +5,9 @@ from pathlib import Path
 
 from referee.capture.photos import picture_of
 from referee.errors import BadInputError
+from referee.game.calling import called
 from referee.game.decisions import FoulRuling, RaceRuling
-from referee.game.events import Spread
+from referee.game.events import Call, Spread
 from referee.game.hand import Hand
 from referee.game.outcome import Outcome
 from referee.game.report import Report, report
@@ -25,6 +26,8 @@ def judge_saved(path: Path) -> Tallies:
             hand = judge_video(found.stored, found.video, backs, lambda frames, _: frames)
         except BadInputError as error:
             raise BadInputError(f"{path}: {error}") from None
+    if (pressed := found.stored.stopped_at) is not None:
+        hand = hand.revised(called([*hand.in_force.values()], Call(pressed, None), hand.rules))
     played = (event for event in hand.in_force.values() if not isinstance(event, Spread))
     at_call = Hand(hand.players, hand.rules).revised(played)
     tallies = compare(_as_ruled(found.stored.outcome), report(at_call), report(hand))

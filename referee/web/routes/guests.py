@@ -19,6 +19,7 @@ router = APIRouter(tags=["guests"])
 
 class Me(BaseModel):
     role: Role | None
+    name: str | None = Field(description="That a phone joined under")
     lan: bool
     demo: bool
 
@@ -40,12 +41,19 @@ class Invitations(BaseModel):
 
 
 @router.get("/me")
-def me(house: AtHouse, role: Visitor) -> Me:
-    return Me(role=role, lan=house.lan_port is not None, demo=house.demo)
+def me(house: AtHouse, role: Visitor, request: Request) -> Me:
+    guest = house.night.store.guests.holder(request.cookies.get(COOKIE, ""))
+    return Me(
+        role=role,
+        name=guest.name if guest else None,
+        lan=house.lan_port is not None,
+        demo=house.demo,
+    )
 
 
 @router.post("/join", status_code=204)
 def join(house: AtHouse, joining: Joining, request: Request, response: Response) -> None:
+    """A scorekeeper who scans the players' code again stays one."""
     store, given = house.night.store, joining.code.encode(errors="replace")
     codes = {Role.PLAYER: store.settings.player_code, Role.CAMERA: store.settings.camera_code}
     roles = [
@@ -55,9 +63,12 @@ def join(house: AtHouse, joining: Joining, request: Request, response: Response)
     ]
     if not roles:
         raise HTTPException(403, "that code is not valid any more; scan the host's code again")
-    if guest := store.guests.holder(request.cookies.get(COOKIE, "")):
-        store.guests.remove(guest.id)
-    token = store.guests.add(joining.name, roles[0])
+    with store.database.transaction():
+        role = roles[0]
+        if guest := store.guests.holder(request.cookies.get(COOKIE, "")):
+            role = guest.role if (guest.role, role) == (Role.SCOREKEEPER, Role.PLAYER) else role
+            store.guests.remove(guest.id)
+        token = store.guests.add(joining.name, role)
     response.set_cookie(COOKIE, token, REMEMBERED_S, secure=True, httponly=True, samesite="lax")
 
 

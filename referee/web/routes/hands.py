@@ -18,13 +18,13 @@ from referee.errors import BadInputError, NotFoundError
 from referee.game.decisions import Decision, Recount, Seconds
 from referee.game.roster import Id
 from referee.game.rules import MOST_SEATS
-from referee.night import footage
-from referee.night.rejudging import judge_again
+from referee.night import footage, scorebook, seats
+from referee.night.rejudging import check_video, judge_again
 from referee.storage import archive
 from referee.web import transfers
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, House
+from referee.web.commands import ForChange, ForMatch, Made, Sent
 from referee.web.hand_view import HandView, hand_view
-from referee.web.routes.setup import Made
 from referee.web.transfers import BINARY_BODY, media
 
 LONGEST_CLIP_S = 1800
@@ -39,6 +39,12 @@ class TypedHand(BaseModel):
     caller: str | None = None
 
 
+class Seats(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    seats: list[str] = Field(max_length=MOST_SEATS, description="In the order of the hand's own")
+
+
 class Stretch(BaseModel):
     start: Seconds
     stop: Seconds
@@ -50,8 +56,13 @@ class Clip(BaseModel):
 
 
 @router.post("/hands", dependencies=KEEPERS)
-def type_hand(house: AtHouse, typed: TypedHand) -> Made:
-    return Made(id=house.night.book.type_hand(typed.counts, typed.caller))
+def type_hand(house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None) -> Made:
+    """After a win it begins a new match, unless the `match` is named: then it is refused."""
+    store = house.night.store
+    number = store.commands.once(
+        sent, lambda: scorebook.type_hand(store, match, typed.counts, typed.caller)
+    )
+    return Made(id=number)
 
 
 @router.post("/hands/import", dependencies=HOST, openapi_extra=BINARY_BODY)
@@ -66,30 +77,49 @@ async def import_hand(house: AtHouse, request: Request) -> Made:
 
 @router.get("/hands/{hand}")
 def one_hand(house: AtHouse, hand: Id) -> HandView:
-    return hand_view(house.night.store, house.night.store.hands.get(hand))
+    store = house.night.store
+    with store.database.reading():
+        stored = store.hands.get(hand)
+        return hand_view(store, stored, store.matches.get(stored.match))
 
 
 @router.post("/hands/{hand}/decisions", status_code=204, dependencies=KEEPERS)
 def decide(
-    house: AtHouse, hand: Id, batch: Annotated[list[Decision], Body(min_length=1, max_length=50)]
+    house: AtHouse,
+    sent: Sent,
+    hand: Id,
+    batch: Annotated[list[Decision], Body(min_length=1, max_length=50)],
 ) -> None:
     """Corrections and rulings. One undo takes back all of these."""
-    house.night.store.hands.decide(hand, batch)
-    house.night.decided()
+    store = house.night.store
+    store.commands.once(sent, lambda: scorebook.decide(store, hand, batch))
+
+
+@router.put("/hands/{hand}/seats", status_code=204, dependencies=KEEPERS)
+def reseat(house: AtHouse, sent: Sent, hand: Id, said: Seats) -> None:
+    """Who really sat where. What was seen or entered for a seat goes to them."""
+    store = house.night.store
+    store.commands.once(sent, lambda: seats.reseat(store, hand, said.seats))
 
 
 @router.post("/hands/{hand}/undo", status_code=204, dependencies=KEEPERS)
-def undo(house: AtHouse, hand: Id) -> None:
-    house.night.store.hands.undo(hand)
-    house.night.decided()
+def undo(house: AtHouse, sent: Sent, hand: Id, change: ForChange = None) -> None:
+    """The hand's last change. If one is named, no other is ever taken back."""
+    store = house.night.store
+    store.commands.once(sent, lambda: scorebook.undo(store, hand, change))
+
+
+@router.post("/hands/{hand}/redo", status_code=204, dependencies=KEEPERS)
+def redo(house: AtHouse, sent: Sent, hand: Id, change: ForChange = None) -> None:
+    store = house.night.store
+    store.commands.once(sent, lambda: scorebook.redo(store, hand, change))
 
 
 @router.post("/hands/{hand}/judge", status_code=204, dependencies=KEEPERS)
 def judge(house: AtHouse, hand: Id) -> None:
     """Starts judging it again from its video. The board shows the progress."""
     store, judging = house.night.store, house.notices.judging
-    if not (store.hands.get(hand).finished and store.recordings.video(hand).exists()):
-        raise BadInputError("the hand has no video to be judged from yet")
+    check_video(store.hands.get(hand), store.recordings.video(hand))
     if any(isinstance(state, float) for state in judging.values()):
         raise BadInputError("a hand is being judged already")
     judging[hand] = 0.0

@@ -1,4 +1,4 @@
-"""The live table: the board, the picture, and the buttons that stop play."""
+"""The live table: the board and the picture."""
 
 import asyncio
 import time
@@ -8,10 +8,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
-from referee.errors import BadInputError, NotFoundError
-from referee.game.decisions import Caller, Stop, Void
+from referee.errors import NotFoundError
 from referee.night.demo import play_sample
-from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, House, role_of
+from referee.web.access import ANYONE, HOST, AtHouse, House, role_of
 from referee.web.board import Board
 from referee.web.transfers import media
 
@@ -62,37 +61,6 @@ def picture(house: AtHouse, full: bool = False) -> Response:
     """The latest frame, or 204 if there is none."""
     jpeg = house.notices.preview(full)
     return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
-
-
-@router.post("/call", status_code=204)
-def call(house: AtHouse) -> None:
-    """Someone calls Nertz now."""
-    house.night.stop_play()
-
-
-@router.delete("/call", status_code=204)
-def withdraw_call(house: AtHouse) -> None:
-    """The button was pressed by mistake. Anyone may say so until something else is decided."""
-    night = house.night
-    number = night.watching.logbook.current if night.watching else None
-    with night.store.database.reading():
-        batches = night.store.hands.get(number).batches if number else ()
-        if not (number and batches and all(isinstance(d, Stop) for d in batches[-1])):
-            raise BadInputError("there is no call to withdraw")
-        night.store.hands.undo(number)
-    night.decided()
-
-
-@router.post("/no-caller", status_code=204, dependencies=KEEPERS)
-def no_caller(house: AtHouse) -> None:
-    """Everyone is stuck: the hand ends now, and is scored."""
-    house.night.stop_play([Caller(player=None)])
-
-
-@router.post("/redeal", status_code=204, dependencies=KEEPERS)
-def redeal(house: AtHouse) -> None:
-    """The hand ends now, and doesn't count."""
-    house.night.stop_play([Caller(player=None), Void()])
 
 
 @router.post("/demo/restart", status_code=204, dependencies=HOST)

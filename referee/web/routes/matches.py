@@ -1,34 +1,23 @@
 """Matches, their history and their score sheets."""
 
+import contextlib
 from typing import Any
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import BadInputError
-from referee.game.roster import Id, Roster, names
-from referee.game.rules import HouseRules
+from referee.game.roster import Id
+from referee.night import matches
+from referee.night.lineups import Lineup, LineupChange, change_lineup
 from referee.storage.guests import Role
 from referee.storage.score_sheet import sheet_csv, sheet_document
 from referee.web import match_view
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, Visitor
+from referee.web.commands import ForMatch, Made, Sent
 from referee.web.match_view import History, MatchView
-from referee.web.routes.setup import Made
 from referee.web.transfers import media, saved_as
 
 router = APIRouter(tags=["matches"], dependencies=ANYONE)
-
-
-class Lineup(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    roster: Roster
-    rules: HouseRules = HouseRules()
-
-
-class LineupChange(Lineup):
-    rescore: bool = Field(default=False, description="Apply the new points to past hands too")
-    renamed: dict[str, str] = Field(default={}, description="Old names to new; totals follow")
 
 
 @router.get("/matches")
@@ -37,52 +26,64 @@ def history(house: AtHouse) -> History:
 
 
 @router.post("/matches", dependencies=KEEPERS)
-def begin_match(house: AtHouse, lineup: Lineup) -> Made:
+def begin_match(house: AtHouse, sent: Sent, lineup: Lineup) -> Made:
     """The match before it is kept, and can be resumed."""
-    with house.night.changing_over():
-        return Made(id=house.night.book.begin(lineup.roster, lineup.rules))
+    store = house.night.store
+    number = store.commands.once(sent, lambda: matches.begin(store, lineup.roster, lineup.rules))
+    house.night.follow()
+    return Made(id=number)
 
 
 @router.post("/matches/again", dependencies=KEEPERS)
-def same_as_last_time(house: AtHouse, role: Visitor) -> Made:
+def same_as_last_time(house: AtHouse, sent: Sent, role: Visitor, match: ForMatch = None) -> Made:
     """A new match with the last one's players, decks, rules and table; for the host, its camera."""
-    night = house.night
-    if (last := night.book.last_setup) is None:
-        raise BadInputError("there has been no match yet")
-    made = begin_match(house, Lineup(roster=last.roster, rules=last.rules))
-    camera = night.store.settings.camera
-    if role == Role.HOST and camera and last.table and not night.feed:
+    night, store = house.night, house.night.store
+
+    def begin() -> int:
+        last = store.matches.get(match).record if match else matches.last_setup(store)
+        if last is None:
+            raise BadInputError("there has been no match yet")
+        return matches.begin(store, last.roster, last.rules)
+
+    number = store.commands.once(sent, begin)
+    night.follow()
+    camera = store.settings.camera
+    if role == Role.HOST and camera and matches.required(store).record.table and not night.feed:
         night.choose_camera(camera)
-    return made
+    return Made(id=number)
 
 
 @router.put("/match", status_code=204, dependencies=KEEPERS)
-def change_match(house: AtHouse, change: LineupChange) -> None:
-    """Players, decks and rules, from the next hand on."""
-    if not set(change.renamed.values()) <= set(names(change.roster)):
-        raise BadInputError("a new name must be one of the players'")
-    house.night.book.change(change.roster, change.rules, change.rescore, change.renamed)
+def change_match(house: AtHouse, sent: Sent, change: LineupChange, match: ForMatch = None) -> None:
+    """Players, decks and rules, from the next hand on. After a win, that is in the next match."""
+    store = house.night.store
+    store.commands.once(
+        sent, lambda: change_lineup(store, matches.required(store, match).id, change)
+    )
 
 
 @router.get("/matches/{match}")
 def one_match(house: AtHouse, match: Id) -> MatchView:
-    return match_view.match_view(house.night.store.matches.get(match))
+    store = house.night.store
+    with store.database.reading():
+        return match_view.as_played(store, store.matches.get(match))
 
 
 @router.post("/matches/{match}/resume", status_code=204, dependencies=KEEPERS)
-def resume_match(house: AtHouse, match: Id) -> None:
-    with house.night.changing_over():
-        house.night.book.resume(match)
+def resume_match(house: AtHouse, sent: Sent, match: Id) -> None:
+    store = house.night.store
+    store.commands.once(sent, lambda: matches.resume(store, match))
+    house.night.follow()
 
 
 @router.delete("/matches/{match}", status_code=204, dependencies=HOST)
-def delete_match(house: AtHouse, match: Id) -> None:
-    night = house.night
-    if match == night.store.settings.match:
-        with night.changing_over():
-            night.book.delete(match)
-    else:
-        night.book.delete(match)
+def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
+    night, store = house.night, house.night.store
+    hands: list[int] = []
+    watched = match in (store.settings.match, night.watching and night.watching.logbook.match)
+    with night.paused() if watched else contextlib.nullcontext():
+        store.commands.once(sent, lambda: hands.extend(matches.delete(store, match)))
+    store.recordings.delete(hands)
 
 
 @router.get("/matches/{match}/scores.json")

@@ -1,6 +1,5 @@
 """The table, the decks, and the settings."""
 
-import time
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -10,21 +9,18 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from referee.capture.photos import read_photo
 from referee.errors import BadInputError
 from referee.game.roster import Id
-from referee.night import decks
+from referee.night import counting, decks, matches, seats
 from referee.night.checks import check_picture
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
 from referee.web import transfers
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
+from referee.web.commands import ForMatch, Made, Sent
 from referee.web.transfers import BINARY_BODY, media
 
 LARGEST_PHOTO_BYTES = 100_000_000
 
 router = APIRouter(tags=["setup"])
-
-
-class Made(BaseModel):
-    id: int
 
 
 class SettingsChange(BaseModel):
@@ -51,21 +47,26 @@ def propose_table(house: AtHouse) -> Proposal:
 def check_table(house: AtHouse, table: TableFile) -> list[str]:
     """What is wrong with the picture, in plain words."""
     night = house.night
-    backs = decks.backs_of(night.store, night.book.required().record.roster)
+    backs = decks.backs_of(night.store, matches.required(night.store).record.roster)
     frame, feed = night.frame(), night.feed
     rate = feed.rate if feed and feed.live else None
     return check_picture(frame, rate, table, backs, feed.glimpse() if feed else ())
 
 
 @router.put("/table", status_code=204, dependencies=KEEPERS)
-def save_table(house: AtHouse, table: TableFile) -> None:
-    house.night.seat(table)
+def save_table(house: AtHouse, sent: Sent, table: TableFile, match: ForMatch = None) -> None:
+    """Other zones end the hand being watched. Other names in the same zones mend it."""
+    store = house.night.store
+    store.commands.once(
+        sent, lambda: seats.save_table(store, matches.required(store, match), table)
+    )
+    house.night.follow(set_up_again=match in (None, store.settings.match))
 
 
 @router.post("/table/count", dependencies=KEEPERS)
-def count_picture(house: AtHouse) -> Made:
+def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
     """Score the picture, which shows a spread, as a hand."""
-    return Made(id=house.night.count_picture())
+    return Made(id=counting.count_picture(house.night.store, match, house.night.frame(), sent))
 
 
 @router.post("/decks", dependencies=KEEPERS, openapi_extra=BINARY_BODY)
@@ -86,7 +87,7 @@ async def learn_deck(house: AtHouse, request: Request) -> Made:
 def learn_shown_deck(house: AtHouse) -> Made:
     """From the one card that lies face down in the center."""
     night, frame = house.night, house.night.frame()
-    table = night.book.required().record.table
+    table = matches.required(night.store).record.table
     fitting = table if table and table.fits(frame.size) and night.table_fits else None
     return Made(id=decks.learn_from_camera(night.store, frame, fitting))
 
@@ -108,17 +109,13 @@ def settings(house: AtHouse) -> SettingsView:
 @router.patch("/settings", status_code=204, dependencies=HOST)
 def change_settings(house: AtHouse, change: SettingsChange) -> None:
     house.night.store.set(**change.model_dump(exclude_none=True))
-    house.night.store.fit_budget()
+    if change.budget_gb is not None:
+        house.night.fit_budget()
 
 
 @router.delete("/footage", status_code=204, dependencies=HOST)
 def delete_footage(
     house: AtHouse, hours: Annotated[FiniteFloat | None, Query(gt=0)] = None
 ) -> None:
-    """All video, sound and photos, or those of the last `hours`. The scores stay."""
-    store = house.night.store
-    with house.night.changing_over():
-        hands = store.hands.since(time.time() - 3600 * hours) if hours else store.recordings.hands
-        store.recordings.delete(hands)
-        store.recordings.clear_reels()
-        store.set()  # so that open pages hear of it
+    """All video, sound and photos, or those of the last `hours`. Scores stay, and play goes on."""
+    house.night.delete_footage(hours)

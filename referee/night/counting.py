@@ -1,0 +1,51 @@
+"""A picture of the spread, counted and stored as a hand."""
+
+from referee.capture.frames import Frame
+from referee.errors import BadInputError
+from referee.night import footage, matches, repeats
+from referee.night.decks import backs_of
+from referee.night.seats import new_hand
+from referee.storage.commands import Command
+from referee.storage.matches import StoredMatch
+from referee.storage.records import KeptHand
+from referee.storage.store import Store
+from referee.tracking.count import count_photos
+from referee.vision.observer import survey_photo
+from referee.vision.scene.view import View
+
+
+def count_picture(store: Store, number: int | None, frame: Frame, command: Command | None) -> int:
+    """The same picture counted again is the same hand."""
+    match, source = matches.required(store, number), repeats.digest([frame])
+    setup = match.record
+    if not (setup.table and setup.has_seats):
+        raise BadInputError("set the table up first")
+    if missing := [entrant.name for entrant in setup.roster if not entrant.deck]:
+        raise BadInputError(f"counting needs the back of {', '.join(missing)}")
+    zones = setup.table.numbered()
+
+    def hand_in(match: StoredMatch) -> KeptHand:
+        # Backs tell who sits where, so a guess at that needs no doubt of its own.
+        return new_hand(match.record, zones, 0, source).model_copy(update={"guessed": False})
+
+    view = View.fitted(zones, frame.size, [])
+    found = survey_photo(frame, view, backs_of(store, hand_in(match).roster))
+
+    def stored() -> int:
+        now = store.matches.get(match.id)
+        if now.record != setup:
+            raise BadInputError("the match was changed during the count; count again")
+        if earlier := next(repeats.seen_before(store, now, hand_in(now)), None):
+            if earlier.match != now.id:
+                return earlier.id
+            repeats.retake(store, earlier, hand_in(now), finished=True)
+            hand = earlier.id
+        else:
+            now = matches.taking_a_hand(store, now)
+            hand = store.hands.add(now.id, hand_in(now), finished=True)
+        spread = count_photos([(found, view.table)])
+        store.hands.log(hand, store.hands.get(hand).logged.revised([spread]))
+        footage.keep_photo(store, hand, frame, view, found)
+        return hand
+
+    return store.commands.once(command, stored)

@@ -1,0 +1,166 @@
+"""Who is in a match, and by which rules. A change holds from the next hand on."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from referee.errors import BadInputError, ConflictError
+from referee.game.match import side_name
+from referee.game.names import check_different, name_key
+from referee.game.roster import Entrant, Id, Name, Roster, names
+from referee.game.rules import HouseRules
+from referee.game.scoring import check_players
+from referee.night.people import identify, rename
+from referee.storage.matches import StoredMatch
+from referee.storage.records import MatchRecord, Seating
+from referee.storage.store import Store
+
+Ids: TypeAlias = tuple[int, ...]  # the people of a side
+RESCORED = {"bonus", "penalty", "king_bonus", "target", "level_at_target"}
+
+
+class Lineup(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    roster: Roster
+    rules: HouseRules = HouseRules()
+
+
+class LineupChange(Lineup):
+    rescore: bool = Field(
+        default=False, description="Apply the new points and target to past hands too"
+    )
+    renamed: dict[str, str] = Field(
+        default={}, description="Old names to new: this match's hands go to the new ones"
+    )
+    relabelled: dict[Id, Name] = Field(
+        default={}, description="People's ids to their new names, in every match"
+    )
+    edition: int | None = Field(
+        default=None,
+        description="The match's, when it was read. If it is outdated, nothing changes",
+    )
+
+
+def first_record(
+    store: Store, roster: list[Entrant], rules: HouseRules, last: MatchRecord | None
+) -> MatchRecord:
+    record = _lined_up(store, roster, rules, {})
+    return _seated_as(record, last, {}) if last else record
+
+
+def change_lineup(store: Store, number: int, change: LineupChange) -> None:
+    with store.database.transaction():
+        _check_current(store, store.matches.get(number), change.edition)
+        for person, name in change.relabelled.items():
+            rename(store, person, name)
+        match = store.matches.get(number)
+        old, pairs = match.record, _renamed_sides(match, change)
+        record = _lined_up(store, change.roster, change.rules, _respelled(old, pairs, change))
+        moves = {was: record.ids(record.roster[place].people) for was, place in pairs.items()}
+        _check_hand_over(match, moves)
+        kept = {"edition": old.edition + 1, "follows": old.follows, "imported": old.imported}
+        record = _seated_as(record, old, moves).model_copy(update=kept)
+        store.matches.save(number, record)
+        for hand in match.hands:
+            if any(was != now for was, now in moves.items()):
+                store.hands.hand_over(hand, lambda seating: _moved(seating, moves))
+            if change.rescore:
+                own = store.hands.get(hand).kept.rules
+                rules = own.model_copy(update=change.rules.model_dump(include=RESCORED))
+                store.hands.change(hand, rules=rules)
+        _forget_leavers(store, number, record)
+
+
+def _check_current(store: Store, match: StoredMatch, edition: int | None) -> None:
+    if match.standings.winners and match.id != store.settings.match:
+        raise ConflictError("that match is over, and another has begun; nothing was saved")
+    if edition not in (None, match.record.edition):
+        raise ConflictError("the players or rules were changed on another page; nothing was saved")
+
+
+def _lined_up(
+    store: Store, roster: list[Entrant], rules: HouseRules, people: dict[int, str]
+) -> MatchRecord:
+    """Someone who is among `people` keeps the spelling that they have there."""
+    check_players(names(roster), rules)
+    check_different(name for entrant in roster for name in entrant.people)
+    respelled = []
+    for entrant in roster:
+        if entrant.deck:
+            store.deck(entrant.deck)
+        side = [identify(store, people, name) for name in entrant.people]
+        respelled.append(Entrant.of(tuple(people[person] for person in side), entrant.deck))
+        for person in side:
+            store.people.give_deck(person, entrant.deck)
+        if not entrant.partner:
+            store.people.give_handicap(side[0], rules.handicap(entrant.name))
+    return MatchRecord(roster=respelled, rules=rules, people=people)
+
+
+def _renamed_sides(match: StoredMatch, change: LineupChange) -> dict[Ids, int]:
+    """For each side that is renamed, its place in the new roster."""
+    record, new = match.record, names(change.roster)
+    if not set(change.renamed.values()) <= set(new):
+        raise BadInputError("a new name must be one of the players'")
+    sides = [*_played(match), *(record.ids(entrant.people) for entrant in record.roster)]
+    places = {name_key(old): new.index(name) for old, name in change.renamed.items()}
+    keys = {side: name_key(side_name(record.side(side))) for side in sides}
+    return {side: places[key] for side, key in keys.items() if key in places}
+
+
+def _respelled(old: MatchRecord, pairs: Mapping[Ids, int], change: LineupChange) -> dict[int, str]:
+    """A name that is renamed to another spelling of itself is being mended."""
+    return old.people | {
+        person: name
+        for side, place in pairs.items()
+        for person, name in zip(side, change.roster[place].people, strict=False)
+        if name_key(name) == name_key(old.people[person])
+    }
+
+
+def _played(match: StoredMatch) -> list[Ids]:
+    return list(dict.fromkeys(r.people for hand in match.hands.values() for r in hand.results))
+
+
+def _check_hand_over(match: StoredMatch, moves: Mapping[Ids, Ids]) -> None:
+    played = _played(match)
+    if len({moves.get(side, side) for side in played}) < len(played):
+        raise BadInputError("someone of that name has played in this match already")
+
+
+def _moved(seating: Seating, moves: Mapping[Ids, Ids]) -> Seating:
+    moved = {seat: moves.get(side, side) for seat, side in seating.items()}
+    if len(set(moved.values())) < len(moved):
+        raise BadInputError("someone of that name has had a seat in this match already")
+    return moved
+
+
+def _seated_as(record: MatchRecord, last: MatchRecord, moves: Mapping[Ids, Ids]) -> MatchRecord:
+    """Those who stay keep their seats. Newcomers get the seats that are left, as a guess."""
+    if last.table is None:
+        return record
+    sat = {entrant.name: last.ids(entrant.people) for entrant in last.roster}
+    waiting = {record.ids(entrant.people): entrant for entrant in record.roster}
+    seated: dict[int, Entrant] = {}
+    for place, name in enumerate(last.table.players):
+        had = set(moves.get(sat[name], sat[name]))
+        if side := next((side for side in waiting if had & set(side)), None):
+            seated[place] = waiting.pop(side)
+    free = (place for place in range(len(last.table.seats)) if place not in seated)
+    guesses = dict(zip(free, waiting.values(), strict=False))
+    seated = dict(sorted((seated | guesses).items()))
+    table = last.table.model_copy(update={"seats": [last.table.seats[place] for place in seated]})
+    teams = {entrant.name for entrant in record.roster if entrant.partner}
+    table = table.seating(names(list(seated.values())), teams)
+    return record.model_copy(update={"table": table, "guessed": last.guessed or bool(guesses)})
+
+
+def _forget_leavers(store: Store, number: int, record: MatchRecord) -> None:
+    """Those who left the match before they had played in it."""
+    needed = store.hands.people_in(number)
+    needed |= {person for entrant in record.roster for person in record.ids(entrant.people)}
+    people = {person: name for person, name in record.people.items() if person in needed}
+    store.matches.save(number, record.model_copy(update={"people": people}))
+    store.people.forget_strays()

@@ -1,0 +1,40 @@
+"""A video or a photo that is sent again: its hands take the place of those from the first time."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+
+from referee.capture.frames import Frame
+from referee.errors import NotFoundError
+from referee.storage.matches import StoredMatch
+from referee.storage.records import KeptHand
+from referee.storage.store import Store
+from referee.storage.stored_hand import StoredHand
+
+DIGESTED_PX = (160, 90)
+
+
+def digest(frames: Iterable[Frame]) -> str:
+    """Of the pictures and not of the file, so that a copy that was cut short is known too."""
+    summed = hashlib.sha256()
+    for frame in frames:
+        summed.update(frame.shrunk(DIGESTED_PX).tobytes())
+    return summed.hexdigest()
+
+
+def seen_before(store: Store, match: StoredMatch, new: KeptHand) -> Iterator[StoredHand]:
+    """The same source's hands that aren't void, in this match and those whose wins led to it."""
+    while new.source:
+        for hand in map(store.hands.get, store.hands.from_source(match.id, new.source)):
+            if hand.kept.people.keys() == new.people.keys() and not hand.outcome.void:
+                yield hand
+        try:
+            match = store.matches.get(match.record.follows or 0)
+        except NotFoundError:
+            return
+
+
+def retake(store: Store, hand: StoredHand, new: KeptHand, finished: bool) -> None:
+    """With today's seats and decks. Its decisions stay, and so does the target that it had."""
+    goal = hand.kept.rules.model_dump(include={"target", "level_at_target"})
+    fields = {name: value for name, value in new if name not in ("video_span", "marks", "carries")}
+    store.hands.change(hand.id, finished, **fields | {"rules": new.rules.model_copy(update=goal)})

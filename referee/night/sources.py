@@ -1,0 +1,62 @@
+"""Feeds for what the host chooses: a live camera, or a file that was uploaded."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.capture.cameras import CameraFeed
+from referee.capture.feeds import Feed, FileFeed, PhotoFeed
+from referee.capture.media import open_media
+from referee.capture.phone import PhoneFeed
+from referee.capture.streams import StreamSource
+from referee.capture.webcams import WebcamSource, find_webcam
+from referee.errors import BadInputError
+from referee.night.repeats import digest
+from referee.pipeline.setup import Sample, dealt_seats
+from referee.storage.records import OWN_BROWSER, CameraChoice
+from referee.table.table_file import TableFile
+from referee.vision.scene.view import View
+
+
+@dataclass(frozen=True)
+class LiveCamera:
+    """One that has been found, and is not open yet."""
+
+    choice: CameraChoice
+    source: WebcamSource | StreamSource | None
+
+    @classmethod
+    def find(cls, choice: CameraChoice) -> "LiveCamera":
+        if choice.kind != "webcam":
+            return cls(choice, StreamSource(choice.address) if choice.kind == "stream" else None)
+        if (webcam := find_webcam(choice.address)) is None:
+            raise BadInputError("that webcam is not plugged in")
+        return cls(CameraChoice(kind="webcam", address=webcam.name), WebcamSource(webcam))
+
+    def opened(self, epoch: float) -> Feed:
+        if self.source:
+            return CameraFeed(self.source, epoch)
+        return PhoneFeed(epoch, own=self.choice.address == OWN_BROWSER)
+
+
+@dataclass(frozen=True)
+class Upload:
+    path: Path
+    feed: Feed
+    digest: str
+    mirrored: bool
+    fits: bool  # it is of the match's table, and not of another
+
+    @classmethod
+    def open(cls, path: Path, label: str, table: TableFile | None) -> "Upload":
+        try:
+            video = open_media(path)
+            feed = FileFeed(video, label) if video else PhotoFeed(path, label)
+        except BadInputError as error:
+            raise BadInputError(str(error).replace(str(path), label)) from None
+        frame = feed.latest
+        assert frame is not None
+        sample, fits = Sample.of(frame), table is not None and table.fits(frame.size)
+        if table and fits and video:
+            view = View.fitted(table, frame.size, [])
+            fits = len(dealt_seats(view, sample.faces)) == len(table.seats)
+        return cls(path, feed, digest(feed.glimpse()), sample.mirrored, fits)

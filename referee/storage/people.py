@@ -1,0 +1,45 @@
+"""Everyone who is in a match here. A name is only a person's label, and no two share one."""
+
+from dataclasses import dataclass
+
+from referee.game.names import name_key
+from referee.storage.database import Database
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    deck: int | None  # the one that they last held
+    handicap: int | None  # the size of their Nertz pile, when they last played alone
+
+
+class People:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Person]:
+        rows = self._database.rows("SELECT id, name, deck, handicap FROM people ORDER BY id")
+        return [Person(*row) for row in rows]
+
+    def named(self, name: str) -> Person | None:
+        return next((p for p in self.all() if name_key(p.name) == name_key(name)), None)
+
+    def add(self, name: str) -> int:
+        return self._database.write("INSERT INTO people (name) VALUES (?)", name)
+
+    def rename(self, person: int, name: str) -> None:
+        self._database.write("UPDATE people SET name = ? WHERE id = ?", name, person)
+
+    def give_deck(self, person: int, deck: int | None) -> None:
+        self._database.write("UPDATE people SET deck = ? WHERE id = ?", deck, person)
+
+    def give_handicap(self, person: int, size: int | None) -> None:
+        self._database.write("UPDATE people SET handicap = ? WHERE id = ?", size, person)
+
+    def forget_strays(self) -> None:
+        """Those who are in no match any more, such as a name that was mistyped."""
+        self._database.write(
+            "DELETE FROM people WHERE id NOT IN (SELECT CAST(person.key AS INTEGER) "
+            "FROM matches, json_each(matches.record, '$.people') AS person)"
+        )

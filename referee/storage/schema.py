@@ -1,0 +1,76 @@
+"""The database's tables, and the steps that bring an older database up to them."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from referee.storage.identities import give_identities
+
+
+@dataclass(frozen=True)
+class Migration:
+    script: str
+    then: Callable[[sqlite3.Connection], None] = lambda _: None  # in the same transaction
+
+
+# One for each version. A released one is never edited: add another.
+MIGRATIONS = (
+    Migration(
+        """
+        CREATE TABLE settings (id INTEGER PRIMARY KEY CHECK (id = 1), record TEXT NOT NULL);
+        CREATE TABLE decks (id INTEGER PRIMARY KEY AUTOINCREMENT, picture BLOB NOT NULL);
+        CREATE TABLE guests (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            token_hash TEXT NOT NULL UNIQUE,
+            name TEXT NOT NULL,
+            role TEXT NOT NULL
+        );
+        CREATE TABLE matches (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            started REAL NOT NULL,
+            record TEXT NOT NULL
+        );
+        CREATE TABLE hands (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+            started REAL NOT NULL,
+            finished INTEGER NOT NULL,
+            record TEXT NOT NULL,
+            summary TEXT NOT NULL
+        );
+        CREATE INDEX hands_by_match ON hands (match);
+        CREATE TABLE entries (
+            hand INTEGER NOT NULL REFERENCES hands ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            event TEXT,
+            supersedes INTEGER,
+            PRIMARY KEY (hand, number)
+        ) WITHOUT ROWID;
+        CREATE TABLE decisions (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            hand INTEGER NOT NULL REFERENCES hands ON DELETE CASCADE,
+            made REAL NOT NULL,
+            batch TEXT NOT NULL,
+            undone INTEGER NOT NULL DEFAULT 0
+        );
+        CREATE INDEX decisions_by_hand ON decisions (hand);
+        """
+    ),
+    Migration(
+        """
+        CREATE TABLE people (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL,
+            deck INTEGER,
+            handicap INTEGER
+        );
+        CREATE TABLE commands (
+            id TEXT PRIMARY KEY,
+            request TEXT NOT NULL,
+            answer TEXT NOT NULL
+        ) WITHOUT ROWID;
+        ALTER TABLE decisions ADD COLUMN seating TEXT;
+        """,
+        give_identities,
+    ),
+)

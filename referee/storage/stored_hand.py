@@ -1,0 +1,149 @@
+"""A hand as it is read back: what was seen at each seat, told of the people who sat there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from referee.game.decisions import Decision, Stop, stopped_at
+from referee.game.events import Doubt
+from referee.game.hand import Hand
+from referee.game.match import Side, side_name
+from referee.game.outcome import Outcome, outcome
+from referee.game.recasting import Recasting
+from referee.storage.records import HandRecord, KeptHand, Result, Seating, Summary
+
+LEAST_PLAYS = 4
+SEATS_GUESSED = "nobody has said who sits where"
+
+
+@dataclass(frozen=True)
+class Change:
+    """What one command did to a hand. It is undone as a whole."""
+
+    id: int
+    decisions: tuple[Decision, ...] = ()
+    seating: Seating | None = None
+    undone: int = 0  # if so, higher for a later undo
+
+
+@dataclass(frozen=True)
+class StoredHand:
+    """`kept`, `logged` and `changes` name seats. Everything else names people, as they are now."""
+
+    id: int
+    match: int
+    started: float
+    finished: bool  # the camera has had its last word
+    kept: KeptHand
+    logged: Hand
+    changes: tuple[Change, ...]
+    names: Mapping[int, str]
+
+    @property
+    def standing_changes(self) -> list[Change]:
+        return [change for change in self.changes if not change.undone]
+
+    @property
+    def to_undo(self) -> Change | None:
+        """The first change of a typed hand is the hand itself."""
+        undoable = self.standing_changes[self.kept.table is None :]
+        return undoable[-1] if undoable else None
+
+    @property
+    def to_redo(self) -> Change | None:
+        last = max((change.id for change in self.standing_changes), default=0)
+        undone = (change for change in self.changes if change.id > last)
+        return max(undone, key=lambda change: change.undone, default=None)
+
+    @property
+    def presses(self) -> list[Change]:
+        """The changes that signal a call or time it anew, and say nothing else."""
+        changes = (change for change in self.standing_changes if change.decisions)
+        return [c for c in changes if all(isinstance(d, Stop) for d in c.decisions)]
+
+    @cached_property
+    def seating(self) -> Seating:
+        said = [change.seating for change in self.standing_changes if change.seating]
+        return said[-1] if said else self.kept.people
+
+    @property
+    def seats(self) -> list[str]:
+        """In their order round the table."""
+        return list(self.kept.table.players if self.kept.table else self.logged.players)
+
+    @property
+    def seats_guessed(self) -> bool:
+        return self.kept.guessed and not any(change.seating for change in self.standing_changes)
+
+    @cached_property
+    def recasting(self) -> Recasting:
+        seats = {seat: side_name(self._side(people)) for seat, people in self.seating.items()}
+        return Recasting(seats, {seat: side_name(side) for seat, side in self._owners.items()})
+
+    @cached_property
+    def record(self) -> HandRecord:
+        return self.kept.recast(self.recasting, self._owners)
+
+    @cached_property
+    def hand(self) -> Hand:
+        hand = self.recasting.hand(self.logged)
+        if not self.seats_guessed:
+            return hand
+        return hand.revised([*hand.in_force.values(), Doubt(0.0, hand.players, SEATS_GUESSED)])
+
+    @property
+    def batches(self) -> list[list[Decision]]:
+        changes = (change for change in self.standing_changes if change.decisions)
+        return [[self.recasting.decision(d) for d in change.decisions] for change in changes]
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return [decision for batch in self.batches for decision in batch]
+
+    @property
+    def stopped_at(self) -> float | None:
+        """By a button."""
+        return stopped_at(self.decisions)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return outcome(self.hand, self.decisions)
+
+    @property
+    def summary(self) -> Summary:
+        ruled, rules = self.outcome, self.kept.rules
+        # An ace turned up while the cards are put away is not a hand.
+        played = self.finished and (len(ruled.report.plays) >= LEAST_PLAYS or bool(self.batches))
+        people = {self.recasting.seats[seat]: side for seat, side in self.seating.items()}
+        caller = ruled.report.call.by if ruled.report.call else None
+        results = [
+            Result(
+                people=people[score.count.player],
+                points=score.points,
+                kings=score.count.kings,
+                sure=score.sure,
+                called=score.count.player == caller,
+            )
+            for score in ruled.report.scores
+        ]
+        return Summary(
+            results=results,
+            counts=(ruled.over or played) and not ruled.void,
+            void=ruled.void,
+            target=rules.target,
+            level_at_target=rules.level_at_target,
+            carries=self.kept.carries,
+        )
+
+    def _side(self, people: tuple[int, ...]) -> Side:
+        return tuple(self.names[person] for person in people)
+
+    @cached_property
+    def _owners(self) -> dict[str, Side]:
+        """Whose each seat's deck and handicap are. Someone put in later takes what is left."""
+        first, now = self.kept.people, self.seating
+        newcomers = (people for people in now.values() if people not in first.values())
+        return {
+            seat: self._side(people if people in now.values() else next(newcomers))
+            for seat, people in first.items()
+        }

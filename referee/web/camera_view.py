@@ -1,0 +1,113 @@
+"""The camera as the pages show it, and when they should sound the alarm."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from referee.capture.backlog import CLOSEST_S
+from referee.capture.cameras import CameraFeed
+from referee.capture.feeds import Feed, FileFeed, PhotoFeed
+from referee.capture.frames import Frame
+from referee.capture.phone import PhoneFeed
+from referee.capture.webcams import WebcamSource
+from referee.night.night import Night
+from referee.vision.scene.pace import slowness
+from referee.web.match_view import MatchView
+
+
+class CameraView(BaseModel):
+    kind: Literal["camera", "phone", "video", "photo"]
+    source: Literal["webcam", "stream", "phone", "browser"] | None = Field(
+        description="Which live camera it is. The browser is the host's own, and of the kind phone"
+    )
+    label: str
+    state: Literal["waiting", "on", "lost", "ended"]
+    size: tuple[int, int] | None
+    rate: int | None = Field(description="The frames a second that really arrive")
+    progress: float | None
+    now: float = Field(description="On the clock of the hand on the table")
+    watching: bool
+    blind: bool = Field(description="Its picture has another shape than the one being watched")
+    needs_table: bool
+    problems: list[str]
+    notes: list[str]
+
+
+def alarm(night: Night, camera: CameraView | None) -> str | None:
+    """Why plays are not being seen, when the table would expect them to be."""
+    if camera is None:
+        gone = "The camera is not plugged in, and plays are not seen. Choose it again under Set up."
+        return gone if night.awaited else None
+    if camera.state == "lost":
+        return "The video is lost, and plays are not seen."
+    in_mid_hand = night.hand_on_the_table or night.awaited
+    if in_mid_hand and camera.source and camera.blind:
+        return (
+            "The picture has turned, and plays are not seen. "
+            "Turn the camera back, or set the table up again."
+        )
+    return None
+
+
+def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView:
+    frame, watching, rate = feed.latest, night.watching, feed.rate if feed.live else None
+    running = bool(watching and watching.running)
+    lost = feed.lost and (frame is not None or night.awaited)
+    problems = [feed.problem and (f"{feed.label}: {feed.problem}" if feed.live else feed.problem)]
+    notes = ["The picture is mirrored, and has been put right."] * feed.mirrored
+    if watching:
+        problems += [watching.failure, watching.reel.problem, watching.logbook.problem]
+        problems += ["The camera has moved. Set the table up again."] * watching.adrift
+        if watching.logbook.repeating:
+            notes.append("This video was sent before. Its hands count once.")
+        if rate and rate > 1 / CLOSEST_S:
+            notes.append("The camera is faster than needed, so some of its frames are skipped.")
+        if watching.to_examine.behind or watching.to_record.behind:
+            notes.append(
+                "This computer can't keep up, so the preview is slowed and frames are skipped. "
+                "Races are timed less finely."
+            )
+        elif (moment := watching.logbook.moment) and (slow := slowness(moment.seen.rate)):
+            notes.append(f"{slow[0].upper()}{slow[1:]}.")
+    return CameraView(
+        kind=KINDS.get(type(feed), "camera"),
+        source=_source(feed),
+        label=feed.label,
+        state="ended"
+        if feed.ended and not running
+        else "lost"
+        if lost
+        else "on"
+        if frame
+        else "waiting",
+        size=frame.size if frame else None,
+        rate=round(rate) if rate and not lost else None,
+        progress=feed.progress,
+        now=round(feed.now(), 1),
+        watching=running,
+        blind=bool(watching and frame and not watching.logbook.zones.fits(frame.size)),
+        needs_table=not (night.table_fits and _fits(match, frame)),
+        problems=[problem for problem in problems if problem],
+        notes=notes,
+    )
+
+
+KINDS: dict[type, Literal["camera", "phone", "video", "photo"]] = {
+    PhoneFeed: "phone",
+    FileFeed: "video",
+    PhotoFeed: "photo",
+}
+
+
+def _source(feed: Feed) -> Literal["webcam", "stream", "phone", "browser"] | None:
+    if isinstance(feed, CameraFeed):
+        return "webcam" if isinstance(feed.source, WebcamSource) else "stream"
+    if isinstance(feed, PhoneFeed):
+        return "browser" if feed.own else "phone"
+    return None
+
+
+def _fits(match: MatchView | None, frame: Frame | None) -> bool:
+    if not (match and match.table and match.seated):
+        return False
+    return frame is None or match.table.fits(frame.size)

@@ -1,0 +1,40 @@
+"""What makes a request safe to send twice, or from a stale page: its own id, and a named target."""
+
+import hashlib
+from typing import Annotated
+
+from fastapi import Depends, Header, Query, Request
+from pydantic import BaseModel
+
+from referee.storage.commands import Command
+
+LARGEST_ID = 2**53
+
+
+class Made(BaseModel):
+    id: int
+
+
+async def _command(
+    request: Request,
+    idempotency_key: Annotated[
+        str | None,
+        Header(max_length=100, description="Sent again with the same key, it acts only once"),
+    ] = None,
+) -> Command | None:
+    if not idempotency_key:
+        return None
+    asked = f"{request.method} {request.url.path}?{request.url.query} ".encode(errors="replace")
+    return Command(idempotency_key, hashlib.sha256(asked + await request.body()).hexdigest())
+
+
+Sent = Annotated[Command | None, Depends(_command)]
+ForMatch = Annotated[
+    int | None, Query(ge=1, le=LARGEST_ID, description="Otherwise the match being played")
+]
+ForHand = Annotated[
+    int | None, Query(ge=1, le=LARGEST_ID, description="Otherwise the hand on the table")
+]
+ForChange = Annotated[
+    int | None, Query(ge=1, le=LARGEST_ID, description="Its id, as the hand shows it")
+]

@@ -1,0 +1,102 @@
+"""What the host does in the middle of a hand that the camera is watching."""
+
+import time
+
+import numpy as np
+import pytest
+from fastapi.testclient import TestClient
+from serving import board_when, change, current, decide, plays, seat_the_sample
+
+from referee.capture.feeds import Feed
+from referee.capture.frames import Still
+from referee.capture.phone import PhoneFeed
+from referee.capture.video import Video
+from referee.night.night import Night
+from referee.storage.records import CameraChoice
+from referee.web.app import create_app
+
+
+class Film(PhoneFeed):
+    """A phone that sends the film when it is told to, and drops no frame."""
+
+    live = False
+
+    def __init__(self, video):
+        super().__init__(time.time())
+        self._frames = Video(video).frames()
+        self.send(0)
+
+    def now(self):
+        return self._latest.t
+
+    def send(self, until_s, alter=lambda picture: picture):
+        for frame in self._frames:
+            self._deliver(Still(frame.t, alter(frame.picture)))
+            if frame.t >= until_s:
+                return
+
+
+@pytest.fixture
+def film(host, night, opening):
+    """With two aces played, by rules that were changed after the watching had begun."""
+    night.use(film := Film(opening))
+    seat_the_sample(host)
+    change(host, "Fox", "Owl", "Hare", "Lynx", rules={"nertz_size": 12}).raise_for_status()
+    film.send(3.3)
+    board_when(host, lambda board: plays(board) == ["AS", "AH"])
+    return film
+
+
+def test_no_slip_of_the_host_costs_a_play(host, night, film, opening_plays):
+    watching, match = night.watching, current(host)
+    host.post("/call?hand=1").raise_for_status()
+    host.delete("/footage").raise_for_status()
+    assert host.get("/hands/1").json()["call"] is not None
+    names = {"Fox": "Vixen", "Owl": "Hare", "Hare": "Owl", "Lynx": "Lynx"}
+    for seat in match["table"]["seats"]:
+        seat["name"] = {"Owl": "Hare", "Hare": "Owl"}.get(seat["name"], seat["name"])
+    host.delete("/call").raise_for_status()
+    host.put("/table", json=match["table"]).raise_for_status()
+    relabelled = {match["people"]["Fox"]: "Vixen"}
+    rules = {"nertz_size": 9}
+    change(host, *names.values(), rules=rules, relabelled=relabelled).raise_for_status()
+    assert host.post("/matches", json={"roster": [{"player": "Elk", "deck": 9}]}).status_code == 404
+    film.send(4.5)
+    film.send(7.2, np.rot90)  # the phone thinks that it is upright
+    board = board_when(host, lambda board: len(plays(board)) == 6)
+    seen = [(play["card"], play["player"]) for play in board["hand"]["plays"]]
+    assert seen == [(card, names[player]) for card, player in opening_plays]
+    assert (board["hand"]["rules"]["nertz_size"], board["alarm"]) == (12, None)
+    assert max(score["nertz_left"] for score in board["hand"]["scores"]) == 12
+    assert night.watching is watching
+
+    host.delete("/camera").raise_for_status()
+    assert host.get("/hands/1").json()["span"][0] > 3
+    assert "plays would be lost" in host.post("/hands/1/judge").json()["detail"]
+
+
+def test_a_call_by_mistake_leaves_nothing_behind(host, film):
+    host.post("/call").raise_for_status()
+    film.send(7.2)
+    hand = board_when(host, lambda board: len(plays(board)) == 6)["hand"]
+    late = next(foul for foul in hand["fouls"] if foul["kind"] == "after-call")
+    decide(host, 1, {"kind": "foul", "at": late["at"], "foul": "after-call", "upheld": False})
+    host.delete("/camera").raise_for_status()
+    assert host.post("/call?hand=1").status_code == 400
+    host.delete("/call?hand=1").raise_for_status()
+    hand = host.get("/hands/1").json()
+    assert (hand["call"], hand["fouls"], hand["unplaced"]) == (None, [], [])
+    assert sum(score["center"] for score in hand["scores"]) == 6
+
+
+def test_the_alarm_says_when_plays_are_being_missed(host, night, film, monkeypatch):
+    film.send(3.4, lambda picture: picture[:, :600])
+    assert "The picture has turned" in board_when(host, lambda board: board["alarm"])["alarm"]
+
+    night.store.set(camera=CameraChoice(kind="phone"), camera_on=True)
+    night.close()
+    monkeypatch.setattr(Feed, "lost", True)  # rather than wait for the silence to be long enough
+    (restarted := Night(night.store)).open()
+    board = TestClient(create_app(restarted), "http://127.0.0.1/api").get("/board").json()
+    restarted.close()
+    assert board["camera"]["state"] == "lost" and "video is lost" in board["alarm"]

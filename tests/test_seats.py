@@ -1,0 +1,140 @@
+"""Seats that were mixed up, or only guessed."""
+
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pytest
+from serving import begin, change, current, decide, recount, type_hand
+
+from referee.game.cards import Card
+from referee.game.events import Call, NertzCount, Phase, PhaseChange, Play, Spread, Tally
+from referee.night.seats import new_hand
+from referee.storage.archive import import_hand
+from referee.table.faults import zone_faults
+from referee.table.geometry import rectangle
+from referee.table.table_file import TableFile
+from referee.table.zones import Seat, Table
+
+ZONES = TableFile.read(Path(__file__).parent / "formats" / "1" / "table.toml")
+SEEN = [
+    *(Play(t, 1, Card.parse(f"{'A234'[t]}S"), "Seat 1" if t else "Seat 2") for t in range(4)),
+    *(NertzCount(4, "Seat 1", 0), NertzCount(4, "Seat 2", 5)),
+    *(Call(5, "Seat 1", inferred=True), PhaseChange(5, Phase.CALLED)),
+]
+
+
+def seat(host, *names):
+    host.put("/table", json=ZONES.seating(names).model_dump()).raise_for_status()
+
+
+@pytest.fixture
+def filmed(night):
+    """A hand as the camera would store it."""
+
+    def store_one(*more):
+        store = night.store
+        match = store.current_match
+        number = store.hands.add(match.id, new_hand(match.record, ZONES.numbered(), 0), True)
+        store.hands.log(number, store.hands.get(number).logged.revised([*SEEN, *more]))
+        return number
+
+    return store_one
+
+
+def scores(host, hand=1):
+    shown = host.get(f"/hands/{hand}").json()["scores"]
+    return {s["player"]: (s["center"], s["nertz_left"], s["sure"]) for s in shown}
+
+
+def test_swapped_seats_are_mended_and_that_can_be_undone(host, filmed, night, tmp_path):
+    begin(host, "Fox", "Owl")
+    seat(host, "Fox", "Owl")
+    filmed()
+    host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
+    assert scores(host) == {"Fox": (1, 5, True), "Owl": (3, 0, True)}
+    assert current(host)["hands"][0]["caller"] == "Owl"
+    decide(host, 1, recount("Owl", 4, 0)).raise_for_status()
+    assert current(host)["totals"] == {"Fox": -9, "Owl": 4}
+    (path := tmp_path / "hand.zip").write_bytes(host.get("/hands/1/export").content)
+    assert scores(host, import_hand(night.store, path)) == scores(host)
+    for _ in range(2):
+        host.post("/hands/1/undo").raise_for_status()
+    assert current(host)["totals"] == {"Fox": 3, "Owl": -9}
+
+
+def test_a_hands_video_reaches_a_button_that_was_pressed_after_a_long_stall(host, filmed):
+    begin(host, "Fox", "Owl")
+    seat(host, "Fox", "Owl")
+    decide(host, filmed(), {"kind": "stop", "t": 40}).raise_for_status()
+    assert host.get("/hands/1").json()["span"][1] > 40
+
+
+def test_with_no_backs_shown_nobody_waits_for_a_count(host, filmed):
+    begin(host, "Fox", "Owl")
+    seat(host, "Fox", "Owl")
+    filmed(PhaseChange(9, Phase.COUNTING))
+    assert host.get("/hands/1").json()["phase"] == "scored"
+
+
+def test_backs_and_handicaps_stay_with_their_owners(host, filmed):
+    begin(host, "Fox", "Owl", handicaps={"Fox": 10})
+    seat(host, "Fox", "Owl")
+    filmed(Spread(9, (Tally("Seat 1", 1, 0), Tally("Seat 2", 3, 0))))  # by deck: Fox's, Owl's
+    host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
+    assert scores(host) == {"Fox": (1, 2, False), "Owl": (3, 0, True)}
+
+
+def test_counts_typed_for_the_wrong_player_go_to_the_right_one(host):
+    begin(host, "Fox", "Owl")
+    type_hand(host, {"Fox": (10, 0), "Owl": (5, 4)}, "Fox")
+    host.put("/hands/1/seats", json={"seats": ["Elk", "fox"]}).raise_for_status()
+    assert current(host)["totals"] == {"Fox": -3, "Owl": 0, "Elk": 10}
+    change(host, "Fox", "Owl").raise_for_status()
+    host.post("/hands/1/undo").raise_for_status()
+    host.post("/hands/1/redo").raise_for_status()
+    assert current(host)["totals"]["Elk"] == 10
+
+
+@pytest.mark.parametrize("seats", [["Fox"], ["Fox", "fox"], ["Fox", ""], ["Fox", "Owl & Fox"]])
+def test_seats_that_cannot_be_are_refused(host, seats):
+    begin(host, "Fox", "Owl")
+    type_hand(host, {"Fox": (10, 0), "Owl": (5, 4)})
+    assert host.put("/hands/1/seats", json={"seats": seats}).status_code == 400
+
+
+def test_other_people_are_asked_where_they_sit_and_are_unsure_until_they_say(host, filmed):
+    begin(host, "Fox", "Owl")
+    seat(host, "Fox", "Owl")
+    begin(host, "Owl", "Fox")
+    assert not current(host)["seats_guessed"]
+    begin(host, "Elk", "Wren")
+    assert current(host)["seats_guessed"]
+    filmed()
+    assert scores(host) == {"Elk": (3, 0, False), "Wren": (1, 5, False)}
+    seat(host, "Wren", "Elk")
+    assert not current(host)["seats_guessed"]
+    assert scores(host) == {"Elk": (1, 5, True), "Wren": (3, 0, True)}
+
+
+CENTER, SOUTH, NORTH = (rectangle(0, top, 900, top + 250) for top in (250, 500, 0))
+SEATS = (
+    Seat("Fox", SOUTH, rectangle(0, 500, 150, 750)),
+    Seat("Owl", NORTH, rectangle(750, 0, 900, 250)),
+)
+DEAL = [np.array(place) for place in itertools.product(range(100, 850, 150), (180, 570))]
+
+
+@pytest.mark.parametrize(
+    ("table", "fault"),
+    [
+        (Table(CENTER, SEATS), None),
+        (Table(CENTER + np.array([0, 30]), SEATS), None),
+        (Table(CENTER[[0, 1, 3, 2]], SEATS), "The center crosses itself."),
+        (Table(CENTER + np.array([0, 110]), SEATS), "The center lies on the layout of Fox."),
+        (Table(CENTER, SEATS[:1]), "5 face-up cards lie in nobody's layout."),
+    ],
+)
+def test_zones_that_cannot_be_right_are_named(table, fault):
+    found = [text[: text.index(".") + 1] for text in zone_faults(table, DEAL)]
+    assert found == ([fault] if fault else [])
