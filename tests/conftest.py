@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import dataclass
 
 import pytest
@@ -88,3 +89,34 @@ def app(night):
 @pytest.fixture
 def host(app):
     return TestClient(app, "http://127.0.0.1/api")
+
+
+@pytest.fixture
+def film(tmp_path):
+    """What the fake camera shows. Chromium opens it afresh for each page."""
+    return tmp_path / "camera.mjpeg"
+
+
+@pytest.fixture
+def open_page(film):
+    from playwright.sync_api import sync_playwright
+
+    faults = []
+    chromium = shutil.which("chromium")
+    assert chromium, "install Debian's chromium"
+    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium, args=[*flags, f"--use-file-for-fake-video-capture={film}"]
+        )
+
+        def opened(url, width=1280):
+            size = {"width": width, "height": 900}
+            page = browser.new_context(viewport=size, ignore_https_errors=True).new_page()
+            page.on("pageerror", lambda error: faults.append(error.stack))
+            page.set_default_timeout(60_000)
+            page.goto(url)
+            return page
+
+        yield opened
+    assert not faults

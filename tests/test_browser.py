@@ -2,12 +2,12 @@
 
 import itertools
 import re
-import shutil
 import signal
 from collections import Counter
 
 import av
 import pytest
+from browsing import name_players, on_loopback, press, shows
 from serving import Server, begin, board_when, plays, seat_the_sample
 
 from referee.capture.photos import jpeg_of
@@ -42,58 +42,6 @@ def refuse(address, *rest, usual=av.open, **named):
 av.open = refuse
 av.enumerate_input_devices = lambda _: [av.device.DeviceInfo("a webcam", "C920", False, ["video"])]
 """
-
-
-@pytest.fixture
-def film(tmp_path):
-    """What the fake camera shows. Chromium opens it afresh for each page."""
-    return tmp_path / "camera.mjpeg"
-
-
-@pytest.fixture
-def open_page(film):
-    from playwright.sync_api import sync_playwright
-
-    faults = []
-    chromium = shutil.which("chromium")
-    assert chromium, "install Debian's chromium"
-    flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=[*flags, f"--use-file-for-fake-video-capture={film}"]
-        )
-
-        def opened(url, width=1280):
-            size = {"width": width, "height": 900}
-            page = browser.new_context(viewport=size, ignore_https_errors=True).new_page()
-            page.on("pageerror", lambda error: faults.append(error.stack))
-            page.set_default_timeout(60_000)
-            page.goto(url)
-            return page
-
-        yield opened
-    assert not faults
-
-
-def press(page, name):
-    named = {"name": name, "exact": isinstance(name, str)}
-    page.get_by_role("button", **named).or_(page.get_by_role("link", **named)).first.click()
-
-
-def shows(page, text):
-    page.get_by_text(text).first.wait_for()
-
-
-def name_players(page, names):
-    press(page, "New match")
-    for number, name in enumerate(names, 1):
-        if number > 2:
-            press(page, "Add a player")
-        page.get_by_label(f"Player {number}", exact=True).fill(name)
-
-
-def on_loopback(invitation):
-    return re.sub(r"//[\d.]+:", "//127.0.0.1:", invitation["url"])
 
 
 def centers(board):
@@ -279,6 +227,7 @@ def test_a_match_to_100_with_no_camera(open_page, tmp_path):
 
         press(page, "Set up")
         page.get_by_label("Player 2", exact=True).fill("=1+2")
+        page.get_by_label("=1+1 is now called =1+2").check()
         press(page, "Save")
         press(page, "Hand 2")
         press(page, "Correct <b>Zoë</b>'s center cards")

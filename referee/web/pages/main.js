@@ -1,8 +1,9 @@
 // The dashboard: which view is shown, and what goes on behind all of them.
 
-import { invitationCode } from "./lib/api.js";
+import { get } from "./lib/api.js";
 import { toast } from "./lib/controls.js";
 import { fill, h, part } from "./lib/dom.js";
+import { invitationCode, reloadOnNewCode } from "./lib/joining.js";
 import { listen } from "./lib/microphone.js";
 import { follow, isHost, isKeeper, state } from "./lib/state.js";
 import { keepVigil } from "./lib/vigil.js";
@@ -82,15 +83,18 @@ function show() {
   );
   view.update?.(board);
   const source = isHost() && board.camera?.source;
-  keepVigil({ screen: Boolean(board.camera), alarm: Boolean(source) });
+  keepVigil({ screen: Boolean(board.camera), alarm: Boolean(source || (isHost() && board.alarm)) });
   const wantsSound = board.sound && source && source !== "phone"; // a phone listens for itself
   listen(wantsSound, (reason) => toast(reason, "bad"));
 }
 
-const code = invitationCode();
-if (code) await new Promise((joined) => fill(main, joinView(code, joined)));
+reloadOnNewCode();
+if (invitationCode()) {
+  const me = await get("me").catch(() => ({}));
+  await new Promise((joined) => fill(main, joinView(me.role !== "camera" && me.name, joined)));
+}
 window.onhashchange = () => {
-  if (location.hash.startsWith("#join=")) location.reload();
+  if (invitationCode()) return;
   document.querySelectorAll("dialog").forEach((box) => box.close());
   show();
 };

@@ -2,28 +2,41 @@
 
 import { sentence } from "./words.js";
 
-export async function api(method, path, body, signal) {
+const SAME_PRESS_MS = 20_000;
+
+let unanswered; // the last command, if its reply never came
+
+export async function api(method, path, body, { signal, id } = {}) {
   const json = body !== undefined && !(body instanceof Blob);
   const headers = { "Content-Type": json ? "application/json" : "application/octet-stream" };
+  if (id) headers["Idempotency-Key"] = id;
   const request = { method, headers, signal, body: json ? JSON.stringify(body) : body };
-  const response = await fetch(`/api/${path}`, request).catch(() => {
+  const silent = () => {
     throw new Error("The referee doesn't answer. Is it still running?");
-  });
-  const answer = response.status === 204 ? null : await response.json().catch(() => null);
-  if (response.ok) return answer;
+  };
+  const response = await fetch(`/api/${path}`, request).catch(silent);
+  if (response.ok) return response.status === 204 ? null : response.json().catch(silent);
+  const answer = await response.json().catch(() => null);
   const reason = answer?.detail ?? "the referee failed; its window on the computer says why";
   throw Object.assign(new Error(sentence(reason)), { status: response.status });
 }
 
-export const get = (path) => api("GET", path);
-export const post = (path, body) => api("POST", path, body);
-export const put = (path, body) => api("PUT", path, body);
-export const remove = (path) => api("DELETE", path);
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/** The code of a scanned invitation, which is taken out of the address bar. */
-export function invitationCode() {
-  const code = location.hash.match(/^#join=(.+)/)?.[1];
-  if (code) history.replaceState(null, "", location.pathname);
-  return code;
+/** Pressed again after its reply was lost, it keeps its id, and so acts only once. */
+async function command(method, path, body) {
+  if (body instanceof Blob) return api(method, path, body);
+  const [asked, at] = [JSON.stringify([method, path, body]), Date.now()];
+  const again = unanswered?.asked === asked && at - unanswered.at < SAME_PRESS_MS;
+  const id = again ? unanswered.id : crypto.randomUUID();
+  unanswered = null;
+  return api(method, path, body, { id }).catch((error) => {
+    if (!error.status) unanswered = { asked, id, at: Date.now() };
+    throw error;
+  });
 }
+
+export const get = (path) => api("GET", path);
+export const post = (path, body) => command("POST", path, body);
+export const put = (path, body) => command("PUT", path, body);
+export const patch = (path, body) => command("PATCH", path, body);
+export const remove = (path) => command("DELETE", path);
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,6 +1,7 @@
 // Buttons, forms and dialogs that show a failure instead of swallowing it.
 
 import { h, row } from "./dom.js";
+import { oneTap } from "./taps.js";
 
 const TOAST_MS = 7000;
 
@@ -30,16 +31,35 @@ export function attempt(action) {
   };
 }
 
+/** For a checkbox or a list that saves as it changes. If that fails, it shows what is saved. */
+export const saving = (action) =>
+  attempt(async ({ target }) => {
+    try {
+      await action(target);
+    } catch (error) {
+      showSaved(target);
+      throw error;
+    }
+  });
+
+export function showSaved(control) {
+  if (!control.options) control.checked = control.defaultChecked;
+  for (const option of control.options ?? []) option.selected = option.defaultSelected;
+}
+
+/** The `kind` "once" is for a button that goes, or changes its meaning, when it is pressed. */
 export function button(label, action, kind = "", attributes = {}) {
   const run = attempt(action);
   const onclick = (event) => {
     if (event.detail) event.currentTarget.blur(); // or the space bar would press it, and not call
+    if (event.currentTarget.matches(".once, dialog .main, dialog .danger")) oneTap(event);
     run(event);
   };
   return h(`button.${kind}`, { type: "button", onclick, ...attributes }, label);
 }
 
-export const submit = (label) => h("button.main", {}, label);
+export const submit = (label) =>
+  h("button.main", { onclick: (event) => event.target.closest("dialog") && oneTap(event) }, label);
 
 export function form(action, ...children) {
   const run = attempt(action);
@@ -82,10 +102,17 @@ export function dialog(title, build) {
   return box;
 }
 
-export function confirmed(label, question, action, kind = "") {
-  const ask = (close) => [
+/** `done` is said once the action has worked. */
+export function askFirst(label, question, action, done) {
+  const yes = async () => {
+    await action();
+    box.close();
+    if (done) toast(done);
+  };
+  const box = dialog(label, () => [
     h("p", {}, question),
-    row(button(`Yes, ${label.toLowerCase()}`, () => action().then(close), "danger")),
-  ];
-  return button(label, () => dialog(label, ask), kind);
+    row(button(`Yes, ${label.toLowerCase()}`, yes, "danger")),
+  ]);
 }
+
+export const confirmed = (label, ...rest) => button(label, () => askFirst(label, ...rest));

@@ -25,11 +25,14 @@ export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** Replaces the children, and keeps the keyboard on the control that had it. */
+/** Replaces the children. The keyboard stays on its control, and lists stay scrolled. */
 export function fill(parent, ...children) {
   const nameOf = (control) => control.getAttribute("aria-label") ?? control.textContent;
   const focused = parent.contains(document.activeElement) && nameOf(document.activeElement);
+  const lists = () => [...parent.querySelectorAll(".feed, .scrolls")];
+  const scrolled = lists().map((list) => [list.scrollLeft, list.scrollTop]);
   parent.replaceChildren(...flat(children));
+  lists().forEach((list, index) => scrolled[index] && list.scrollTo(...scrolled[index]));
   const controls = [...parent.querySelectorAll("button, a, input, select, [tabindex]")];
   if (focused)
     controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
@@ -84,6 +87,10 @@ export function grid(headings, rows, kind = "") {
     );
   return h("div.scrolls", {}, h(`table.${kind}`, {}, head, h("tbody", {}, rows.map(line))));
 }
+
+/** The kind of a grid whose rows begin with these names. On a phone, long ones get a line each. */
+export const namedRows = (names) =>
+  names.some((name) => /\S{9}|.{16}/u.test(name)) ? "named.long" : "named";
 
 export function save(href, name) {
   h("a", { href, download: name }).click();

@@ -109,7 +109,9 @@ export class Sender {
       const batch = new Blob(this.#waiting.splice(0).flatMap((frame) => frame.parts));
       const path = `camera/frames?page=${PAGE}&codec=${this.#codec}&sent=${performance.now() / 1000}`;
       try {
-        const { decoded } = await api("POST", path, batch, AbortSignal.timeout(TIMEOUT_MS));
+        const { decoded } = await api("POST", path, batch, {
+          signal: AbortSignal.timeout(TIMEOUT_MS),
+        });
         [this.failure, this.wasHeard] = [null, this.wasHeard || decoded];
         if (!decoded) this.#startOver();
       } catch (error) {

@@ -33,14 +33,25 @@ export const day = (unix) =>
 export const signed = (points) => (points > 0 ? `+${points}` : plain(points));
 export const plain = (points) => String(points).replace("-", "−");
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const room = (gb) => (gb < 1 ? `${Math.ceil(1000 * gb)} MB` : `${gb.toFixed(2)} GB`);
 export const listed = (names) => new Intl.ListFormat("en").format(names);
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
 export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
 const nameKey = (name) =>
-  name.normalize("NFKC").trim().replace(/\s+/g, " ").replace(/[‘’ʼ]/g, "'").toLowerCase();
+  name
+    .normalize("NFKC")
+    .replace(/[\u00ad\u200b-\u200f\u2060\ufeff]|\ufe0e|\ufe0f/g, "")
+    .trim()
+    .replace(/\s+/g, " ")
+    .replace(/[‘’ʼ]/g, "'")
+    .toLowerCase();
 export const isSameName = (one, other) => nameKey(one) === nameKey(other);
 export const victory = ({ winners }) =>
   `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
+export const handName = ({ number, void: left }) =>
+  number ? `Hand ${number}` : left ? "Void hand" : "Unfinished hand";
+export const tie = ({ level, target }) =>
+  `${listed(level)} are level${target ? " at the target" : ""}, so another hand is played.`;
 export const ranked = (totals) => Object.entries(totals).sort((a, b) => b[1] - a[1]);
 export const tag = (text, kind = "") => [" ", h(`span.tag.${kind}`, {}, text)];
 

@@ -13,27 +13,21 @@ export function banners() {
     silenced = true;
     element.update();
   };
-  const element = part("div", (offline, lost, ringing, problems, webcam) => [
+  const element = part("div", (offline, alarm, ringing, problems, webcam) => [
     offline && h("p.banner", {}, "The referee doesn't answer. Trying again…"),
-    lost &&
-      h(
-        "p.banner",
-        {},
-        "The video is lost, and plays are not seen. ",
-        ringing && button("Silence", silence),
-      ),
+    alarm && h("p.banner", {}, `${alarm} `, ringing && button("Silence", silence)),
     problems.map((problem) => h("p.banner", {}, sentence(problem))),
     webcam && h("p.banner", {}, "Or film through the browser instead. ", useOwnCamera()),
   ]);
   element.update = () => {
     const camera = state.offline ? null : state.board?.camera;
-    const lost = camera?.state === "lost";
-    silenced &&= lost;
-    const ringing = lost && isHost() && !silenced;
+    const alarm = state.offline ? null : state.board?.alarm;
+    silenced &&= Boolean(alarm);
+    const ringing = Boolean(alarm) && isHost() && !silenced;
     soundAlarm(ringing);
     const problems = camera?.problems ?? [];
     const failing = camera?.source === "webcam" && camera.state !== "on" && problems.length > 0;
-    element.show(state.offline, lost, ringing, problems, failing && isHost());
+    element.show(state.offline, alarm, ringing, problems, failing && isHost());
   };
   return element;
 }

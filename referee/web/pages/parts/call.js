@@ -1,7 +1,7 @@
 // Calling Nertz, and what the table needs just afterwards.
 
 import { post, remove } from "../lib/api.js";
-import { attempt, button, confirmed } from "../lib/controls.js";
+import { attempt, button, confirmed, toast } from "../lib/controls.js";
 import { h, panel, row } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { cardChip, tag } from "../lib/words.js";
@@ -14,7 +14,7 @@ export const isPlaying = ({ camera, hand }) =>
   Boolean(camera?.watching && hand && !hand.finished && ["dealt", "playing"].includes(hand.phase));
 
 export function callBySpaceBar() {
-  const call = attempt(() => post("call"));
+  const call = attempt(() => post(`call?hand=${state.board.hand.id}`));
   addEventListener("keydown", (event) => {
     const taken = event.target.closest("input, select, button, summary, video, dialog");
     if (event.code !== "Space" || taken || !state.board || !isPlaying(state.board)) return;
@@ -23,15 +23,23 @@ export function callBySpaceBar() {
   });
 }
 
-export function callButtons(playing, withdrawable) {
-  if (!playing) return withdrawable && button("Withdraw the call", () => remove("call"));
+export function withdrawButton(hand) {
+  const withdraw = () => remove(`call?hand=${hand}`).then(() => toast("The call is withdrawn."));
+  return button("Withdraw the call", withdraw, "once");
+}
+
+export function callButtons(hand, playing, withdrawable) {
+  if (!playing) return withdrawable && withdrawButton(hand);
+  const stop = (how) => () => post(`${how}?hand=${hand}`);
   return [
-    button(["Nertz!", h("small", {}, "space bar")], () => post("call"), "main.call"),
+    button(["Nertz!", h("small", {}, "space bar")], stop("call"), "main.call.once"),
     isKeeper() && [
-      confirmed("End with no caller", "Is everyone stuck? The hand is scored as it stands.", () =>
-        post("no-caller"),
+      confirmed(
+        "End with no caller",
+        "Is everyone stuck? The hand is scored as it stands.",
+        stop("no-caller"),
       ),
-      confirmed("Redeal", "The hand ends now, and doesn't count.", () => post("redeal")),
+      confirmed("Redeal", "The hand ends now, and doesn't count.", stop("redeal")),
     ],
   ];
 }
@@ -57,7 +65,7 @@ export function lastSeconds(hand) {
     lead > SAME_TIME_S &&
       row(
         `A shout began ${lead.toFixed(1)} s before the button.`,
-        isKeeper() && button("Time the call by the shout", toShout),
+        isKeeper() && button("Time the call by the shout", toShout, "once"),
       ),
   );
 }

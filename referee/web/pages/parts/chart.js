@@ -3,21 +3,23 @@
 import { h, svg } from "../lib/dom.js";
 import { own, plain } from "../lib/words.js";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [440, 280, 42, 135, 18, 30];
-const LINE_HEIGHT = 18;
-const LONGEST_LABEL = 10;
-const MOST_TICKS = 12;
+const [WIDTH, HEIGHT, RIGHT, TOP, BOTTOM] = [440, 280, 145, 18, 30];
+const LINE_HEIGHT = 21;
+const LONGEST_LABEL = 13; // with the total;
+const TICK_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
+const DIGIT_WIDTH = 10;
 
 export function chart(match) {
-  const hands = match.hands.filter((hand) => hand.counts);
+  const hands = match.hands.filter((hand) => hand.counts && !hand.after_end);
   const series = Object.keys(match.totals).map((name) => ({
     name,
-    totals: [0, ...hands.map((hand) => own(hand.totals, name) ?? 0)],
+    totals: [0, ...hands.map((hand) => own(hand.earned, name) ?? 0)],
   }));
-  const target = match.rules.target;
+  const target = match.target;
   const values = [1, target ?? 0, ...series.flatMap((line) => line.totals)];
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  const x = (index) => LEFT + (index * (WIDTH - LEFT - RIGHT)) / Math.max(1, hands.length);
+  const left = DIGIT_WIDTH * (String(target ?? 0).length + 1);
+  const x = (index) => left + (index * (WIDTH - left - RIGHT)) / Math.max(1, hands.length);
   const y = (total) => TOP + ((high - total) * (HEIGHT - TOP - BOTTOM)) / (high - low);
 
   const heights = series.map((line, seat) => ({ seat, at: y(line.totals.at(-1)) }));
@@ -30,31 +32,34 @@ export function chart(match) {
         Math.max(label.at, (heights[index - 1]?.at ?? -Infinity) + LINE_HEIGHT),
       );
     });
-  const level = (total, kind) => [
-    svg("line", { class: kind, x1: LEFT, x2: x(hands.length), y1: y(total), y2: y(total) }),
-    svg(
-      "text",
-      { class: "axis", x: LEFT - 6, y: y(total) + 5, "text-anchor": "end" },
-      plain(total),
-    ),
+  const level = (total, kind, labelled) => [
+    svg("line", { class: kind, x1: left, x2: x(hands.length), y1: y(total), y2: y(total) }),
+    labelled &&
+      svg(
+        "text",
+        { class: "axis", x: left - 6, y: y(total) + 5, "text-anchor": "end" },
+        plain(total),
+      ),
   ];
-  const tick = (_, index) =>
-    (index + 1) % Math.ceil(hands.length / MOST_TICKS) === 0 &&
+  const tickRoom = DIGIT_WIDTH * (String(hands.length).length + 1);
+  const step = TICK_STEPS.find((apart) => x(apart) - x(0) >= tickRoom);
+  const tick = (hand, index) =>
+    hand.number % step === 0 &&
     svg(
       "text",
       { class: "axis", x: x(index + 1), y: HEIGHT - 6, "text-anchor": "middle" },
-      index + 1,
+      hand.number,
     );
   const line = ({ name, totals }, seat) => {
-    const letters = [...name];
-    const short =
-      letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : name;
-    const at = heights.find((label) => label.seat === seat).at;
+    const letters = [...`${plain(totals.at(-1))} ${name}`];
+    const label =
+      letters.length > LONGEST_LABEL ? [...letters.slice(0, LONGEST_LABEL - 1), "…"] : letters;
+    const at = heights.find((height) => height.seat === seat).at;
     return svg(
       "g",
       { class: `seat${(seat % 8) + 1}` },
       svg("polyline", { points: totals.map((total, index) => [x(index), y(total)]).join(" ") }),
-      svg("text", { x: x(hands.length) + 8, y: at + 5 }, `${plain(totals.at(-1))} ${short}`),
+      svg("text", { x: x(hands.length) + 8, y: at + 5 }, label.join("")),
     );
   };
   const about = {
@@ -63,8 +68,8 @@ export function chart(match) {
     "aria-label": "Totals after each hand",
   };
   const lines = [
-    level(0, "zero"),
-    target && level(target, "target"),
+    level(0, "zero", !target || y(0) - y(target) >= LINE_HEIGHT),
+    target && level(target, "target", true),
     hands.map(tick),
     series.map(line),
   ];

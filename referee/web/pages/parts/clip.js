@@ -2,7 +2,7 @@
 
 import { pause, post } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { download, fill, h, hint, percent, row, select } from "../lib/dom.js";
+import { fill, h, hint, percent, row, save, select } from "../lib/dom.js";
 import { state } from "../lib/state.js";
 import { clock } from "../lib/words.js";
 
@@ -25,17 +25,25 @@ export function speedChoice(video, speed) {
   });
 }
 
+const cutClip = (hand, start, stop) =>
+  post(`hands/${hand.id}/clips`, { start: Math.max(0, start), stop });
+
+/** It is cut afresh, since the referee keeps only its last few clips. */
+export async function saveClip(hand, start, stop) {
+  save((await cutClip(hand, start, stop)).url, `nertz-hand-${hand.id}-clip.mp4`);
+}
+
 export function clipPlayer(hand, { start, stop, spot }, speed = "0.25") {
   const element = h("div.stack", {}, h("div.closeup", {}, hint("Fetching the frames…")));
   const unrecorded = hand.finished ? 0 : stop - (state.board.camera?.now ?? stop);
   pause(Math.min(1000 * unrecorded, LONGEST_WAIT_MS))
-    .then(() => post(`hands/${hand.id}/clips`, { start: Math.max(0, start), stop }))
-    .then((clip) => fill(element, player(hand, clip, start, spot, speed)))
+    .then(() => cutClip(hand, start, stop))
+    .then((clip) => fill(element, player(hand, clip, { start, stop, spot }, speed)))
     .catch((error) => fill(element, hint(error.message)));
   return element;
 }
 
-function player(hand, { url, times }, start, spot, speed) {
+function player(hand, { url, times }, { start, stop, spot }, speed) {
   const offsets = times.map((t) => t - times[0]);
   const first = Math.max(
     0,
@@ -91,7 +99,7 @@ function player(hand, { url, times }, start, spot, speed) {
       toggle,
       step("›", 1, "One frame on"),
       speedChoice(video, speed),
-      download("Save clip", url, `nertz-hand-${hand.id}-clip.mp4`),
+      button("Save clip", () => saveClip(hand, start, stop)),
     ),
   ];
 }

@@ -1,10 +1,20 @@
 // A hand's score, and the ways to correct it.
 
 import { post } from "../lib/api.js";
-import { attempt, button, dialog, form, number, submit, toast } from "../lib/controls.js";
-import { field, grid, h, hint, row, select } from "../lib/dom.js";
+import {
+  askFirst,
+  button,
+  dialog,
+  form,
+  number,
+  saving,
+  showSaved,
+  submit,
+  toast,
+} from "../lib/controls.js";
+import { field, grid, h, hint, namedRows, row, select } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
-import { own, plain, sentence, signed, tag } from "../lib/words.js";
+import { counted, own, plain, sentence, signed, tag } from "../lib/words.js";
 
 export async function decide(hand, ...decisions) {
   await post(`hands/${hand.id}/decisions`, decisions);
@@ -34,6 +44,7 @@ export function handScores(hand, totals) {
       [
         score.player,
         hand.call?.by === score.player && tag("called"),
+        hand.rules.king_bonus > 0 && score.kings > 0 && tag(counted(score.kings, "king"), "quiet"),
         over && !score.sure && tag("unsure", "bad"),
       ],
       figure(score.center, "center cards"),
@@ -44,8 +55,11 @@ export function handScores(hand, totals) {
   };
   const headings = ["Player", "Center", "Nertz left", "Hand", ...(totals ? ["Total"] : [])];
   return [
-    grid(headings, hand.scores.map(line), "scores"),
-    hand.void && h("p.faint", {}, "This hand doesn't count."),
+    grid(headings, hand.scores.map(line), `scores.${namedRows(hand.seats)}`),
+    hand.void && hint("This hand doesn't count."),
+    hand.after_end &&
+      !hand.void &&
+      hint("The match had been won before this hand, so it adds nothing."),
     over && hand.scores.map((score) => remarks(hand, score)),
     hand.unplaced.map((text) => h("p.warning", {}, `No longer fits the hand: ${text}.`)),
   ];
@@ -62,13 +76,15 @@ function remarks(hand, score) {
       `${score.player}: ${lines.map(sentence).join(" ")} `,
       !score.sure &&
         isKeeper() &&
-        button("It's right", confirm, "small", { "aria-label": `Confirm ${score.player}'s count` }),
+        button("It's right", confirm, "small.once", {
+          "aria-label": `Confirm ${score.player}'s count`,
+        }),
     )
   );
 }
 
 function correct(hand, score) {
-  const inputs = {};
+  const [inputs, called] = [{}, hand.call?.by === score.player];
   const stepper = (key, label) => {
     const input = (inputs[key] = number(score[key], {
       max: 52,
@@ -81,7 +97,10 @@ function correct(hand, score) {
   };
   const saved = () => {
     const counts = Object.entries(inputs).map(([key, input]) => [key, input.valueAsNumber]);
-    return decide(hand, { ...recount(score), kings: 0, ...Object.fromEntries(counts) });
+    const count = { ...recount(score), ...Object.fromEntries(counts) };
+    count.kings = Math.min(count.kings, inputs.kings ? Infinity : Math.min(count.center, 4));
+    const uncalled = called && count.nertz_left > 0 && count.nertz_left !== score.nertz_left;
+    return decide(hand, count, ...(uncalled ? [{ kind: "caller", player: null }] : []));
   };
   dialog(`${score.player}'s cards`, () =>
     form(
@@ -89,6 +108,8 @@ function correct(hand, score) {
       stepper("center", "In the center"),
       stepper("nertz_left", "Left in the Nertz pile"),
       hand.rules.king_bonus > 0 && stepper("kings", "Kings played"),
+      called &&
+        hint(`${score.player} called. With Nertz cards left, the hand will have no caller.`),
       submit("Save"),
     ),
   );
@@ -99,23 +120,26 @@ export function callerChoice(names, chosen, attributes) {
   return select(options, chosen ?? "", { "aria-label": "Who called", ...attributes });
 }
 
-export const undoButton = (hand) =>
-  isKeeper() && hand.can_undo && button("Undo", () => post(`hands/${hand.id}/undo`));
-
-export function handCorrections(hand) {
-  if (!isKeeper()) return null;
-  const onchange = attempt(({ target }) =>
-    decide(hand, { kind: "caller", player: target.value || null }),
-  );
+/** The camera may have miscounted, so a caller with cards left is asked about and not refused. */
+export function callerField(hand) {
+  const onchange = saving(async (choice) => {
+    const caller = { kind: "caller", player: choice.value || null };
+    const score = hand.scores.find(({ player }) => player === caller.player);
+    if (!score?.nertz_left || hand.fouls.some(({ kind }) => kind === "false-call"))
+      return decide(hand, caller);
+    showSaved(choice);
+    askFirst(
+      "Change both",
+      `A caller has no Nertz cards left, and ${score.player} has ${score.nertz_left}. ` +
+        `Make that 0, and ${score.player} the caller?`,
+      () => decide(hand, { ...recount(score), nertz_left: 0 }, caller),
+    );
+  });
   const names = hand.scores.map((score) => score.player);
-  const caller = hand.scores.find((score) => score.player === hand.call?.by);
+  return field("Who called", callerChoice(names, hand.call?.by, { onchange }));
+}
+
+export function voidButton(hand) {
   const toggle = () => decide(hand, { kind: "void", void: !hand.void });
-  return row(
-    field("Who called", callerChoice(names, hand.call?.by, { onchange })),
-    button(hand.void ? "Count this hand" : "Don't count this hand", toggle),
-    undoButton(hand),
-    hand.rules.bonus > 0 &&
-      caller?.nertz_left > 0 &&
-      hint("With Nertz cards left, a caller gets no bonus."),
-  );
+  return button(hand.void ? "Count this hand" : "Don't count this hand", toggle, "once");
 }

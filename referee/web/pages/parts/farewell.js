@@ -1,7 +1,7 @@
 // Ending the night: the camera stops, and the standings become a picture to share.
 
 import { get, remove } from "../lib/api.js";
-import { button, confirmed, dialog, toast } from "../lib/controls.js";
+import { button, confirmed, dialog } from "../lib/controls.js";
 import { h, hint, row, save } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { counted, day, plain, ranked, victory } from "../lib/words.js";
@@ -19,14 +19,17 @@ export function endTheNight() {
     const match = current.played
       ? current
       : (matches.find((m) => m.played && !m.imported) ?? current);
-    const wipe = () =>
-      remove(`footage?hours=${TONIGHT_H}`).then(() => toast("Tonight's footage is deleted."));
+    const wipe = () => remove(`footage?hours=${TONIGHT_H}`);
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
     dialog("Good night", () => [
       hint(
         `The camera is off. ${match.winners.length ? "" : "The match is kept, to go on with next time."}`,
       ),
-      standings(match, used_gb > 0 && confirmed("Delete tonight's footage", question, wipe)),
+      standings(
+        match,
+        used_gb > 0 &&
+          confirmed("Delete tonight's footage", question, wipe, "Tonight's footage is deleted."),
+      ),
     ]);
   });
 }

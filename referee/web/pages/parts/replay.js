@@ -1,10 +1,10 @@
 // A hand's video beside a drawing of the table, on one timeline.
 
-import { post } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { download, h, hint, panel, part, percent, row, save, svg } from "../lib/dom.js";
+import { download, h, hint, panel, part, percent, row, svg } from "../lib/dom.js";
+import { middleOf } from "../lib/shapes.js";
 import { cardChip, cardInk, cardText, clock } from "../lib/words.js";
-import { speedChoice } from "./clip.js";
+import { saveClip, speedChoice } from "./clip.js";
 import { topsAt } from "./feed.js";
 import { momentsOf } from "./rulings.js";
 
@@ -48,14 +48,8 @@ export function replay(hand) {
     showAt(t);
   }
 
-  async function saveClip() {
-    const t = slider.valueAsNumber;
-    const clip = await post(`hands/${hand.id}/clips`, {
-      start: Math.max(0, t - CLIP_S),
-      stop: t + CLIP_S,
-    });
-    save(clip.url, `nertz-hand-${hand.id}-clip.mp4`);
-  }
+  const saveHere = () =>
+    saveClip(hand, slider.valueAsNumber - CLIP_S, slider.valueAsNumber + CLIP_S);
 
   const lacking = hand.finished
     ? "This hand's video is not kept."
@@ -68,7 +62,7 @@ export function replay(hand) {
     row(
       time,
       video && speedChoice(video, "1"),
-      hand.has_video && button("Save ten seconds as a clip", saveClip),
+      hand.has_video && button("Save ten seconds as a clip", saveHere),
       video && download("Save the video", url, `nertz-hand-${hand.id}.mp4`),
     ),
     disputes,
@@ -131,6 +125,3 @@ function drawn(table, cardLength, tops, scored) {
     tops.map(pile),
   );
 }
-
-export const middleOf = (polygon) =>
-  [0, 1].map((axis) => polygon.reduce((sum, corner) => sum + corner[axis], 0) / polygon.length);

@@ -51,9 +51,9 @@ function askRace(hand, race) {
   const give = (winner) => () => decide(hand, { kind: "race", at: race.at, winner });
   const choice = (name) =>
     name === race.first
-      ? button(`Accept: ${name}`, give(name), "main")
-      : button(`${name} was first`, give(name));
-  return [verdict(race), [race.players.map(choice), button("Both score", give(null))]];
+      ? button(`Accept: ${name}`, give(name), "main.once")
+      : button(`${name} was first`, give(name), "once");
+  return [verdict(race), [race.players.map(choice), button("Both score", give(null), "once")]];
 }
 
 function askFoul(hand, foul) {
@@ -66,15 +66,20 @@ function askFoul(hand, foul) {
       upheld,
       forfeit: cost.valueAsNumber || 0,
     });
-  const choices = [button("Uphold", rule(true), "main"), button("Dismiss", rule(false))];
+  const choices = [
+    button("Uphold", rule(true), "main.once"),
+    button("Dismiss", rule(false), "once"),
+  ];
   return [charge(foul), [choices, foul.player && field("Points off", cost)]];
 }
 
 function askPlay(hand, play) {
   const give = (player) => () => decide(hand, { kind: "credit", at: play.at, player });
   const choice = ({ player }) =>
-    button(player, give(player), "", { "aria-pressed": String(play.scores_for.includes(player)) });
+    button(player, give(player), "once", {
+      "aria-pressed": String(play.scores_for.includes(player)),
+    });
   const words = `Scores for ${listed(play.scores_for) || "nobody"}.`;
   const hidden = play.inferred ? " It was never seen: the next card shows that it was played." : "";
-  return [words + hidden, [hand.scores.map(choice), button("Nobody", give(null))]];
+  return [words + hidden, [hand.scores.map(choice), button("Nobody", give(null), "once")]];
 }

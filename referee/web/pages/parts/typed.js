@@ -1,25 +1,47 @@
-// A hand that people counted themselves.
+// A hand that people counted themselves. What is typed is kept in the tab until it is added.
 
-import { post } from "../lib/api.js";
+import { api } from "../lib/api.js";
 import { form, number, submit, toast } from "../lib/controls.js";
-import { field, grid, hint, row } from "../lib/dom.js";
+import { field, grid, hint, namedRows, row } from "../lib/dom.js";
+import { state } from "../lib/state.js";
 import { callerChoice } from "./corrections.js";
 
-export function typedHand(names, rules, saved = () => {}) {
-  const count = (name, what, required = true) =>
-    number(null, { max: 52, required, "aria-label": `${name}: ${what}`, oninput: guessCaller });
+const ADDED_BEFORE =
+  "A hand from this form is saved already. Look under Hands, and if this is another, add it again.";
+
+export function typedHand(match, names, rules, saved = () => {}) {
+  const drawer = `typed hand of match ${match}`;
+  const blank = () => ({ id: crypto.randomUUID(), counts: {}, caller: null });
+  let draft = JSON.parse(sessionStorage.getItem(drawer)) ?? blank();
+  const keep = () => sessionStorage.setItem(drawer, JSON.stringify(draft));
+
+  const count = (name, what, required = true) => {
+    const label = `${name}: ${what}`;
+    const oninput = ({ target }) => {
+      draft.counts[label] = target.value;
+      keep();
+      showCaller();
+    };
+    const input = number(null, { max: 52, required, "aria-label": label, oninput });
+    input.value = draft.counts[label] ?? "";
+    return input;
+  };
   const lines = names.map((player) => ({
     player,
     center: count(player, "center cards"),
     left: count(player, "Nertz cards left"),
-    kings: count(player, "kings", false),
+    kings: rules.king_bonus > 0 && count(player, "kings", false),
   }));
-  let named = false;
-  const caller = callerChoice(names, null, { onchange: () => (named = true) });
+  const caller = callerChoice(names, null, { onchange: nameCaller });
+  const emptied = () => lines.filter(({ left }) => left.valueAsNumber === 0);
 
-  function guessCaller() {
-    const emptied = lines.filter(({ left }) => left.valueAsNumber === 0);
-    if (!named) caller.value = emptied.length === 1 ? emptied[0].player : "";
+  function nameCaller() {
+    draft.caller = caller.value;
+    keep();
+  }
+
+  function showCaller() {
+    caller.value = draft.caller ?? (emptied().length === 1 ? emptied()[0].player : "");
   }
 
   async function add() {
@@ -29,17 +51,29 @@ export function typedHand(names, rules, saved = () => {}) {
       nertz_left: left.valueAsNumber,
       kings: kings.valueAsNumber || 0,
     }));
-    if (rules.bonus && !named && counts.filter((line) => !line.nertz_left).length > 1) {
-      named = true;
+    if (rules.bonus && draft.caller === null && emptied().length > 1) {
+      nameCaller();
       caller.focus();
       throw new Error("More than one Nertz pile is empty. Say who called, for the bonus.");
     }
-    await post("hands", { counts, caller: caller.value || null });
+    await send({ counts, caller: caller.value || null });
+    draft = blank();
+    keep();
     element.reset();
-    named = false;
     saved();
     if (matchMedia("(pointer: fine)").matches) lines[0].center.focus(); // no keyboard pops up
     toast("The hand is added. To correct it, open it under Hands.");
+  }
+
+  async function send(hand) {
+    try {
+      await api("POST", `hands?match=${match}`, hand, { id: draft.id });
+    } catch (error) {
+      if (error.status !== 409 || state.board.match.winners.length) throw error;
+      draft.id = crypto.randomUUID();
+      keep();
+      throw new Error(ADDED_BEFORE, { cause: error });
+    }
   }
 
   const columns = rules.king_bonus ? 4 : 3;
@@ -50,9 +84,11 @@ export function typedHand(names, rules, saved = () => {}) {
       lines.map(({ player, center, left, kings }) =>
         [player, center, left, kings].slice(0, columns),
       ),
+      namedRows(names),
     ),
     row(field("Who called", caller), submit("Add the hand")),
     hint("Center: the cards with that player's back on the shared piles."),
   );
+  showCaller();
   return element;
 }

@@ -1,7 +1,7 @@
 // Each player's back, and decks that change hands.
 
 import { post, put } from "../lib/api.js";
-import { attempt, button, fileButton } from "../lib/controls.js";
+import { button, fileButton, saving } from "../lib/controls.js";
 import { h, hint, link, panel, part, row, select } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { nameOf } from "../lib/words.js";
@@ -23,8 +23,9 @@ export function backsStep() {
 }
 
 async function hold(decks) {
-  const { roster, rules } = state.board.match;
-  await put("match", {
+  const { id, edition, roster, rules } = state.board.match;
+  await put(`match?match=${id}`, {
+    edition,
     rules,
     roster: roster.map((entrant, seat) => ({ ...entrant, deck: decks[seat] })),
   });
@@ -36,7 +37,7 @@ function decksOf(roster, hasPicture) {
   const line = (entrant, seat) => {
     const name = nameOf(entrant);
     const learn = async (path, photo) => hold(decks.with(seat, (await post(path, photo)).id));
-    const onchange = attempt(({ target: { value } }) =>
+    const onchange = saving(({ value }) =>
       hold(decks.with(seat, decks[value]).with(value, decks[seat])),
     );
     const others = roster.map((other, index) => [

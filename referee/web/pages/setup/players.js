@@ -2,150 +2,175 @@
 
 import { get, post, put } from "../lib/api.js";
 import { button, form, submit } from "../lib/controls.js";
-import { fill, h, hint, link, panel, row } from "../lib/dom.js";
+import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { loader } from "../lib/loader.js";
 import { isHost, refresh, state } from "../lib/state.js";
 import { isSameName, nameOf, own } from "../lib/words.js";
 import { sameAsLastTime } from "../views/welcome.js";
-import { pileSize, rulesFields } from "./rules.js";
+import { rulesFields } from "./rules.js";
+import { seatLine } from "./seat_line.js";
 
 const MOST_SEATS = 8;
+const RESCORE = {
+  open: "Apply the new points and target to the hands already played",
+  won: "Apply the new points and target to the match just won. That may change who won",
+};
 
 export function playersStep(fresh) {
   const last = state.board.match ?? state.board.last_setup;
-  const [list, known, rules] = [
-    h("div.stack"),
-    h("datalist", { id: "people" }),
-    rulesFields(last?.rules),
-  ];
+  const match = fresh ? null : last; // as it was when the form was opened
+  const [list, suggestions] = [h("div.stack"), h("datalist", { id: "people" })];
+  const rules = rulesFields(last?.rules);
+  const lines = () => [...list.children];
   let people = [];
-  get("matches").then((history) => {
-    people = history.people;
+  const loading = loader(async () => {
+    ({ people } = await get("matches"));
     fill(
-      known,
+      suggestions,
       people.map(({ name }) => h("option", { value: name })),
     );
   });
 
-  const add = (entrant = {}) => {
-    const line = seatLine(
-      entrant,
-      last && own(last.rules.handicaps, nameOf(entrant)),
-      renumber,
-      !fresh,
-    );
-    list.append(line);
-    renumber();
-    return line;
-  };
-  const more = button("Add a player", () => add().querySelector("input").focus());
-  function renumber() {
-    [...list.children].forEach((line, index) => line.number(index + 1));
-    more.hidden = list.children.length >= MOST_SEATS;
-  }
-  (last?.roster ?? [{}, {}]).forEach((entrant) => add(entrant));
-
-  const toggle = (label, kind, checked) => {
-    const onchange = ({ target }) => list.classList.toggle(kind, target.checked);
-    list.classList.toggle(kind, checked);
-    return h("label.row", {}, h("input", { type: "checkbox", checked, onchange }), label);
-  };
-  const rescore = h("input", { type: "checkbox" });
-
-  function lineup() {
-    const [teams, handicapped] = ["teams", "handicaps"].map((kind) =>
-      list.classList.contains(kind),
-    );
-    const seats = [...list.children].map((line) => line.read(teams)).filter(({ player }) => player);
-    if (!seats.length) throw new Error("Give each player a name.");
-    const held = new Set(seats.map((seat) => seat.deck));
-    const roster = seats.map(({ player, partner, deck }) => {
-      const theirs = people.find(({ name }) => isSameName(name, player))?.deck;
-      const chosen = deck ?? (held.has(theirs) ? null : theirs);
-      held.add(chosen);
-      return { player, partner, deck: chosen };
-    });
-    const handicaps = seats
-      .filter((seat) => handicapped && seat.size)
-      .map((seat) => [nameOf(seat), seat.size]);
-    const renamed = seats.filter((seat) => seat.was).map((seat) => [seat.was, nameOf(seat)]);
-    const change = fresh ? {} : { rescore: rescore.checked, renamed: Object.fromEntries(renamed) };
-    return {
-      roster,
-      rules: { ...rules.read(), handicaps: Object.fromEntries(handicaps) },
-      ...change,
+  const toggle = (kind, checked) => {
+    const onchange = ({ target }) => {
+      list.classList.toggle(kind, target.checked);
+      changed();
     };
-  }
+    list.classList.toggle(kind, checked);
+    return h("input", { type: "checkbox", checked, onchange });
+  };
+  const teams = toggle("teams", Boolean(last?.roster.some((entrant) => entrant.partner)));
+  const handicaps = toggle("handicaps", Object.keys(last?.rules.handicaps ?? {}).length > 0);
+  const known = {
+    ...knowledge(last, match, () => people),
+    teams: () => teams.checked,
+    isOnForm: (name) =>
+      lines().some((line) => line.names().some((typed) => isSameName(typed, name))),
+  };
 
+  const add = (entrant = {}) => list.appendChild(seatLine(entrant, known, changed));
+  const another = () => {
+    add().querySelector("input").focus();
+    changed();
+  };
+  const more = button("Add a player", another);
+  function changed() {
+    lines().forEach((line, index) => {
+      line.number(index + 1);
+      line.ask();
+    });
+    more.hidden = lines().length >= MOST_SEATS;
+  }
+  list.addEventListener("input", changed, true); // before a line looks up its handicap
+  list.oninput = ({ target }) => {
+    const brought = target.type === "text" && target.parentElement.read().size;
+    if (brought && !handicaps.checked) handicaps.click();
+  };
+  (last?.roster ?? [{}, {}]).forEach((entrant) => add(entrant));
+  changed();
+
+  const rescore = h("input", { type: "checkbox" });
   async function saved({ submitter }) {
-    await (fresh ? post("matches", lineup()) : put("match", lineup()));
+    const seats = lines()
+      .map((line) => line.read())
+      .filter(({ player }) => player);
+    if (!seats.length) throw new Error("Give each player a name.");
+    const lineup = lineupOf(seats, rules.read(), handicaps.checked);
+    if (fresh) await post("matches", lineup);
+    else
+      await put(`match?match=${match.id}`, {
+        ...lineup,
+        ...changeOf(seats, match),
+        rescore: rescore.checked,
+      });
     await refresh();
     location.hash = submitter?.value || "#/";
   }
 
-  const withCamera = h("button.main", { value: "#/setup/camera" }, "Next: the camera");
-  const without = h("button", { value: "#/score" }, "Keep score with no camera");
+  const actions = part("div.row", (stale, filming) => {
+    if (stale) return staleNotice(stale);
+    if (!fresh) return [submit("Save"), link("New match", "#/setup/new")];
+    return [
+      filming && h("button.main", { value: "#/table" }, "Start the match"),
+      isHost() &&
+        h(filming ? "button" : "button.main", { value: "#/setup/camera" }, "Next: the camera"),
+      !filming && h("button", { value: "#/score" }, "Keep score with no camera"),
+    ];
+  });
   const players = panel(
-    fresh ? "A new match" : "Players, from the next hand on",
+    fresh ? "A new match" : `Players, from the next ${match.winners.length ? "match" : "hand"} on`,
     fresh && last && row(sameAsLastTime(), hint("or change it below.")),
+    loading,
     list,
-    known,
+    suggestions,
     row(
       more,
-      toggle("Teams of two", "teams", Boolean(last?.roster.some((entrant) => entrant.partner))),
-      toggle("Handicaps", "handicaps", Object.keys(last?.rules.handicaps ?? {}).length > 0),
+      h("label.row", {}, teams, "Teams of two"),
+      h("label.row", {}, handicaps, "Handicaps"),
     ),
-    !fresh &&
-      state.board.match.played > 0 &&
-      h("label.row", {}, rescore, "Score past hands by the new points too"),
-    fresh
-      ? row(isHost() && withCamera, without)
-      : row(submit("Save"), link("New match", "#/setup/new")),
+    match?.played > 0 &&
+      h("label.row", {}, rescore, RESCORE[match.winners.length ? "won" : "open"]),
+    actions,
   );
-  return form(saved, h("div.columns.even", {}, players, panel("House rules", rules)));
+  const element = form(saved, h("div.columns.even", {}, players, panel("House rules", rules)));
+  element.update = (board) => {
+    loading.update(board);
+    const other = match && board.match?.id !== match.id && "Another match has begun";
+    actions.show(other, Boolean(board.camera && !board.camera.needs_table && board.camera.source));
+  };
+  return element;
 }
 
-function seatLine(entrant, handicap, removed, inMatch) {
-  const name = (value, placeholder) => ({
-    value,
-    placeholder,
-    maxlength: 40,
-    list: "people",
-    autocomplete: "off",
-  });
-  const player = h("input", name(entrant.player, "Name"));
-  const partner = h("input.partner", name(entrant.partner, "Partner"));
-  const size = pileSize(handicap, { class: "handicap", placeholder: "Pile" });
-  const leave = button("✕", () => removed(line.remove()), "figure");
-  const same = h("input", { type: "checkbox", checked: true });
-  const respelt = h(
-    "label.row",
-    { hidden: true },
-    same,
-    `This is ${nameOf(entrant)}: keep the points`,
-  );
-  const oninput = () => {
-    const typed = nameOf({ player: player.value.trim(), partner: partner.value.trim() });
-    respelt.hidden = !(inMatch && entrant.player) || typed === nameOf(entrant);
+const staleNotice = (what) => [
+  h("p.warning", {}, `${what} since this form was opened.`),
+  button("Show its players", () => location.reload(), "main"),
+];
+
+/** What is known of a name: from the last line-up, or else from earlier matches. */
+function knowledge(last, match, people) {
+  const among = (list, name, nameFor) =>
+    list.find((one) => name && nameFor(one) && isSameName(nameFor(one), name));
+  const person = (name) => among(people(), name, (one) => one.name);
+  const seated = (name) =>
+    among(last?.roster ?? [], name, (one) => one.player) ??
+    among(last?.roster ?? [], name, (one) => one.partner);
+  const handicaps = Object.entries(last?.rules.handicaps ?? {});
+  return {
+    handicap: (name) =>
+      among(handicaps, name, ([side]) => side)?.[1] ??
+      (seated(name) ? null : person(name)?.handicap),
+    deck: (name) => (seated(name) ?? person(name))?.deck ?? null,
+    isKnown: (name) => Boolean(person(name)),
+    isInMatch: (name) => Boolean(among(Object.keys(match?.people ?? {}), name, (one) => one)),
+    hasPlayed: (name) => Boolean(match && (match.hands.length || person(name)?.matches)),
+    canTakeOver: (was, name) =>
+      match.hands.length > 0 && Boolean(person(name) || person(was)?.matches > 1),
   };
-  const line = h("div.seat-line", { oninput }, player, partner, size, leave, respelt);
-  const renamed = () => !respelt.hidden && same.checked;
-  line.number = (n) => {
-    const labels = [
-      `Player ${n}`,
-      `Partner ${n}`,
-      `Nertz pile size of player ${n}`,
-      `Remove player ${n}`,
-    ];
-    [player, partner, size, leave].forEach((control, index) =>
-      control.setAttribute("aria-label", labels[index]),
-    );
+}
+
+function lineupOf(seats, rules, handicapped) {
+  const decks = seats.map((seat) => seat.deck);
+  const roster = seats.map(({ player, partner, deck }, index) => ({
+    player,
+    partner,
+    deck: decks.indexOf(deck) === index ? deck : null, // two may have held it at different times
+  }));
+  const sizes = seats
+    .filter((seat) => handicapped && seat.size)
+    .map((seat) => [nameOf(seat), seat.size]);
+  return { roster, rules: { ...rules, handicaps: Object.fromEntries(sizes) } };
+}
+
+function changeOf(seats, match) {
+  const relabelled = seats
+    .flatMap((seat) => seat.relabelled)
+    .map(([was, name]) => [own(match.people, was), name]);
+  const renamed = seats
+    .filter((seat) => seat.takesOver)
+    .map((seat) => [seat.takesOver, nameOf(seat)]);
+  return {
+    edition: match.edition,
+    relabelled: Object.fromEntries(relabelled),
+    renamed: Object.fromEntries(renamed),
   };
-  line.read = (teams) => ({
-    player: player.value.trim(),
-    partner: (teams && partner.value.trim()) || null,
-    deck: player.value.trim() === entrant.player || renamed() ? entrant.deck : null,
-    was: renamed() && nameOf(entrant),
-    size: size.valueAsNumber,
-  });
-  return line;
 }

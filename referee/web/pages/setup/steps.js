@@ -19,12 +19,13 @@ export function setupView(asked) {
   const [current, , build] = (!fresh && STEPS.find(([name]) => name === asked)) || STEPS[0];
   const barred = current === "camera" && !isHost();
   const step = barred ? panel("Camera", hint("Only the host chooses the camera.")) : build(fresh);
+  const idle = (name) => fresh || (name === "camera" && !isHost());
   const crumbs = part(
     "nav.row.steps",
     (done) =>
       STEPS.map(([name, label], index) => {
         const text = `${done[name] ? "✓" : index + 1} ${label}`;
-        const crumb = fresh ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);
+        const crumb = idle(name) ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);
         if (name === current) crumb.setAttribute("aria-current", "step");
         return crumb;
       }),
@@ -37,7 +38,12 @@ export function setupView(asked) {
     crumbs.show(
       fresh
         ? {}
-        : { players: true, camera: !!camera?.size, backs, table: !!camera && !camera.needs_table },
+        : {
+            players: true,
+            camera: !!camera?.size,
+            backs,
+            table: !!camera && !camera.needs_table && !match.seats_guessed,
+          },
     );
     step.update?.(board);
   };

@@ -2,10 +2,11 @@
 
 import { post, put } from "../lib/api.js";
 import { attempt, button } from "../lib/controls.js";
-import { field, fill, h, hint, link, panel, part, row, select } from "../lib/dom.js";
+import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { isHost, refresh, state } from "../lib/state.js";
 import { nameOf } from "../lib/words.js";
 import { picture } from "../parts/picture.js";
+import { seatChoices } from "../parts/seats.js";
 import { zoneEditor } from "./zones.js";
 
 export function tableStep() {
@@ -22,26 +23,16 @@ export function tableStep() {
   function show(shown) {
     table = shown;
     editor.show(table);
-    const seat = (entry, index) => {
-      const onchange = ({ target: { value } }) => {
-        table.seats.find((other) => other.name === value).name = entry.name;
-        entry.name = value;
-        show(table);
-      };
-      const options = [
-        ...names.map((name) => [name, name]),
-        ...(entry.name ? [] : [["", "Nobody"]]),
-      ];
-      return field(
-        `Seat ${index + 1}`,
-        select(options, entry.name, { onchange, "aria-label": `Seat ${index + 1}` }),
-      );
+    const seated = table.seats.map((seat) => seat.name);
+    const reseated = () => {
+      table.seats.forEach((seat, index) => (seat.name = seated[index]));
+      editor.show(table);
     };
     const actions = row(
       button("Save, and play", saved, "main"),
       button("Check again", () => check()),
     );
-    fill(seats, row(table.seats.map(seat)), actions);
+    fill(seats, seatChoices(seated, names, reseated), actions);
   }
 
   async function propose() {
@@ -61,13 +52,14 @@ export function tableStep() {
 
   async function check(known = []) {
     fill(findings, hint("Checking the picture…"));
-    const faults = [...known, ...(await post("table/check", taken()))];
+    const found = await post("table/check", taken()).catch((error) => [error.message]);
+    const faults = [...known, ...found];
     const lines = faults.map((fault) => h("p.warning", {}, fault));
     fill(findings, faults.length ? lines : h("p", {}, "✓ The picture is good."));
   }
 
   async function saved() {
-    await put("table", taken());
+    await put(`table?match=${match.id}`, taken());
     await refresh();
     location.hash = "#/table";
   }
@@ -79,7 +71,9 @@ export function tableStep() {
   const actions = part("div.row", (hasPicture, skippable) => [
     hasPicture
       ? button("Find the layouts", propose)
-      : link("Choose a camera first", "#/setup/camera", "main"),
+      : isHost()
+        ? link("Choose a camera first", "#/setup/camera", "main")
+        : hint("The host must choose a camera first."),
     skippable && isHost() && button("Try 5 seconds later", later),
   ]);
   const shown = picture(editor);

@@ -1,82 +1,119 @@
 // A table's zones over the picture, moved by pointer or by keyboard. They change in place.
 
 import { fill, svg } from "../lib/dom.js";
-import { middleOf } from "../parts/replay.js";
+import { areaOf, middleOf } from "../lib/shapes.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-// As shares of the picture's width.
-const [KEY_STEP, HANDLE, LETTERS] = [0.005, 0.009, 0.02];
+const KEY_STEP = 0.005; // of the picture's width
+const [HANDLE_PX, REACH_PX, LETTERS_PX] = [6, 22, 15]; // on the screen, whatever the picture's size
 
 export function zoneEditor() {
-  const editor = svg("svg", { class: "zones" });
-  editor.show = (table) => {
-    editor.setAttribute("viewBox", `0 0 ${table.image_size.join(" ")}`);
-    const zone = (...about) => zoneOf(editor, table.image_size, ...about);
-    const seatName = (seat, index) => `${index + 1} ${seat.name || "Nobody"}`;
-    fill(
-      editor,
-      zone(table.center, "center", "Center", "The center"),
-      table.seats.map((seat, index) => [
-        zone(seat.area, `seat${index + 1}`, seatName(seat, index), `Seat ${index + 1}'s layout`),
-        zone(seat.nertz, `seat${index + 1} nertz`, "Nertz", `Seat ${index + 1}'s Nertz zone`),
-      ]),
+  let [zones, size] = [[], [1, 1]];
+  let dragged, last;
+  const scale = () => size[0] / (editor.getBoundingClientRect().width || size[0]);
+  const place = () => zones.forEach((zone) => zone.place(scale()));
+
+  /** Zones and corners lie on one another, so the topmost element is not always the one meant. */
+  function grabbed({ clientX, clientY }) {
+    const box = editor.getBoundingClientRect();
+    const away = ({ corners: [[x, y]] }) =>
+      Math.hypot(box.left + x / scale() - clientX, box.top + y / scale() - clientY);
+    const nearest = (handles) =>
+      handles.filter((handle) => away(handle) < REACH_PX).sort((a, b) => away(a) - away(b))[0];
+    const active = zones.find(({ element }) => element.contains(document.activeElement));
+    const under = document.elementsFromPoint(clientX, clientY);
+    const [smallest] = zones
+      .map((zone) => zone.outline)
+      .filter(({ element }) => under.includes(element))
+      .sort((a, b) => areaOf(a.corners) - areaOf(b.corners));
+    return (
+      nearest(active?.handles ?? []) ?? nearest(zones.flatMap((zone) => zone.handles)) ?? smallest
     );
-  };
-  return editor;
-}
-
-function zoneOf(editor, size, corners, kind, caption, name) {
-  const movable = (tag, moved, label, attributes = {}) => {
-    const move = (by) => {
-      const middle = middleOf(moved);
-      const allowed = by.map((step, axis) =>
-        Math.max(-middle[axis], Math.min(size[axis] - middle[axis], step)),
-      );
-      for (const corner of moved) allowed.forEach((step, axis) => (corner[axis] += step));
-      place();
-    };
-    let last;
-    return svg(tag, {
-      ...attributes,
-      tabindex: 0,
-      role: "button",
-      "aria-label": label,
-      onpointerdown: (event) => {
-        last = event;
-        event.target.focus();
-        event.target.setPointerCapture(event.pointerId);
-      },
-      onpointermove: (event) => {
-        if (!event.target.hasPointerCapture(event.pointerId)) return;
-        const scale = size[0] / editor.clientWidth;
-        move([(event.clientX - last.clientX) * scale, (event.clientY - last.clientY) * scale]);
-        last = event;
-      },
-      onkeydown: (event) => {
-        if (!ARROWS[event.key]) return;
-        event.preventDefault();
-        move(ARROWS[event.key].map((sign) => sign * KEY_STEP * size[0]));
-      },
-    });
-  };
-  const outline = movable("polygon", corners, name);
-  const handles = corners.map((corner, index) =>
-    movable("circle", [corner], `${name}, corner ${index + 1}`, { r: HANDLE * size[0] }),
-  );
-  const text = svg(
-    "text",
-    { "font-size": LETTERS * size[0] * (kind.endsWith("nertz") ? 0.7 : 1) },
-    caption,
-  );
-
-  function place() {
-    const at = (element, names, point) =>
-      names.forEach((axis, index) => element.setAttribute(axis, point[index]));
-    outline.setAttribute("points", corners.join(" "));
-    handles.forEach((handle, index) => at(handle, ["cx", "cy"], corners[index]));
-    at(text, ["x", "y"], middleOf(corners));
   }
 
-  place();
-  return svg("g", { class: kind }, outline, text, handles);
+  function move(corners, by) {
+    const middle = middleOf(corners);
+    const allowed = by.map((step, axis) =>
+      Math.max(-middle[axis], Math.min(size[axis] - middle[axis], step)),
+    );
+    for (const corner of corners) allowed.forEach((step, axis) => (corner[axis] += step));
+    place();
+  }
+
+  const editor = svg("svg", {
+    class: "zones",
+    onmousedown: (event) => event.preventDefault(), // or the topmost element would take the focus
+    onpointerdown: (event) => {
+      [dragged, last] = [grabbed(event), event];
+      dragged?.element.focus({ preventScroll: true });
+      editor.setPointerCapture(event.pointerId);
+    },
+    onpointermove: (event) => {
+      if (!dragged || !editor.hasPointerCapture(event.pointerId)) return;
+      const by = [event.clientX - last.clientX, event.clientY - last.clientY];
+      move(
+        dragged.corners,
+        by.map((step) => step * scale()),
+      );
+      last = event;
+    },
+    onkeydown: (event) => {
+      const parts = zones.flatMap((zone) => [zone.outline, ...zone.handles]);
+      const part = parts.find(({ element }) => element === event.target);
+      if (!(part && ARROWS[event.key])) return;
+      event.preventDefault();
+      move(
+        part.corners,
+        ARROWS[event.key].map((sign) => sign * KEY_STEP * size[0]),
+      );
+    },
+  });
+  const frame = Object.assign(document.createElement("div"), { className: "overlay" });
+  new ResizeObserver(place).observe(fill(frame, editor));
+
+  frame.show = (table) => {
+    size = table.image_size;
+    editor.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+    const ofSeat = ({ area, nertz, name }, n) => [
+      zoneOf(area, `seat${n}`, `${n} ${name || "Nobody"}`, `Seat ${n}'s layout`),
+      zoneOf(nertz, `seat${n} nertz`, "Nertz", `Seat ${n}'s Nertz zone`),
+    ];
+    zones = [
+      zoneOf(table.center, "center", "Center", "The center"),
+      ...table.seats.flatMap((seat, index) => ofSeat(seat, index + 1)),
+    ];
+    fill(
+      editor,
+      zones.map((zone) => zone.element),
+    );
+    place();
+  };
+  return frame;
+}
+
+function zoneOf(corners, kind, caption, name) {
+  const movable = (tag, moved, label) => ({
+    element: svg(tag, { tabindex: 0, role: "button", "aria-label": label }),
+    corners: moved,
+  });
+  const outline = movable("polygon", corners, name);
+  const handles = corners.map((corner, index) =>
+    movable("circle", [corner], `${name}, corner ${index + 1}`),
+  );
+  const text = svg("text", {}, caption);
+  const set = (element, values) =>
+    Object.entries(values).forEach(([key, value]) => element.setAttribute(key, value));
+
+  function place(scale) {
+    const [x, y] = middleOf(corners);
+    const letters = LETTERS_PX * scale * (kind.endsWith("nertz") ? 0.8 : 1);
+    set(outline.element, { points: corners.join(" ") });
+    set(text, { x, y, "font-size": letters });
+    corners.forEach(([cx, cy], index) =>
+      set(handles[index].element, { cx, cy, r: HANDLE_PX * scale }),
+    );
+  }
+
+  const parts = [outline.element, text, handles.map((handle) => handle.element)];
+  return { element: svg("g", { class: kind }, parts), outline, handles, place };
 }

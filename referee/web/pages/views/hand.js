@@ -2,27 +2,35 @@
 
 import { get, post } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { download, fill, h, hint, link, panel, part, row } from "../lib/dom.js";
-import { isKeeper } from "../lib/state.js";
-import { day, sentence } from "../lib/words.js";
-import { handCorrections, handScores } from "../parts/corrections.js";
+import { download, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { loader } from "../lib/loader.js";
+import { isKeeper, state } from "../lib/state.js";
+import { day, handName, sentence } from "../lib/words.js";
+import { withdrawButton } from "../parts/call.js";
+import { callerField, handScores, voidButton } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { feed } from "../parts/feed.js";
 import { replay } from "../parts/replay.js";
 import { momentsOf, openRuling } from "../parts/rulings.js";
+import { reseatButton } from "../parts/seats.js";
+import { lastChange, undoButtons } from "../parts/undo.js";
 
 export function handView(id) {
-  let hand, revision, player;
+  let hand, player;
   const film = part("div.stack", (_, played) => played && (player = replay(hand)));
-  const scores = part("section", (hand, number) => [
+  const scores = part("section.foremost", (hand, players) => [
     h(
       "div.row.spread",
       {},
-      h("h2", {}, `Hand ${number}, ${day(hand.started)}`),
+      h("h2", {}, `${handName(hand)}, ${day(hand.started)}`),
       link("The match", `#/score/${hand.match}`, "small"),
     ),
     handScores(hand),
-    handCorrections(hand),
+    isKeeper() && [
+      row(callerField(hand), voidButton(hand), reseatButton(hand, players)),
+      row(hand.can_withdraw && withdrawButton(hand.id), undoButtons(hand)),
+      lastChange(hand),
+    ],
   ]);
   const count = part("div.afterwards", countPhoto);
   const plays = part("section.plays", (hand) => {
@@ -33,29 +41,36 @@ export function handView(id) {
     return hand.plays.length > 0 && [h("h2", {}, "Plays"), feed(hand, momentsOf(hand), choose)];
   });
   const keeping = part("div", keepingOf);
-  const view = h(
+  const loading = loader(load);
+  const columns = h(
     "div.columns",
     {},
     h("div.stack", {}, film, count),
     h("div.stack", {}, scores, plays, keeping),
   );
 
+  const view = h("div.stack", {}, loading, columns);
+
   async function load() {
-    hand = await get(`hands/${id}`);
-    const match = await get(`matches/${hand.match}`);
-    view.className = hand.plays.length || hand.has_photo ? "columns" : "narrow";
+    const latest = await get(`hands/${id}`);
+    const match = await get(`matches/${latest.match}`);
+    hand = latest;
+    columns.className = hand.plays.length || hand.has_photo ? "columns" : "narrow";
     film.show(hand.finished && hand.has_video, hand.plays.length > 0);
     player?.update(hand);
-    scores.show(hand, match.hands.findIndex((row) => row.id === hand.id) + 1);
+    scores.show(hand, Object.keys(match.totals));
     count.show(hand);
     plays.show(hand);
+    showKeeping();
   }
 
-  view.update = async (board) => {
-    const stale = revision !== board.revision;
-    revision = board.revision;
-    if (stale) await load().catch((error) => fill(view, hint(error.message)));
-    if (hand) keeping.show(hand.id, hand.has_video, hand.finished, board.judging[id]);
+  function showKeeping() {
+    if (hand) keeping.show(hand.id, hand.has_video, hand.finished, state.board.judging[id]);
+  }
+
+  view.update = (board) => {
+    loading.update(board);
+    showKeeping();
   };
   return view;
 }
@@ -81,6 +96,7 @@ function keepingOf(id, hasVideo, finished, judging) {
       ),
     typeof judging === "string" && h("p.warning", {}, sentence(judging)),
     hasVideo &&
+      isKeeper() &&
       hint(
         "Misjudged? Correct it here, then save it. The file holds the video, the table and your ",
         "corrections, so it can become a test case. It stays on your disk.",

@@ -1,8 +1,9 @@
 // Past matches, and each player's wins.
 
 import { get, post, remove } from "../lib/api.js";
-import { button, confirmed, fileButton, toast } from "../lib/controls.js";
+import { button, confirmed, fileButton } from "../lib/controls.js";
 import { grid, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { loader } from "../lib/loader.js";
 import { isHost, state } from "../lib/state.js";
 import { counted, day, plain, ranked, tag, victory } from "../lib/words.js";
 import { resumeButton } from "./match.js";
@@ -10,10 +11,10 @@ import { resumeButton } from "./match.js";
 const AT_FIRST = 20;
 
 export function historyView() {
-  let revision;
+  let most = AT_FIRST;
   const imported = async (file) =>
     (location.hash = `#/hand/${(await post("hands/import", file)).id}`);
-  const view = part("div.columns", (history, most) => [
+  const lists = part("div.columns", (history) => [
     panel(
       "Matches",
       history.matches.length
@@ -21,7 +22,7 @@ export function historyView() {
         : hint("None yet."),
       row(
         history.matches.length > most &&
-          button("Show older ones", () => view.show(history, 5 * most)),
+          button("Show older ones", () => lists.show(history, (most *= 5))),
         isHost() && fileButton("Import a hand", ".zip", imported),
       ),
     ),
@@ -31,19 +32,12 @@ export function historyView() {
         grid(
           ["Player", "Matches", "Wins"],
           history.people.map((p) => [p.name, p.matches, p.wins]),
+          "named",
         ),
       ),
   ]);
-  view.update = (board) => {
-    if (revision !== board.revision) {
-      get("matches").then(
-        (history) => view.show(history, AT_FIRST),
-        (error) => toast(error.message, "bad"),
-      );
-    }
-    revision = board.revision;
-  };
-  return view;
+  const loading = loader(async () => lists.show(await get("matches"), most, state.board.match?.id));
+  return Object.assign(h("div.stack", {}, loading, lists), { update: loading.update });
 }
 
 function line(match) {
@@ -77,7 +71,8 @@ function line(match) {
     row(
       link("Open", `#/score/${match.id}`),
       !current && resumeButton(match),
-      isHost() && confirmed("Delete", question, () => remove(`matches/${match.id}`)),
+      isHost() &&
+        confirmed("Delete", question, () => remove(`matches/${match.id}`), "The match is deleted."),
     ),
   );
 }

@@ -2,12 +2,26 @@
 
 import { get, post } from "../lib/api.js";
 import { button, dialog } from "../lib/controls.js";
-import { download, fill, grid, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { download, grid, h, hint, link, panel, part } from "../lib/dom.js";
+import { loader } from "../lib/loader.js";
 import { isHost, isKeeper, refresh, state } from "../lib/state.js";
-import { counted, day, nameOf, own, plain, ranked, signed, tag, victory } from "../lib/words.js";
+import {
+  counted,
+  day,
+  handName,
+  nameOf,
+  own,
+  plain,
+  ranked,
+  signed,
+  tag,
+  tie,
+  victory,
+} from "../lib/words.js";
 import { chart } from "../parts/chart.js";
 import { endTheNight, shareButton } from "../parts/farewell.js";
 import { typedHand } from "../parts/typed.js";
+import { sameAsLastTime } from "./welcome.js";
 
 export function resumeButton(match) {
   const resume = async () => {
@@ -15,51 +29,54 @@ export function resumeButton(match) {
     await refresh();
     location.hash = "#/score";
   };
-  return isKeeper() && !match.winners.length && !match.imported && button("Resume", resume);
+  return isKeeper() && !match.winners.length && !match.imported && button("Resume", resume, "once");
 }
 
 export function matchView(id) {
   const standings = part("section", standingsOf);
   const entry = part(
     "section",
-    (names, rules) => names && [h("h2", {}, "Add a hand"), typedHand(names, rules)],
+    (id, names, rules) => id && [h("h2", {}, "Add a hand"), typedHand(id, names, rules)],
   );
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);
-  const view = h("div.columns.even", {}, h("div.stack", {}, standings, entry, actions), hands);
+  const loading = loader(async () => show(await get(`matches/${id}`)));
+  const view = h(
+    "div.columns.even",
+    {},
+    h("div.stack", {}, loading, standings, entry, actions),
+    hands,
+  );
   const show = (match) => {
     const current = match.id === state.board.match?.id;
     const typing = current && isKeeper() && !match.winners.length && !state.board.camera;
     standings.show(match);
-    entry.show(typing && match.roster.map(nameOf), match.rules);
+    entry.show(typing && match.id, match.roster.map(nameOf), match.rules);
     actions.show(match, current, typing);
     hands.show(match);
   };
-  let revision;
-  view.update = (board) => {
-    if (!id) show(board.match);
-    else if (revision !== board.revision)
-      get(`matches/${id}`).then(show, (error) => fill(view, hint(error.message)));
-    revision = board.revision;
-  };
+  view.update = (board) => (id ? loading.update(board) : show(board.match));
   return view;
 }
 
 function standingsOf(match) {
-  const playing = match.roster.map(nameOf);
   const line = ([name, total]) => [
     [
       name,
       match.winners.includes(name) && tag("winner"),
-      !playing.includes(name) && tag("left", "quiet"),
+      match.left.includes(name) && tag("left", "quiet"),
     ],
     h("span.points", {}, plain(total)),
   ];
-  const goal = match.rules.target ? `Playing to ${match.rules.target}` : "Each hand is a game";
+  const won = match.winners.length > 0;
+  const goal = match.target
+    ? `${won ? "Played" : "Playing"} to ${match.target}`
+    : "Each hand is a game";
   return [
-    match.winners.length > 0 && h("p.status", { role: "status" }, victory(match)),
+    won && h("p.status", { role: "status" }, victory(match)),
+    match.level.length > 0 && h("p.status", { role: "status" }, tie(match)),
     h("h2", {}, `${goal}, after ${counted(match.played, "hand")}`),
-    grid(["Player", "Total"], ranked(match.totals).map(line), "scores"),
+    grid(["Player", "Total"], ranked(match.totals).map(line), "scores.named"),
     hint(`Begun ${day(match.started)}`),
   ];
 }
@@ -67,11 +84,13 @@ function standingsOf(match) {
 function actionsOf(match, current, typing) {
   const won = match.winners.length > 0;
   const type = () =>
-    dialog("Add a hand", (close) => typedHand(match.roster.map(nameOf), match.rules, close));
+    dialog("Add a hand", (close) =>
+      typedHand(match.id, match.roster.map(nameOf), match.rules, close),
+    );
   return [
     current &&
       isKeeper() && [
-        won && button("Play again", () => post("matches/again"), "main"),
+        won && sameAsLastTime("Play again", match.id, "#/score"),
         !won && !typing && button("Type a hand in", type),
         link("New match", "#/setup/new"),
       ],
@@ -84,14 +103,24 @@ function actionsOf(match, current, typing) {
 
 function handsOf(match) {
   if (!match.hands.length) return panel("Hands", hint("None has been played yet."));
-  const names = Object.keys(match.totals);
+  const played = match.hands.flatMap((hand) => Object.keys(hand.points));
+  const names = [...new Set([...Object.keys(match.totals), ...played])];
   const cell = (hand) => (name) => {
     const points = own(hand.points, name);
     if (points === undefined || !hand.counts) return "–";
-    return [signed(points), hand.caller === name && " ★", hand.unsure.includes(name) && " ?"];
+    const kings = match.rules.king_bonus > 0 && own(hand.kings, name);
+    const signs = [
+      hand.caller === name && " ★",
+      kings > 0 && ` K${kings}`,
+      hand.unsure.includes(name) && " ?",
+    ];
+    return h(hand.after_end ? "span.faint" : "span", {}, signed(points), signs);
   };
-  const line = (hand, index) => [
-    [link(`Hand ${index + 1}`, `#/hand/${hand.id}`, "small"), hand.void && tag("void", "quiet")],
+  const line = (hand) => [
+    [
+      link(handName(hand), `#/hand/${hand.id}`, "small"),
+      hand.after_end && hand.counts && tag("after the end", "quiet"),
+    ],
     ...names.map(cell(hand)),
   ];
   return [
@@ -99,7 +128,11 @@ function handsOf(match) {
     panel(
       "Hands",
       grid(["Hand", ...names], match.hands.map(line).reverse(), "hands"),
-      hint("★ called Nertz. ? is unsure. Open a hand to replay or correct it."),
+      hint(
+        "★ called Nertz. ? is unsure. ",
+        match.rules.king_bonus > 0 && "K is kings played. ",
+        `Open a hand to replay ${isKeeper() ? "or correct " : ""}it.`,
+      ),
     ),
   ];
 }

@@ -1,8 +1,19 @@
 // The host's settings: phones, sound, and the room that recordings take.
 
-import { api, get, put, remove } from "../lib/api.js";
-import { attempt, button, confirmed, form, number, submit, toast } from "../lib/controls.js";
+import { get, patch, put, remove } from "../lib/api.js";
+import {
+  askFirst,
+  button,
+  confirmed,
+  form,
+  number,
+  saving,
+  submit,
+  toast,
+} from "../lib/controls.js";
 import { field, h, hint, part, row, select } from "../lib/dom.js";
+import { loader } from "../lib/loader.js";
+import { room } from "../lib/words.js";
 import { invitation } from "../parts/invitation.js";
 
 const ROLES = [
@@ -17,30 +28,27 @@ export function settingsView() {
     "Delete all footage",
     "All video, sound and photos go. The scores stay.",
     () => remove("footage"),
+    "All footage is deleted.",
   );
   const recordings = h("section", {}, h("h2", {}, "Recordings"), used, budget, row(wipe));
-  const view = h("div.columns.even", {}, phones, h("div.stack", {}, sound, recordings));
-  const load = async () => {
+  const loading = loader(async () => {
     const [guests, settings] = await Promise.all([get("guests"), get("settings")]);
     phones.show(guests);
     sound.show(settings.sound);
     used.show(settings);
     budget.show(settings.budget_gb);
-  };
-  let revision;
-  view.update = (board) => {
-    if (revision !== board.revision) load().catch((error) => toast(error.message, "bad"));
-    revision = board.revision;
-  };
-  return view;
+  });
+  const columns = h("div.columns.even", {}, phones, h("div.stack", {}, sound, recordings));
+  return Object.assign(h("div.stack", {}, loading, columns), { update: loading.update });
 }
 
 function phonesOf({ players, guests }) {
   const line = ({ id, name, role }) => {
-    const onchange = attempt(({ target }) => put(`guests/${id}`, { role: target.value }));
+    const onchange = saving(({ value }) => put(`guests/${id}`, { role: value }));
     const appoint =
       role !== "camera" && select(ROLES, role, { onchange, "aria-label": `What ${name} may do` });
-    const dismiss = button("Remove", () => remove(`guests/${id}`), "", {
+    const sendAway = () => remove(`guests/${id}`).then(() => toast(`${name} is removed.`));
+    const dismiss = button("Remove", sendAway, "once", {
       "aria-label": `Remove ${name}`,
     });
     return h("li.row.spread", {}, name, row(appoint, dismiss));
@@ -50,12 +58,13 @@ function phonesOf({ players, guests }) {
     h("h2", {}, "Phones"),
     invitation(players),
     guests.length > 0 && h("ul.list", {}, guests.map(line)),
-    players.length > 0 && row(confirmed("Make a new code", question, () => remove("guests"))),
+    players.length > 0 &&
+      row(confirmed("Make a new code", question, () => remove("guests"), "There is a new code.")),
   ];
 }
 
 function soundOf(on) {
-  const onchange = attempt(({ target }) => api("PATCH", "settings", { sound: target.checked }));
+  const onchange = saving(({ checked }) => patch("settings", { sound: checked }));
   return [
     h("h2", {}, "Sound"),
     h(
@@ -72,7 +81,7 @@ function soundOf(on) {
 }
 
 const usedOf = ({ used_gb, budget_gb, folder }) => [
-  h("p", {}, `${used_gb.toFixed(2)} of ${budget_gb} GB are used.`),
+  h("p", {}, `Footage takes ${room(used_gb)} of ${budget_gb} GB.`),
   h("progress", { value: used_gb, max: budget_gb || 1, "aria-label": "Room used" }),
   hint(
     "Past the budget, the oldest footage goes. Scores never do. It is all in ",
@@ -83,7 +92,15 @@ const usedOf = ({ used_gb, budget_gb, folder }) => [
 
 function budgetOf(gigabytes) {
   const input = number(gigabytes, { step: "any", inputmode: "decimal", required: true });
-  const saved = () =>
-    api("PATCH", "settings", { budget_gb: input.valueAsNumber }).then(() => toast("Saved."));
-  return form(saved, row(field("Budget in GB", input), submit("Save")));
+  const saved = async () => {
+    const budget_gb = input.valueAsNumber;
+    const save = () => patch("settings", { budget_gb });
+    element.reset(); // it shows the new budget once that is saved
+    const over = (await get("settings")).used_gb - budget_gb;
+    if (over <= 0) return save().then(() => toast("Saved."));
+    const question = `To fit ${budget_gb} GB, ${room(over)} of the oldest footage is deleted for good.`;
+    askFirst("Lower the budget", question, save, "Saved, and the oldest footage is deleted.");
+  };
+  const element = form(saved, row(field("Budget in GB", input), submit("Save")));
+  return element;
 }

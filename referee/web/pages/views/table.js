@@ -2,27 +2,34 @@
 
 import { post } from "../lib/api.js";
 import { button, dialog } from "../lib/controls.js";
-import { grid, h, hint, link, part, percent, row } from "../lib/dom.js";
+import { fill, grid, h, hint, link, part, percent, row } from "../lib/dom.js";
 import { isHost, isKeeper, state } from "../lib/state.js";
-import { cardChip, cardName, nameOf, plain, ranked, victory } from "../lib/words.js";
+import { cardChip, cardName, handName, nameOf, plain, ranked, tie, victory } from "../lib/words.js";
 import { callButtons, isPlaying, lastSeconds } from "../parts/call.js";
 import { clipPlayer } from "../parts/clip.js";
-import { handScores, undoButton } from "../parts/corrections.js";
+import { handScores } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { feed, topsAt } from "../parts/feed.js";
 import { cameraLine, picture } from "../parts/picture.js";
 import { TITLES, isOpen, momentsOf, openRuling, ruling } from "../parts/rulings.js";
+import { seatQuestion } from "../parts/seats.js";
+import { lastChange, undoButtons } from "../parts/undo.js";
 
 const REPLAY_S = 10;
 
 export function tableView() {
-  const status = part("p.status", (text) => text, { role: "status" });
+  const status = part("p.status.foremost", (text) => text, { role: "status" });
   const piles = part("div", (tops) => tops.map(pileMark));
-  const shown = picture(piles);
+  const labels = h("div");
+  const shown = picture(piles, labels);
+  const seats = part("section.ruling.foremost", (id) => {
+    fill(labels);
+    return id && seatQuestion(state.board.match, labels);
+  });
   const camera = part("div", (line, notes) => [line, ...notes].map((text) => hint(text)));
   const next = part("div.row", nextSteps);
   const calls = part("div.row.calls", callButtons);
-  const scores = part("section", scoreboard);
+  const scores = part("section.foremost", scoreboard);
   const last = part("div", (hand) => hand && lastSeconds(hand));
   const count = part("div.afterwards", (hand) => hand && countPhoto(hand));
   const open = part(
@@ -37,7 +44,7 @@ export function tableView() {
     "div.columns.live",
     {},
     h("div.stack", {}, status, shown, camera, next, calls, last, count),
-    h("div.stack", {}, scores, open, plays),
+    h("div.stack", {}, seats, scores, open, plays),
   );
   view.update = (board) => {
     const { match, hand } = board;
@@ -47,9 +54,11 @@ export function tableView() {
     piles.show(onTable && !["counting", "scored"].includes(hand.phase) ? topsAt(hand) : []);
     camera.show(board.camera ? cameraLine(board.camera) : "", board.camera?.notes ?? []);
     next.show(board.camera?.kind, board.camera?.needs_table, board.camera?.watching);
-    calls.show(
-      isPlaying(board),
-      onTable && hand.phase === "called" && hand.stopped_at != null && !!hand.call,
+    calls.show(hand?.id, isPlaying(board), onTable && hand.can_withdraw && !hand.void);
+    const unseated = match.seats_guessed && board.camera && !board.camera.needs_table;
+    seats.show(
+      unseated && match.id,
+      match.table?.seats.map((seat) => seat.name),
     );
     scores.show(match, hand);
     last.show(hand?.counts && hand);
@@ -62,23 +71,29 @@ export function tableView() {
 
 function statusOf(board) {
   const { camera, match, hand } = board;
+  if (board.alarm) return "Plays are not being seen.";
   if (isPlaying(board)) return "Playing";
   if (match.winners.length) return victory(match);
   if (!camera) return "No camera is on.";
+  if (camera.state === "waiting") return "Waiting for the camera's picture.";
   if (camera.needs_table) return "The table is not set up for this picture.";
   if (camera.kind === "photo") return "A photo of the spread.";
   if (camera.state === "ended")
     return hand?.plays.length ? "The video has ended." : "No play was seen.";
   if (!hand || hand.finished || hand.void) return "Deal. The hand starts with the first ace.";
-  if (hand.phase === "counting") return "Counting the spread. Hands off, please.";
-  if (hand.phase === "scored") return "Counted. Deal again when you are ready.";
+  if (hand.phase === "counting") return "Scored. Deal again, or spread the backs to check it.";
+  if (hand.phase === "scored")
+    return `${hand.has_photo ? "Counted" : "Scored"}. Deal again when you are ready.`;
   return hand.call
     ? `${hand.call.by ?? "Someone"} called Nertz!`
     : "The hand ended with no caller.";
 }
 
 function nextSteps(kind, needsTable, watching) {
-  const count = async () => (location.hash = `#/hand/${(await post("table/count")).id}`);
+  const count = async () => {
+    const { id } = await post(`table/count?match=${state.board.match.id}`);
+    location.hash = `#/hand/${id}`;
+  };
   return [
     !kind && isHost() && link("Choose a camera", "#/setup/camera", "main"),
     kind === "video" &&
@@ -89,30 +104,42 @@ function nextSteps(kind, needsTable, watching) {
     !kind && isKeeper() && link("Type a hand in", "#/score"),
     needsTable && isKeeper() && link("Set the table up", "#/setup/table", "main"),
     kind === "photo" && !needsTable && isKeeper() && button("Count this photo", count, "main"),
-    state.me.demo && !watching && button("Watch the sample again", () => post("demo/restart")),
+    state.me.demo &&
+      isHost() &&
+      !watching &&
+      button("Watch the sample again", () => post("demo/restart")),
   ];
 }
 
 function scoreboard(match, hand) {
   const names = match.roster.map(nameOf);
-  const goal = match.rules.target ? `, playing to ${match.rules.target}` : "";
-  if (
-    !hand ||
-    (hand.finished && hand.scores.map((score) => score.player).join() !== names.join())
-  ) {
+  const goal = match.target ? `, playing to ${match.target}` : "";
+  const level = match.level.length > 0 && !(hand && !hand.counts) && h("p", {}, tie(match));
+  if (!hand || (hand.finished && hand.seats.toSorted().join() !== names.toSorted().join())) {
     const lines = ranked(match.totals).map(([name, total]) => [
       name,
       h("span.points", {}, plain(total)),
     ]);
-    return [h("h2", {}, `Standings${goal}`), grid(["Player", "Total"], lines, "scores")];
+    return [
+      h("h2", {}, `Standings${goal}`),
+      grid(["Player", "Total"], lines, "scores.named"),
+      level,
+    ];
   }
   return [
-    h("h2", {}, `Hand ${match.hands.length}${goal}`),
-    handScores(hand, match.totals),
-    row(
-      undoButton(hand),
-      (hand.counts || hand.void) && link("Replay and correct", `#/hand/${hand.id}`),
+    h(
+      "h2",
+      {},
+      `${hand.counts || hand.finished || hand.void ? handName(hand) : `Hand ${match.played + 1}`}${goal}`,
     ),
+    handScores(hand, match.totals),
+    level,
+    row(
+      undoButtons(hand),
+      (hand.counts || hand.void) &&
+        link(isKeeper() ? "Replay and correct" : "Replay", `#/hand/${hand.id}`),
+    ),
+    lastChange(hand),
   ];
 }
 

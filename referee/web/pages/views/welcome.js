@@ -3,16 +3,18 @@
 import { post } from "../lib/api.js";
 import { button, form, submit } from "../lib/controls.js";
 import { field, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { join } from "../lib/joining.js";
 import { isKeeper, refresh } from "../lib/state.js";
 import { listed, nameOf } from "../lib/words.js";
 
-export function sameAsLastTime() {
+/** A new match like the one with this `id`, or else like the last. */
+export function sameAsLastTime(label = "Same as last time", id = null, page = "#/") {
   const again = async () => {
-    await post("matches/again");
+    await post(id ? `matches/again?match=${id}` : "matches/again");
     await refresh();
-    location.hash = "#/";
+    location.hash = page;
   };
-  return button("Same as last time", again, "main");
+  return button(label, again, "main.once");
 }
 
 export function welcomeView() {
@@ -36,13 +38,13 @@ export function welcomeView() {
   return view;
 }
 
-export function joinView(code, joined) {
-  const name = h("input", { required: true, maxlength: 40, autocomplete: "given-name" });
-  const join = () => post("join", { code, name: name.value }).then(joined);
+export function joinView(value, joined) {
+  const name = h("input", { value, required: true, maxlength: 40, autocomplete: "given-name" });
+  const saved = () => join(name.value).then(joined);
   return h(
     "div.narrow",
     {},
-    panel("Join the table", form(join, field("Your name", name), submit("Join"))),
+    panel("Join the table", form(saved, field("Your name", name), submit("Join"))),
   );
 }
 

@@ -1,0 +1,34 @@
+// What a view fetches for itself, kept up to date. A failure leaves the view as it was.
+
+import { h } from "./dom.js";
+
+const RETRY_MS = 2000;
+
+/** Returns the element that says what failed. Its `update` takes each board. */
+export function loader(load) {
+  const notice = h("p.warning", { role: "status" });
+  let revision, timer, running, outdated;
+
+  async function run() {
+    clearTimeout(timer);
+    outdated = running;
+    if (running) return;
+    running = true;
+    try {
+      await load();
+      notice.textContent = "";
+    } catch (error) {
+      const gone = error.status >= 400 && error.status < 500;
+      notice.textContent = gone ? error.message : `${error.message} Trying again…`;
+      if (!gone) timer = setTimeout(() => notice.isConnected && run(), RETRY_MS);
+    }
+    running = false;
+    if (outdated) run();
+  }
+
+  notice.update = (board) => {
+    if (revision !== board.revision) run();
+    revision = board.revision;
+  };
+  return notice;
+}

@@ -1,0 +1,9 @@
+// Polygons, as lists of [x, y] corners.
+
+export const middleOf = (polygon) =>
+  [0, 1].map((axis) => polygon.reduce((sum, corner) => sum + corner[axis], 0) / polygon.length);
+
+export function areaOf(polygon) {
+  const crossed = ([x, y], index) => x * polygon.at(index - 1)[1] - y * polygon.at(index - 1)[0];
+  return Math.abs(polygon.map(crossed).reduce((sum, part) => sum + part)) / 2;
+}

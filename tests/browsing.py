@@ -1,0 +1,30 @@
+"""Steps that tests take on the pages, as a person would."""
+
+import re
+
+BETWEEN_TAPS_MS = 650  # sooner, and a second tap on one spot is taken for a slip
+
+
+def press(page, name):
+    named = {"name": name, "exact": isinstance(name, str)}
+    page.get_by_role("button", **named).or_(page.get_by_role("link", **named)).first.click()
+
+
+def look_first(page):
+    page.wait_for_timeout(BETWEEN_TAPS_MS)
+
+
+def shows(page, text):
+    page.get_by_text(text).first.wait_for()
+
+
+def name_players(page, names):
+    press(page, "New match")
+    for number, name in enumerate(names, 1):
+        if number > 2:
+            press(page, "Add a player")
+        page.get_by_label(f"Player {number}", exact=True).fill(name)
+
+
+def on_loopback(invitation):
+    return re.sub(r"//[\d.]+:", "//127.0.0.1:", invitation["url"])
