@@ -39,7 +39,7 @@ def evaluate(
     misses: Annotated[bool, typer.Option("--misses", help="Name each miss on stderr.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Measure the referee on saved hands, or on simulated photos and hands (about an hour)."""
+    """Measure the referee on saved hands, or on simulated photos and hands (over an hour)."""
     from referee.lab.evaluation.cache import Cache
     from referee.lab.evaluation.faces import judge_faces
     from referee.lab.evaluation.hands import judge_hand
