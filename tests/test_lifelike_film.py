@@ -140,7 +140,8 @@ def test_simulate_films_whole_people_with_their_layouts(referee, tmp_path):
     assert referee("simulate", tmp_path / "film", *flags).status == 0
     with av.open(tmp_path / "film" / "hand.mp4") as film:
         stream = film.streams.video[0]
-        assert (stream.codec.name, stream.height, round(stream.average_rate)) == ("h264", 1080, 15)
+        assert (stream.codec_context.name, stream.codec_context.height) == ("h264", 1080)
+        assert round(float(stream.average_rate)) == 15
     truth = json.loads((tmp_path / "film" / "truth.json").read_text())
     dealt = truth["layouts"][0]
     assert [len(pile) for pile in (dealt["nertz"], *dealt["work"], dealt["stock"])] == [1] * 5 + [

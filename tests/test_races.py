@@ -57,7 +57,7 @@ def test_a_race_is_found_on_a_pile_that_is_slid_before_it_is_read_again():
     two, stage = script.piece("Hare", "2S"), script.stage
     script.reach("Lynx", 7, MIDDLE, then=lambda: [stage.put(p, RIGHT) for p in (ace, two)])
     ace = script.piece("Fox", "AS")
-    hidden = [replace(s, looks=()) if 4.7 < s.t < 7.5 else s for s in script.observations(10)]
+    hidden = [replace(s, patches=()) if 4.7 < s.t < 7.5 else s for s in script.observations(10)]
     assert [race.players for race in script.judge(hidden).races] == [("Hare", "Owl")]
 
 
