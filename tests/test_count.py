@@ -164,6 +164,7 @@ def test_backs_that_are_too_alike_are_warned_of(count):
     assert not any(sure for *_, sure in counted(result))
 
 
+@pytest.mark.slow
 def test_accuracy_floor_on_the_simulators_spreads():
     total = Tallies()
     for seed in (0, 1, 2, 6, 10, 12):

@@ -47,6 +47,7 @@ def test_bad_flags_are_refused(referee, flags, cause):
     referee("evaluate", *flags).assert_refused(cause)
 
 
+@pytest.mark.slow
 def test_a_trial_is_refereed_just_as_watch_referees_its_film(referee, tmp_path):
     rules = HouseRules(nertz_size=2)
     trial = Trial(Production.of(Script(6, 2, False, 0.1, 15, rules, called_within_s=6)), False)

@@ -75,6 +75,7 @@ def remarks(board):
     return " ".join(board["hand"]["scores"][0]["remarks"])
 
 
+@pytest.mark.slow
 def test_a_camera_that_stalls_or_is_unplugged_comes_back_and_leaves_a_gap(server, camera):
     for fault in ("stall", "unplugged"):
         camera.fault = fault

@@ -29,6 +29,7 @@ def as_pillow(picture):
     return Image.fromarray(picture[..., ::-1])
 
 
+@pytest.mark.slow
 def test_accuracy_floor_on_unseen_decks():
     total = Tallies()
     for seed in range(40):

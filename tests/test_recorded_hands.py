@@ -74,6 +74,7 @@ def test_a_hand_from_upload_to_test_case(connections, host, night, referee, tmp_
     assert connections == []
 
 
+@pytest.mark.slow
 def test_a_video_that_was_broken_off_and_is_sent_again_counts_once(host, night, opening):
     whole = opening.read_bytes()
 
@@ -116,6 +117,7 @@ def test_a_full_database_says_so_and_loses_nothing(host, night):
     assert host.get("/board").json()["match"]["totals"] == {"Fox": saved + 1}
 
 
+@pytest.mark.slow
 def test_an_uploaded_photo_of_the_spread_becomes_a_hand(
     host, sample_video, sample_table, sample_truth
 ):

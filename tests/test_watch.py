@@ -81,6 +81,7 @@ def test_bad_files_are_refused(referee, tmp_path, sample_video, sample_table):
     )
 
 
+@pytest.mark.slow
 def test_three_hands_in_one_film_with_nobody_operating():
     rng, rules = np.random.default_rng(0), HouseRules(nertz_size=4)
     venue = Venue.random(rng, 2, False, 0.1, 80)
