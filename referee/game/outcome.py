@@ -108,14 +108,12 @@ def _with_the_call(hand: Hand, pressed: float | None, caller: Caller | None) -> 
         last = max((event.t for event in events), default=0.0)
         call = replace(call or Call(last, None, inferred=True), by=caller.player)
     events = [event for event in events if not isinstance(event, Call)]
-    if call:
-        events.append(call)
-    return events
+    return [*events, call] if call else events
 
 
 def _unsignalled(hand: Hand, call: Call) -> Hand:
     """Version 1 logged the button's call among the events, where it outlived being withdrawn."""
-    events = [
+    events: list[Event] = [
         event
         for event in hand.in_force.values()
         if not isinstance(event, Call) and event != PhaseChange(call.t, Phase.CALLED)
