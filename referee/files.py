@@ -1,11 +1,13 @@
 """Checks and look-ups for the files that the referee opens."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from referee.errors import BadInputError
 
 PACKAGE = Path(__file__).parent
+MODELS = ("finder", "reader", "spotter", "corner", "people")
 
 
 def require_file(path: Path) -> None:
@@ -25,5 +27,14 @@ def shipped(folder: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / folder
 
 
-def models_folder() -> Path:
-    return Path(os.environ.get("REFEREE_MODELS") or shipped("models"))
+def model_file(name: str) -> Path:
+    return _model_file(name, os.environ.get("REFEREE_MODELS"))
+
+
+@cache
+def _model_file(name: str, folder: str | None) -> Path:
+    """A user's own models must include the finder and the reader. The others may be ours."""
+    own = Path(folder, f"{name}.onnx") if folder else None
+    if own and (own.exists() or name in ("finder", "reader")):
+        return own
+    return shipped("models") / f"{name}.onnx"

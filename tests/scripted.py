@@ -84,10 +84,10 @@ class Script:
 
         self.at(t, routine())
 
-    def observations(self, seconds, start_s=0.0):
+    def observations(self, seconds, start_s=0.0, with_corners=False):
         self.stage.run(self.steps)
         self.stage.timeline.duration_s = seconds
-        return list(ideal.observations(self.stage.timeline, start_s=start_s))
+        return list(ideal.observations(self.stage.timeline, 30, start_s, with_corners))
 
     def judged(self, seconds, call=None, start_s=0.0):
         return self.judge(self.observations(seconds, start_s), call)
@@ -102,7 +102,9 @@ class Script:
 
 def misread(observations, name, **fields):
     def changed(look):
-        cards = (replace(card, **fields) if card.name == name else card for card in look.cards)
+        cards = (
+            replace(card, face=None, **fields) if card.name == name else card for card in look.cards
+        )
         return replace(look, cards=tuple(cards))
 
     return [replace(s, patches=tuple(map(changed, s.patches))) for s in observations]

@@ -20,6 +20,7 @@ from referee.lab.evaluation.compare import compare
 from referee.lab.evaluation.costs import NO_CAUSE, Fault, Occasion, costs, fault_costs
 from referee.lab.evaluation.hands import followed, judge_watched
 from referee.lab.evaluation.sets import SeedSet
+from referee.lab.evaluation.sight import tally_sight, tops_that_show
 from referee.lab.evaluation.trials import Trial
 from referee.lab.evaluation.watching import watch_film
 from referee.lab.simulation.play.habits import Habit
@@ -59,6 +60,10 @@ def test_a_trial_is_refereed_just_as_watch_referees_its_film(referee, tmp_path):
     assert referee("calibrate", film, "--out", tmp_path / "table.toml", *names).status == 0
     flags = "--table", tmp_path / "table.toml", "--rules", tmp_path / "rules.toml", "--json"
     assert referee("watch", film, *flags).json == report_document(report(judged))
+    tops = tops_that_show(trial.production, trial.scored_at_s)
+    sight = tally_sight(trial.production, tops, watched).counts
+    assert sight["center_cards_seen"] == sight["center_cards"] > 0
+    assert sight["layout_tops_seen"] >= 0.8 * sight["layout_tops"] > 0
     counts = judge_watched(trial, watched).counts
     assert counts["seats_found"] == 2 and counts["plays_found"] > 0
 
@@ -91,7 +96,7 @@ def test_observations_are_kept_until_a_model_changes_and_the_film_longer(
     models = shutil.copytree(shipped("models"), tmp_path / "models")
     monkeypatch.setenv("REFEREE_MODELS", str(models))
     assert kept(1) == []
-    (models / "arms.onnx").write_bytes(b"trained again")
+    (models / "people.onnx").write_bytes(b"trained again")
     assert kept(1) == ["observations"]
     assert len(list(tmp_path.glob("*.observations"))) == 2
 
@@ -210,3 +215,14 @@ def test_scores_are_counted_by_how_sure_they_were_said_to_be(production):
     figures = compare(report(production.evening.hands[0]), seen, seen).figures()
     assert (figures["at_call_given_from_0.99"], figures["at_call_right_from_0.99"]) == (2, 1)
     assert (figures["at_call_given_from_0.0"], figures["at_call_right_from_0.0"]) == (1, 1)
+
+
+def test_cards_show_only_while_they_are_on_top_and_a_blind_referee_sees_none(production):
+    tops = tops_that_show(production, 12)
+    plays = [d for d in production.evening.deeds if d.act is Act.PLAY and d.t < 12]
+    assert all(top.start <= t < top.end for top in tops for t in top.shown)
+    assert any(top.shown[0] > top.start + 0.1 for top in tops)  # under the hand that laid it
+    counts = tally_sight(production, tops, None).counts
+    assert 0.7 * len(plays) < counts["center_cards"] <= len(plays)
+    assert counts["layout_tops"] > 10
+    assert counts["center_cards_seen"] == counts["layout_tops_seen"] == 0

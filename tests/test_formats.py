@@ -64,6 +64,13 @@ def test_a_data_folder_of_version_2(tmp_path):
         assert store.commands.once(again, lambda: 99) == 1
 
 
+def test_a_data_folder_of_version_3(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("3") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        assert store.indices == {1: "nl"}
+        assert store.matches.get(1).standings.totals == {"Fox": 9, "Owl": 31}
+
+
 def test_a_hand_file_of_version_1(tmp_path):
     with Store(tmp_path) as store:
         assert_whole(store, import_hand(store, ONE / "hand.zip"))

@@ -125,13 +125,13 @@ def test_watch_finds_the_seats_by_itself(referee, opening):
 
 def test_a_card_that_looks_like_a_hand_is_still_read(frames, view, monkeypatch):
     (ace,) = judged(itertools.islice(frames(), 80), view).plays[:1]
-    real, phantom = lookout.find_arms, FoundArm(ace.place, (0, 1), "Fox", 0.0)
+    real, phantom = lookout.find_people, FoundArm(ace.place, (0, 1), "Fox", 0.0)
 
     def haunted(*arguments):
-        mask, hands = real(*arguments)
-        return mask, (*hands, phantom)
+        people = real(*arguments)
+        return replace(people, arms=(*people.arms, phantom))
 
-    monkeypatch.setattr(lookout, "find_arms", haunted)
+    monkeypatch.setattr(lookout, "find_people", haunted)
     assert ace.card in [play.card for play in judged(itertools.islice(frames(), 100), view).plays]
 
 

@@ -7,12 +7,14 @@ from pictures import RED, back, painted
 
 from referee.capture.frames import Still
 from referee.pipeline.setup import find_view
+from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Pose, project, rectangle
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.vision import lookout
 from referee.vision.backs.enrolment import enrol
 from referee.vision.observer import Observer
+from referee.vision.people.masks import People
 from referee.vision.scene.changes import Background
 
 BACK = back(14, RED)
@@ -28,6 +30,7 @@ name = "B"
 area = [[0, 0], [800, 0], [800, 160], [0, 160]]
 nertz = [[10, 10], [330, 10], [330, 150], [10, 150]]
 """
+NO_WRISTS = np.zeros((0, 2), int)
 WORK = [("5C", Pose(420 + 90 * i, y)) for i in range(4) for y in (80, 520)]
 
 
@@ -41,6 +44,10 @@ def view(tmp_path):
     return find_view(TableFile.read(tmp_path / "table.toml"), [Still(0, table_with())])
 
 
+def people(cover, arms=()):
+    return People(cover, np.ones_like(cover[::4, ::4]), arms)
+
+
 def observed(view, pictures):
     frames = (Still(index / 8, picture) for index, picture in enumerate(pictures))
     return [seen.observation for seen in Observer(view, [enrol("A", BACK)]).observe(frames)]
@@ -48,7 +55,7 @@ def observed(view, pictures):
 
 def test_a_spread_is_counted_around_an_arm_that_rests_in_the_center(view, monkeypatch):
     arm = project(view.to_table, rectangle(620, 330, 700, 600))
-    monkeypatch.setattr(lookout, "find_arms", lambda _, __, grid, ___: (grid.mask(arm), ()))
+    monkeypatch.setattr(lookout, "find_people", lambda _, __, grid, ___: people(grid.mask(arm)))
     spread = table_with(*((BACK, Pose(120 + 25 * i, 300)) for i in range(5)))
     surveys = [s.spread for s in observed(view, [table_with()] * 2 + [spread] * 24) if s.spread]
     assert [sum(card.deck == "A" for card in survey.cards) for survey in surveys] == [5]
@@ -61,9 +68,9 @@ def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view, monkeypatch
     hands = iter([(), (), (phantom,), (phantom,)])
 
     def haunted(small, *_):
-        return np.zeros(small.shape[:2], np.uint8), next(hands, ())
+        return people(np.zeros(small.shape[:2], np.uint8), next(hands, ()))
 
-    monkeypatch.setattr(lookout, "find_arms", haunted)
+    monkeypatch.setattr(lookout, "find_people", haunted)
     ace = table_with(("AS", Pose(300, 300)))
     stirred = cv2.circle(ace.copy(), (300, 450), 8, (255, 255, 255), -1)
     observations = observed(view, [table_with(), ace, stirred, *[ace] * 8])
@@ -76,5 +83,33 @@ def test_a_resting_blob_that_is_smaller_than_a_hand_is_no_arm(length, busy):
     zones, arm = np.ones((100, 100), np.uint8), np.zeros((100, 100), np.uint8)
     zones[:5], arm[:length, 40:52] = 0, 1
     background = Background(cloth, 0, zones)
-    background.absorb(cloth, arm, 1)
+    background.absorb(cloth, arm, NO_WRISTS, 1)
     assert background.busy.any() == busy
+
+
+@pytest.mark.parametrize(("wrists", "busy"), [([(45, 50)], True), (NO_WRISTS, False)])
+def test_an_arm_may_rest_for_minutes_but_a_thing_with_no_hand_joins_the_table(wrists, busy):
+    cloth = np.full((100, 100, 3), 60, np.uint8)
+    zones, arm = np.ones((100, 100), np.uint8), np.zeros((100, 100), np.uint8)
+    zones[:5], arm[:60, 40:52] = 0, 1
+    background = Background(cloth, 0, zones)
+    background.absorb(cloth, arm, np.array(wrists), 120)
+    assert background.busy.any() == busy
+
+
+def named_corners(observation):
+    return {str(ANY_LETTERING.best(c.face)[0]) for c in observation.corners if c.face.clarity > 0.8}
+
+
+def test_every_card_of_a_cascade_is_read_from_its_corner(view):
+    names = ["9S", "8H", "7C", "6D"]
+    cascade = [(name, Pose(300, 250 + 19 * i)) for i, name in enumerate(names)]
+    assert named_corners(observed(view, [table_with(*cascade)] * 2)[-1]) == {"5C", *names}
+
+
+def test_a_card_is_read_as_it_moves_and_one_that_lies_is_not_read_again(view):
+    pictures = [table_with(("KD", Pose(100 + 60 * i, 300, 0.2 * i))) for i in range(8)]
+    blurred = [cv2.blur(picture, (3, 1)) for picture in pictures]
+    observations = observed(view, blurred)
+    assert sum("KD" in named_corners(observation) for observation in observations) >= 7
+    assert len({*observations[0].corners} & {*observations[-1].corners}) >= len(WORK)

@@ -13,7 +13,9 @@ from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.faces import judge_faces
 from referee.lab.simulation.art.faces import Cut, GeneratedDeck
 from referee.lab.simulation.art.library import Library
-from referee.table.geometry import Pose
+from referee.lab.simulation.body import Body, Reach
+from referee.lab.simulation.sprites import paint
+from referee.table.geometry import Pose, scaling
 from referee.vision.cards import any_photo
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.photo import cards_in_photo
@@ -140,4 +142,22 @@ def test_a_video_lists_each_card_once_when_it_comes_to_rest(referee, tmp_path):
             video.write(frame / 15, painted([("7H", nudged), *[("QS", slide)] * (frame >= 20)]))
     landings = json.loads(referee("read", tmp_path / "a.mp4", "--json").out)["landings"]
     assert [landing["card"] for landing in landings] == ["7H", "QS"]
-    assert landings[1]["t"] == pytest.approx(35 / 15, abs=0.3)
+    assert landings[1]["t"] == pytest.approx(35 / 15, abs=0.1)
+    assert [landing["from"] for landing in landings] == [None, None]
+
+
+@pytest.mark.parametrize(("edge", "way"), [("left", (-1, 0)), ("bottom", (0, 1))])
+def test_a_landing_has_its_arms_edge_and_the_time_of_the_stop(referee, tmp_path, edge, way):
+    body, spot = Body.random(np.random.default_rng(4), Library()), np.array([330, 200])
+    with VideoWriter(tmp_path / "a.mp4", (720, 540)) as video:
+        for frame in range(60):
+            coming, going = max(0, 20 - frame) * 45, max(0, frame - 35) * 45
+            card = Pose(*(spot + np.multiply(way, coming)))
+            picture = painted([("7H", Pose(520, 70)), ("QS", card)], (600, 450))
+            tip = spot + np.multiply(way, 15 + coming + going)
+            for sprite, pose in body.parts(Reach.toward(tip, tip + np.multiply(way, 700), 0)):
+                paint(picture, sprite, pose, scaling(1.2))
+            video.write(frame / 15, picture)
+    _, landing = referee("read", tmp_path / "a.mp4", "--json").json["landings"]
+    assert (landing["card"], landing["from"]) == ("QS", edge)
+    assert landing["t"] == pytest.approx(20 / 15, abs=0.1)

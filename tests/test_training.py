@@ -15,7 +15,9 @@ def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeyp
     for name, shape, answer in (
         ("finder", (1, 3, 64, 160), (1, 9, 8 * 20)),
         ("reader", (3, 3, 112, 80), (3, model_io.READER_OUTPUTS)),
-        ("arms", (1, 6, 40, 64), (1, model_io.ARM_OUTPUTS, 10, 16)),
+        ("spotter", (1, 3, 64, 160), (1, model_io.SPOTTER_OUTPUTS, 8, 20)),
+        ("corner", (3, 3, 64, 48), (3, model_io.CORNER_OUTPUTS)),
+        ("people", (1, 6, 40, 64), (1, model_io.PEOPLE_OUTPUTS, 10, 16)),
     ):
         output = networks.run(name, np.full(shape, 0.5, np.float32))
         assert output.shape == answer

@@ -36,6 +36,9 @@ def evaluate(
         Path | None, typer.Option(metavar="FOLDER", help="Where films and observations are kept.")
     ] = None,
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 2,
+    sight: Annotated[
+        bool, typer.Option("--sight", help="Also count which of the hands' cards were seen.")
+    ] = False,
     misses: Annotated[bool, typer.Option("--misses", help="Name each miss on stderr.")] = False,
     as_json: options.Json = False,
 ) -> None:
@@ -45,6 +48,7 @@ def evaluate(
     from referee.lab.evaluation.hands import judge_hand
     from referee.lab.evaluation.saved import judge_saved
     from referee.lab.evaluation.sets import SeedSet
+    from referee.lab.evaluation.sight import judge_sight
     from referee.lab.evaluation.spreads import judge_spread
     from referee.lab.evaluation.suites import run_suite
 
@@ -68,6 +72,7 @@ def evaluate(
         ("faces", judge_faces, scenes),
         ("spreads", judge_spread, spreads),
         ("hands", partial(judge_hand, kept), hands),
+        ("sight", partial(judge_sight, kept), hands * sight),
     ):
         if trials:
             tallies = run_suite(judge, range(first, first + trials), min(jobs, trials), tell)

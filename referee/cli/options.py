@@ -8,6 +8,7 @@ import typer
 from pydantic import ValidationError
 
 from referee.errors import BadInputError
+from referee.game.indices import Language
 from referee.game.rules import HouseRules
 from referee.table.typed_files import explained, read_rules
 
@@ -19,6 +20,12 @@ Caller = Annotated[str | None, typer.Option(metavar="NAME", help="Who called.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
 Data = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Where scores and recordings are kept.")
+]
+Indices = Annotated[
+    Language | None,
+    typer.Option(
+        case_sensitive=False, help="The language of the court cards' letters; only V needs it."
+    ),
 ]
 TablePath = Annotated[Path, typer.Option("--table", metavar="FILE", help="The table file.")]
 

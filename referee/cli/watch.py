@@ -42,6 +42,7 @@ def watch(
     bonus: options.Bonus = None,
     penalty: options.Penalty = None,
     rules: options.Rules = None,
+    indices: options.Indices = None,
     as_json: options.Json = False,
 ) -> None:
     """Referee a recorded game: plays, races, fouls, the call and the score of each hand."""
@@ -51,6 +52,7 @@ def watch(
     from referee.pipeline.calibrate import calibrate
     from referee.pipeline.evidence import save_evidence
     from referee.pipeline.watch import watch as watch_frames
+    from referee.table.faces import Lettering
     from referee.table.table_file import TableFile
     from referee.vision.scene.pace import slowness
     from referee.vision.scene.view import View
@@ -80,7 +82,7 @@ def watch(
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []
     rates: list[float] = []
-    for moment in watch_frames(frames, view, backs, house, call):
+    for moment in watch_frames(frames, view, backs, house, call, Lettering.named([indices])):
         rates += filter(None, [moment.seen.rate])
         if not moment.finished:
             continue

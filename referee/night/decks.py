@@ -9,6 +9,7 @@ from referee.capture.photos import picture_of, png_of
 from referee.errors import BadInputError
 from referee.game.roster import Entrant
 from referee.storage.store import Store
+from referee.table.faces import Lettering
 from referee.table.geometry import Image, project
 from referee.table.table_file import TableFile
 from referee.vision.backs.designs import Back, cropped, from_crop
@@ -20,6 +21,11 @@ KEPT_PX_PER_MM = 2
 
 def backs_of(store: Store, roster: Sequence[Entrant]) -> list[Back]:
     return [from_crop(e.name, picture_of(store.deck(e.deck))) for e in roster if e.deck]
+
+
+def lettering_of(store: Store, roster: Sequence[Entrant]) -> Lettering:
+    chosen = store.indices
+    return Lettering.named(chosen.get(entrant.deck or 0) for entrant in roster)
 
 
 def learn_from_photo(store: Store, picture: Image) -> int:

@@ -9,10 +9,11 @@ from referee.errors import BadInputError
 from referee.game.decisions import SAME_MOMENT_S
 from referee.game.events import Play, Spread
 from referee.game.hand import Hand
-from referee.night.decks import backs_of
+from referee.night.decks import backs_of, lettering_of
 from referee.pipeline.watch import Watch
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
+from referee.table.faces import ANY_LETTERING, Lettering
 from referee.vision.backs.designs import Back
 from referee.vision.scene.view import View
 
@@ -23,7 +24,8 @@ def judge_again(store: Store, number: int, progress: Progress) -> None:
     """The new events supersede the old. The table's decisions are not touched."""
     stored = store.hands.get(number)
     backs = backs_of(store, stored.kept.roster)
-    hand = judge_video(stored, store.recordings.video(number), backs, progress)
+    lettering = lettering_of(store, stored.kept.roster)
+    hand = judge_video(stored, store.recordings.video(number), backs, progress, lettering)
     # A spread laid long after the call is not in the video, but was counted.
     end = stored.kept.video_span[1] if stored.kept.video_span else 0
     later = [spread for spread in stored.logged.events(Spread) if spread.t > end]
@@ -39,7 +41,11 @@ def check_video(stored: StoredHand, path: Path | None) -> None:
 
 
 def judge_video(
-    stored: StoredHand, path: Path | None, backs: Sequence[Back], progress: Progress
+    stored: StoredHand,
+    path: Path | None,
+    backs: Sequence[Back],
+    progress: Progress,
+    lettering: Lettering = ANY_LETTERING,
 ) -> Hand:
     """The events name the hand's seats, and leave out a call that was signalled."""
     check_video(stored, path)
@@ -53,6 +59,7 @@ def judge_video(
     watch = Watch(View.fitted(table, next(frames()).size, []), backs, stored.kept.rules)
     teams = {seat for seat, people in stored.seating.items() if len(people) > 1}
     watch.tracker.play_by(stored.kept.rules, teams | {s.name for s in table.seats if s.partners})
+    watch.tracker.expect(lettering)
     watch.tracker.stop_at(stored.stopped_at)
     hands = [m.hand for m in watch.moments(progress(frames(), span[1])) if m.finished]
     if not hands:

@@ -8,6 +8,7 @@ from referee.game.events import Call
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
 from referee.stopwatch import timed
+from referee.table.faces import ANY_LETTERING, Lettering
 from referee.tracking.tracker import Tracker
 from referee.vision.backs.designs import Back
 from referee.vision.observer import ObservedFrame, Observer
@@ -55,8 +56,10 @@ def watch(
     backs: Sequence[Back],
     rules: HouseRules,
     call: Call | None = None,
+    lettering: Lettering = ANY_LETTERING,
 ) -> Iterator[Moment]:
     """For a file. With no `call` signalled, it is inferred."""
     watching = Watch(view, backs, rules)
     watching.tracker.hear(call)
+    watching.tracker.expect(lettering)
     return watching.moments(frames)

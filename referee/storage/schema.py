@@ -73,4 +73,5 @@ MIGRATIONS = (
         """,
         give_identities,
     ),
+    Migration("ALTER TABLE decks ADD COLUMN indices TEXT;"),
 )

@@ -7,6 +7,7 @@ import filelock
 import platformdirs
 
 from referee.errors import BadInputError, NotFoundError
+from referee.game.indices import Language
 from referee.storage import old_summaries
 from referee.storage.commands import Commands
 from referee.storage.database import Database
@@ -83,6 +84,16 @@ class Store:
         if not (rows := self.database.rows("SELECT picture FROM decks WHERE id = ?", number)):
             raise NotFoundError(f"there is no deck {number}")
         return bytes(rows[0][0])
+
+    @property
+    def indices(self) -> dict[int, Language]:
+        """The language of each deck that has been given one."""
+        rows = self.database.rows("SELECT id, indices FROM decks WHERE indices IS NOT NULL")
+        return {deck: Language(code) for deck, code in rows}
+
+    def set_indices(self, deck: int, language: Language | None) -> None:
+        self.deck(deck)
+        self.database.write("UPDATE decks SET indices = ? WHERE id = ?", language, deck)
 
     def fit_budget(self) -> None:
         self.recordings.fit(self.settings.budget_gb * 1e9)

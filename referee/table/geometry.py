@@ -16,6 +16,8 @@ Point: TypeAlias = tuple[float, float]
 CARD_LENGTH_MM = 88.0
 POKER_WIDTH_MM = 63.0
 BRIDGE_WIDTH_MM = 57.0
+USUAL_WIDTH_MM = 60.0
+INDEX_TO_MIDDLE_MM = (23.0, 32.0)  # right and down, on a card of the usual width
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """What vision tells tracking about one frame. Places are table millimetres."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from referee.game.cards import Card
-from referee.table.geometry import Point, Points, depth_inside
+from referee.table.faces import LEAST_CONFIDENCE, Face, Lettering
+from referee.table.geometry import INDEX_TO_MIDDLE_MM, Image, Point, Points, Pose, depth_inside
 
 Tint: TypeAlias = tuple[float, float, float]  # blue, green and red, of 255
 
@@ -21,6 +24,14 @@ class FoundCard:
     card: Card | None  # None for a back, or for a face that can't be read
     top: bool
     confidence: float
+    face: Face | None = None  # all that the reader made of it, if it read one
+
+    def lettered(self, lettering: Lettering) -> "FoundCard":
+        """Named as a card of a deck in this lettering."""
+        if self.face is None:
+            return self
+        card, chance = lettering.best(self.face)
+        return replace(self, card=card if chance >= LEAST_CONFIDENCE else None, confidence=chance)
 
     @cached_property
     def middle(self) -> Point:
@@ -30,6 +41,51 @@ class FoundCard:
     @property
     def name(self) -> str | None:
         return "back" if self.face_down else str(self.card) if self.card else None
+
+
+def lettered(cards: Sequence[FoundCard], lettering: Lettering) -> list[FoundCard]:
+    """The cards of one picture, named with the help of each other's letters."""
+    told = lettering.told_by(card.face for card in cards if card.face)
+    return [card.lettered(told) for card in cards]
+
+
+@dataclass(frozen=True, eq=False)
+class FoundCorner:
+    """The index at one end of a face, lying or not. It stays one object while it looks the same."""
+
+    t: float  # when it was read
+    index: Pose
+    size: float  # 1 on the table, and more as it nears the lens
+    face: Face
+    chance: float  # that it is an index at all
+    covered: float  # the chance that other cards lie on this end of the card
+
+    @cached_property
+    def pose(self) -> Pose:
+        """Of the whole card."""
+        right, down = INDEX_TO_MIDDLE_MM
+        return self.index.moved(right * self.size, down * self.size)
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """Where the table can't be seen: under people, or out of the picture."""
+
+    origin: Point  # the middle of the first cell
+    cell_mm: float
+    shape: tuple[int, int]
+    bits: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, mask: Image, origin: Point, cell_mm: float) -> "Cover":
+        return cls(origin, cell_mm, (mask.shape[0], mask.shape[1]), np.packbits(mask))
+
+    def hides(self, points: ArrayLike) -> NDArray[np.bool_]:
+        cells = np.rint(np.subtract(points, self.origin) / self.cell_mm).astype(int)
+        columns, rows = cells[..., 0], cells[..., 1]
+        inside = (rows >= 0) & (rows < self.shape[0]) & (columns >= 0) & (columns < self.shape[1])
+        at = (rows * self.shape[1] + columns) * inside
+        return np.asarray(((self.bits[at >> 3] >> (7 - (at & 7))) & 1 > 0) | ~inside)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +110,8 @@ class FoundArm:
     player: str | None  # whose seat the arm leads back to
     holding: float  # the chance that it carries a card; telling only while the hand moves
     tint: Tint | None = None  # of the back of the hand
+    root: Point | None = None  # toward the shoulder, as far as the arm was traced
+    chance: float = 1.0  # that it is a hand at all
 
 
 @dataclass(frozen=True)
@@ -84,3 +142,5 @@ class Observation:
     patches: tuple[Patch, ...] = ()
     spread: FoundSpread | None = None
     adrift: bool = False  # the camera has moved, and the table could not be found again
+    corners: tuple[FoundCorner, ...] = ()  # all that are in sight
+    cover: Cover | None = None  # None if this is no frame, but only a survey's result

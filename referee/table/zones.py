@@ -1,5 +1,6 @@
 """The table's zones in millimetres."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,7 +50,7 @@ class Table:
         if depth < -CENTER_SLACK_MM:
             return False
         rivals = (depth_inside(zone, point) for s in self.seats for zone in (s.area, s.nertz))
-        return depth > max(rivals)
+        return depth > max(rivals, default=-math.inf)
 
 
 CENTER_SLACK_MM = 40  # nobody sees the line: a pile half over it is still in the center

@@ -4,17 +4,22 @@ import math
 
 from referee.game.events import Call, Doubt, Spread, clock
 from referee.game.rules import HouseRules
+from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import depth_inside
 from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.bustle import Bustle
+from referee.tracking.carrying import with_cards
 from referee.tracking.center import center_story
 from referee.tracking.count import count_survey
 from referee.tracking.credit import REACH_MM, approaches, laid_nowhere
+from referee.tracking.departures import Departures
 from referee.tracking.errands import Errands
+from referee.tracking.letters import Letters
 from referee.tracking.nertz import SHOWS_WITHIN_S, NertzWatch
 from referee.tracking.piles import CenterWatch, Pile
 from referee.tracking.plays import PileStory, Setting
+from referee.tracking.stays import Stays
 from referee.tracking.visits import HandTracker, Visit
 
 FRAME_GAP_S = 0.7  # long enough for a whole play to go unseen
@@ -25,13 +30,14 @@ class Evidence:
         self.table, self.rules = table, rules
         self.center = CenterWatch(table)
         self.nertz = [NertzWatch(seat) for seat in table.seats]
-        self.bustle = Bustle()
+        self.bustle, self.letters = Bustle(), Letters(ANY_LETTERING)
         self.spreads: list[Spread] = []
         self.gaps: list[tuple[float, float]] = []
         self.adrift_since = math.inf
         self.heard: Call | None = None
         self.stopped_at: float | None = None
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
+        self.stays, self.departures = Stays(), Departures()
         self._hands = HandTracker()
         self._errands = Errands(table)
         self._visits: list[Visit] = []
@@ -45,7 +51,9 @@ class Evidence:
         if observation.adrift:
             self.adrift_since = min(self.adrift_since, t)
         self.bustle.see(t, observation.arms)
-        for visit in self._hands.follow(t, observation.arms):
+        arms = with_cards(observation.arms, self.stays.see(observation))
+        self.departures.see(self.stays.present, self.table, self.letters.lettering)
+        for visit in self._hands.follow(t, arms):
             if (passed := self._errands.visited(visit)) and passed in self._visits:
                 self._visits.remove(passed)
             if depth_inside(self.table.center, visit.place) > -REACH_MM:
@@ -54,7 +62,8 @@ class Evidence:
             for watch in self.nertz:
                 watch.visited(visit)
         watches: list[CenterWatch | NertzWatch] = [self.center, *self.nertz]
-        news = [watch.see(t, patch) for patch in observation.patches for watch in watches]
+        patches = self.letters.named(observation)
+        news = [watch.see(t, patch) for patch in patches for watch in watches]
         if observation.spread:
             self.spreads.append(count_survey(observation.spread.t, observation.spread, self.table))
         return any(news) or observation.spread is not None
@@ -77,6 +86,7 @@ class Evidence:
         self.since, self.center.piles = swept, piles
         self.spreads, self.gaps, self.adrift_since = [], [], math.inf
         self._visits = [visit for visit in self._visits if visit.left > swept]
+        self.departures = Departures()
         self.bustle.forget(swept)
         self._errands.forget(swept)
         for watch in self.nertz:

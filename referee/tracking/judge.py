@@ -16,7 +16,7 @@ from referee.game.events import (
     clock,
     still_lying,
 )
-from referee.game.rules import AT_ONCE_S
+from referee.game.rules import AT_ONCE_S, Borrowing
 from referee.table.zones import Table
 from referee.tracking import phases
 from referee.tracking.evidence import Evidence
@@ -41,6 +41,8 @@ def judge(evidence: Evidence, final: bool) -> Judgement:
     events = [
         e for pile, story in stories.items() if pile.born < end for e in story.events() if e.t < end
     ]
+    if evidence.rules.borrowing == Borrowing.NOT_ALLOWED:
+        events = evidence.departures.credited(events, evidence.table.players)
     if swept:  # a lone misplay that went with the piles had not been taken back
         events += [
             play

@@ -9,6 +9,7 @@ from referee.game.cards import ACE, Card
 from referee.table.geometry import Point, depth_inside
 from referee.table.observations import FoundCard, Patch
 from referee.table.zones import Table
+from referee.tracking.letters import settled_by_play
 from referee.tracking.visits import Visit
 
 ON_PILE_MM = 52  # under a card's width, so that touching piles stay apart
@@ -150,7 +151,8 @@ class CenterWatch:
                 )
                 self.piles.append(owners[index])
             if index in owners:
-                news |= owners[index].note(t, top_of(card), card.middle, card.confidence)
+                named = settled_by_play(card, owners[index].last_card)
+                news |= owners[index].note(t, top_of(named), card.middle, named.confidence)
         if news:
             self._join_slid_piles(t)
             self._tell_from_new_aces()

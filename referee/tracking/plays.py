@@ -18,6 +18,7 @@ from referee.tracking.piles import CLEAR_READING, Pile, Reading, Top
 from referee.tracking.races import judge_race, lost_to
 from referee.tracking.visits import Visit
 
+WHO_PLAYED = "who played"
 NEW_PILE_LOOKBACK_S = 6.0  # an arm may lie over a new ace for this long
 UNCOVERING_S = 0.35  # from a card's landing to its being read, if no hand was seen
 HIDDEN_FOR_S = 1.0  # in a crowd, from a card's landing to its being read
@@ -253,9 +254,9 @@ class PileStory:
             anyone = (p for p in self._setting.players if (p, play.card) not in self._setting.spent)
             named = {*anyone, play.owner}
             players = tuple(player for player in self._setting.players if player in named)
-            return Doubt(play.t, players or self._setting.players, f"who played {where}?")
+            return Doubt(play.t, players or self._setting.players, f"{WHO_PLAYED} {where}?")
         if claim.rivals or approach.other_player:
-            return Doubt(play.t, self._named([approach, *claim.rivals]), f"who played {where}?")
+            return Doubt(play.t, self._named([approach, *claim.rivals]), f"{WHO_PLAYED} {where}?")
         skipped = 0 < _ranks_above(self._continues_from()[0], play.card) <= 3
         if too_many and play.misplay and skipped:
             return Doubt(play.t, self._named(too_many), f"was a card missed under {where}?")

@@ -7,10 +7,12 @@ from dataclasses import replace
 from referee.game.events import Call
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
+from referee.table.faces import Lettering
 from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.evidence import Evidence
 from referee.tracking.judge import judge
+from referee.tracking.letters import Letters
 from referee.tracking.phases import may_be_swept
 from referee.tracking.piles import Pile, Top
 
@@ -39,6 +41,10 @@ class Tracker:
         seats = tuple(replace(seat, partners=seat.name in teams) for seat in table.seats)
         self._evidence.table, self._evidence.rules = replace(table, seats=seats), rules
         self.hand, self._judged_at = replace(self.hand, rules=rules), -math.inf
+
+    def expect(self, lettering: Lettering) -> None:
+        """The languages that the decks' court cards may be in, for all that is read from now on."""
+        self._evidence.letters = Letters(lettering)
 
     def see(self, observation: Observation) -> Hand | None:
         """Returns the previous hand at the moment that a new one begins."""

@@ -10,9 +10,9 @@ import numpy as np
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image, Points, project, rectangle
-from referee.table.observations import FoundArm
+from referee.table.observations import Cover, FoundArm
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
-from referee.vision.people.arms import Arms, find_arms
+from referee.vision.people.masks import People, find_people
 from referee.vision.scene.bumps import Footing, Landmarks
 from referee.vision.scene.changes import MOTION_LEVELS, Background, differs, grown
 from referee.vision.scene.flicker import Evened, Flicker, evened
@@ -25,9 +25,11 @@ ZONE_MARGIN_MM = 45
 LEAST_CHANGE_MM2 = 150  # a pip or an index
 LOOK_MARGIN_MM = 42  # from a changed spot to the middle of the card that it is on
 LOOK_EVERY_S = 0.06
+HURRIED_SPARSENESS = 4
 PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
+SURE_HAND = 0.45
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -39,10 +41,15 @@ class Activity:
     frame: Frame
     view: View
     grid: Grid
+    small: Image  # the frame on `grid`
     hands: tuple[FoundArm, ...]
+    cover: Cover
+    faces: Image  # by ARM_CELL: where some of a card's face may show
+    center: Image  # and a card's reach around it
     busy: Image  # under an arm, or moving
     near: Image  # close enough to that for a card to be partly hidden
     regions: tuple[Points, ...]  # worth a look
+    hurried: bool  # the work is falling behind a live camera
     changed: bool  # something new lies in a zone
     stirring: bool  # something moves in a zone
     disturbed: bool  # that, or an arm lies in the center
@@ -58,13 +65,15 @@ class Lookout:
         halvings = max(0, int(math.log2(1.05 * ARM_MM * view.px_per_mm(table.center.mean(0)))))
         self._shrunk = view.size[0] >> halvings, view.size[1] >> halvings
         self._center = grid.mask(table.center)
+        self._around_center = grown(self._center, ZONE_MARGIN_MM)
         self._zones = grid.mask(table.center, *(seat.nertz for seat in table.seats))
         self._watched = grown(self._zones, ZONE_MARGIN_MM)
+        self._table = grid.mask(cv2.convexHull(table.outline.astype(np.float32))[:, 0])
         # A change earns two looks: as soon as it shows, and again once arms are well clear.
         self._first_look, self._last_look = self._watched.copy(), self._watched.copy()
         self._background: Background | None = None
         self._landmarks, self._flicker, self._pace = Landmarks(), Flicker(), Pace()
-        self._arms: tuple[float, Image, Arms] | None = None  # when, and in what
+        self._people: tuple[float, Image, People] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
         self._hands: tuple[FoundArm, ...] = ()
         self._looked_at = -math.inf
@@ -76,7 +85,8 @@ class Lookout:
         shrink = np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
         self._to_shrunk = shrink @ view.to_picture @ self.grid.to_table
         whole = np.zeros((self._shrunk[1], self._shrunk[0]), np.uint8)
-        self._in_view = (grown(self._flattened(whole), 30) == 0).view(np.uint8)
+        self._unseen = (self._flattened(whole) > 0).view(np.uint8)
+        self._in_view = 1 - grown(self._unseen, 30)
 
     def _flattened(self, shrunk: Image) -> Image:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -87,12 +97,13 @@ class Lookout:
     def arms_in_photo(self, photo: Frame) -> Image:
         """With no earlier frame to compare with, arms are known by their looks alone."""
         small = self._flattened(photo.shrunk(self._shrunk))
-        arms, hands = find_arms(small, small, self.grid, self.view.table)
-        _, parts = cv2.connectedComponents(arms)
-        rooted = np.isin(parts, parts[arms > self._watched]) & bool(hands)
-        return np.asarray(arms & rooted)
+        people = find_people(small, small, self.grid, self.view.table)
+        _, parts = cv2.connectedComponents(people.cover)
+        rooted = np.isin(parts, parts[people.cover > self._watched]) & bool(people.arms)
+        columns, rows = self._wrists(people.arms).T  # a bare arm may be lost against wood
+        return np.asarray(people.cover & (rooted | np.isin(parts, parts[rows, columns])))
 
-    def activity_in(self, frame: Frame) -> Activity | None:
+    def activity_in(self, frame: Frame, hurried: bool = False) -> Activity | None:
         """None while the camera is shaking, and for a frame that only repeats the last."""
         with timed("shrinking"):
             shrunk = frame.shrunk(self._shrunk)
@@ -110,24 +121,26 @@ class Lookout:
                 self._aim(replace(self.view, to_table=correction @ self.view.to_table))
                 small = self._flattened(shrunk)
             if self._background is None or footing is Footing.ADRIFT:
-                self._background = Background(small, frame.t, self._watched)
+                self._background = Background(small, frame.t, self._table & self._in_view)
             background = self._background
             background.match_exposure(small)
         with timed("arms"):
-            arms, hands = self._find_arms(small, background, frame.t)
+            people = self._find_people(small, background, frame.t)
         with timed("changes"):
-            changed = background.absorb(small, arms, frame.t)
+            changed = background.absorb(small, people.cover, self._wrists(people.arms), frame.t)
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
-            before, self._hands = self._hands, self._living(hands, background.busy)
+            before, self._hands = self._hands, self._living(people.arms, background.busy)
             self._mark(changed, before)
             self._pace.see(frame.t, background.moving)
             stirring = noticeable(background.moving & self._zones)
             return Activity(
-                *(frame, self.view, self.grid, self._hands, background.busy, background.near),
-                regions=self._due_regions(background, frame.t),
+                *(frame, self.view, self.grid, small, self._hands, self._cover(background)),
+                *(people.faces, self._around_center, background.busy, background.near),
+                regions=self._due_regions(background, frame.t, hurried),
+                hurried=hurried,
                 changed=bool(np.count_nonzero(changed & self._zones) > 4),
                 stirring=stirring,
-                disturbed=stirring or noticeable(arms & background.busy & self._center),
+                disturbed=stirring or noticeable(background.people & self._center),
                 adrift=footing is Footing.ADRIFT,
                 rate=self._pace.rate,
             )
@@ -146,22 +159,33 @@ class Lookout:
         self._last = t, small
         return False
 
-    def _find_arms(self, small: Image, background: Background, t: float) -> Arms:
-        if self._arms:
-            found_at, found_in, arms = self._arms
+    def _cover(self, background: Background) -> Cover:
+        mask = (background.people | self._unseen)[::2, ::2]
+        return Cover.of(mask, (self.grid.left, self.grid.top), 2 * ARM_MM)
+
+    def _wrists(self, hands: Sequence[FoundArm]) -> Points:
+        """The cells of the hands that are beyond doubt."""
+        sure = [hand for hand in hands if hand.chance > SURE_HAND]
+        return self._cells(np.reshape([h.tip - np.multiply(h.heading, 100) for h in sure], (-1, 2)))
+
+    def _cells(self, points: Points) -> Points:
+        last = np.subtract(self.grid.size, 1)
+        return project(self.grid.from_table, points).clip(0, last).astype(int)
+
+    def _find_people(self, small: Image, background: Background, t: float) -> People:
+        if self._people:
+            found_at, found_in, people = self._people
             if t - found_at < STILL_ARMS_S and not differs(small, found_in, MOTION_LEVELS).any():
-                return arms
-        arms = find_arms(small, background.picture, self.grid, self.view.table)
-        self._arms = t, small, arms
-        return arms
+                return people
+        people = find_people(small, background.picture, self.grid, self.view.table)
+        self._people = t, small, people
+        return people
 
     def _living(self, hands: Sequence[FoundArm], busy: Image) -> tuple[FoundArm, ...]:
         """A card can look like a hand, but that hand never moves, and has no arm."""
 
         def on_an_arm(hand: FoundArm) -> bool:
-            spots = hand.tip - np.outer(TO_WRIST_MM, hand.heading)
-            cells = project(self.grid.from_table, spots).clip(0, np.subtract(self.grid.size, 1))
-            columns, rows = cells.astype(int).T
+            columns, rows = self._cells(hand.tip - np.outer(TO_WRIST_MM, hand.heading)).T
             return bool(busy[rows, columns].any())
 
         return tuple(filter(on_an_arm, hands))
@@ -177,8 +201,8 @@ class Lookout:
         self._first_look |= marks
         self._last_look |= marks
 
-    def _due_regions(self, background: Background, t: float) -> tuple[Points, ...]:
-        if t - self._looked_at < LOOK_EVERY_S:
+    def _due_regions(self, background: Background, t: float, hurried: bool) -> tuple[Points, ...]:
+        if t - self._looked_at < LOOK_EVERY_S * (HURRIED_SPARSENESS if hurried else 1):
             return ()
         clear = (self._first_look > background.busy) | (self._last_look > background.near)
         if not noticeable(due := clear.view(np.uint8)):

@@ -6,6 +6,8 @@ from enum import IntEnum
 import cv2
 import numpy as np
 
+from referee.game.cards import SUITS
+from referee.game.indices import MARKS
 from referee.table.geometry import Image, Matrix, Points, homography, rectangle, scaling, sides
 
 PAD_GRAY = (114, 114, 114)
@@ -41,21 +43,45 @@ class Kind(IntEnum):
 
 
 # The columns of the reader's answer: logits, but for the corners' offsets from CARD_IN_CROP.
-RANK = slice(0, 13)
-SUIT = slice(13, 17)
+# The last mark and the last suit stand for any that it doesn't know.
+MARK = [*range(13), *range(31, 38)]
+SUIT = [*range(13, 17), 38]
 KIND = slice(17, 21)
 COVERED = 21  # more than TOP_MOST_COVERED lies under other cards
 HIDDEN = 22  # the share under hands or clutter
 CORNERS = slice(23, 31)
-READER_OUTPUTS = 31
+READER_OUTPUTS = 39  # a reader that a user trained for English letters alone gives the first 31
+
+# The spotter takes BGR in 0..1, and finds the indices at the top left and bottom right of faces.
+# It answers for each square of SPOT_CELL pixels, in these channels.
+SPOT_PX_PER_MM = 0.8
+SPOT_CELL = 8
+SPOT = 0  # the logit that an index is within a cell's width
+SPOT_OFFSET = slice(1, 3)  # from the cell's middle to that index, in cells
+SPOT_TURN = slice(3, 5)  # the cosine and sine of its clockwise turn from upright
+SPOTTER_OUTPUTS = 5
+
+# The corner reader takes BGR crops in 0..1. Each is this part of an upright card, in millimetres
+# from its index: with the pips of one end, since they outlast the index in a blur.
+CORNER_PX = (48, 64)
+CORNER_EDGES = rectangle(0, 0, *CORNER_PX) - 0.5
+CORNER_MM = rectangle(-12, -17, 30, 39)
+# The columns of its answer.
+CORNER_MARK = slice(0, len(MARKS) + 1)
+CORNER_SUIT = slice(CORNER_MARK.stop, CORNER_MARK.stop + len(SUITS) + 1)
+IS_INDEX = CORNER_SUIT.stop
+CORNER_COVERED = IS_INDEX + 1  # other cards lie on this end of it
+CORNER_FIX = slice(IS_INDEX + 2, IS_INDEX + 6)  # the true index's x, y, turn and log of size
+FIX_UNITS = (2.0, 2.0, 0.1, 0.1)
+CORNER_OUTPUTS = CORNER_FIX.stop
 
 
-# The arm model takes six channels at ARM_MM a pixel: the frame, and the frame less the empty
-# table. It answers for each square of ARM_CELL pixels, in these channels.
+# The people model takes six channels at ARM_MM a pixel: the frame, and how it differs from the
+# table as remembered. It answers for each square of ARM_CELL pixels, in these channels.
 ARM_MM = 5.0
 ARM_CELL = 4
 ARM_STRIDE = 8
-ARM_MASK = slice(0, 4)  # logits for the cell's quarters: arm, head or carried card
+COVER = slice(0, 4)  # logits for the cell's quarters: any part of a person, or a carried card
 PALM = 4  # the logit that a palm is here; in a race the fingertips meet, but the palms don't
 PALM_CELLS = 4  # from the fingertips
 TIP_OFFSET = slice(5, 7)  # from the cell's middle to the fingertips, in cells
@@ -63,34 +89,48 @@ HOLDING = 7  # the logit that this hand carries a card
 HEADING = slice(8, 10)  # where this hand points
 # The line of the uppermost arm here, at twice its angle: a sleeve looks the same either way.
 FLOW = slice(10, 12)
-ARM_OUTPUTS = 12
+BODY = 12  # the logit that this is a head, shoulders or a trunk, and no arm
+FACES = 13  # the logit that some of a card's face shows here
+PEOPLE_OUTPUTS = 14
+# Brightness counts by its logarithm, so that a black sleeve shows on a dark cloth.
+LOG_LEVELS = np.log((np.arange(256, dtype=np.float32) + 24) / 120)
 
 
-def arm_input(frames: Image, backgrounds: Image) -> Image:
+def people_input(frames: Image, backgrounds: Image) -> Image:
     pairs = np.empty((len(frames), 6, *frames.shape[1:3]), np.float32)
     for pair, frame, background in zip(pairs, frames, backgrounds, strict=True):
         for color, (now, bare) in enumerate(
             zip(cv2.split(frame), cv2.split(background), strict=True)
         ):
-            cv2.addWeighted(now, 1 / 255, now, 0, -0.5, pair[color], cv2.CV_32F)
-            cv2.addWeighted(now, 2 / 255, bare, -2 / 255, 0, pair[3 + color], cv2.CV_32F)
+            cv2.LUT(now, LOG_LEVELS, pair[color])
+            cv2.addWeighted(pair[color], 2, cv2.LUT(bare, LOG_LEVELS), -2, 0, pair[3 + color])
     return pairs
 
 
 def cut_crop(picture: Image, quad: Points) -> tuple[Image, Matrix]:
     """The reader's crop around `quad`, and the map from its pixels back to the picture."""
     to_picture = homography(CARD_IN_CROP, quad)
-    # Warping only samples, so a large card is cut at a multiple of the size and then averaged.
-    extra = max(1, math.ceil(sides(quad)[1] / 125))
+    return _cut(picture, to_picture, CROP_PX, math.ceil(sides(quad)[1] / 125)), to_picture
+
+
+def cut_corner(picture: Image, quad: Points) -> Image:
+    """The corner reader's crop, where `quad` is CORNER_MM in the picture's pixels."""
+    to_picture = homography(CORNER_EDGES, quad)
+    return _cut(picture, to_picture, CORNER_PX, math.ceil(math.dist(quad[0], quad[3]) / 90))
+
+
+def _cut(picture: Image, to_picture: Matrix, size: tuple[int, int], extra: int) -> Image:
+    """Warping only samples, so a large card is cut at `extra` times the size and then averaged."""
+    extra = max(1, extra)
     middle = (1 - extra) / (2 * extra)
     crop = cv2.warpPerspective(
         picture,
         to_picture @ scaling(1 / extra, middle, middle),
-        (CROP_PX[0] * extra, CROP_PX[1] * extra),
+        (size[0] * extra, size[1] * extra),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=PAD_GRAY,
     )
-    return cv2.resize(crop, CROP_PX, interpolation=cv2.INTER_AREA), to_picture
+    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
 
 
 def as_input(pictures: Image) -> Image:

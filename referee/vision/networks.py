@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 
 from referee.errors import BadInputError
-from referee.files import models_folder, require_file
+from referee.files import model_file, require_file
 from referee.table.geometry import Image
 
 # Smaller inputs come with every frame, when the decoder wants a core and threads only contend.
@@ -16,13 +16,12 @@ TWO_THREADS_FROM = 1_000_000
 
 def run(name: str, pictures: Image) -> Image:
     threads = 2 if pictures.size > TWO_THREADS_FROM else 1
-    session = _session(models_folder(), name, threads)
+    session = _session(model_file(name), threads)
     return np.asarray(session.run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
 
 
 @cache
-def _session(folder: Path, name: str, threads: int) -> onnxruntime.InferenceSession:
-    path = folder / f"{name}.onnx"
+def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
     require_file(path)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

@@ -1,6 +1,7 @@
 """Frames of one table as observations. The card models run beside the frame loop, where it says."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -11,13 +12,14 @@ import numpy as np
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image
-from referee.table.observations import FoundSpread, Observation, Patch
+from referee.table.observations import FoundCorner, FoundSpread, Observation, Patch
 from referee.vision.backs.designs import Back
 from referee.vision.backs.spread import survey
 from referee.vision.cards.finder import LEAST_SCORE, Box
 from referee.vision.cards.on_table import boxes_in, cards_of
 from referee.vision.lookout import Activity, Lookout, noticeable
 from referee.vision.model_io import Shape
+from referee.vision.scanner import Scanner
 from referee.vision.scene.view import View
 
 TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
@@ -29,6 +31,8 @@ RESTING_ARM_S = 1.5  # after this, a spread is counted around it
 # A file's results are taken up after a fixed delay, so that they never depend on the clock.
 LOOK_LAG_FRAMES = 3
 SURVEY_LAG_S = 3.0
+LATE_S = 0.1
+CLOCK_DRIFT_S = 0.0002  # a frame, between the camera's clock and ours
 LIVE_LAG_FRAMES = 10  # at most; a live result is taken up as soon as it is ready
 
 
@@ -41,7 +45,8 @@ class ObservedFrame:
 
 
 @dataclass(frozen=True, eq=False)
-class _Patches:
+class _Cards:
+    corners: tuple[FoundCorner, ...]
     patches: tuple[Patch, ...]
     unread: Image  # cards that were found, but too near a hand
     strips: bool  # some backs overlap, as in a spread
@@ -55,8 +60,9 @@ def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> FoundSpread
 class Observer:
     def __init__(self, view: View, backs: Sequence[Back], live: bool = False) -> None:
         self._lookout, self.backs, self._live = Lookout(view), backs, live
+        self._scanner, self._least_delay_s = Scanner(), math.inf
         self._looker, self._surveyor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._pending: deque[tuple[Activity, Future[_Patches] | None]] = deque()
+        self._pending: deque[tuple[Activity, Future[_Cards]]] = deque()
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
         self._latest: Activity | None = None
         self._disturbed_at = self._stirred_at = -math.inf
@@ -65,9 +71,9 @@ class Observer:
     def observe(self, frames: Iterable[Frame]) -> Iterator[ObservedFrame]:
         try:
             for frame in frames:
-                if activity := self._lookout.activity_in(frame):
-                    patches = self._looker.submit(_look, activity) if activity.regions else None
-                    self._pending.append((activity, patches))
+                if activity := self._lookout.activity_in(frame, self._is_late(frame)):
+                    cards = self._looker.submit(_look, activity, self._scanner)
+                    self._pending.append((activity, cards))
                 yield from self._ready(everything=False)
             yield from self._ready(everything=True)
             # At the end of a video a spread need not have lain still for long.
@@ -78,14 +84,21 @@ class Observer:
             for pool in (self._looker, self._surveyor):
                 pool.shutdown(wait=False, cancel_futures=True)
 
+    def _is_late(self, frame: Frame) -> bool:
+        """A live camera can't wait. If work piles up, cards are looked at less often than hands."""
+        now = time.monotonic()
+        self._least_delay_s = min(self._least_delay_s + CLOCK_DRIFT_S, now - frame.t)
+        oldest = self._pending[0][0].frame if self._pending else frame
+        return self._live and now - oldest.t - self._least_delay_s > LATE_S
+
     def _ready(self, everything: bool) -> Iterator[ObservedFrame]:
         lag = 0 if everything else LIVE_LAG_FRAMES if self._live else LOOK_LAG_FRAMES
         while self._pending:
-            activity, patches = self._pending[0]
-            if len(self._pending) <= lag and not (self._live and (not patches or patches.done())):
+            activity, cards = self._pending[0]
+            if len(self._pending) <= lag and not (self._live and cards.done()):
                 break
             self._pending.popleft()
-            yield self._observed(activity, patches.result() if patches else None)
+            yield self._observed(activity, cards.result())
         while self._surveys and self._latest:
             (activity, found), now = self._surveys[0], self._latest.frame.t
             ready = found.done() if self._live else now - activity.frame.t > SURVEY_LAG_S
@@ -98,11 +111,10 @@ class Observer:
                 observation = Observation(now, spread=found.result())
                 yield ObservedFrame(activity.frame, activity.view, observation, self._latest.rate)
 
-    def _observed(self, activity: Activity, looked: _Patches | None) -> ObservedFrame:
+    def _observed(self, activity: Activity, cards: _Cards) -> ObservedFrame:
         t, self._latest = activity.frame.t, activity
-        if looked:
-            self._lookout.look_again(looked.unread)
-            self._strips_seen |= looked.strips
+        self._lookout.look_again(cards.unread)
+        self._strips_seen |= cards.strips
         self._survey_due |= activity.changed or (self._surveyed_around_arm and activity.stirring)
         if activity.disturbed:
             self._disturbed_at = t
@@ -111,7 +123,7 @@ class Observer:
         if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
             self._begin_survey(activity)
         observation = Observation(
-            t, activity.hands, looked.patches if looked else (), adrift=activity.adrift
+            t, activity.hands, cards.patches, None, activity.adrift, cards.corners, activity.cover
         )
         return ObservedFrame(activity.frame, activity.view, observation, activity.rate)
 
@@ -143,11 +155,16 @@ def _worth_reading(boxes: list[Box]) -> list[Box]:
     return kept
 
 
+def _look(activity: Activity, scanner: Scanner) -> _Cards:
+    picture = activity.frame.picture
+    return _Cards(scanner.corners(activity, picture), *_patches(activity, picture))
+
+
 @timed("cards")
-def _look(activity: Activity) -> _Patches:
-    picture, view, grid = activity.frame.picture, activity.view, activity.grid
+def _patches(activity: Activity, picture: Image) -> tuple[tuple[Patch, ...], Image, bool]:
+    view, grid = activity.view, activity.grid
     patches, unread, strips = [], np.zeros_like(activity.busy), False
-    arms = grid.outlines(activity.near)
+    arms = grid.outlines(activity.near) if activity.regions else []
     for region in activity.regions:
         boxes, hidden = [], list(arms)
         for box in _worth_reading(boxes_in(view, picture, region, least_score=FAINT_SCORE)):
@@ -162,4 +179,4 @@ def _look(activity: Activity) -> _Patches:
                 hidden.append(box.corners)
         strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
         patches.append(Patch(region, tuple(cards_of(view, picture, boxes)), tuple(hidden)))
-    return _Patches(tuple(patches), unread, strips)
+    return tuple(patches), unread, strips

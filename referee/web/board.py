@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from referee.capture.frames import fitted
 from referee.capture.photos import jpeg_of
+from referee.game.indices import Language
 from referee.night import matches
 from referee.night.night import Night
 from referee.web.camera_view import CameraView, alarm, camera_view
@@ -27,6 +28,7 @@ class Board(BaseModel):
     hand: HandView | None = Field(description="The one on the table, or else the match's last")
     last_setup: SetupView | None = Field(description="For 'same as last time', with no match")
     sound: bool
+    indices: dict[int, Language] = Field(description="By deck, where a language was chosen")
     judging: dict[int, float | str] = Field(description="By hand: the share done, or what failed")
 
 
@@ -83,6 +85,7 @@ class Noticeboard:
             hand=hand_view(store, hand, match) if hand and match else None,
             last_setup=SetupView(**dict(last)) if last else None,
             sound=store.settings.sound,
+            indices=store.indices,
             judging={},
         )
 

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from referee.files import PACKAGE, models_folder
+from referee.files import MODELS, PACKAGE, model_file
 
 FILM_SOURCES = (
     *("lab/simulation", "lab/evaluation/trials.py", "capture/writer.py"),
     *("table/geometry.py", "game/cards.py", "game/rules.py"),
 )
-NOT_IN_FILMS = ("ideal.py", "scenes.py", "labels.py", "shoot.py", "film/flat.py")
+NOT_IN_FILMS = ("ideal.py", "scenes.py", "busy_scenes.py", "labels.py", "shoot.py", "film/flat.py")
 OBSERVATION_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless")
 OBSERVATION_SOURCES = (
     *("vision", "capture", "table", "lab/evaluation/watching.py"),
@@ -32,7 +32,7 @@ class Cache:
         return self._kept(seed, _digest(_code(FILM_SOURCES)), ".mp4", make)
 
     def observations(self, seed: int, make: Callable[[Path], None]) -> Path:
-        models = [path.read_bytes() for path in sorted(models_folder().glob("*.onnx"))]
+        models = [model_file(name).read_bytes() for name in MODELS]
         libraries = [version(name).encode() for name in OBSERVATION_LIBRARIES]
         digest = _digest([*_code(FILM_SOURCES + OBSERVATION_SOURCES), *models, *libraries])
         return self._kept(seed, digest, ".observations", make)

@@ -30,11 +30,17 @@ class Followed:
 
 def judge_hand(cache: Cache, seed: int) -> Tallies:
     trial = Trial.of(seed)
+    return judge_watched(trial, kept_watch(cache, trial))
+
+
+def kept_watch(cache: Cache, trial: Trial) -> Watched | None:
+    seed = trial.production.seed
 
     def watch(path: Path) -> None:
         path.write_bytes(pickle.dumps(watch_film(trial, cache.film(seed, trial.film))))
 
-    return judge_watched(trial, pickle.loads(cache.observations(seed, watch).read_bytes()))
+    watched: Watched | None = pickle.loads(cache.observations(seed, watch).read_bytes())
+    return watched
 
 
 def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:

@@ -1,16 +1,21 @@
 """A timeline as observations, as a flawless vision layer would report it. Arms still hide cards."""
 
+import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import cv2
 import numpy as np
 
 from referee.lab.simulation.body import Reach, pointing
 from referee.lab.simulation.play.timeline import Lying, TableTop, Timeline
-from referee.table.geometry import CARD_LENGTH_MM, POKER_WIDTH_MM, Points, Pose
+from referee.table.faces import Face
+from referee.table.geometry import CARD_LENGTH_MM, INDEX_TO_MIDDLE_MM, POKER_WIDTH_MM, Points, Pose
 from referee.table.observations import (
+    Cover,
     FoundArm,
     FoundCard,
+    FoundCorner,
     FoundSpread,
     Observation,
     Patch,
@@ -20,13 +25,17 @@ from referee.table.observations import (
 LOOK_EVERY = 3  # frames
 STILL_FOR_SURVEY_S = 1.0
 TIP_ERROR_MM = 2.0
+COVER_CELL_MM = 10.0
+FINGERS_MM = 25.0  # from the fingertips, as far as they hide a card that they hold
 
 
 def observations(
-    timeline: Timeline, fps: float = 30.0, start_s: float = 0.0
+    timeline: Timeline, fps: float = 30.0, start_s: float = 0.0, with_corners: bool = False
 ) -> Iterator[Observation]:
+    """Without corners, only the hands and the whole cards are seen, which is quicker."""
     rng, venue, top = np.random.default_rng(0), timeline.venue, TableTop(timeline)
     showing: list[FoundCard] = []
+    open_corners: dict[tuple[Lying, int], FoundCorner] = {}
     changed_at, surveyed = start_s, False
     for number in range(int((timeline.duration_s - start_s) * fps)):
         t = start_s + number / fps
@@ -37,11 +46,22 @@ def observations(
             heading = reach.heading[0], reach.heading[1]
             hands.append(FoundArm((x, y), heading, venue.players[arm.seat], bool(arm.held(t))))
         patches, survey = [], None
+        if top.advance(t):
+            showing = [_observation(lying) for lying in _uncovered(top, 45)]
+            open_corners = {
+                (lying, end): open_corners.get((lying, end)) or _corner(lying, end, t - start_s)
+                for lying, end in (_open_ends(top) if with_corners else ())
+            }
+            changed_at, surveyed = t, False
+        arms = tuple(_outline(reach) for reach in reaches)
+        corners: list[FoundCorner] = []
+        cover = _cover(arms, venue.edge) if with_corners else None
+        if cover:
+            places = np.reshape([corner.index.point for corner in open_corners.values()], (-1, 2))
+            corners += itertools.compress(open_corners.values(), ~cover.hides(places))
+            corners += _carried(timeline, reaches, t, t - start_s)
         if number % LOOK_EVERY == 0:
-            if top.advance(t):
-                showing = [_observation(lying) for lying in _uncovered(top, 45)]
-                changed_at, surveyed = t, False
-            patch = Patch(venue.edge, (), tuple(_outline(reach) for reach in reaches))
+            patch = Patch(venue.edge, (), arms)
             seen = tuple(card for card in showing if patch.sees(card.middle))
             patches.append(Patch(patch.region, seen, patch.hidden))
         if not surveyed and t - changed_at > STILL_FOR_SURVEY_S:
@@ -57,7 +77,9 @@ def observations(
                 ),
                 t=t - start_s,
             )
-        yield Observation(t - start_s, tuple(hands), tuple(patches), survey)
+        yield Observation(
+            t - start_s, tuple(hands), tuple(patches), survey, False, (*corners,), cover
+        )
 
 
 def _uncovered(top: TableTop, apart_mm: float) -> list[Lying]:
@@ -70,10 +92,47 @@ def _uncovered(top: TableTop, apart_mm: float) -> list[Lying]:
     ]
 
 
+def _open_ends(top: TableTop) -> list[tuple[Lying, int]]:
+    """The ends of faces whose index is under no later card."""
+    cards = list(top.cards.values())
+    poses = np.reshape([(c.pose.x, c.pose.y, c.pose.angle) for c in cards], (-1, 3))
+    middles, turns = poses[:, 0] + 1j * poses[:, 1], np.exp(1j * poses[:, 2])
+    indices = middles - np.outer((1, -1), turns * complex(*INDEX_TO_MIDDLE_MM))
+    offsets = (indices[..., None] - middles) / turns
+    under = (abs(offsets.real) < POKER_WIDTH_MM / 2) & (abs(offsets.imag) < CARD_LENGTH_MM / 2)
+    ends = np.argwhere(~np.triu(under, 1).any(2)).tolist()
+    return [(cards[number], end) for end, number in ends if cards[number].face_up]
+
+
+def _corner(card: Lying, end: int, t: float) -> FoundCorner:
+    index = card.pose.moved(0, 0, math.pi * end).moved(*np.negative(INDEX_TO_MIDDLE_MM).tolist())
+    return FoundCorner(t, index, 1.0, Face.of(card.piece.card), chance=1.0, covered=0.0)
+
+
+def _carried(
+    timeline: Timeline, reaches: Sequence[Reach], t: float, read_at: float
+) -> Iterator[FoundCorner]:
+    """The end of each card that sticks out beyond the fingers."""
+    for arm, reach in zip(timeline.arms, reaches, strict=True):
+        if (card := arm.held(t)) and card.face_up:
+            ends = [_corner(card, end, read_at) for end in range(2)]
+            far = max(ends, key=lambda corner: float(reach.heading @ corner.index.point))
+            if math.dist(far.index.point, reach.tip) > FINGERS_MM:
+                yield far
+
+
+def _cover(arms: Sequence[Points], edge: Points) -> Cover:
+    low = edge.min(0)
+    mask = np.zeros((np.ptp(edge, axis=0)[::-1] / COVER_CELL_MM + 2).astype(int), np.uint8)
+    for arm in arms:
+        cv2.fillConvexPoly(mask, ((arm - low) / COVER_CELL_MM).round().astype(np.int32), (1,))
+    return Cover.of(mask, (low[0], low[1]), COVER_CELL_MM)
+
+
 def _observation(lying: Lying) -> FoundCard:
     corners = lying.pose.corners(POKER_WIDTH_MM, CARD_LENGTH_MM)
     card = lying.piece.card if lying.face_up else None
-    return FoundCard(corners, not lying.face_up, card, top=True, confidence=0.99)
+    return FoundCard(corners, not lying.face_up, card, True, 0.99, Face.of(card) if card else None)
 
 
 def _outline(reach: Reach) -> Points:

@@ -6,12 +6,35 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.game.cards import SUITS, Card, Suit
+from referee.game.indices import MARKS
+from referee.lab.simulation.art.editions import ENGLISH, Edition
 from referee.lab.simulation.sprites import Sprite
-from referee.table.geometry import Image, Matrix, Points, Pose, project, rectangle, scaling
+from referee.table.geometry import Image, Matrix, Point, Points, Pose, project, rectangle, scaling
 
 BACK = 52  # a label's `what` is an index into DECK, or one of these two
 NOT_A_CARD = 53
 THINNEST_STRIP_MM = 9  # less is the edge of a squared pile; a spread shows 15 or more
+INDEX_SHARES = (0.04, 0.05, 0.17, 0.22)  # left, top, right and bottom, as shares of the card
+CORNER_SHARES = (0.0, 0.0, 0.6, 0.58)
+
+
+@dataclass(frozen=True)
+class Index:
+    """What a face bears. Either part is None where it is none that the referee knows."""
+
+    mark: str | None
+    suit: Suit | None
+
+    @classmethod
+    def of(cls, card: Card, edition: Edition = ENGLISH) -> "Index":
+        return cls(edition.mark(card), None if edition.strange_suits else card.suit)
+
+    @property
+    def columns(self) -> tuple[int, int]:
+        """Of its mark and its suit, among a model's answers."""
+        mark = MARKS.index(self.mark) if self.mark else len(MARKS)
+        return mark, SUITS.index(self.suit) if self.suit else len(SUITS)
 
 
 @dataclass(frozen=True)
@@ -19,6 +42,8 @@ class Laid:
     sprite: Sprite
     pose: Pose
     what: int
+    index: Index | None = None
+    smear_px: Point = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -28,6 +53,11 @@ class Label:
     showing: Points | None  # the part not under other cards, if it is a strip or more
     covered: float  # the share under other cards
     hidden: float  # the share of the rest that is under hands and clutter
+    index: Index | None = None
+    # For the first corner and the third: the share of the index that is in sight, and the share
+    # of that end of the card that lies under other cards.
+    indices_shown: tuple[float, float] = (0.0, 0.0)
+    corners_covered: tuple[float, float] = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -62,7 +92,17 @@ def label(thing: Laid, above: Sequence[Laid], view: Matrix) -> Label:
     hidden = 1 - (free & in_sight).sum() / max(1, free.sum())
     strip = _strip(free)
     showing = None if strip is None else project(view @ to_table, strip)
-    return Label(thing.what, corners, showing, float(1 - free.mean()), float(hidden))
+    return Label(
+        *(thing.what, corners, showing, float(1 - free.mean()), float(hidden), thing.index),
+        indices_shown=_at_both_ends(free & in_sight, INDEX_SHARES),
+        corners_covered=_at_both_ends(~free, CORNER_SHARES),
+    )
+
+
+def _at_both_ends(mask: Image, shares: tuple[float, ...]) -> tuple[float, float]:
+    left, top, right, bottom = np.multiply(shares, mask.shape[::-1] * 2).round().astype(int)
+    window = np.s_[top:bottom, left:right]
+    return float(mask[window].mean()), float(mask[::-1, ::-1][window].mean())
 
 
 def _strip(free: Image) -> Points | None:

@@ -11,11 +11,12 @@ from referee.lab.simulation import arrangements, optics
 from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.backs import back_ink, draw_back
 from referee.lab.simulation.art.clutter import draw_clutter
+from referee.lab.simulation.art.editions import ENGLISH, Edition
 from referee.lab.simulation.art.faces import GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import Faces, Library
 from referee.lab.simulation.art.surfaces import draw_surface
-from referee.lab.simulation.labels import BACK, NOT_A_CARD, Label, Laid, Scene, label
+from referee.lab.simulation.labels import BACK, NOT_A_CARD, Index, Label, Laid, Scene, label
 from referee.lab.simulation.sprites import Shadow, card_sprite, paint
 from referee.table.geometry import CARD_LENGTH_MM, Image, Pose, scaling, shared_area
 
@@ -30,16 +31,26 @@ DEALT = [
 ]
 
 
+def index_of(deck: Faces, what: int) -> Index | None:
+    edition = deck.edition if isinstance(deck, GeneratedDeck) else ENGLISH
+    return Index.of(DECK[what], edition) if what < BACK else None
+
+
 class SceneMaker:
     """Makes scenes from one small stock of decks, tables and clutter."""
 
+    SCENES_A_DECK = 16
+
     def __init__(self, rng: Rng, library: Library, scenes: int) -> None:
         self._rng, self._library = rng, library
-        generated = [GeneratedDeck(rng, library) for _ in range(1 + scenes // 16)]
+        generated = [
+            GeneratedDeck(rng, library, edition=self._edition())
+            for _ in range(1 + scenes // self.SCENES_A_DECK)
+        ]
         self._decks: list[list[Faces]] = [list(generated)] * 6
         for decks, weight in ((library.printed_decks, 2), (library.photographed_decks, 2)):
             self._decks += [list(decks)] * weight if decks else []
-        self._jokers = [*library.jokers, *(deck.joker(rng) for deck in generated * 2)]
+        self._jokers = [*library.jokers, *self._draw_jokers(generated)]
         stock = range(2 + scenes // 4)
         self._surfaces = [draw_surface(rng, SURFACE_MM, SURFACE_MM, library) for _ in stock]
         self._clutter = [draw_clutter(rng, library) for _ in range(2 + scenes)]
@@ -58,17 +69,23 @@ class SceneMaker:
             color = np.median(backs[0][12:-12:4, 12:-12:4, :3], (0, 1)) * rng.uniform(0.75, 1.3)
             canvas = cv2.addWeighted(canvas, 0.08, ink.filled(*size, tuple(color)), 0.92, 0)
         things = [*self._clutter_pieces(pick(rng, [0, 0, 1, 2, 4, 6])), *cards]
-        things += self._clutter_pieces(pick(rng, [0] * 7 + [1])) + self._arms()
+        things += self._clutter_pieces(pick(rng, [0] * 7 + [1])) + self._above(cards)
         x, y = rng.normal(0, 0.7, 2)
         shadow = Shadow(
             pick(rng, [0.1, 0.3, 0.5, 0.8]) * rng.random(), (x, y), pick(rng, [3, 3, 5])
         )
         for thing in things:
-            paint(canvas, thing.sprite, thing.pose, view, shadow)
+            paint(canvas, thing.sprite, thing.pose, view, shadow, thing.smear_px)
         labels: list[Label] = [label(t, things[i + 1 :], view) for i, t in enumerate(things)]
         canvas = optics.through_lens(rng, optics.lit(rng, canvas))
         _, jpeg = cv2.imencode(".jpg", canvas, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(55, 95))])
         return Scene(jpeg.tobytes(), card_px * math.sqrt(math.cos(tilt)), labels)
+
+    def _edition(self) -> Edition:
+        return ENGLISH
+
+    def _draw_jokers(self, decks: list[GeneratedDeck]) -> list[Image]:
+        return [deck.joker(self._rng) for deck in decks * 2]
 
     def _angle(self) -> float:
         return self._rng.uniform(0, 2 * math.pi)
@@ -97,7 +114,8 @@ class SceneMaker:
         pieces = [pick(self._rng, self._clutter) for _ in range(count)]
         return [Laid(piece, self._anywhere(190), NOT_A_CARD) for piece in pieces]
 
-    def _arms(self) -> list[Laid]:
+    def _above(self, cards: list[Laid]) -> list[Laid]:
+        """What is over the table, from the lowest thing up."""
         rng = self._rng
         if rng.random() > 0.22:
             return []
@@ -132,7 +150,8 @@ class SceneMaker:
                 if face_up and len(group) == 1 and rng.random() < 0.07:
                     what, picture = NOT_A_CARD, pick(rng, self._jokers)
                 sprite = card_sprite(picture, width, rim, rng.uniform(0.95, 1.02))
-                laid.append(Laid(sprite, pose.moved(0, 0, pick(rng, [0, math.pi])), what))
+                turned = pose.moved(0, 0, pick(rng, [0, math.pi]))
+                laid.append(Laid(sprite, turned, what, index_of(deck, what)))
         return laid
 
     def _groups(self) -> Iterator[list[tuple[Pose, bool]]]:

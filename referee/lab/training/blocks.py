@@ -1,4 +1,4 @@
-"""Layers shared by the reader and the arm model."""
+"""Layers shared by the models that are not Ultralytics' own."""
 
 import torch
 from torch import nn
@@ -10,6 +10,12 @@ def conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Se
         nn.BatchNorm2d(outputs),
         nn.ReLU(inplace=True),
     )
+
+
+def standardized(crops: torch.Tensor) -> torch.Tensor:
+    """Each crop with the same brightness and contrast."""
+    centered = crops - crops.mean((1, 2, 3), keepdim=True)
+    return centered / (centered.abs().mean((1, 2, 3), keepdim=True) + 0.02)
 
 
 class Residual(nn.Module):

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
-from referee.lab.training.blocks import Residual, conv
+from referee.lab.training.blocks import Residual, conv, standardized
 from referee.lab.training.samples import Crop, cut_crops
 from referee.vision import model_io
 from referee.vision.model_io import CROP_PX, Kind
@@ -32,9 +32,7 @@ class ReaderNet(nn.Module):
         self.head = nn.Linear(256, model_io.READER_OUTPUTS)
 
     def forward(self, crops: torch.Tensor) -> torch.Tensor:
-        centered = crops - crops.mean((1, 2, 3), keepdim=True)
-        contrast = centered.abs().mean((1, 2, 3), keepdim=True) + 0.02
-        features = self.layers(centered / contrast)
+        features = self.layers(standardized(crops))
         with torch.autocast("cpu", enabled=False):
             answer: torch.Tensor = self.head(features.float())
         return answer
@@ -56,12 +54,12 @@ class ReaderTask:
         answer = self.model(
             torch.from_numpy(model_io.as_input(np.stack([c.picture for c in crops])))
         )
-        card = torch.tensor([crop.card for crop in crops])
+        mark, suit = torch.tensor([c.index.columns if c.index else (-1, -1) for c in crops]).T
         kind = torch.tensor([int(crop.kind) for crop in crops])
         covered = torch.tensor([crop.covered for crop in crops], dtype=torch.float32)
         hidden = torch.tensor([crop.hidden for crop in crops], dtype=torch.float32)
         corners = torch.tensor(np.stack([crop.corners.ravel() for crop in crops])).float()
-        legible, is_card, located = card >= 0, kind <= Kind.BACK, ~corners[:, 0].isnan()
+        legible, is_card, located = mark >= 0, kind <= Kind.BACK, ~corners[:, 0].isnan()
         is_covered = ((covered - model_io.TOP_MOST_COVERED) / 0.08 + 0.5).clamp(0, 1)
 
         def choice(logits: torch.Tensor, truth: torch.Tensor) -> torch.Tensor:
@@ -76,8 +74,8 @@ class ReaderTask:
             answer[located, model_io.CORNERS], corners[located], reduction="sum", beta=0.15
         )
         parts = [
-            choice(answer[legible, model_io.RANK], card[legible] % 13),
-            choice(answer[legible, model_io.SUIT], card[legible] // 13),
+            choice(answer[legible][:, model_io.MARK], mark[legible]),
+            choice(answer[legible][:, model_io.SUIT], suit[legible]),
             choice(answer[:, model_io.KIND], kind),
             share(model_io.COVERED, is_covered),
             share(model_io.HIDDEN, hidden),

@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.capture.photos import read_photo
 from referee.game.cards import DECK
-from referee.lab.simulation.labels import NOT_A_CARD, Label, Scene
+from referee.lab.simulation.labels import NOT_A_CARD, Index, Label, Scene
 from referee.lab.training.photos import BoxedPhoto
 from referee.table import geometry
 from referee.table.geometry import rectangle
@@ -30,7 +30,8 @@ def real_scene(photo: BoxedPhoto) -> Scene | None:
         card, box = max(given, key=lambda pair: geometry.overlap(pair[1], extent))
         disputed = found.card not in (None, card) and found.confidence > 0.9
         if found.top and geometry.overlap(box, extent) > LEAST_AGREEMENT and not disputed:
-            labels.append(Label(DECK.index(card), found.corners, found.corners, 0, 0))
+            outline = found.corners
+            labels.append(Label(DECK.index(card), outline, outline, 0, 0, Index.of(card), (1, 1)))
     if not labels:
         return None
     complete = len(labels) == len(given)

@@ -15,21 +15,25 @@ import torch
 from referee.errors import BadInputError
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.packages import installed_library, require_packages
+from referee.lab.simulation.busy_scenes import BusySceneMaker
 from referee.lab.simulation.labels import Scene
 from referee.lab.simulation.scenes import SceneMaker
-from referee.lab.training.arm_scenes import ArmSceneMaker
-from referee.lab.training.arms_task import ArmsTask
+from referee.lab.training.corner_task import CornerTask
 from referee.lab.training.finder_task import FinderTask
+from referee.lab.training.people_scenes import PeopleSceneMaker
+from referee.lab.training.people_task import PeopleTask
 from referee.lab.training.photos import boxed_photos, with_photos
 from referee.lab.training.reader_task import ReaderTask
 from referee.lab.training.real_scenes import real_scene
+from referee.lab.training.spotter_task import SpotterTask
 from referee.lab.training.trainer import Task, Trainer
 
 S = TypeVar("S")
 
 CARD_SCENES, CARD_BATCH = 20_000, 250
-ARM_SCENES, ARM_BATCH = 42_000, 1000
-STEPS = {"finder": 21_000, "reader": 12_000, "arms": 30_000}
+BUSY_SCENES, BUSY_BATCH = 8000, 250
+PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
+STEPS = {"finder": 21_000, "reader": 18_500, "spotter": 6000, "corner": 19_000, "people": 28_000}
 FIRST_STEPS = 2000  # after which the card models can put corners on the real photos' boxes
 
 
@@ -67,11 +71,16 @@ class Recipe:
                 self._train(trainer, scenes, [], FIRST_STEPS)
             real = self._stocked("real", partial(self._real_scenes, self._photos))
         self._train(finder, scenes, [scene for scene in real if scene.complete])
-        self._train(reader, scenes, real)
-        arm_scenes = self._generated(
-            "arms", ARM_SCENES, ARM_BATCH, lambda *how: ArmSceneMaker(*how).scene
+        busy = self._generated(
+            "busy", BUSY_SCENES, BUSY_BATCH, lambda *how: BusySceneMaker(*how).scene
         )
-        self._train(self._trainer(ArmsTask), arm_scenes, [])
+        self._train(reader, scenes + busy, real)
+        self._train(self._trainer(SpotterTask), busy, [scene for scene in real if scene.complete])
+        self._train(self._trainer(CornerTask), busy, real)
+        people = self._generated(
+            "people", PEOPLE_SCENES, PEOPLE_BATCH, lambda *how: PeopleSceneMaker(*how).scene
+        )
+        self._train(self._trainer(PeopleTask), people, [])
         return models
 
     def _claim_folder(self) -> None:

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from referee.lab.simulation.art.ink import Rng, pick
-from referee.lab.simulation.labels import BACK, NOT_A_CARD, Label, Scene
+from referee.lab.simulation.labels import BACK, NOT_A_CARD, Index, Label, Scene
 from referee.table import geometry
-from referee.table.geometry import Image, Points, Pose, project, rectangle, scaling
+from referee.table.geometry import Image, Matrix, Points, Pose, project, rectangle, scaling
 from referee.vision import model_io
-from referee.vision.model_io import CARD_IN_CROP, CROP_PX, TOP_MOST_COVERED, Kind, Shape
+from referee.vision.model_io import CARD_IN_CROP, TOP_MOST_COVERED, Kind, Shape
 
 TILE_PX = 192
 MOST_HIDDEN = 0.6  # with more under a hand, a card is not asked for
@@ -28,17 +28,37 @@ class Tile:
 class Crop:
     picture: Image
     kind: Kind
-    card: int = -1  # an index into DECK, where the face can be told
+    index: Index | None = None  # where the face can be told
     covered: float = 0.0
     hidden: float = 0.0
     corners: Points = field(default_factory=lambda: np.full((4, 2), np.nan))
 
 
 def cut_tile(rng: Rng, scene: Scene) -> Tile:
-    picture = scene.picture()
     spread = 0.13 if rng.random() < 0.75 else 0.45
     card_px = np.clip(model_io.FINDER_CARD_PX * math.exp(rng.normal(0, spread)), 28, 150)
-    zoom = float(card_px / scene.card_px)
+    picture = scene.picture()
+    tile, matrix = turned_tile(rng, scene, picture, float(card_px), TILE_PX)
+    boxes = []
+    for label in scene.labels:
+        if label.showing is None or label.hidden > MOST_HIDDEN:
+            continue
+        quad = project(matrix, label.showing) + 0.5
+        pose = geometry.pose_of(quad)
+        in_scene = (label.showing.mean(0) > 0).all() and (
+            label.showing.mean(0) < picture.shape[1::-1]
+        ).all()
+        if in_scene and min(pose.point) > 0 and max(pose.point) < TILE_PX:
+            shape = Shape(2 * (label.what == BACK) + (label.covered > TOP_MOST_COVERED))
+            boxes.append((shape, pose.x, pose.y, *geometry.sides(quad), pose.angle % math.pi))
+    return Tile(tile, boxes)
+
+
+def turned_tile(
+    rng: Rng, scene: Scene, picture: Image, card_px: float, side_px: int
+) -> tuple[Image, Matrix]:
+    """A square of the scene's picture with cards of this length, and the map to its pixels."""
+    zoom = card_px / scene.card_px
     # Cards mostly lie square to the picture, so that must not be the model's weak angle.
     showing = [label.showing for label in scene.labels if label.showing is not None]
     turn = rng.uniform(0, 2 * math.pi)
@@ -46,22 +66,12 @@ def cut_tile(rng: Rng, scene: Scene) -> Tile:
         lean = geometry.pose_of(pick(rng, showing)).angle
         turn = int(rng.integers(4)) * math.pi / 2 - lean + rng.normal(0, 0.05)
     size = np.array(picture.shape[1::-1])
-    x, y = size / 2 + rng.uniform(-1, 1, 2) * np.maximum(size / 2 - 0.42 * TILE_PX / zoom, 20)
-    matrix = Pose(TILE_PX / 2, TILE_PX / 2, turn).matrix @ scaling(zoom, -x * zoom, -y * zoom)
+    x, y = size / 2 + rng.uniform(-1, 1, 2) * np.maximum(size / 2 - 0.42 * side_px / zoom, 20)
+    matrix = Pose(side_px / 2, side_px / 2, turn).matrix @ scaling(zoom, -x * zoom, -y * zoom)
     if zoom < 0.75 and rng.random() < 0.6:  # else as crisp as a photo shrunk many times over
         picture = cv2.GaussianBlur(picture, (0, 0), 0.3 / zoom)
-    tile = cv2.warpAffine(picture, matrix[:2], (TILE_PX, TILE_PX), borderValue=model_io.PAD_GRAY)
-    boxes = []
-    for label in scene.labels:
-        if label.showing is None or label.hidden > MOST_HIDDEN:
-            continue
-        quad = project(matrix, label.showing) + 0.5
-        pose = geometry.pose_of(quad)
-        in_scene = (label.showing.mean(0) > 0).all() and (label.showing.mean(0) < size).all()
-        if in_scene and min(pose.point) > 0 and max(pose.point) < TILE_PX:
-            shape = Shape(2 * (label.what == BACK) + (label.covered > TOP_MOST_COVERED))
-            boxes.append((shape, pose.x, pose.y, *geometry.sides(quad), pose.angle % math.pi))
-    return Tile(_regraded(rng, tile), boxes)
+    tile = cv2.warpAffine(picture, matrix[:2], (side_px, side_px), borderValue=model_io.PAD_GRAY)
+    return regraded(rng, tile), matrix
 
 
 def cut_crops(rng: Rng, scene: Scene) -> Iterator[Crop]:
@@ -122,11 +132,11 @@ def _card(rng: Rng, picture: Image, scene: Scene, label: Label) -> Iterator[Crop
     crop, to_picture = _crop(rng, picture, np.roll(quad, half_turn, 0))
     corners = project(np.linalg.inv(to_picture), np.roll(label.corners, half_turn, 0))
     offsets = (corners - CARD_IN_CROP) / model_io.CORNER_UNIT_PX
-    legible = label.what != BACK and label.covered + label.hidden < 0.7
+    legible = label.covered + label.hidden < 0.7
     yield Crop(
         crop,
         Kind.BACK if label.what == BACK else Kind.FACE,
-        label.what if legible else -1,
+        label.index if legible else None,
         label.covered,
         label.hidden,
         offsets if label.covered < TOP_MOST_COVERED and scene.exact else offsets * np.nan,
@@ -141,17 +151,22 @@ def _negative(rng: Rng, picture: Image, scene: Scene, quad: Points) -> Iterator[
 
 def _crop(rng: Rng, picture: Image, quad: Points) -> tuple[Image, Points]:
     crop, to_picture = model_io.cut_crop(picture, quad)
-    if rng.random() < 0.45:  # as if the card were only 50 to 85 pixels tall
-        zoom = rng.uniform(0.57, 0.97)
-        small = cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-        if rng.random() < 0.5:
-            jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(45, 90))])
-            small = np.asarray(cv2.imdecode(jpeg[1], cv2.IMREAD_COLOR))
-        crop = cv2.resize(small, CROP_PX)
-    return _regraded(rng, crop), to_picture
+    return regraded(rng, coarsened(rng, crop)), to_picture
 
 
-def _regraded(rng: Rng, picture: Image) -> Image:
+def coarsened(rng: Rng, crop: Image) -> Image:
+    """Now and then, as if the card were only 50 to 85 pixels tall."""
+    if rng.random() > 0.45:
+        return crop
+    zoom = rng.uniform(0.57, 0.97)
+    small = cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.5:
+        jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(45, 90))])
+        small = np.asarray(cv2.imdecode(jpeg[1], cv2.IMREAD_COLOR))
+    return cv2.resize(small, crop.shape[1::-1])
+
+
+def regraded(rng: Rng, picture: Image) -> Image:
     """Another camera's idea of saturation, white balance and contrast."""
     saturation = rng.uniform(0.6, 1.35)
     mixing = saturation * np.eye(3) + (1 - saturation) / 3

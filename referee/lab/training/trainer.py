@@ -17,6 +17,7 @@ from torch import nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from referee.lab.simulation.art.ink import Rng, pick
+from referee.lab.training.muon import Muon
 
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 150
@@ -51,14 +52,9 @@ class Trainer(Generic[S]):
         self._checkpoint = folder / f"{task.name}.pt"
         model = task.model.to(memory_format=torch.channels_last)
         weights = [p for p in model.parameters() if p.requires_grad]
-        # Muon takes matrices only, so it is given flat views of the hidden layers' kernels.
-        self._hidden = [p for p in weights if p.ndim > 1 and len(p) >= 32 and p[0].numel() > 64]
-        self._flat = [_flat(p.data) for p in self._hidden]
-        others = [p for p in weights if all(p is not q for q in self._hidden)]
-        self._optimizers = [
-            torch.optim.Muon(self._flat, weight_decay=0.08, adjust_lr_fn="match_rms_adamw"),
-            torch.optim.AdamW(others, weight_decay=0),
-        ]
+        hidden = [p for p in weights if p.ndim > 1 and len(p) >= 32 and p[0].numel() > 64]
+        others = [p for p in weights if all(p is not q for q in hidden)]
+        self._optimizers = [Muon(hidden), torch.optim.AdamW(others, weight_decay=0)]
         decaying = get_ema_multi_avg_fn(0.98)  # type: ignore[no-untyped-call]
         self._average = AveragedModel(model, multi_avg_fn=decaying, use_buffers=True)
         self.step = 0
@@ -104,8 +100,6 @@ class Trainer(Generic[S]):
         self._task.model.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self._task.model.parameters(), 10)
-        for weight, flat in zip(self._hidden, self._flat, strict=True):
-            flat.grad = None if weight.grad is None else _flat(weight.grad)
         for optimizer in self._optimizers:
             optimizer.param_groups[0]["lr"] = rate
             optimizer.step()
@@ -133,8 +127,3 @@ class Trainer(Generic[S]):
                 opset_version=17,
                 dynamo=False,
             )
-
-
-def _flat(weight: torch.Tensor) -> torch.Tensor:
-    """A view, not a copy, as long as kernels are stored channels-last."""
-    return weight.movedim(1, -1).reshape(len(weight), -1)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from referee.table.geometry import Image, overlap, scaling, shrunk, sides
+from referee.table.geometry import Image, area, overlap, scaling, shared_area, shrunk, sides
 from referee.table.observations import FoundCard
 from referee.vision.cards.finder import Box, find_boxes
 from referee.vision.cards.reader import read_boxes
@@ -35,7 +35,14 @@ def find_cards(picture: Image, thorough: bool = False) -> list[FoundCard]:
             wanted = card.top or nearest == card_px or card_px == sizes[0]
             if wanted and all(overlap(card.corners, other.corners) < 0.4 for other in cards):
                 cards.append(card)
-    return cards
+    return [card for card in cards if not any(_is_detail(card, other) for other in cards)]
+
+
+def _is_detail(part: FoundCard, whole: FoundCard) -> bool:
+    """In a close-up, an index with some of the picture beside it can pass for a small card."""
+    own = area(part.corners)
+    larger = whole.top and whole.card and area(whole.corners) > ONE_LOOK_RANGE**2 * own
+    return bool(larger and shared_area(part.corners, whole.corners) > 0.9 * own)
 
 
 def find_at_size(picture: Image, card_px: float, thorough: bool = False) -> list[FoundCard]:

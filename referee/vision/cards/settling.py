@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from referee.table import geometry
+from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Image, area
 from referee.table.observations import FoundCard
 from referee.vision.cards.finder import Box
 from referee.vision.cards.reader import Reading, read_boxes
 from referee.vision.model_io import Kind
 
-LEAST_CONFIDENCE = 0.6  # below this a face is reported as unreadable, not guessed
 LEAST_STRIP_SCORE = 0.4
 READABLE_SHARE = 0.5  # of a card; the reader is not shown thinner strips
 LEAST_SHOWING = 0.87  # a top card shows nine tenths, less the error of its corners
@@ -27,9 +27,12 @@ def settle_cards(
     strips = [box for box in boxes if box not in to_read]
     cards: list[FoundCard] = []
     for box, reading in sorted(zip(to_read, readings, strict=True), key=_clearest_first):
+        in_row = reading.kind == Kind.BACK and _ends_a_row(box, strips, card_px)
         if reading.kind == Kind.SIDEWAYS and not box.whole:
             strips.append(box)
-        elif (card := _card(box, reading, cards)) and (not card.face_down or _sized(card, card_px)):
+        elif (card := _card(box, reading, cards, in_row)) and (
+            not card.face_down or _sized(card, card_px)
+        ):
             cards.append(card)
     return cards + _attached_strips(strips, cards, card_px)
 
@@ -37,6 +40,13 @@ def settle_cards(
 def is_back(box: Box, reading: Reading) -> bool:
     """A back can be any picture at all, so it takes both models to believe in one."""
     return reading.kind == Kind.BACK and box.face_down and box.score * reading.kind_chance > 0.45
+
+
+def _ends_a_row(box: Box, strips: Sequence[Box], card_px: float) -> bool:
+    """A row of backs vouches for the card on top of it, which the finder may take for a face."""
+    reach = _grown(box.corners, 0.5 * card_px)
+    backs = (strip for strip in strips if strip.face_down and strip.score > 0.7)
+    return box.whole and sum(bool(geometry.shared_area(reach, b.corners)) for b in backs) > 1
 
 
 def _sized(card: FoundCard, card_px: float) -> bool:
@@ -49,11 +59,11 @@ def _clearest_first(pair: tuple[Box, Reading]) -> float:
     return reading.covered - 0.3 * box.score - 0.3 * box.whole - 0.3 * reading.kind_chance
 
 
-def _card(box: Box, reading: Reading, clearer: list[FoundCard]) -> FoundCard | None:
+def _card(box: Box, reading: Reading, clearer: list[FoundCard], in_row: bool) -> FoundCard | None:
     face_down = reading.kind == Kind.BACK
     if reading.kind not in (Kind.FACE, Kind.BACK):
         return None
-    if face_down and not is_back(box, reading):
+    if face_down and not (is_back(box, reading) or in_row):
         return None
     if not face_down and box.score < 0.4 and reading.confidence < 0.9:
         return None
@@ -64,8 +74,7 @@ def _card(box: Box, reading: Reading, clearer: list[FoundCard]) -> FoundCard | N
     )
     if face_down:
         return FoundCard(reading.corners, True, None, top, box.score * reading.kind_chance)
-    card = reading.card if reading.confidence >= LEAST_CONFIDENCE else None
-    return FoundCard(reading.corners, False, card, top, reading.confidence)
+    return FoundCard(reading.corners, False, None, top, 0, reading.face).lettered(ANY_LETTERING)
 
 
 def _lies_under(corners: geometry.Points, clearer: list[FoundCard]) -> bool:

@@ -1,7 +1,7 @@
-"""Arms in a small flattened view: what they cover, where their hands are, and whose they are."""
+"""Arms in the people model's answer: where their hands are, and where they lead."""
 
+import itertools
 import math
-from typing import TypeAlias
 
 import cv2
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from referee.table.geometry import Image, Points, depth_inside
 from referee.table.observations import FoundArm, Tint
 from referee.table.zones import Table
-from referee.vision import model_io, networks
+from referee.vision import model_io
 from referee.vision.model_io import ARM_CELL, ARM_MM
 from referee.vision.scene.overhead import Grid
 
@@ -21,43 +21,48 @@ FOREARM_CELLS = 11
 WRIST_BENDS = np.radians(np.arange(-48, 49, 6))
 ELBOW_BENDS = np.radians(np.arange(-90, 91, 7.5))
 LOOK_AHEAD_CELLS = 10  # further than another arm can cover
+SAME_END_CELLS = 8
+BEND_COST, STIFF_BEND_COST = 1.2, 12.0  # in cells of run, for each square radian
 LEAST_RUN_CELLS = 3.5
 STEP_CELLS = 4
 MOST_STEPS = 12
+CLEARLY_NEARER_MM = 30
 SHOULDER_BEYOND_MM = 300  # shoulders are at least this far outside the center
 
-Arms: TypeAlias = tuple[Image, tuple[FoundArm, ...]]  # a mask of 0 and 1, and the hands
 
-
-def find_arms(frame: Image, background: Image, grid: Grid, table: Table) -> Arms:
-    answer = networks.run("arms", model_io.arm_input(frame[None], background[None]))[0]
-    rows, columns = answer.shape[1:]
-    quarters = answer[model_io.ARM_MASK].reshape(2, 2, rows, columns)
-    logits = quarters.transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns)
-    mask = (cv2.resize(logits, grid.size) > 0).astype(np.uint8)
-    on_arm = quarters.mean((0, 1)) > -1
+def find_arms(
+    answer: Image, on_arm: Image, frame: Image, grid: Grid, table: Table
+) -> tuple[FoundArm, ...]:
     flow = answer[model_io.FLOW]
     lines = (flow[0] + 1j * flow[1]) * (on_arm / np.maximum(np.hypot(*flow), 0.3))
     palms = answer[model_io.PALM]
     least = math.log(LEAST_PALM_CHANCE / (1 - LEAST_PALM_CHANCE))
     peaks = np.argwhere((palms > least) & (palms >= cv2.dilate(palms, np.ones((3, 3)))))
     origin = np.array([grid.left, grid.top]) + (ARM_CELL - 1) / 2 * ARM_MM
+    cells = [answer[:, row, column].astype(float) for row, column in peaks.tolist()]
+    places = [complex(column, row) for row, column in peaks.tolist()]
+    headings = np.exp(1j * np.angle([complex(*cell[model_io.HEADING]) for cell in cells]))
+    forearms = [_forearm(lines, at, -way) for at, way in zip(places, headings, strict=True)]
     hands = []
-    for row, column in peaks.tolist():
-        cell = answer[:, row, column].astype(float)
-        tip = np.array([column, row]) + cell[model_io.TIP_OFFSET]
-        heading = complex(*cell[model_io.HEADING])
-        heading /= max(abs(heading), 1e-6)
-        forearm = _forearm(lines, complex(column, row), -heading)
-        heading = -forearm
-        end, way = _trace(lines, complex(column, row) + FOREARM_CELLS * forearm, forearm)
+    for cell, place, forearm, (end, way) in zip(
+        cells, places, forearms, _traced_apart(lines, places, forearms), strict=True
+    ):
+        tip, heading = np.array([place.real, place.imag]) + cell[model_io.TIP_OFFSET], -forearm
         root = _toward_shoulder(origin + CELL_MM * np.array([end.real, end.imag]), way, table)
         x, y = (origin + tip * CELL_MM).tolist()
         holding = 1 / (1 + math.exp(-cell[model_io.HOLDING]))
-        seat = table.nearest_seat(root).name
+        seat = _seat_of(root, table)
         tint = _tint(frame, complex(*tip) - KNUCKLES_CELLS * heading)
-        hands.append(FoundArm((x, y), (heading.real, heading.imag), seat, holding, tint))
-    return mask, tuple(hands)
+        way_of_hand, chance = (heading.real, heading.imag), 1 / (1 + math.exp(-cell[model_io.PALM]))
+        hands.append(FoundArm((x, y), way_of_hand, seat, holding, tint, (root[0], root[1]), chance))
+    return tuple(hands)
+
+
+def _seat_of(root: Points, table: Table) -> str | None:
+    """An arm that leads between two seats names neither."""
+    depths = sorted(((depth_inside(s.area, root), s.name) for s in table.seats), reverse=True)
+    unclear = not depths or (depths[1:] and depths[0][0] - depths[1][0] < CLEARLY_NEARER_MM)
+    return None if unclear else depths[0][1]
 
 
 def _tint(frame: Image, cell: complex) -> Tint:
@@ -86,12 +91,27 @@ def _forearm(lines: Image, palm: complex, way: complex) -> complex:
     return complex(ways[(_run(lines, palm, ways, FOREARM_CELLS + 3) - 3 * WRIST_BENDS**2).argmax()])
 
 
-def _trace(lines: Image, at: complex, way: complex) -> tuple[complex, complex]:
+def _traced_apart(
+    lines: Image, palms: list[complex], forearms: list[complex]
+) -> list[tuple[complex, complex]]:
+    """Where each arm ends, and its way there. A crossing of two arms can pass for an elbow."""
+    starts = [(at + FOREARM_CELLS * way, way) for at, way in zip(palms, forearms, strict=True)]
+    ends = [_trace(lines, *start, BEND_COST) for start in starts]
+    bends = [abs(end[1] - start[1]) for start, end in zip(starts, ends, strict=True)]
+    for one, other in itertools.permutations(range(len(ends)), 2):
+        (at, way), (other_at, other_way) = ends[one], ends[other]
+        joined = abs(at - other_at) < SAME_END_CELLS and abs(way - other_way) < 0.5
+        if joined and bends[one] > bends[other] + 0.5:
+            ends[one] = _trace(lines, *starts[one], STIFF_BEND_COST)
+    return ends
+
+
+def _trace(lines: Image, at: complex, way: complex, bend_cost: float) -> tuple[complex, complex]:
     """Follow an arm on from `at`, round its elbow, as far as it shows."""
     for _ in range(MOST_STEPS):
         ways = way * np.exp(1j * ELBOW_BENDS)
         runs = _run(lines, at, ways, LOOK_AHEAD_CELLS)
-        best = (runs - 1.2 * ELBOW_BENDS**2).argmax()
+        best = (runs - bend_cost * ELBOW_BENDS**2).argmax()
         if runs[best] < LEAST_RUN_CELLS:
             break
         way = complex(ways[best])

@@ -3,14 +3,14 @@
 import cv2
 import numpy as np
 
-from referee.table.geometry import Image
+from referee.table.geometry import Image, Points
 from referee.vision.model_io import ARM_MM
 
 MOTION_LEVELS = 20  # of 255, between two frames; sensor noise averages to far less at this size
 CHANGE_LEVELS = 30  # ink against paper, or paper against a table; a soft shadow is less
 EXPOSURE_STEP = 0.02
-FROZEN_S = 12.0  # no living arm keeps so still for so long: it is a thing on the table
-ISLAND_S = 0.5  # nor does one end on every side within the zones: that is a row of cards
+FROZEN_S = 12.0  # nobody keeps so still for so long, with no hand: it is a thing on the table
+ISLAND_S = 0.5  # nor does an arm end on every side within the zones: that is where cards were
 LEAST_ARM_MM2 = 6000  # nor is one smaller than a hand: that is a shadow which was remembered
 BUSY_MARGIN_MM = 10
 NEAR_MARGIN_MM = 45  # half a card
@@ -36,6 +36,7 @@ class Background:
         self._previous = first
         self._moved_at = np.full(first.shape[:2], t, np.float32)
         self.moving = np.zeros(first.shape[:2], np.uint8)
+        self.people = self.moving.copy()
         self.busy = self.moving.copy()  # under an arm, or moving
         self.near = self.moving.copy()  # close enough to that for a card to be partly hidden
 
@@ -50,18 +51,19 @@ class Background:
             self.picture = cv2.transform(self.picture, np.diag(gain))
             self._previous = cv2.transform(self._previous, np.diag(gain))
 
-    def absorb(self, frame: Image, arms: Image, t: float) -> Image:
+    def absorb(self, frame: Image, people: Image, wrists: Points, t: float) -> Image:
         """Remember whatever is at rest and in the open. Returns where that is new."""
         self.moving = differs(frame, self._previous, MOTION_LEVELS)
         self._previous = frame
         np.putmask(self._moved_at, grown(self.moving, 60).view(bool), t)
-        self.busy = grown(self.moving | self._living(arms, t), BUSY_MARGIN_MM)
+        self.people = self._living(people, wrists, t)
+        self.busy = grown(self.moving | self.people, BUSY_MARGIN_MM)
         self.near = grown(self.busy, NEAR_MARGIN_MM - BUSY_MARGIN_MM)
         changed = differs(frame, self.picture, CHANGE_LEVELS) > self.busy
         cv2.copyTo(frame, 1 - self.busy, self.picture)
         return changed.view(np.uint8)
 
-    def _living(self, arms: Image, t: float) -> Image:
+    def _living(self, arms: Image, wrists: Points, t: float) -> Image:
         resting = np.flatnonzero(arms.view(bool) & (self._moved_at <= t - ISLAND_S))
         if not len(resting):
             return arms
@@ -70,6 +72,9 @@ class Background:
         rooted[parts[self._beyond_zones & arms.view(bool)]] = True
         sizes = np.bincount(parts[arms.view(bool)], minlength=count)
         rooted &= sizes * ARM_MM**2 > LEAST_ARM_MM2
-        living, stirred = arms.copy(), self._moved_at.take(resting) > t - FROZEN_S
-        living.flat[resting] = rooted[np.asarray(parts, np.int32).take(resting)] & stirred
+        with_hand = np.zeros(count, bool)
+        with_hand[parts[wrists[:, 1], wrists[:, 0]].astype(int)] = True
+        living, part = arms.copy(), np.asarray(parts, np.int32).take(resting)
+        stirred = self._moved_at.take(resting) > t - FROZEN_S
+        living.flat[resting] = rooted[part] & (stirred | with_hand[part])
         return living

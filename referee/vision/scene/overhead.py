@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -58,7 +59,7 @@ class Grid:
 class Overhead:
     to_table: Matrix  # from the picture's pixels
 
-    @property
+    @cached_property
     def to_picture(self) -> Matrix:
         return np.linalg.inv(self.to_table)
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from referee.capture.photos import read_photo
 from referee.errors import BadInputError
+from referee.game.indices import Language
 from referee.game.roster import Id
 from referee.night import counting, decks, matches, seats
 from referee.night.checks import check_picture
@@ -28,6 +29,12 @@ class SettingsChange(BaseModel):
 
     sound: bool | None = None
     budget_gb: Annotated[FiniteFloat, Field(ge=0, le=100_000)] | None = None
+
+
+class DeckChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    indices: Language | None = Field(description="Of its court cards; null to have it worked out")
 
 
 class SettingsView(BaseModel):
@@ -97,6 +104,12 @@ def learn_shown_deck(house: AtHouse) -> Made:
 )
 def deck_picture(house: AtHouse, deck: Id) -> Response:
     return Response(house.night.store.deck(deck), media_type="image/png")
+
+
+@router.patch("/decks/{deck}", status_code=204, dependencies=KEEPERS)
+def change_deck(house: AtHouse, deck: Id, change: DeckChange) -> None:
+    """From the next hand on, and for any hand that is judged again."""
+    house.night.store.set_indices(deck, change.indices)
 
 
 @router.get("/settings", dependencies=HOST)

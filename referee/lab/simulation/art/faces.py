@@ -6,11 +6,13 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from referee.game.cards import ACE, DECK, JACK, RANK_NAMES, Card, Suit
+from referee.game.cards import ACE, DECK, JACK, Card, Suit
 from referee.lab.simulation.art import ink
+from referee.lab.simulation.art.editions import ENGLISH, Edition
+from referee.lab.simulation.art.figures import draw_figure, draw_view
 from referee.lab.simulation.art.ink import Color, Rng, pick, resized, stamp
 from referee.lab.simulation.art.library import CARD_PX, Library
-from referee.lab.simulation.art.pips import draw_pips
+from referee.lab.simulation.art.pips import draw_emblem, draw_pips
 from referee.table.geometry import Image, Point
 
 WIDTH, HEIGHT = CARD_PX
@@ -39,8 +41,10 @@ class Cut(Enum):
 class GeneratedDeck(Mapping[Card, Image]):
     """Faces are drawn when first asked for, and don't depend on the order of asking."""
 
-    def __init__(self, rng: Rng, library: Library, cut: Cut | None = None) -> None:
-        self._library = library
+    def __init__(
+        self, rng: Rng, library: Library, cut: Cut | None = None, edition: Edition = ENGLISH
+    ) -> None:
+        self._library, self.edition = library, edition
         self._seed = int(rng.integers(2**32))
         self._drawn: dict[Card, Image] = {}
         self._cut = cut or pick(rng, [Cut.STANDARD] * 5 + [Cut.JUMBO] * 4 + [Cut.INDEX_ONLY] * 2)
@@ -48,6 +52,8 @@ class GeneratedDeck(Mapping[Card, Image]):
         self._bold = pick(rng, [0, 0, 1, 1, 2])
         from_font = library.pip_fonts and rng.random() < 0.3
         self._pips = draw_pips(rng, pick(rng, library.pip_fonts) if from_font else None)
+        if edition.strange_suits:
+            self._pips = {suit: draw_emblem(rng) for suit in Suit}
         self._paper = ink.paper_color(rng)
         self._red = ink.hsv(rng.uniform(-0.04, 0.025), rng.uniform(0.6, 1), rng.uniform(0.6, 1))
         self._black = ink.hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.02, 0.25))
@@ -73,6 +79,10 @@ class GeneratedDeck(Mapping[Card, Image]):
         tint = ink.hsv(pick(rng, [0.14, 0.14, rng.random()]), rng.uniform(0.05, 0.35), 0.96)
         self._tint = tint if rng.random() < 0.6 else self._paper
         self._frame = pick(rng, [self._black, self._black, ink.any_color(rng)])
+        self._figure_inset = self._panel
+        if edition.outer_frame and standard:
+            inset = int(rng.integers(7, 12))
+            self._figure_inset, self._margin = (inset, inset), (inset + 1, inset + 2)
 
     def __iter__(self) -> Iterator[Card]:
         return iter(DECK)
@@ -88,7 +98,7 @@ class GeneratedDeck(Mapping[Card, Image]):
 
     def joker(self, rng: Rng) -> Image:
         face = ink.filled(WIDTH, HEIGHT, self._paper)
-        face[35:-35, 28:-28] = _figure(rng, WIDTH - 56, HEIGHT - 70, self._paper)
+        face[35:-35, 28:-28] = draw_figure(rng, WIDTH - 56, HEIGHT - 70, self._paper)
         color = pick(rng, [self._red, self._black])
         size = rng.uniform(9, 15)
         for row, letter in enumerate("JOKER"):
@@ -96,10 +106,24 @@ class GeneratedDeck(Mapping[Card, Image]):
             _stamp_both_ends(face, mask, 12, 14 + row * (size + 2), color)
         return face
 
+    def star_joker(self, rng: Rng) -> Image:
+        """It has an emblem where an index would be, and may have a large one like an ace's pip."""
+        face, emblem = ink.filled(WIDTH, HEIGHT, self._paper), draw_emblem(rng, star=True)
+        color, size = pick(rng, [self._red, self._black]), rng.uniform(12, 26)
+        if rng.random() < 0.5:
+            face[30:-30, 24:-24] = draw_figure(rng, WIDTH - 48, HEIGHT - 60, self._paper)
+        else:
+            large = rng.uniform(30, 85)
+            stamp(face, resized(emblem, large, large), WIDTH / 2, HEIGHT / 2, color)
+        for x in (5 + size / 2, WIDTH - 5 - size / 2)[: 1 + self._four_indices]:
+            _stamp_both_ends(face, resized(emblem, size, size), x, 9 + size / 2, color)
+        return face
+
     def _draw(self, rng: Rng, card: Card) -> Image:
         face = ink.filled(WIDTH, HEIGHT, self._paper)
-        color = self._red if card.suit.red else self._black
-        x, y = self._panel
+        color = self.edition.inks.get(card.suit, self._red if card.suit.red else self._black)
+        pictured = card.rank >= JACK or (card.rank == ACE and self.edition.pictured_aces)
+        x, y = self._figure_inset if pictured else self._panel
         if self._cut == Cut.INDEX_ONLY:
             if self._framed:  # a maker's mark or a bar code
                 mark = ink.noise(rng, 30, 24, 1.5, pick(rng, [2, 50])) > 0
@@ -109,11 +133,15 @@ class GeneratedDeck(Mapping[Card, Image]):
                 face[y:-y, x:-x] = self._tint
             if card.rank >= JACK:
                 self._court(rng, face, card, color)
+            elif pictured:
+                self._scenic_ace(rng, face, card, color)
             elif card.rank == ACE:
                 self._ace(rng, face, card, color)
             else:
                 self._spots(face, card, color)
-            if self._framed or (card.rank >= JACK and self._seed % 4):
+            if card.rank >= JACK and self._figure_inset != self._panel:
+                self._clear_corners(face, card, color)
+            if self._framed or (pictured and self._seed % 4):
                 cv2.rectangle(face, (x, y), (WIDTH - x - 1, HEIGHT - y - 1), self._frame)
         self._indices(face, card, color)
         return face
@@ -158,8 +186,20 @@ class GeneratedDeck(Mapping[Card, Image]):
             height = rng.uniform(3, 7) if y > middle[1] else rng.uniform(6, 16)
             stamp(face, resized(writing, rng.uniform(30, 80), height), WIDTH / 2, y, color)
 
+    def _scenic_ace(self, rng: Rng, face: Image, card: Card, color: Color) -> None:
+        x, y = self._figure_inset
+        panel = face[y:-y, x:-x]
+        height, width = panel.shape[0] // 2, panel.shape[1]
+        for half in (panel[:height], panel[::-1, ::-1][:height]):
+            half[:] = draw_view(rng, width, height, self._paper, self._library)
+        if rng.random() < 0.75:
+            radius = int(rng.integers(12, 26))
+            for shade, thickness in ((self._paper, -1), (self._black, 1)):
+                cv2.circle(face, (WIDTH // 2, HEIGHT // 2), radius, shade, thickness, cv2.LINE_AA)
+            stamp(face, self._pip(card.suit, radius * 1.3), WIDTH / 2, HEIGHT / 2, color)
+
     def _court(self, rng: Rng, face: Image, card: Card, color: Color) -> None:
-        x, y = self._panel
+        x, y = self._figure_inset
         panel = face[y:-y, x:-x]
         height, width = panel.shape[:2]
         if self._donor:
@@ -170,18 +210,34 @@ class GeneratedDeck(Mapping[Card, Image]):
             white = np.percentile(figure, 92, axis=(0, 1)).clip(150)
             panel[:] = (figure / white * panel).clip(0, 255)
         else:
-            half = _figure(rng, width, height, tuple(map(float, panel[0, 0])))[: height // 2]
+            half = draw_figure(rng, width, height, tuple(map(float, panel[0, 0])))[: height // 2]
             panel[: height // 2], panel[-(height // 2) :] = half, half[::-1, ::-1]
             size = self._pip_size * 0.8
             _stamp_both_ends(
                 face, self._pip(card.suit, size), x + size * 0.6, y + size * 0.7, color
             )
 
+    def _clear_corners(self, face: Image, card: Card, color: Color) -> None:
+        """A figure that fills the card leaves room for the index, and for a large pip beside it."""
+        x, y = self._figure_inset
+        wide, size = self._index_width * 1.5, self._pip_size * 0.8
+        room = np.full((round(self._index_height * 1.9), round(wide)), 255, np.uint8)
+        for across in (x + wide / 2, WIDTH - x - wide / 2):
+            _stamp_both_ends(face, room, across, y + len(room) / 2, self._paper)
+        for ink_color, grown in ((self._paper, 1.3), (color, 1)):
+            pip = self._pip(card.suit, size * grown)
+            _stamp_both_ends(face, pip, x + wide + size / 2, y + size * 0.8, ink_color)
+
     def _indices(self, face: Image, card: Card, color: Color) -> None:
-        glyph = ink.lettering(RANK_NAMES[card.rank - 1], self._font, self._bold)
+        printed = self.edition.marks[card.rank - 1]
+        glyph = ink.lettering(printed, self._font, self._bold)
         shape = min(1.25, 0.25 + 0.95 * glyph.shape[1] / glyph.shape[0])
-        width, height = self._index_width, self._index_height
-        glyph = resized(glyph, width * shape, height * (1.1 if card.rank == 12 else 1))
+        width, height, cutting = self._index_width, self._index_height, self.edition.cutting
+        if cutting and printed:
+            glyph = cutting.cut(printed, glyph)
+            if self._cut == Cut.STANDARD:
+                width, height = width * cutting.scale[0], height * cutting.scale[1]
+        glyph = resized(glyph, width * shape, height * (1.1 if printed == "Q" else 1))
         pip = self._pip(card.suit, self._index_pip)
         x, y = self._margin[0] + width * 0.58, self._margin[1] + height / 2
         if self._pip_beside:
@@ -192,7 +248,8 @@ class GeneratedDeck(Mapping[Card, Image]):
                 marks += [(mask, WIDTH - x, down) for mask, x, down in marks]
             elif self._cut == Cut.INDEX_ONLY and self._four_indices:
                 marks.append((self._pip(card.suit, width * 1.1), WIDTH - x - 4, y))
-        for mask, x, y in marks:
+        in_frame = self.edition.outer_frame and self._cut == Cut.STANDARD
+        for mask, x, y in () if cutting and in_frame and not cutting.cleared else marks:
             clearing = np.full((mask.shape[0] + 4, mask.shape[1] + 3), 255, np.uint8)
             _stamp_both_ends(face, clearing, x, y, self._paper)
         for mask, x, y in marks:
@@ -202,26 +259,3 @@ class GeneratedDeck(Mapping[Card, Image]):
 def _stamp_both_ends(face: Image, mask: Image, x: float, y: float, color: Color) -> None:
     stamp(face, mask, x, y, color)
     stamp(face, mask[::-1, ::-1], WIDTH - x, HEIGHT - y, color)
-
-
-def _figure(rng: Rng, width: int, height: int, paper: Color) -> Image:
-    """A robed figure in a court card's inks, which says nothing of its rank."""
-    inks = [(30, 30, 205), (40, 195, 240), (150, 70, 25), (25, 25, 25), paper, ink.any_color(rng)]
-    robe = ink.filled(width, height, pick(rng, inks))
-    for _ in range(26):
-        patch = (rng.random(2) + rng.normal(0, 0.2, (4, 2))) * (width, height)
-        cv2.fillPoly(robe, [patch.astype(np.int32)], pick(rng, inks), cv2.LINE_AA)
-        cv2.polylines(robe, [patch.astype(np.int32)], True, inks[3], 1, cv2.LINE_AA)
-    stamp(robe, ink.filigree(rng, width, height, 7) * 130, width / 2, height / 2, pick(rng, inks))
-    outline = np.zeros((height, width), np.uint8)
-    middle, head = width // 2, (width // 2 + int(rng.integers(-5, 6)), height // 6)
-    cv2.ellipse(
-        outline, (middle, height * 3 // 5), (middle, height * 3 // 8), 0, 0, 360, (255,), -1
-    )
-    cv2.rectangle(outline, (head[0] - width // 5, 1), (head[0] + width // 5, head[1]), (255,), -1)
-    figure = np.where(outline[..., None], robe, ink.filled(width, height, paper))
-    for color, thickness in ((paper, -1), (inks[3], 1)):
-        cv2.ellipse(figure, head, (width // 7, height // 10), 0, 0, 360, color, thickness)
-    for side in (-1, 1):
-        cv2.circle(figure, (head[0] + side * width // 16, head[1] - 2), 1, inks[3], -1)
-    return figure

@@ -30,6 +30,17 @@ def draw_pips(rng: Rng, font: Font = None) -> dict[Suit, Image]:
     }
 
 
+def draw_emblem(rng: Rng, star: bool = False) -> Image:
+    """A star, a ring or a block: something that is no French suit."""
+    points, notch = (5, rng.uniform(0.35, 0.55)) if star else (rng.integers(5, 10), rng.random())
+    turn = np.arange(2 * points) * np.pi / points
+    radii = np.resize([1, max(notch, 0.3)], 2 * points)[:, None]
+    emblem = _mask(np.c_[np.sin(turn), -np.cos(turn)] * radii)
+    if notch > 0.7:
+        cv2.circle(emblem, (SIZE_PX // 2 - 4,) * 2, int(rng.integers(15, 40)), (0,), -1)
+    return emblem
+
+
 def _heart(rng: Rng) -> Points:
     x = np.sign(np.sin(TURN)) * np.abs(np.sin(TURN)) ** rng.uniform(2, 3)
     y = -(13 * np.cos(TURN) - 5 * np.cos(2 * TURN) - 2 * np.cos(3 * TURN) - np.cos(4 * TURN))

@@ -20,10 +20,10 @@ CUFFS = {Sleeves.SHORT: (1.1, 0.45), Sleeves.ROLLED: (0.72, 0.0), Sleeves.LONG: 
 class Looks:
     def __init__(self, person: Person, table: Color) -> None:
         self._rng = rng = np.random.default_rng(person.seed)
-        self._skin = limbs.skin_tone(rng)
+        self.skin = limbs.skin_tone(rng)
         black, white = ink.hsv(0.6, 0.2, rng.uniform(0.08, 0.18)), ink.paper_color(rng)
         usual = pick(rng, [black, white, *(ink.any_color(rng) for _ in range(4))])
-        self._cloth = tuple(c * 1.1 for c in table) if person.matches_table else usual
+        self.cloth = tuple(c * 1.1 for c in table) if person.matches_table else usual
         plain = person.matches_table or rng.random() < 0.7
         self._stripes = None if plain else (ink.any_color(rng), rng.uniform(1.5, 6))
         forearm_cuff, upper_cuff = CUFFS[person.sleeves]
@@ -33,13 +33,13 @@ class Looks:
             Kind.UPPER_ARM: self._tube((66, 210), (0.76, 0.92), upper_cuff),
             Kind.TRUNK: _dome(self._clothed(190, 150), 2.8),
             Kind.SHOULDERS: _dome(self._clothed(250, 130), 2.5),
-            Kind.FACE: _dome(ink.filled(80, 110, self._skin), 2),
+            Kind.FACE: _dome(ink.filled(80, 110, self.skin), 2),
             Kind.HAIR: _dome(self._hair(110, 134), 2.1),
         }
         self._hands: dict[tuple[int, int], Image] = {}
         hand_seed = int(rng.integers(2**32))
         for step in range(CURLS):
-            drawn = draw_hand(np.random.default_rng(hand_seed), self._skin, step / (CURLS - 1))
+            drawn = draw_hand(np.random.default_rng(hand_seed), self.skin, step / (CURLS - 1))
             right = _cut(*drawn)
             right = ink.resized(right, *np.array(right.shape[1::-1]) * HAND_PX_PER_MM)
             self._hands |= {(step, 1): right, (step, -1): cv2.flip(right, 1)}
@@ -51,7 +51,7 @@ class Looks:
         return self._pictures[part.kind]
 
     def _clothed(self, width: int, height: int) -> Image:
-        rng, cloth = self._rng, ink.filled(width, height, self._cloth)
+        rng, cloth = self._rng, ink.filled(width, height, self.cloth)
         if self._stripes:
             color, pitch = self._stripes
             cloth[np.sin(np.arange(height) / pitch) > 0.2] = color
@@ -62,11 +62,11 @@ class Looks:
         rng = self._rng
         brown = ink.hsv(rng.uniform(0.04, 0.11), rng.uniform(0.4, 0.7), rng.uniform(0.15, 0.7))
         black, gray = ink.hsv(0.08, 0.2, 0.1), ink.hsv(0.1, 0.05, 0.7)
-        color = pick(rng, [brown, brown, brown, black, black, gray, self._skin])
+        color = pick(rng, [brown, brown, brown, black, black, gray, self.skin])
         strands = (
             ink.noise(rng, width, height, 2, 30) * 0.09 + ink.noise(rng, width, height, 14) / 16
         )
-        return _dimmed(ink.filled(width, height, color), 1 + strands * (color != self._skin))
+        return _dimmed(ink.filled(width, height, color), 1 + strands * (color != self.skin))
 
     def _tube(
         self, size: tuple[int, int], girths: tuple[float, float], cuff: float, watch: bool = False
@@ -82,7 +82,7 @@ class Looks:
         across = np.abs(np.linspace(-1, 1, width)) / girth.clip(0, 0.98)
         alpha = ((1 - np.hypot(across, ends)) * width / 2).clip(0, 1) * (along * 25).clip(0, 1)
         roundness = np.sqrt((1 - across**2).clip(0))
-        picture = ink.mix(shadow_of(self._skin), self._skin, roundness * 0.97)
+        picture = ink.mix(shadow_of(self.skin), self.skin, roundness * 0.97)
         if watch:
             picture[height // 14 : height // 7] = pick(self._rng, [30, 170])
         cloth = _dimmed(self._clothed(width, height), 0.55 + 0.45 * roundness)

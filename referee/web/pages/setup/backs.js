@@ -1,11 +1,20 @@
 // Each player's back, and decks that change hands.
 
-import { post, put } from "../lib/api.js";
+import { patch, post, put } from "../lib/api.js";
 import { button, fileButton, saving } from "../lib/controls.js";
 import { h, hint, link, panel, part, row, select } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { nameOf } from "../lib/words.js";
 import { picture } from "../parts/picture.js";
+
+const LETTERS = [
+  ["", "Letters: any"],
+  ["en", "J Q K (English)"],
+  ["nl", "B V H (Dutch)"],
+  ["fr", "V D R (French)"],
+  ["de", "B D K (German)"],
+  ["sv", "Kn D K (Swedish)"],
+];
 
 export function backsStep() {
   const shown = picture();
@@ -15,9 +24,9 @@ export function backsStep() {
     "count a spread after the call. It scores the play without them, so you may skip this.",
   );
   const view = h("div.columns.even", {}, panel("Show each back", shown, how), decks);
-  view.update = ({ camera, match }) => {
+  view.update = ({ camera, match, indices }) => {
     shown.hidden = !camera?.size;
-    decks.show(match.roster, Boolean(camera?.size));
+    decks.show(match.roster, Boolean(camera?.size), indices);
   };
   return view;
 }
@@ -32,7 +41,15 @@ async function hold(decks) {
   await refresh();
 }
 
-function decksOf(roster, hasPicture) {
+function lettersOf(deck, name, chosen) {
+  const onchange = saving(async ({ value }) => {
+    await patch(`decks/${deck}`, { indices: value || null });
+    await refresh();
+  });
+  return select(LETTERS, chosen ?? "", { onchange, "aria-label": `The letters on ${name}'s deck` });
+}
+
+function decksOf(roster, hasPicture, indices) {
   const decks = roster.map((entrant) => entrant.deck);
   const line = (entrant, seat) => {
     const name = nameOf(entrant);
@@ -59,6 +76,7 @@ function decksOf(roster, hasPicture) {
         `A photo of ${name}'s back`,
       ),
       entrant.deck && select(others, seat, { onchange, "aria-label": `Swap ${name}'s deck` }),
+      entrant.deck && lettersOf(entrant.deck, name, indices[entrant.deck]),
     );
     return h("li.deck", {}, back, h("div.stack", {}, h("strong", {}, name), ways));
   };

@@ -1,4 +1,4 @@
-"""The arm model: a small segmenter that also finds fingertips, and its loss."""
+"""The people model: a small segmenter that also finds fingertips, and its loss."""
 
 from collections.abc import Callable
 
@@ -8,26 +8,25 @@ from torch import nn
 from torch.nn import functional
 
 from referee.lab.simulation.art.ink import Rng
-from referee.lab.training.arm_scenes import TILE_PX, ArmScene
 from referee.lab.training.blocks import Residual, conv
+from referee.lab.training.people_scenes import CELLS, TILE_PX, PeopleScene
 from referee.table.geometry import Image
 from referee.vision import model_io
 
-TILES_A_STEP = 48
-CELLS = TILE_PX // model_io.ARM_CELL
+TILES_A_STEP = 24
 
 
-class ArmsNet(nn.Module):
+class PeopleNet(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(conv(6, 16, 2), conv(16, 32, 2))
         self.coarse = nn.Sequential(
-            *(conv(32, 48, 2), Residual(48), Residual(48, 2), Residual(48, 2)),
+            *(conv(32, 48, 2), Residual(48), Residual(48, 2), Residual(48, 3), Residual(48)),
             nn.Conv2d(48, 32, 1),
             nn.Upsample(scale_factor=2),
         )
         self.merge = Residual(32)
-        self.head = nn.Conv2d(32, model_io.ARM_OUTPUTS, 1)
+        self.head = nn.Conv2d(32, model_io.PEOPLE_OUTPUTS, 1)
 
     def forward(self, pairs: torch.Tensor) -> torch.Tensor:
         fine = self.fine(pairs)
@@ -35,24 +34,25 @@ class ArmsNet(nn.Module):
         return answer
 
 
-class ArmsTask:
-    name = "arms"
+class PeopleTask:
+    name = "people"
     example_shape = (1, 6, TILE_PX, TILE_PX)
     free_axes = (2, 3)
 
     def __init__(self) -> None:
-        self.model: nn.Module = ArmsNet()
+        self.model: nn.Module = PeopleNet()
 
-    def losses(self, rng: Rng, deal: Callable[[], ArmScene]) -> torch.Tensor:
+    def losses(self, rng: Rng, deal: Callable[[], PeopleScene]) -> torch.Tensor:
         scenes = [_varied(rng, deal()) for _ in range(TILES_A_STEP)]
-        pairs = model_io.arm_input(
+        pairs = model_io.people_input(
             np.stack([s.frame for s in scenes]), np.stack([s.background for s in scenes])
         )
         inputs = torch.from_numpy(pairs).contiguous(memory_format=torch.channels_last)
         answer = self.model(inputs).float()
-        mask = torch.from_numpy(np.stack([s.mask for s in scenes]))[:, None] / 255
+        mask = torch.from_numpy(np.stack([s.cover for s in scenes]))[:, None] / 255
         mask = functional.pixel_unshuffle(mask, 2)
         flow = torch.from_numpy(np.stack([s.flow for s in scenes])).permute(0, 3, 1, 2) / 100
+        kinds = torch.from_numpy(np.stack([s.kinds for s in scenes])).permute(0, 3, 1, 2) / 255
         x, y = flow.unbind(1)
         flow = torch.stack([x * x - y * y, 2 * x * y], 1)
         on_arm = mask.mean(1, keepdim=True) * flow.norm(dim=1, keepdim=True)
@@ -67,8 +67,10 @@ class ArmsTask:
         palm, holding = answer[:, model_io.PALM, None], answer[:, model_io.HOLDING, None]
         return torch.stack(
             [
-                4 * logits(answer[:, model_io.ARM_MASK], mask),
-                60 * logits(palm, heat),
+                4 * logits(answer[:, model_io.COVER], mask),
+                2 * logits(answer[:, model_io.BODY], kinds[:, 0]),
+                3 * logits(answer[:, model_io.FACES], (kinds[:, 1] * 3).clamp(0, 1)),
+                100 * logits(palm, heat),
                 near_palms((answer[:, model_io.TIP_OFFSET] - hands[:, 1:3]).abs()),
                 near_palms(logits(holding, hands[:, 5:], reduction="none")),
                 near_palms((answer[:, model_io.HEADING] - hands[:, 3:5]).abs()),
@@ -95,9 +97,10 @@ def _hand_maps(hands: Image) -> Image:
     return maps
 
 
-def _varied(rng: Rng, scene: ArmScene) -> ArmScene:
+def _varied(rng: Rng, scene: PeopleScene) -> PeopleScene:
     """Unlike cards, arms may be mirrored: one of the square's eight symmetries."""
-    planes, hands = [scene.frame, scene.background, scene.mask, scene.flow], scene.hands.copy()
+    planes = [scene.frame, scene.background, scene.cover, scene.flow, scene.kinds]
+    hands = scene.hands.copy()
     for _ in range(2):
         if rng.random() < 0.5:
             planes = [plane[:, ::-1] for plane in planes]
@@ -112,4 +115,4 @@ def _varied(rng: Rng, scene: ArmScene) -> ArmScene:
         planes[:2] = [plane[..., order] for plane in planes[:2]]
     if rng.random() < 0.1:  # a single photo has no background to compare with
         planes[1] = planes[0]
-    return ArmScene(planes[0], planes[1], planes[2], planes[3], hands)
+    return PeopleScene(planes[0], planes[1], planes[2], planes[4], planes[3], hands)

@@ -1,0 +1,143 @@
+"""How much of what showed in a film the referee saw, before any of it is explained."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from referee.game.cards import Card
+from referee.lab.evaluation.cache import Cache
+from referee.lab.evaluation.compare import Tallies
+from referee.lab.evaluation.hands import kept_watch
+from referee.lab.evaluation.showings import Showings
+from referee.lab.evaluation.trials import Trial
+from referee.lab.evaluation.watching import Watched, as_viewed
+from referee.lab.simulation.play.layouts import LayoutState
+from referee.lab.simulation.play.timeline import Piece
+from referee.lab.simulation.play.truth import Act
+from referee.lab.simulation.production import Production
+from referee.table.faces import ANY_LETTERING, LEAST_CONFIDENCE, Face
+from referee.tracking.layouts import Layout, LayoutWatch, Showing
+from referee.tracking.stays import Stay, Stays
+
+CENTER_FRAMES = 3
+LAYOUT_S = 0.3
+ASKED_EVERY_S = 0.06
+LATE_S = 0.2  # a layout may still list a card for this long after it has gone
+SAME_PLACE_MM = 30
+
+
+@dataclass(eq=False)
+class Top:
+    """A card, for as long as it is the top of a pile."""
+
+    player: str
+    piece: Piece
+    pile: str  # center, nertz, work, waste, or hand for a waste that is held
+    start: float
+    end: float = math.inf
+    place: tuple[float, float] = (0.0, 0.0)
+    shown: list[float] = field(default_factory=list)
+
+
+def tops_that_show(production: Production, until_s: float) -> list[Top]:
+    """Center cards that show a corner for three frames, and layouts' tops that do for 0.3 s."""
+    tops, fps = [*_center_tops(production), *_layout_tops(production)], production.webcam.fps
+    needed = {top: CENTER_FRAMES if top.pile == "center" else LAYOUT_S * fps for top in tops}
+    showings = Showings(production)
+    for t in (number / fps for number in range(int(until_s * fps))):
+        for top in tops:
+            due = top.start <= t < top.end and len(top.shown) < needed[top]
+            if due and showings.shows(top.piece, t):
+                top.shown.append(t)
+    return [top for top in tops if len(top.shown) >= needed[top]]
+
+
+def judge_sight(cache: Cache, seed: int) -> Tallies:
+    trial = Trial.of(seed)
+    tops = tops_that_show(trial.production, trial.scored_at_s)
+    watched = kept_watch(cache, trial)
+    tallies = tally_sight(trial.production, tops, watched)
+    tallies.misses = [f"hand {seed}: {miss}" for miss in tallies.misses]
+    return tallies
+
+
+def tally_sight(production: Production, tops: Sequence[Top], watched: Watched | None) -> Tallies:
+    """With no table found, nothing was seen."""
+    seen, tallies = _seen(production, tops, watched) if watched else set(), Tallies()
+    for top in tops:
+        kind = "center_cards" if top.pile == "center" else "layout_tops"
+        tallies.counts[kind] += 1
+        miss = f"unseen {top.piece.card} on {top.player}'s {top.pile} at {top.shown[1]:.2f} s"
+        tallies.check(f"{kind}_seen", top in seen, miss)
+    return tallies
+
+
+def _seen(production: Production, tops: Sequence[Top], watched: Watched) -> set[Top]:
+    table, venue = watched.view.table, production.evening.timeline.venue
+    stays, watches = Stays(), [LayoutWatch(table, seat) for seat in table.seats]
+    begun: list[Stay] = []
+    listed: set[Top] = set()
+    asked_at = -math.inf
+    for observation in watched.observations:
+        begun += stays.see(observation)
+        if (t := stays.now) - asked_at >= ASKED_EVERY_S:
+            asked_at, layouts = t, {watch.seat.name: watch.layout(stays) for watch in watches}
+            due = (top for top in tops if top.start <= t < top.end + LATE_S and top not in listed)
+            listed |= {top for top in due if _is_listed(top, layouts.get(top.player))}
+    for top in (top for top in tops if top.pile == "center"):
+        place = as_viewed(top.place, venue, watched.view).tolist()
+        if any(
+            math.dist(stay.place, place) < SAME_PLACE_MM
+            and stay.first_seen < top.end
+            and stay.last_seen > top.start - LATE_S
+            and _is_card(stay.face, top.piece.card)
+            for stay in begun
+        ):
+            listed.add(top)
+    return listed
+
+
+def _is_card(face: Face | None, card: Card) -> bool:
+    best, chance = ANY_LETTERING.best(face) if face else (None, 0)
+    return best == card and chance >= LEAST_CONFIDENCE
+
+
+def _is_listed(top: Top, layout: Layout | None) -> bool:
+    if layout is None or top.pile == "center":
+        return False
+    work = [pile[-1] for pile in layout.work if pile]
+    piles: dict[str, Sequence[Showing | None]] = {"nertz": [layout.nertz], "work": work}
+    return any(_is_card(s.face, top.piece.card) for s in piles.get(top.pile, [layout.waste]) if s)
+
+
+def _center_tops(production: Production) -> Iterator[Top]:
+    timeline, end = production.evening.timeline, production.evening.ends_s[0]
+    for deed in production.evening.deeds:
+        if deed.act is Act.PLAY and deed.card:
+            piece = Piece(timeline.venue.players.index(deed.player), deed.card)
+            moves = (c.t for c in timeline.changes if c.piece == piece and c.t > deed.t)
+            yield Top(deed.player, piece, "center", deed.t, next(moves, end + 1), deed.place)
+
+
+def _layout_tops(production: Production) -> list[Top]:
+    """Those of the deal are no change, and those after the call are no part of play."""
+    timeline, end = production.evening.timeline, production.evening.ends_s[0]
+    tops: list[Top] = []
+    showing: dict[str, dict[tuple[str, Card], Top]] = {}
+    for state in (state for state in timeline.layouts if state.t < end):
+        before, deck = showing.get(state.player, {}), timeline.venue.players.index(state.player)
+        showing[state.player] = now = {
+            (pile, card): before.get((pile, card))
+            or Top(state.player, Piece(deck, card), pile, state.t, end + 1)
+            for pile, card in _tops_of(state)
+        }
+        tops += [top for key, top in now.items() if before and key not in before]
+        for key in before.keys() - now.keys():
+            before[key].end = state.t
+    return tops
+
+
+def _tops_of(state: LayoutState) -> list[tuple[str, Card]]:
+    piles = [("nertz", state.nertz * state.nertz_face_up), *(("work", p) for p in state.work)]
+    piles.append(("hand" if state.waste_in_hand else "waste", state.waste))
+    return [(name, cards[-1]) for name, cards in piles if cards]
