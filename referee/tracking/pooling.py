@@ -14,14 +14,13 @@ class Pool:
     """A clear reading counts for more than a blur, and a hundred for little more than three."""
 
     def __init__(self, first: Face) -> None:
-        self.readings = 1
         self._weight = _weight(first)
         self._marks, self._suits = (self._weight * _logs(p) for p in (first.marks, first.suits))
         self._face: Face | None = first
 
     def add(self, face: Face, whole: bool = False) -> None:
         weight = _weight(face) * (WHOLE_WEIGHT if whole else 1)
-        self.readings, self._weight, self._face = self.readings + 1, self._weight + weight, None
+        self._weight, self._face = self._weight + weight, None
         self._marks += weight * _logs(face.marks)
         self._suits += weight * _logs(face.suits)
 

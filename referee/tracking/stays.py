@@ -46,7 +46,6 @@ class Stay:
     frames: int = 1
     still_s: float = 0.0  # the longest that it has shown without the least change
     free_s: float = 0.0  # how long, in all, it has been still with nobody at its edges
-    size: float = 1.0  # more than 1 above the table
     covered: float = 0.0  # the least chance, of any reading, that other cards lay on that end
     under: float = 0.0  # that chance, by the latest reading
     sureness: float = 0.0  # that it is a top card at rest, by the best look at the whole of it
@@ -145,7 +144,6 @@ class Stays:
     def _take_corner(self, corner: FoundCorner, begun: list[Stay]) -> Stay:
         stay = self._take(corner.pose, corner.face, begun)
         first = not stay.indices and not stay.whole
-        stay.size += (corner.size - stay.size) * (1 if first else 0.3)
         stay.covered = corner.covered if first else min(stay.covered, corner.covered)
         stay.under = corner.covered
         stay.indices[math.cos(corner.index.angle - stay.pose.angle) > 0] = corner.index.point
