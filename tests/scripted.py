@@ -1,7 +1,9 @@
-"""A table at which a test moves every hand itself, and the tracker sees it flawlessly."""
+"""A table at which a test moves every arm itself. The tracker gets what a camera would see."""
 
+import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from referee.game.cards import DECK, Card
@@ -13,10 +15,13 @@ from referee.lab.simulation.play.solitaire import Layout
 from referee.lab.simulation.play.stage import Stage
 from referee.lab.simulation.play.timeline import Piece
 from referee.lab.simulation.venue import PLAYERS, Venue
-from referee.table.geometry import Pose
+from referee.table.faces import Face
+from referee.table.geometry import Pose, depth_inside
+from referee.table.observations import Cover, Patch
 from referee.tracking.tracker import Tracker
 
 LEFT, MIDDLE, RIGHT = Pose(-220, 0), Pose(0, 0), Pose(220, 0)
+DEALT = [card for card in reversed(DECK[:39]) if card.rank > 7]  # few tests play these
 
 
 class Script:
@@ -30,7 +35,7 @@ class Script:
         self.seats = {PLAYERS[i]: Seating(self.stage, i) for i in range(4)}
         self.layouts, self.steps = {}, []
         for name, seat in self.seats.items():
-            deck = [Piece(seat.index, card) for card in reversed(DECK[:39])]
+            deck = [Piece(seat.index, card) for card in DEALT]
             self.layouts[name] = Layout.dealt(deck, nertz_size)
             seat.deal(self.layouts[name])
 
@@ -60,13 +65,38 @@ class Script:
 
         self.at(t - 0.85, routine())
 
+    def bring(self, player, piece, t, place, stays, stay=0.2, arm=None, unseen=False):
+        """From the waste, where it has just been turned up, unless it comes `unseen`."""
+        seat, stage = self.seats[player], self.stage
+        arm = arm or seat.arm
+        waste = seat.pose.moved(214 if arm is seat.arm else -214, 190)
+
+        def routine():
+            if not unseen:
+                stage.put(piece, waste)
+            yield 0.4
+            yield stage.move(arm, waste, seconds=0.25) + 0.1
+            stage.lift(piece)
+            yield stage.move(arm, place, piece, face_up=not unseen, seconds=0.45)
+            if stays:
+                stage.put(piece, place)
+                stage.let_go(arm)
+            yield stay
+            yield stage.move(
+                arm, seat.hover if stays else waste, None if stays else piece, seconds=0.4
+            )
+            if not stays:
+                stage.put(piece, waste)
+                stage.let_go(arm)
+                yield stage.move(arm, seat.hover, seconds=0.3)
+
+        self.at(t - 1.2, routine())
+
     def play(self, player, card, t, place=MIDDLE, **how):
-        piece = self.piece(player, card)
-        self.reach(player, t, place, piece, then=lambda: self.stage.put(piece, place), **how)
+        self.bring(player, self.piece(player, card), t, place, stays=True, **how)
 
     def offer(self, player, card, t, place=MIDDLE):
-        piece = self.piece(player, card)
-        self.reach(player, t, place, piece, piece, stay=0.4)
+        self.bring(player, self.piece(player, card), t, place, stays=False, stay=0.4)
 
     def take(self, player, card, t, place=MIDDLE):
         piece = self.piece(player, card)
@@ -84,30 +114,69 @@ class Script:
 
         self.at(t, routine())
 
-    def observations(self, seconds, start_s=0.0, with_corners=False):
+    def observations(self, seconds, start_s=0.0):
         self.stage.run(self.steps)
         self.stage.timeline.duration_s = seconds
-        return list(ideal.observations(self.stage.timeline, 30, start_s, with_corners))
+        return list(ideal.observations(self.stage.timeline, 30, start_s))
 
     def judged(self, seconds, call=None, start_s=0.0):
         return self.judge(self.observations(seconds, start_s), call)
 
-    def judge(self, observations, call=None):
+    def followed(self, observations, call=None):
         tracker = Tracker(self.venue.table, self.rules)
         tracker.hear(call)
         for observation in observations:
             tracker.see(observation)
-        return report(tracker.finish())
+        return tracker.finish()
+
+    def judge(self, observations, call=None):
+        return report(self.followed(observations, call))
 
 
-def misread(observations, name, **fields):
-    def changed(look):
-        cards = (
-            replace(card, face=None, **fields) if card.name == name else card for card in look.cards
+def misread(observations, name, *chances):
+    """The card is read as each of `chances`, such as ("9S", 0.8). With none, it is never found."""
+    true = Face.of(Card.parse(name))
+    faces = [(Face.of(Card.parse(card), 0.99999), chance) for card, chance in chances]
+    face = Face(sum(f.marks * p for f, p in faces), sum(f.suits * p for f, p in faces))
+    same = {}  # a corner stays one object for as long as it looks the same
+
+    def changed(found):
+        if found.face is None or found.face.agreement(true) < 25:
+            return found
+        return same.setdefault(found, replace(found, face=face if chances else None))
+
+    def seen(s):
+        patches = (replace(p, cards=tuple(map(changed, p.cards))) for p in s.patches)
+        corners = (corner for corner in map(changed, s.corners) if corner.face)
+        return replace(s, patches=tuple(patches), corners=tuple(corners))
+
+    return [seen(s) for s in observations]
+
+
+def hidden(observations, place, start, end=math.inf):
+    """As if a head were over the place."""
+    outline = place.corners(170, 170)
+
+    def clear(point):
+        return depth_inside(outline, point) < 0
+
+    def seen(s):
+        cover = s.cover
+        mask = np.unpackbits(cover.bits)[: math.prod(cover.shape)].reshape(cover.shape)
+        cells = np.rint((outline - cover.origin) / cover.cell_mm).astype(np.int32)
+        patches = (
+            Patch(p.region, tuple(c for c in p.cards if clear(c.middle)), (*p.hidden, outline))
+            for p in s.patches
         )
-        return replace(look, cards=tuple(cards))
+        return replace(
+            s,
+            arms=tuple(arm for arm in s.arms if clear(arm.tip)),
+            patches=tuple(patches),
+            corners=tuple(corner for corner in s.corners if clear(corner.index.point)),
+            cover=Cover.of(cv2.fillConvexPoly(mask, cells, (1,)), cover.origin, cover.cell_mm),
+        )
 
-    return [replace(s, patches=tuple(map(changed, s.patches))) for s in observations]
+    return [seen(s) if start < s.t < end else s for s in observations]
 
 
 def without_hand(observations, player, unseen):

@@ -4,6 +4,7 @@ import itertools
 import re
 import signal
 from collections import Counter
+from pathlib import Path
 
 import av
 import pytest
@@ -100,9 +101,12 @@ def test_a_night_with_a_phone_as_the_camera(
         press(host, "Score")
         camera.go_back()
         board_when(server.client, lambda board: len(plays(board)) >= len(played), 120)
+        press(host, "Table")
+        press(host, "Everyone is stuck")
+        shows(host.get_by_role("dialog"), "top card of their stock to the bottom")
+        press(host, "Play on")
         press(player, "Table")
         press(player, re.compile("^Nertz!"))
-        press(host, "Table")
         press(host, "Withdraw the call")
         host.get_by_role("button", name=re.compile("^Nertz!")).wait_for()
         host.keyboard.press("Space")
@@ -173,6 +177,18 @@ def test_a_whole_hand_through_the_camera_page(
         assert max((true - seen).total(), (seen - true).total()) <= 2
         assert hand["call"]["by"] == sample_truth["call"]["by"]
         assert server.errors == ""
+
+
+def test_the_table_answers_a_question_and_the_score_is_sure(open_page, tmp_path):
+    hand = Path(__file__).parent / "formats" / "3" / "hand.zip"
+    with Server("serve", "--data", tmp_path) as server:
+        server.client.post("/hands/import", content=hand.read_bytes()).raise_for_status()
+        page = open_page(f"{server.url}/#/hand/1", 390)
+        shows(page, "unsure, 69%")
+        press(page.locator("section", has_text="Who played this"), "Owl")
+        page.get_by_text("Who played this").wait_for(state="hidden")
+        assert page.get_by_text("unsure").count() == 0
+        assert [s["center"] for s in server.client.get("/hands/1").json()["scores"]] == [0, 2]
 
 
 def test_the_browser_takes_over_from_a_webcam_that_will_not_open(

@@ -1,11 +1,11 @@
-"""Nertz piles and the call, on made-up observations."""
+"""Nertz piles and the call, from what a camera would see of scripted hands."""
 
 from dataclasses import replace
 
 import pytest
-from scripted import LEFT, Script, centers, fouls, misread, opened
+from scripted import RIGHT, Script, centers, fouls, hidden, misread, opened
 
-from referee.game.decisions import Stop
+from referee.game.decisions import Caller, Stop
 from referee.game.events import Call, Phase
 from referee.game.outcome import outcome
 from referee.tracking.tracker import Tracker
@@ -85,14 +85,11 @@ def lift_nertz_pile(script, player, t):
     script.reach(player, t, place, takes=pile[-1], then=lambda: [*map(script.stage.lift, pile)])
 
 
-@pytest.mark.parametrize(("size", "left"), [(13, 13), (2, 0)])
-def test_a_nertz_pile_that_vanishes_is_not_surely_empty(size, left):
-    script = opened(nertz_size=size)
+def test_a_nertz_pile_that_is_picked_up_whole_keeps_its_count():
+    script = opened(nertz_size=13)
     lift_nertz_pile(script, "Lynx", 3)
     script.play("Hare", "2S", 5)
-    gold = script.judged(9).scores[3].count
-    assert gold.nertz_left == left
-    assert "vanished" in gold.doubts[-1]
+    assert script.judged(9).scores[3].count.nertz_left == 13
 
 
 def test_a_nertz_card_that_goes_after_a_long_lull_is_doubted():
@@ -146,13 +143,38 @@ def test_a_card_that_lands_as_the_call_comes_counts_but_is_unsure():
     assert [score.sure for score in judged.scores] == [True, True, False, True]
 
 
-def test_a_nertz_card_is_counted_while_its_pile_stays_hidden():
-    script = opened(nertz_size=1)
+def test_a_nertz_card_that_turns_up_elsewhere_is_counted_while_its_pile_stays_hidden():
+    script = opened(nertz_size=3)
     script.shed_nertz("Owl", 3)
-    blind = [replace(s, patches=()) if s.t > 3.2 else s for s in script.observations(7)]
-    count = script.judge(blind).scores[1].count
-    assert count.nertz_left == 0
-    assert any("hidden since" in doubt for doubt in count.doubts)
+    judged = script.judge(hidden(script.observations(9), script.seats["Owl"].nertz_pose, 3))
+    assert judged.scores[1].count.nertz_left == 2
+
+
+def test_a_nertz_pile_that_was_hidden_for_long_is_asked_about():
+    script = opened(nertz_size=6)
+    for t in (3, 6, 9):
+        script.shed_nertz("Owl", t)
+    script.play("Hare", "2S", 12)
+    judged = script.judge(hidden(script.observations(14), script.seats["Owl"].nertz_pose, 3, 11))
+    (question,) = judged.questions
+    assert question.text == "How many cards are left in Owl's Nertz pile?"
+    assert 3 in dict(question.answers)
+    assert list(question.risks) == ["Owl"]
+
+
+def test_a_nertz_card_that_is_lifted_and_put_back_has_not_left():
+    script = opened(nertz_size=3)
+    seat, layout = script.seats["Owl"], script.layouts["Owl"]
+
+    def second_thoughts():
+        yield from seat.reach_for(seat.arm, layout.nertz[-1])
+        (piece,) = seat.take(layout, layout.nertz, 1)
+        yield script.stage.move(seat.arm, RIGHT, piece) + 0.5
+        yield from seat.bring_back(seat.arm, layout, layout.nertz, piece)
+
+    script.at(3, second_thoughts())
+    judged = script.judged(9)
+    assert (judged.scores[1].count.nertz_left, judged.questions) == (3, ())
 
 
 @pytest.mark.parametrize(("late", "call"), [("Hare", 4.8), ("Owl", 6.8)])
@@ -164,21 +186,6 @@ def test_the_last_to_rest_moves_the_call_only_if_they_called(late, call):
     assert script.judged(12).call.t == pytest.approx(call, abs=0.4)
 
 
-@pytest.mark.parametrize("hidden_until", [5.9, 6.8])
-def test_a_nertz_card_that_is_turned_up_and_taken_unread_is_counted(hidden_until):
-    script = opened(nertz_size=3)
-    stage, pile = script.stage, script.layouts["Owl"].nertz
-    place = stage.lying[pile[-1]].pose
-    for t, turned in ((2, pile[-2]), (5, pile[-3])):
-        taken = pile[pile.index(turned) + 1]
-        script.reach("Owl", t, place, takes=taken, then=lambda piece=taken: stage.lift(piece))
-        script.reach("Owl", t + 1.5, place, then=lambda piece=turned: stage.put(piece, place))
-    hidden = [
-        replace(s, patches=()) if 3.3 < s.t < hidden_until else s for s in script.observations(9)
-    ]
-    assert script.judge(hidden).scores[1].count.nertz_left == 1
-
-
 def test_a_caller_whose_hands_never_rest_is_still_the_caller():
     script = opened(nertz_size=1)
     script.shed_nertz("Owl", 2)
@@ -187,57 +194,24 @@ def test_a_caller_whose_hands_never_rest_is_still_the_caller():
     assert script.judged(14).call.by == "Owl"
 
 
-def test_a_nertz_card_that_turns_up_beside_the_pile_was_taken_though_never_seen_in_the_hand():
-    script = opened(nertz_size=4)
-    stage, arm, pile = script.stage, script.seats["Owl"].arm, script.layouts["Owl"].nertz
-    place = stage.lying[pile[-1]].pose
-
-    def two_in_a_row():
-        for piece, under, target in (
-            (pile[-1], pile[-2], place.moved(85, 0)),
-            (pile[-2], pile[-3], LEFT),
-        ):
-            yield stage.move(arm, place, seconds=0.3) + 0.2
-            stage.lift(piece)
-            stage.put(under, place)
-            yield stage.move(arm, target, piece if target is LEFT else None, seconds=0.4)
-            stage.put(piece, target)
-            stage.let_go(arm)
-            yield 0.2
-        yield stage.move(arm, arm.rest)
-
-    script.at(3, two_in_a_row())
-    hidden = [replace(s, patches=()) if 3.1 < s.t < 5.2 else s for s in script.observations(8)]
-    assert script.judge(hidden).scores[1].count.nertz_left == 2
-
-
 def test_a_misread_nertz_top_is_forgotten_once_the_true_one_shows_again():
     script = opened(nertz_size=6)
-    later, _, top = (piece.card for piece in script.layouts["Owl"].nertz[-3:])
+    later, _, top = (str(piece.card) for piece in script.layouts["Owl"].nertz[-3:])
     script.shed_nertz("Owl", 5)
     script.shed_nertz("Owl", 9)
     observations = script.observations(13)
-    wrong = misread(observations, str(top), card=later, confidence=0.7)
+    wrong = misread(observations, top, (later, 0.7), (top, 0.3))
     judged = script.judge(
         w if 3 < s.t < 3.3 else s for s, w in zip(observations, wrong, strict=True)
     )
-    count = judged.scores[1].count
-    assert count.nertz_left == 4
-    assert not any("Nertz" in doubt for doubt in count.doubts)
+    assert judged.scores[1].count.nertz_left == 4
 
 
-def test_a_second_nertz_card_that_is_half_seen_in_the_hand_is_counted_but_unsure():
-    script = opened(nertz_size=6)
-    script.shed_nertz("Owl", 3)
-    script.shed_nertz("Owl", 6)
-
-    def dimmed(observation):
-        cap = 0.45 if observation.t > 6 else 1
-        hands = tuple(replace(hand, holding=min(hand.holding, cap)) for hand in observation.arms)
-        return replace(
-            observation, arms=hands, patches=() if 3 < observation.t < 9 else observation.patches
-        )
-
-    count = script.judge(map(dimmed, script.observations(11))).scores[1].count
-    assert count.nertz_left == 4
-    assert any("hard to follow" in doubt for doubt in count.doubts)
+def test_with_a_bonus_and_two_empty_piles_the_table_is_asked_who_called():
+    script = opened(nertz_size=1, bonus=10)
+    script.shed_nertz("Owl", 2)
+    script.shed_nertz("Lynx", 2.2)
+    hand = script.followed(script.observations(8))
+    assert [question.text for question in outcome(hand, []).report.questions] == ["Who called?"]
+    told = outcome(hand, [Caller(player="Lynx")]).report
+    assert (told.scores[3].points, told.scores[3].sure, told.questions) == (10, True, ())

@@ -76,6 +76,13 @@ def test_a_hand_file_of_version_1(tmp_path):
         assert_whole(store, import_hand(store, ONE / "hand.zip"))
 
 
+def test_a_hand_file_with_odds_and_an_answer(tmp_path):
+    with Store(tmp_path) as store:
+        report = store.hands.get(import_hand(store, ONE.with_name("3") / "hand.zip")).outcome.report
+    assert [(s.points, round(s.probability, 2)) for s in report.scores] == [(1, 0.7), (-7, 0.7)]
+    assert [question.text for question in report.questions] == ["Who played this A♥?"]
+
+
 def test_a_hand_that_is_imported_again_is_stored_once_and_keeps_its_corrections(tmp_path):
     with Store(tmp_path) as store:
         number = import_hand(store, ONE / "hand.zip")

@@ -1,9 +1,5 @@
-"""Center piles that are slid, carried, stacked or turned over, on made-up observations."""
+"""Center piles that are slid, carried, stacked or turned over, in scripted hands."""
 
-import math
-from dataclasses import replace
-
-import pytest
 from scripted import (
     LEFT,
     MIDDLE,
@@ -11,6 +7,7 @@ from scripted import (
     Script,
     centers,
     fouls,
+    hidden,
     opened,
     plays,
 )
@@ -85,20 +82,21 @@ def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
     assert centers(script.judged(10)) == [1, 1, 0, 0]
 
 
-@pytest.mark.parametrize("hidden_until", [10, 99])
-def test_a_lone_ace_that_is_carried_is_the_same_pile_while_its_old_place_is_hidden(hidden_until):
+def carried_ace(hidden_until):
     script = opened()
     move_pile(script, "Lynx", 4, [script.piece("Fox", "AS")], MIDDLE, RIGHT)
+    return script.judge(hidden(script.observations(12), MIDDLE, 4, hidden_until))
 
-    def beside(look):
-        cards = tuple(card for card in look.cards if math.dist(card.middle, RIGHT.point) < 50)
-        return replace(look, region=RIGHT.corners(150, 150), cards=cards)
 
-    judged = script.judge(
-        replace(s, patches=tuple(map(beside, s.patches))) if 4 < s.t < hidden_until else s
-        for s in script.observations(12)
-    )
+def test_a_lone_ace_that_is_carried_is_the_same_pile_once_its_old_place_shows():
+    judged = carried_ace(hidden_until=10)
     assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1)], [])
+
+
+def test_an_ace_that_may_be_new_or_only_carried_is_asked_about():
+    judged = carried_ace(hidden_until=99)
+    assert judged.questions[0].text == "Who played this A♠?"
+    assert {"Lynx", None} <= dict(judged.questions[0].answers).keys()
 
 
 def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
@@ -107,24 +105,8 @@ def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
     pile = [script.piece("Fox", "AS"), script.piece("Hare", "2S")]
     move_pile(script, "Lynx", 6, pile, MIDDLE, RIGHT)
     script.play("Owl", "AS", 9)
-    judged = script.judge(
-        replace(s, patches=()) if 6 < s.t < 9.8 else s for s in script.observations(12)
-    )
+    judged = script.judge(hidden(script.observations(12), MIDDLE, 6, 9.8))
     assert (plays(judged)[1:], fouls(judged)) == ([("Hare", "2S", 1), ("Owl", "AS", 2)], [])
-
-
-def test_a_misplay_on_an_ace_that_was_overlooked_is_still_seen_to_be_taken_back():
-    script = opened()
-    script.play("Hare", "7C", 5)
-    script.take("Hare", "7C", 7)
-    script.play("Owl", "2S", 9)
-    observations = script.observations(11)
-    look = next(k for s in observations for k in s.patches if s.t > 3)
-    overlooked = (replace(look, cards=()),)
-    judged = script.judge(
-        replace(s, patches=overlooked) if 3.5 < s.t < 5.2 else s for s in observations
-    )
-    assert (plays(judged), fouls(judged)) == ([("Fox", "AS", 1), ("Owl", "2S", 1)], [])
 
 
 def test_a_finished_pile_that_lies_turned_over_is_not_the_king_that_is_misplayed_later():

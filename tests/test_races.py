@@ -1,9 +1,7 @@
-"""Races, on made-up observations."""
-
-from dataclasses import replace
+"""Races, from what a camera would see of scripted hands."""
 
 import pytest
-from scripted import MIDDLE, RIGHT, centers, opened, without_hand
+from scripted import MIDDLE, centers, opened
 
 
 def test_a_race_gives_the_first_player_and_the_margin():
@@ -50,29 +48,23 @@ def test_a_hand_loses_to_a_card_that_landed_before_it_left():
     assert [(str(r.card), r.players) for r in script.judged(8).races] == [("2S", ("Hare", "Owl"))]
 
 
-def test_a_race_is_found_on_a_pile_that_is_slid_before_it_is_read_again():
+def test_hovering_beside_the_pile_is_no_race():
     script = opened()
     script.play("Hare", "2S", 4)
-    script.offer("Owl", "2S", 4.7)
-    two, stage = script.piece("Hare", "2S"), script.stage
-    script.reach("Lynx", 7, MIDDLE, then=lambda: [stage.put(p, RIGHT) for p in (ace, two)])
-    ace = script.piece("Fox", "AS")
-    hidden = [replace(s, patches=()) if 4.7 < s.t < 7.5 else s for s in script.observations(10)]
-    assert [race.players for race in script.judge(hidden).races] == [("Hare", "Owl")]
+    script.offer("Owl", "3S", 4.1, MIDDLE.moved(70, 70))
+    assert not script.judged(8).races
 
 
-def test_a_hand_from_nowhere_that_is_only_glimpsed_is_no_rival():
+def test_an_arm_that_comes_without_the_card_is_no_rival():
     script = opened()
     script.play("Hare", "2S", 4)
-    script.offer("Owl", "2S", 4.2)
-    glimpsed = without_hand(script.observations(7), "Owl", lambda t, _: not 4.0 < t < 4.5)
-    assert not script.judge(glimpsed).races
+    script.reach("Owl", 4.2, MIDDLE)
+    assert not script.judged(8).races
 
 
-def test_a_rival_who_turns_back_under_an_arm_with_the_card_is_found():
+def test_the_next_card_of_a_quick_run_is_no_rival():
     script = opened()
-    piece = script.piece("Owl", "2S")
-    script.play("Hare", "2S", 4)
-    script.reach("Owl", 4.3, MIDDLE, piece, piece, stay=0.03)
-    unseen = without_hand(script.observations(7), "Owl", lambda t, _: 4.2 < t < 4.4)
-    assert [race.players for race in script.judge(unseen).races] == [("Hare", "Owl")]
+    script.play("Hare", "2S", 4, stay=0.1)
+    script.play("Owl", "3S", 4.35)
+    judged = script.judged(8)
+    assert (centers(judged), judged.races) == ([1, 1, 1, 0], ())

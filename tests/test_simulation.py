@@ -24,7 +24,7 @@ def evening(seed, players, manners, hands=1, **rules):
 
 
 def refereed(played):
-    tracker = Tracker(played.timeline.venue.table, played.hands[0].rules, running_score=False)
+    tracker = Tracker(played.timeline.venue.table, played.hands[0].rules)
     hands = [hand for s in ideal.observations(played.timeline) if (hand := tracker.see(s))]
     return [report(hand) for hand in (*hands, tracker.finish())]
 

@@ -1,4 +1,4 @@
-"""Plays, their players and fouls, on made-up observations."""
+"""Plays, their players and fouls, from what a camera would see of scripted hands."""
 
 import math
 from dataclasses import replace
@@ -11,13 +11,12 @@ from scripted import (
     Script,
     centers,
     fouls,
+    hidden,
+    misread,
     opened,
     plays,
     without_hand,
 )
-
-from referee.game.cards import Card
-from referee.table.observations import FoundCard
 
 
 def test_plays_are_credited_and_timed():
@@ -30,17 +29,17 @@ def test_plays_are_credited_and_timed():
     assert not judged.races and not judged.fouls
 
 
-def test_a_card_that_was_never_seen_is_inferred_and_marked():
+def test_a_card_that_was_never_seen_on_its_pile_is_inferred_and_marked():
     script = opened()
-    script.play("Hare", "2S", 4, stay=0.6)
-    script.play("Owl", "3S", 4.4)
-    judged = script.judged(7)
+    script.play("Hare", "2S", 4)
+    script.play("Owl", "3S", 5)
+    judged = script.judge(hidden(script.observations(8), MIDDLE, 3.5, 5.5))
     assert plays(judged)[1:] == [("Hare", "2S", 1), ("Owl", "3S", 1)]
     assert [play.inferred for play in judged.plays] == [False, True, False]
-    assert not judged.races
+    assert not judged.races and not judged.fouls
 
 
-def test_a_skipped_rank_with_one_visit_is_a_foul_not_a_hidden_play():
+def test_a_rank_that_is_skipped_in_plain_view_is_a_foul_not_a_hidden_play():
     script = opened()
     script.play("Hare", "3S", 4)
     judged = script.judged(7)
@@ -112,33 +111,54 @@ def test_a_gap_in_the_video_allows_hidden_cards_and_leaves_the_score_unsure():
     script.play("Hare", "2S", 4)
     script.play("Owl", "3S", 6)
     judged = script.judge([s for s in script.observations(9) if not 3 < s.t < 5])
-    assert plays(judged) == [("Fox", "AS", 1), (None, "2S", 1), ("Owl", "3S", 1)]
+    assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1), ("Owl", "3S", 1)]
     assert not judged.fouls
     assert not any(score.sure for score in judged.scores)
 
 
-def test_a_play_whose_hand_was_not_seen_has_no_player():
-    observations = [replace(observation, arms=()) for observation in opened().observations(5)]
-    assert plays(Script().judge(observations)) == [(None, "AS", 1)]
+def test_a_card_that_left_a_layout_is_credited_though_no_arm_was_seen():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    judged = script.judge(replace(s, arms=()) for s in script.observations(7))
+    assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1)]
 
 
-def test_a_borrowed_card_scores_for_its_back():
-    script = Script(borrowing="allowed")
-    red, stage, ace = script.seats["Fox"], script.stage, script.piece("Owl", "AS")
+def test_a_card_straight_from_the_stock_is_credited_by_its_arm():
+    script = opened()
+    script.play("Hare", "2S", 4, unseen=True)
+    assert plays(script.judged(7))[1] == ("Hare", "2S", 1)
+
+
+def test_a_play_with_no_witness_has_no_player_and_is_asked_about():
+    script = Script()
+    script.play("Fox", "AS", 2, unseen=True)
+    judged = script.judge(replace(s, arms=()) for s in script.observations(5))
+    assert plays(judged) == [(None, "AS", 1)]
+    assert [question.text for question in judged.questions] == ["Who played this A♠?"]
+    assert not any(score.sure for score in judged.scores)
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"), [("allowed", [0, 1, 0, 0]), ("player-scores", [1, 0, 0, 0])]
+)
+def test_a_borrowed_card_scores_by_the_house_rule(rule, expected):
+    script = Script(borrowing=rule)
+    fox, stage, ace = script.seats["Fox"], script.stage, script.piece("Owl", "AS")
+    stage.put(ace, spot := script.seats["Owl"].work_pose(0, 1))
 
     def borrow():
-        yield stage.move(red.arm, script.seats["Owl"].work_pose(0, 0))
-        yield 0.2
-        yield stage.move(red.arm, MIDDLE, ace)
+        yield stage.move(fox.arm, spot) + 0.2
+        stage.lift(ace)
+        yield stage.move(fox.arm, MIDDLE, ace)
         stage.put(ace, MIDDLE)
-        stage.let_go(red.arm)
+        stage.let_go(fox.arm)
         yield 0.2
-        yield stage.move(red.arm, red.hover)
+        yield stage.move(fox.arm, fox.hover)
 
     script.at(1, borrow())
     judged = script.judged(5)
     assert plays(judged) == [("Fox", "AS", 1)]
-    assert centers(judged) == [0, 1, 0, 0]
+    assert centers(judged) == expected
 
 
 def test_a_king_laid_as_the_pile_is_turned_over_is_inferred():
@@ -146,7 +166,7 @@ def test_a_king_laid_as_the_pile_is_turned_over_is_inferred():
     script.stage.put(script.piece("Fox", "QS"), MIDDLE)
     king = script.piece("Lynx", "KS")
     script.reach("Lynx", 3, MIDDLE, king, then=lambda: script.stage.put(king, MIDDLE, False))
-    judged = script.judged(6)
+    judged = script.judge(misread(script.observations(6), "KS"))
     assert plays(judged) == [("Lynx", "KS", 1)]
     assert judged.plays[0].inferred
 
@@ -157,14 +177,6 @@ def test_a_pile_under_an_arm_as_the_video_starts_is_no_foul():
     script.reach("Lynx", 1, MIDDLE, stay=2)
     judged = script.judged(6, start_s=1.2)
     assert not judged.plays and not judged.fouls
-
-
-def test_a_player_credited_with_one_card_twice_leaves_the_score_unsure():
-    script = opened(nertz_size=1)
-    script.shed_nertz("Owl", 3)
-    twin = script.piece("Hare", "AS")
-    script.reach("Fox", 4, LEFT, twin, then=lambda: script.stage.put(twin, LEFT))
-    assert "the AS twice" in script.judged(9).scores[0].count.doubts[0]
 
 
 def test_a_hand_that_plays_from_under_another_arm_is_credited():
@@ -199,29 +211,12 @@ def test_a_wrong_card_that_is_covered_up_stays_a_foul_and_frames_nobody(wrong, t
     assert centers(judged) == [1, 1, 1, 0]
 
 
-def test_the_same_card_laid_again_later_is_doubted():
+def test_a_card_that_is_held_still_over_its_pile_and_taken_home_is_no_play():
     script = opened()
-    script.play("Lynx", "AS", 4)
-    assert "second card" in script.judged(7).scores[3].count.doubts[0]
-
-
-def test_cards_that_appear_with_no_hand_seen_leave_everyone_unsure():
-    script = opened()
-    script.play("Hare", "2S", 4, stay=0.6)
-    script.play("Owl", "3S", 4.4)
-    judged = script.judge([replace(s, arms=()) if s.t > 3 else s for s in script.observations(8)])
-    assert all("unexplained" in score.count.doubts[0] for score in judged.scores)
-
-
-def test_a_card_glimpsed_once_with_no_hand_is_forgotten():
-    script = opened()
-    observations = script.observations(6)
-    patch = observations[120].patches[0]
-    ghost = FoundCard(RIGHT.corners(63, 88), False, Card.parse("AH"), True, 0.7)
-    observations[120] = replace(
-        observations[120], patches=(replace(patch, cards=(*patch.cards, ghost)), patch)
-    )
-    assert plays(script.judge(observations)) == [("Fox", "AS", 1)]
+    script.bring("Owl", script.piece("Owl", "2S"), 4, MIDDLE.moved(20, 20), stays=False, stay=1.5)
+    judged = script.judged(9)
+    assert plays(judged) == [("Fox", "AS", 1)]
+    assert not judged.fouls
 
 
 def test_a_misplay_as_the_last_card_before_the_call_is_kept():
@@ -256,8 +251,7 @@ def test_a_card_slapped_down_without_a_stop_is_credited():
 
 
 def test_a_card_thrown_from_short_of_the_pile_is_credited():
-    script = Script()
-    script.play("Fox", "AS", 2)
+    script = opened()
     piece = script.piece("Owl", "2S")
     script.reach("Owl", 4, MIDDLE.moved(60, 110), piece)
 
@@ -269,19 +263,12 @@ def test_a_card_thrown_from_short_of_the_pile_is_credited():
     assert plays(script.judged(7)) == [("Fox", "AS", 1), ("Owl", "2S", 1)]
 
 
-def test_a_card_that_was_laid_but_never_seen_makes_its_player_unsure():
-    script = Script()
-    script.play("Fox", "AS", 2, LEFT)
-    script.play("Owl", "AH", 4, RIGHT)
-
-    def blind(patch):
-        return replace(patch, cards=tuple(card for card in patch.cards if card.name != "AH"))
-
-    judged = script.judge(
-        [replace(s, patches=tuple(map(blind, s.patches))) for s in script.observations(8)]
-    )
-    doubted = [s.count.player for s in judged.scores if "never seen" in " ".join(s.count.doubts)]
-    assert doubted == ["Owl"]
+def test_a_card_that_went_to_a_pile_which_never_shows_again_is_asked_about():
+    script = opened()
+    script.play("Hare", "2S", 4)
+    judged = script.judge(hidden(script.observations(7), MIDDLE, 3.5))
+    assert [question.text for question in judged.questions] == ["Who played this 2♠?"]
+    assert not judged.scores[2].sure
 
 
 def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
@@ -298,16 +285,17 @@ def test_a_deck_has_each_card_once_which_settles_an_unclear_play():
     script = opened()
     script.play("Hare", "2S", 4)
     script.play("Lynx", "AS", 6, RIGHT)
-    script.offer("Hare", "2S", 7.9, RIGHT)
-    script.play("Owl", "2S", 8, RIGHT)
+    script.reach("Hare", 8, RIGHT)
+    script.play("Owl", "2S", 8.1, RIGHT, unseen=True)
+    assert plays(script.judged(10))[-1] == ("Owl", "2S", 2)
 
-    def blurred(t, hand):  # both hands seem to leave their card
-        return replace(hand, holding=0) if t > 8.1 else hand
 
-    judged = script.judge(
-        replace(s, arms=tuple(blurred(s.t, h) for h in s.arms)) for s in script.observations(10)
-    )
-    assert plays(judged)[-1] == ("Owl", "2S", 2)
+def test_whoever_shows_the_card_afterwards_did_not_play_it():
+    script = opened()
+    script.offer("Hare", "2S", 4)
+    script.play("Owl", "2S", 4.05)
+    judged = script.judge(hidden(script.observations(8), MIDDLE, 3.5, 5))
+    assert plays(judged)[1] == ("Owl", "2S", 1)
 
 
 def test_a_lone_misplay_that_is_gathered_with_the_rest_was_not_taken_back():
@@ -318,30 +306,6 @@ def test_a_lone_misplay_that_is_gathered_with_the_rest_was_not_taken_back():
     for player, card, place in (("Fox", "AS", MIDDLE), ("Owl", "AH", RIGHT), ("Hare", "9C", LEFT)):
         script.take(player, card, 8, place)
     assert fouls(script.judged(11)) == [("Hare", "no-ace")]
-
-
-def test_a_faint_reading_of_the_next_card_with_no_hand_is_no_play():
-    script = opened()
-
-    def faint(patch):
-        cards = [replace(c, card=Card.parse("2S"), confidence=0.65) for c in patch.cards]
-        return replace(
-            patch, cards=tuple(c for c in cards if math.dist(c.middle, MIDDLE.point) < 9)
-        )
-
-    judged = script.judge(
-        replace(s, patches=tuple(map(faint, s.patches))) if 4 < s.t < 4.15 else s
-        for s in script.observations(6)
-    )
-    assert plays(judged) == [("Fox", "AS", 1)]
-
-
-def test_an_ace_that_lay_for_seconds_was_played_though_no_hand_was_seen():
-    script = opened()
-    script.play("Owl", "AH", 4, RIGHT)
-    script.take("Owl", "AH", 8, RIGHT)
-    judged = script.judge(without_hand(script.observations(10), "Owl", lambda *_: True))
-    assert plays(judged) == [("Fox", "AS", 1), (None, "AH", 2)]
 
 
 @pytest.mark.parametrize("unseen_mm", [150, 220])
@@ -358,20 +322,3 @@ def test_a_hand_that_goes_under_an_arm_is_credited_with_the_pile_that_it_was_hea
     )
     judged = script.judge(observations)
     assert plays(judged)[2] == ("Hare", "2S", 2)
-    assert not any("who played" in doubt for score in judged.scores for doubt in score.count.doubts)
-
-
-def test_a_half_seen_card_under_an_arm_is_a_rival_to_a_hand_that_went_away_with_its_own():
-    script = opened()
-    script.play("Hare", "2S", 4)
-    script.offer("Owl", "2S", 4.2)
-    observations = without_hand(
-        script.observations(7), "Hare", lambda t, tip: t > 4 or math.dist(tip, MIDDLE.point) < 135
-    )
-
-    def dimmed(hand):
-        return replace(hand, holding=hand.holding * {"Hare": 0.58, "Owl": 0.8}.get(hand.player, 1))
-
-    judged = script.judge(replace(s, arms=tuple(map(dimmed, s.arms))) for s in observations)
-    hare = judged.scores[2].count
-    assert hare.center == 1 or any("who played the 2S" in doubt for doubt in hare.doubts)

@@ -22,7 +22,7 @@ def bench(
     as_json: options.Json = False,
 ) -> None:
     """Measure the speed on this computer. Close other programs first; it takes a few minutes."""
-    from referee.lab.benchmarks import answers, files
+    from referee.lab.benchmarks import answers, files, judging
     from referee.lab.benchmarks.live import live as played_live
     from referee.lab.benchmarks.measuring import apart
     from referee.night.demo import sample
@@ -41,6 +41,7 @@ def bench(
     else:
         output.warn("the stock detector is left out: it needs the train extra")
     figures |= answers.commands() | apart(answers.photo, video) | apart(answers.long_history)
+    figures |= apart(judging.long_hand)
     if live:
         output.tell("Playing it live")
         figures |= apart(played_live, video, table)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from platformdirs import user_cache_path
 
 from referee.cli import options, output
 from referee.errors import BadInputError
@@ -32,10 +31,8 @@ def evaluate(
     seed: Annotated[
         int | None, typer.Option(min=0, help="The first trial's seed, in place of a set.")
     ] = None,
-    cache: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Where films and observations are kept.")
-    ] = None,
-    jobs: Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")] = 2,
+    cache: options.Cache = None,
+    jobs: options.Jobs = 2,
     sight: Annotated[
         bool, typer.Option("--sight", help="Also count which of the hands' cards were seen.")
     ] = False,
@@ -65,9 +62,7 @@ def evaluate(
         return
     first, name = (seeds.first_seed, seeds.value) if seed is None else (seed, f"from {seed}")
     hands = seeds.hands if hands is None else hands
-    kept = Cache(cache or user_cache_path("nertz-referee", appauthor=False))
-    if hands:
-        options.make_folder(kept.folder)
+    kept = Cache(options.cache_folder(cache) if hands else Path())
     for suite, judge, trials in (
         ("faces", judge_faces, scenes),
         ("spreads", judge_spread, spreads),

@@ -10,6 +10,7 @@ from referee.cli import (
     bench,
     calibrate,
     evaluate,
+    fit,
     output,
     read,
     replay,
@@ -27,7 +28,7 @@ app = typer.Typer(
 for command in (
     *(serve.serve, serve.demo, replay.replay, calibrate.calibrate),
     *(read.read, watch.watch, score.count, score.score),
-    *(simulate.simulate, evaluate.evaluate, bench.bench, train.train),
+    *(simulate.simulate, evaluate.evaluate, bench.bench, fit.fit, train.train),
 ):
     app.command()(command)
 

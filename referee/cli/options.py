@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from platformdirs import user_cache_path
 from pydantic import ValidationError
 
 from referee.errors import BadInputError
@@ -27,6 +28,10 @@ Indices = Annotated[
         case_sensitive=False, help="The language of the court cards' letters; only V needs it."
     ),
 ]
+Cache = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="Where films and observations are kept.")
+]
+Jobs = Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")]
 TablePath = Annotated[Path, typer.Option("--table", metavar="FILE", help="The table file.")]
 
 
@@ -51,6 +56,12 @@ def seconds(text: str) -> float:
         return float(text)
     except ValueError:
         raise typer.BadParameter(f"{text!r} is not a time such as 74.5 or 1:14.5") from None
+
+
+def cache_folder(named: Path | None) -> Path:
+    folder = named or user_cache_path("nertz-referee", appauthor=False)
+    make_folder(folder)
+    return folder
 
 
 def make_folder(folder: Path) -> None:

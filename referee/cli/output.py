@@ -1,6 +1,7 @@
 """Results on standard output; progress and warnings on standard error."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -51,13 +52,16 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 def print_scores(scores: Sequence[Score]) -> None:
     rows = [
-        (s.count.player, s.count.center, s.count.nertz_left, s.points, "yes" if s.sure else "NO")
-        for s in scores
+        (s.count.player, s.count.center, s.count.nertz_left, s.points, _sureness(s)) for s in scores
     ]
     print_table("Score", ("Player", "Center", "Nertz left", "Points", "Sure"), rows)
     for count in (score.count for score in scores):
         for remark in (*count.doubts, *count.notes):
             say(f"{count.player}: {remark}")
+
+
+def _sureness(score: Score) -> str:
+    return "yes" if score.sure else f"NO ({math.floor(100 * score.probability)}%)"
 
 
 def print_report(report: Report) -> None:
@@ -87,7 +91,8 @@ def print_standings(standings: Standings) -> None:
 
 
 def _verdict(race: Race) -> str:
-    margin = f"{race.margin_ms} +/- {race.uncertainty_ms} ms"
+    timed = race.margin_ms is not None
+    margin = f"{race.margin_ms} +/- {race.uncertainty_ms} ms" if timed else "not timed"
     verdict = f"{race.first} by {margin}" if race.first else f"too close to call ({margin})"
     return verdict + ", but took the card back" * race.wrong_card_stayed
 

@@ -54,7 +54,7 @@ def _in_time(play: Play, call: Call) -> Iterator[Play | Doubt]:
         return
     t = min(play.t, call.t)
     yield replace(play, t=t)
-    yield Doubt(t, (play.owner,), f"was the {play.card} down before the call?")
+    yield Doubt(t, (play.owner,), f"was the {play.card.spoken} down before the call?")
 
 
 def _is_news(judged: Play | Doubt, events: Sequence[Event]) -> bool:

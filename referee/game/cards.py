@@ -32,6 +32,11 @@ class Card:
     def __str__(self) -> str:
         return RANK_NAMES[self.rank - 1] + self.suit
 
+    @property
+    def spoken(self) -> str:
+        """As people write it, such as 7♥."""
+        return RANK_NAMES[self.rank - 1] + "♣♦♥♠"[SUITS.index(self.suit)]
+
     @classmethod
     def parse(cls, text: str) -> "Card":
         name = text.strip().upper()

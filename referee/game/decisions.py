@@ -75,6 +75,14 @@ class Recount(_Fixed):
         return Count(self.player, self.center, self.nertz_left, self.kings)
 
 
+class NertzLeft(_Fixed):
+    """A player's Nertz pile as people counted it. Their center cards stay as they were judged."""
+
+    kind: Literal["nertz"] = "nertz"
+    player: str
+    left: Cards
+
+
 class Credit(_Fixed):
     """A center card scores for `player`, even if it was late; with none, it doesn't score."""
 
@@ -121,14 +129,15 @@ class Void(_Fixed):
 
 
 Decision: TypeAlias = Annotated[
-    Recount | Credit | RaceRuling | FoulRuling | Stop | Caller | Void, Field(discriminator="kind")
+    Recount | NertzLeft | Credit | RaceRuling | FoulRuling | Stop | Caller | Void,
+    Field(discriminator="kind"),
 ]
 
 
 def player_named(decision: Decision) -> str | None:
     if isinstance(decision, RaceRuling):
         return decision.winner
-    return decision.player if isinstance(decision, Recount | Credit | Caller) else None
+    return decision.player if isinstance(decision, Recount | NertzLeft | Credit | Caller) else None
 
 
 def stopped_at(decisions: Iterable[Decision]) -> float | None:

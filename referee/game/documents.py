@@ -1,9 +1,11 @@
 """Reports and scores in their public JSON form (docs/commands.md)."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from referee.game.events import Race
+from referee.game.questions import Question
 from referee.game.report import Foul, Report
 from referee.game.scoring import Score
 
@@ -18,6 +20,7 @@ def scores_document(scores: Sequence[Score]) -> dict[str, Any]:
             "nertz_left": score.count.nertz_left,
             "points": score.points,
             "sure": score.sure,
+            "probability": probability(score),
             "doubts": list(score.count.doubts),
             "notes": list(score.count.notes),
         }
@@ -57,6 +60,24 @@ def report_document(report: Report, evidence: Mapping[Race | Foul, str] = {}) ->
         ],
         "unknown_backs": report.spread.unknown if report.spread else 0,
         **scores_document(report.scores),
+        "questions": [_question(question) for question in report.questions],
+    }
+
+
+def probability(score: Score) -> float:
+    """Rounded down, so that a score which is not sure never shows as 0.99."""
+    return math.floor(round(1000 * score.probability, 6)) / 1000
+
+
+def _question(question: Question) -> dict[str, Any]:
+    return {
+        "kind": question.topic,
+        "text": question.text,
+        "t": round(question.t, 3),
+        "pile": question.pile,
+        "card": question.card and str(question.card),
+        "player": question.player,
+        "answers": [{"answer": a, "probability": round(p, 3)} for a, p in question.answers],
     }
 
 

@@ -1,13 +1,20 @@
 """What can happen in a hand. Times are seconds on the camera's clock; places are table mm."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
+
+from pydantic import Field
 
 from referee.game.cards import Card
 
 Place: TypeAlias = tuple[float, float]
+Chance: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Odds: TypeAlias = tuple[tuple[str, Chance], ...]  # names with their chances, the likeliest first
+
+SURE = 0.99
+EVEN = 0.5  # the chance of a doubt that has no measure
 
 
 class Phase(StrEnum):
@@ -41,11 +48,21 @@ class Play:
     misplay: FoulKind | None = None
     both_hands: bool = False
     lender: str | None = None  # whose layout it came from, if not the player's own
+    odds: Odds = ()  # of whom it scores for, by this card's witnesses alone. Empty if it is settled
+    chance: Chance = 1.0  # that it was played at all
 
     @property
     def owner(self) -> str | None:
         """Whose back it has, and so whom it scores for."""
         return self.lender or self.player
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A play that may have been made, but more likely was not. It scores only if the table says."""
+
+    t: float
+    play: Play
 
 
 @dataclass(frozen=True)
@@ -96,6 +113,7 @@ class NertzCount:
     player: str
     left: int
     doubt: str | None = None
+    odds: tuple[tuple[int, Chance], ...] = ()  # the chances of other counts than `left`
 
 
 @dataclass(frozen=True)
@@ -105,6 +123,7 @@ class Doubt:
     t: float
     players: tuple[str, ...]
     reason: str
+    timed: bool = False  # the report adds its time in the hand
 
 
 @dataclass(frozen=True)
@@ -137,16 +156,18 @@ class PhaseChange:
 
 
 Event: TypeAlias = (
-    Play | Removal | Standing | Race | Call | NertzCount | Doubt | Spread | PhaseChange
+    Play | Glimpse | Removal | Standing | Race | Call | NertzCount | Doubt | Spread | PhaseChange
 )
 
 
 def players_named(event: Event) -> set[str]:
+    if isinstance(event, Glimpse):
+        return players_named(event.play)
     fields = (getattr(event, field, None) for field in ("player", "lender", "first", "by"))
     tallied = (tally.player for tally in getattr(event, "tallies", ()))
-    return {
-        name for name in (*fields, *getattr(event, "players", ()), *tallied) if name is not None
-    }
+    suspected = (name for name, _ in event.odds) if isinstance(event, Play) else ()
+    names = (*fields, *getattr(event, "players", ()), *tallied, *suspected)
+    return {name for name in names if name is not None}
 
 
 def clock(t: float) -> str:
@@ -155,7 +176,7 @@ def clock(t: float) -> str:
     return f"{minutes}:{tenths / 10:04.1f}"
 
 
-def still_lying(events: Sequence[Event]) -> list[Play]:
+def still_lying(events: Iterable[Event]) -> list[Play]:
     """The plays that no removal has undone, in order of time."""
     lying: list[Play] = []
     for event in sorted(events, key=lambda event: event.t):

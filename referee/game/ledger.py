@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from referee.game.cards import KING
-from referee.game.decisions import Credit, Decision, FoulRuling, RaceRuling, Recount
+from referee.game.decisions import Credit, Decision, FoulRuling, NertzLeft, RaceRuling, Recount
 from referee.game.events import FoulKind, Play, Race, still_lying
 from referee.game.hand import Hand
 from referee.game.report import Foul, Report
@@ -41,6 +41,8 @@ class Ledger:
         match decision:
             case Recount(player=player) if player in self._bases:
                 self._bases[player] = _Basis(decision.count, self._plays_of(player), by_people=True)
+            case NertzLeft(player=player, left=left) if basis := self._bases.get(player):
+                self._bases[player] = replace(basis, count=replace(basis.count, nertz_left=left))
             case Credit(at=at, player=player):
                 return self._give(at.among(self._seen.plays), (player,) if player else ())
             case RaceRuling():

@@ -5,23 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
+from referee.game.answers import answered
+from referee.game.borrowing import as_scored
 from referee.game.calling import called, first_emptied, last_play
+from referee.game.counts import Said
 from referee.game.decisions import (
     Caller,
-    Credit,
     Decision,
     FoulRuling,
+    NertzLeft,
     RaceRuling,
     Recount,
     Void,
     player_named,
     stopped_at,
 )
-from referee.game.events import Call, Doubt, Event, FoulKind, Phase, PhaseChange, Play, Race, Spread
+from referee.game.events import Call, Event, FoulKind, Phase, PhaseChange, Play, Race, Spread
 from referee.game.hand import Hand
 from referee.game.ledger import Ledger
-from referee.game.report import CALLER_UNKNOWN, Foul, Report, report
+from referee.game.report import Foul, Report, report
 from referee.game.scoring import Count, check_caller, impossibility, score, score_spread
+from referee.game.span import span_of
 
 SAME_CALL_S = 3.0  # hands are full of cards, so the button comes this long after the shout
 
@@ -40,15 +44,25 @@ class Outcome:
         return self.report.phase not in (Phase.DEALT, Phase.PLAYING)
 
 
-def outcome(hand: Hand, decisions: Sequence[Decision]) -> Outcome:
+def outcome(hand: Hand, decisions: Sequence[Decision], start: float | None = None) -> Outcome:
+    """`start` is the first moment of the hand's video, once that has been cut."""
     caller = next((d for d in reversed(decisions) if isinstance(d, Caller)), None)
     uncalled = caller is not None and caller.player is None
     events = _with_the_call(hand, stopped_at(decisions), caller)
-    judged = Hand(hand.players, hand.rules).revised(_less_settled_doubts(events, decisions))
+    judged, to_enter = answered(Hand(hand.players, hand.rules).revised(events), decisions)
+    judged = as_scored(judged)
     call = next(iter(judged.events(Call)), None)
-    seen = _seen(judged, call, uncalled)
+    said = Said(
+        frozenset(d.player for d in decisions if isinstance(d, Recount)),
+        {d.player: d.left for d in decisions if isinstance(d, NertzLeft)},
+        caller is not None,
+        span_of(hand, None)[0] if start is None else start,
+    )
+    seen = _seen(judged, call, said)
+    if uncalled:
+        seen = replace(seen, fouls=tuple(f for f in seen.fouls if f.kind != FoulKind.FALSE_CALL))
     ledger = Ledger(judged, seen)
-    unplaced = tuple(decision for decision in decisions if not ledger.enter(decision))
+    unplaced = tuple(decision for decision in to_enter if not ledger.enter(decision))
     by = caller.player if caller else seen.call.by if seen.call else None
     stopped = call is not None or (bool(decisions) and not hand.entries)
     ruled = replace(
@@ -75,6 +89,10 @@ def check_decisions(hand: Hand, decisions: Sequence[Decision]) -> None:
         if (name := player_named(decision)) is not None and name not in hand.players:
             raise BadInputError(f"{name} did not play in this hand")
         if isinstance(decision, Recount) and (why := impossibility(decision.count, hand.rules)):
+            raise BadInputError(why)
+        if isinstance(decision, NertzLeft) and (
+            why := impossibility(Count(decision.player, 0, decision.left), hand.rules)
+        ):
             raise BadInputError(why)
 
 
@@ -124,16 +142,9 @@ def _unsignalled(hand: Hand, call: Call) -> Hand:
     return Hand(hand.players, hand.rules).revised(events)
 
 
-def _less_settled_doubts(events: list[Event], decisions: Sequence[Decision]) -> list[Event]:
-    plays = [event for event in events if isinstance(event, Play)]
-    anchors = [d.at for d in decisions if isinstance(d, Credit | RaceRuling)]
-    settled = {play.t for at in anchors if (play := at.among(plays))}
-    return [event for event in events if not (isinstance(event, Doubt) and event.t in settled)]
-
-
-def _seen(hand: Hand, call: Call | None, uncalled: bool) -> Report:
+def _seen(hand: Hand, call: Call | None, said: Said) -> Report:
     """The machine's report, given the call."""
-    seen = report(hand)
+    seen = report(hand, said)
     events = hand.in_force.values()
     if seen.spread and all(isinstance(e, Spread | Call | PhaseChange) for e in events):  # a photo
         scores = sorted(
@@ -143,14 +154,4 @@ def _seen(hand: Hand, call: Call | None, uncalled: bool) -> Report:
         emptied = [s.count.player for s in scores if not s.count.nertz_left]
         call = call or (Call(0.0, emptied[0], inferred=True) if len(emptied) == 1 else None)
         seen = replace(seen, phase=Phase.SCORED, call=call, scores=tuple(scores))
-    if not uncalled:
-        return seen
-    counts = (
-        replace(s.count, doubts=tuple(d for d in s.count.doubts if d != CALLER_UNKNOWN))
-        for s in seen.scores
-    )
-    return replace(
-        seen,
-        fouls=tuple(foul for foul in seen.fouls if foul.kind != FoulKind.FALSE_CALL),
-        scores=tuple(score(count, hand.rules, None) for count in counts),
-    )
+    return seen

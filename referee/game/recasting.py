@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from referee.game.decisions import Caller, Credit, Decision, RaceRuling, Recount
-from referee.game.events import Call, Doubt, Event, NertzCount, Play, Race, Removal, Spread
+from referee.game.decisions import Caller, Credit, Decision, NertzLeft, RaceRuling, Recount
+from referee.game.events import Call, Doubt, Event, Glimpse, NertzCount, Play, Race, Removal, Spread
 from referee.game.hand import Entry, Hand
 from referee.game.rules import HouseRules
 
@@ -46,7 +46,7 @@ class Recasting:
     def decision(self, decision: Decision) -> Decision:
         if isinstance(decision, RaceRuling):
             return decision.model_copy(update={"winner": self.seat(decision.winner)})
-        if isinstance(decision, Recount | Credit | Caller):
+        if isinstance(decision, Recount | NertzLeft | Credit | Caller):
             return decision.model_copy(update={"player": self.seat(decision.player)})
         return decision
 
@@ -58,7 +58,9 @@ class Recasting:
         seat = self.seat
         match event:
             case Play():
-                return replace(event, player=seat(event.player), lender=seat(event.lender))
+                return self._play(event)
+            case Glimpse():
+                return replace(event, play=self._play(event.play))
             case NertzCount(player=player, left=left) if left and (more := extra.get(player)):
                 return NertzCount(event.t, seat(player), max(1, left + more), OTHER_SIZE)
             case NertzCount():
@@ -70,15 +72,24 @@ class Recasting:
             case Call():
                 return replace(event, by=seat(event.by))
             case Doubt():
-                return Doubt(event.t, self._all(event.players), self._reason(event.reason))
+                return replace(
+                    event, players=self._all(event.players), reason=self._reason(event.reason)
+                )
             case Spread():
                 return self._spread(event)
         return event
+
+    def _play(self, play: Play) -> Play:
+        odds = tuple((self.seat(name), chance) for name, chance in play.odds)
+        return replace(
+            play, player=self.seat(play.player), lender=self.seat(play.lender), odds=odds
+        )
 
     def _all(self, names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(self.seat(name) for name in names)
 
     def _reason(self, reason: str) -> str:
+        """Hands stored by version 1 have a doubt that begins with a name."""
         name, verb, rest = reason.rpartition(" is credited with ")
         return f"{self.seat(name)}{verb}{rest}"
 

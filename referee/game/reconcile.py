@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from referee.game.events import Spread, Tally
+from referee.game.events import SURE, Spread, Tally
 
 MOST_MISSED = 2  # a countdown is seldom further off; an untidy pile may show only a few cards
 
@@ -16,6 +16,11 @@ class Figure:
     value: int
     doubts: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    risk: float = 0.0  # that it is wrong, by the inference. None is left once a spread has decided
+
+    @property
+    def doubted(self) -> bool:
+        return bool(self.doubts) or self.risk > 1 - SURE
 
 
 def center_figures(
@@ -36,7 +41,7 @@ def center_figures(
     # Where some backs were hard to count, the right total may be two errors that cancel.
     hard = next((tally.center_doubt for tally in differing if tally.center_doubt), None)
     moved = sum(max(0, counted[t.player] - played[t.player].value) for t in differing)
-    outweighed = moved > 1 and not any(played[t.player].doubts for t in differing)
+    outweighed = moved > 1 and not any(played[t.player].doubted for t in differing)
     uncredited = height - sum(figure.value for figure in played.values())
 
     def figure(tally: Tally) -> Figure:
@@ -63,7 +68,8 @@ def _among_lookalikes(tally: Tally, played: dict[str, Figure], counted: dict[str
     own, backs = played[tally.player], counted[tally.player]
     agree = sum(counted[name] - played[name].value for name in decks) == 0
     doubts = Counter(doubt for name in decks for doubt in set(played[name].doubts))
-    clear = max(doubts.values(), default=0) < 2  # the sum settles a doubt of one deck alone
+    risky = sum(played[name].risk > 1 - SURE for name in decks)
+    clear = max([risky, *doubts.values()]) < 2  # the sum settles a doubt of one deck alone
     reason = f"the backs of {' and '.join(decks)} look alike; count them by hand"
     return Figure(own.value if agree and clear else backs, (_clash(own, backs), reason))
 
@@ -73,7 +79,7 @@ def _center(
 ) -> Figure:
     clash = _clash(played, counted)
     if whole and counted == played.value:
-        return Figure(counted, played.doubts if doubt else ())
+        return played if doubt else Figure(counted)
     if whole and not (spread.unknown and counted < played.value):
         return Figure(counted, (clash, doubt)) if doubt else Figure(counted, (), (clash,))
     if counted == played.value:
@@ -83,13 +89,13 @@ def _center(
         return Figure(played.value if doubt else counted, (f"{clash}; {totals}",))
     if counted > played.value:
         return Figure(played.value, (*played.doubts, f"{clash}; {totals}"))
-    return Figure(played.value, played.doubts, (f"the spread was not used: {clash}; {totals}",))
+    return replace(played, notes=(f"the spread was not used: {clash}; {totals}",))
 
 
 def nertz_figure(counted_down: Figure, tallies: Sequence[Tally]) -> Figure:
     """A zone with one card or none tells little: the pile may be squared up, or swept away."""
     slid_out = [tally for tally in tallies if tally.nertz_left > 1]
-    if not slid_out or counted_down == Figure(0):
+    if not slid_out or not (counted_down.value or counted_down.doubted):
         return counted_down
     tally = max(slid_out, key=lambda t: (t.nertz_left, not t.nertz_doubt))
     if tally.nertz_left == counted_down.value:
@@ -100,7 +106,7 @@ def nertz_figure(counted_down: Figure, tallies: Sequence[Tally]) -> Figure:
     )
     if tally.nertz_doubt:
         return Figure(counted_down.value, (clash, tally.nertz_doubt))
-    if counted_down.doubts:
+    if counted_down.doubted:
         partly = tally.nertz_left < counted_down.value - MOST_MISSED
         return (
             Figure(tally.nertz_left, (clash,)) if partly else Figure(tally.nertz_left, (), (clash,))

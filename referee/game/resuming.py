@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.game.events import Call, Doubt, Event, NertzCount, Play, Race, Removal, Standing, clock
+from referee.game.events import Call, Doubt, Event, NertzCount, Play, Race, Removal, Standing
 from referee.game.hand import Hand
 
 
@@ -12,7 +12,7 @@ def broken_off(hand: Hand) -> Hand:
     if hand.events(Call) or not hand.in_force:
         return hand
     t = max(event.t for event in hand.in_force.values())
-    doubt = Doubt(t, hand.players, f"the referee was stopped in mid-hand, at {clock(t)}")
+    doubt = Doubt(t, hand.players, "the referee was stopped in mid-hand", timed=True)
     return hand.revised([*hand.in_force.values(), doubt])
 
 
@@ -27,7 +27,7 @@ def joined(earlier: Hand, later: Hand) -> Sequence[Event]:
         elif isinstance(event, NertzCount) and event.left:
             size = later.rules.pile_size(event.player)
             gone = size - left.get(event.player, size)
-            events.append(replace(event, left=max(1, event.left - gone)))
+            events.append(replace(event, left=max(1, event.left - gone), odds=()))
         elif not isinstance(event, Standing):
             events.append(event)
     return events

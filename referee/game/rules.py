@@ -42,7 +42,8 @@ class Ruling(StrEnum):
 
 class Borrowing(StrEnum):
     NOT_ALLOWED = "not-allowed"
-    ALLOWED = "allowed"
+    ALLOWED = "allowed"  # and the card scores for its owner
+    PLAYER_SCORES = "player-scores"
 
 
 class LevelAtTarget(StrEnum):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
-from referee.game.events import Spread
+from referee.game.events import EVEN, SURE, Spread
 from referee.game.names import check_different, check_name, find_player, name_key
 from referee.game.rules import DECK_SIZE, MOST_SEATS, HouseRules
 
@@ -18,6 +18,7 @@ class Count:
     doubts: tuple[str, ...] = ()  # each says where to look
     notes: tuple[str, ...] = ()  # worth showing, but no reason for doubt
     forfeit: int = 0  # points that the table took off for fouls
+    chance: float = 1.0  # that the figures are right, as far as the doubts have a measure
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,14 @@ class Score:
     points: int
 
     @property
+    def probability(self) -> float:
+        """That it is right. A doubt that has no measure makes it even odds."""
+        chance = self.count.chance
+        return EVEN if self.count.doubts and chance >= SURE else chance
+
+    @property
     def sure(self) -> bool:
-        return not self.count.doubts
+        return self.probability >= SURE
 
 
 def score(count: Count, rules: HouseRules, caller: str | None) -> Score:
@@ -60,7 +67,7 @@ def score_spread(spread: Spread, rules: HouseRules, caller: str | None) -> list[
     assumed = caller or (emptied[0] if len(emptied) == 1 else None)
     scores = []
     for tally in spread.tallies:
-        count = Count(tally.player, tally.center, tally.nertz_left)
+        count = Count(tally.player, tally.center, tally.nertz_left, chance=SURE)
         doubts = [tally.center_doubt, tally.nertz_doubt, impossibility(count, rules)]
         if tally.player in emptied and tally.player != assumed:
             doubts.append("no Nertz pile shows; slide it out in its zone, or name the caller")

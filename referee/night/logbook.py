@@ -9,6 +9,7 @@ from referee.game.hand import Hand
 from referee.game.recasting import Recasting
 from referee.game.report import report
 from referee.game.resuming import joined
+from referee.game.span import BEFORE_S, LONGEST_WAIT_S, span_of
 from referee.night import footage, matches, repeats
 from referee.night.chores import Chores
 from referee.night.seats import new_hand
@@ -177,9 +178,9 @@ class Logbook:
     def _tidy(self, moment: Moment) -> None:
         self._tidied_at = now = moment.seen.observation.t
         waiting = None if self.current else self._broken_off or self._first_viewing
-        spans = [footage.span_of(waiting.logged, waiting.stopped_at)] if waiting else []
-        spans += [footage.span_of(self._stored, self.stopped_at)] if self._stored else []
-        recent = now - footage.LONGEST_WAIT_S - footage.BEFORE_S, math.inf
+        spans = [span_of(waiting.logged, waiting.stopped_at)] if waiting else []
+        spans += [span_of(self._stored, self.stopped_at)] if self._stored else []
+        recent = now - LONGEST_WAIT_S - BEFORE_S, math.inf
         self._chores.add(self._store.recordings.reel(self._epoch).keep, [*spans, recent])
         self._chores.add(self._store.fit_budget)
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from referee.errors import BadInputError, ConflictError
-from referee.game.decisions import Caller, Decision, Recount, player_named
+from referee.game.decisions import Caller, Decision, NertzLeft, Recount, player_named
 from referee.game.names import name_key
 from referee.game.outcome import check_call, check_decisions, outcome
 from referee.game.recasting import Recasting
@@ -38,7 +38,7 @@ def decide(store: Store, number: int, batch: Sequence[Decision]) -> None:
         spelling = Recasting.renaming(_spellings(stored, batch))
         batch = [spelling.decision(decision) for decision in batch]
         check_decisions(stored.hand, batch)
-        if any(isinstance(decision, Recount | Caller) for decision in batch):
+        if any(isinstance(decision, Recount | NertzLeft | Caller) for decision in batch):
             check_call(stored.outcome, outcome(stored.hand, [*stored.decisions, *batch]))
         seats = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
         store.hands.decide(number, [seats.decision(decision) for decision in batch])

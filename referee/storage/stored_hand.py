@@ -107,7 +107,8 @@ class StoredHand:
 
     @cached_property
     def outcome(self) -> Outcome:
-        return outcome(self.hand, self.decisions)
+        span = self.kept.video_span if self.finished else None
+        return outcome(self.hand, self.decisions, span[0] if span else None)
 
     @property
     def summary(self) -> Summary:

@@ -81,11 +81,18 @@ class Cover:
         return cls(origin, cell_mm, (mask.shape[0], mask.shape[1]), np.packbits(mask))
 
     def hides(self, points: ArrayLike) -> NDArray[np.bool_]:
-        cells = np.rint(np.subtract(points, self.origin) / self.cell_mm).astype(int)
+        return np.asarray(self.each_hides([self], points)[0])
+
+    @staticmethod
+    def each_hides(covers: Sequence["Cover"], points: ArrayLike) -> NDArray[np.bool_]:
+        """For covers that share their cells."""
+        origin, cell_mm, (height, width) = covers[0].origin, covers[0].cell_mm, covers[0].shape
+        cells = np.rint(np.subtract(points, origin) / cell_mm).astype(int)
         columns, rows = cells[..., 0], cells[..., 1]
-        inside = (rows >= 0) & (rows < self.shape[0]) & (columns >= 0) & (columns < self.shape[1])
-        at = (rows * self.shape[1] + columns) * inside
-        return np.asarray(((self.bits[at >> 3] >> (7 - (at & 7))) & 1 > 0) | ~inside)
+        inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        byte, bit = np.divmod((rows * width + columns) * inside, 8)
+        bytes_ = np.array([cover.bits[byte] for cover in covers])
+        return np.asarray(((bytes_ >> (7 - bit)) & 1 > 0) | ~inside)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,93 +1,115 @@
 """Everything gathered from the observations of one hand, before any of it is explained."""
 
 import math
+from collections import defaultdict
+from collections.abc import Mapping
 
-from referee.game.events import Call, Doubt, Spread, clock
-from referee.game.rules import HouseRules
+from referee.game.cards import Card
+from referee.game.events import Spread
 from referee.table.faces import ANY_LETTERING
-from referee.table.geometry import depth_inside
+from referee.table.geometry import Point, depth_inside
 from referee.table.observations import Observation
 from referee.table.zones import Table
+from referee.tracking.arms import Arms
 from referee.tracking.bustle import Bustle
-from referee.tracking.carrying import with_cards
-from referee.tracking.center import center_story
 from referee.tracking.count import count_survey
-from referee.tracking.credit import REACH_MM, approaches, laid_nowhere
-from referee.tracking.departures import Departures
-from referee.tracking.errands import Errands
+from referee.tracking.hiding import Hiding
 from referee.tracking.letters import Letters
-from referee.tracking.nertz import SHOWS_WITHIN_S, NertzWatch
-from referee.tracking.piles import CenterWatch, Pile
-from referee.tracking.plays import PileStory, Setting
-from referee.tracking.stays import Stays
-from referee.tracking.visits import HandTracker, Visit
+from referee.tracking.readings import ON_PILE_MM, Readings
+from referee.tracking.stays import Stay, Stays
 
 FRAME_GAP_S = 0.7  # long enough for a whole play to go unseen
+REMEMBERED_S = 120.0  # of arms, and of what they hid. The plays of that time are long settled
+LIKELY_CARD = 0.3
+DEAL_S = 6.0  # nobody shuffles and deals faster
 
 
 class Evidence:
-    def __init__(self, table: Table, rules: HouseRules) -> None:
-        self.table, self.rules = table, rules
-        self.center = CenterWatch(table)
-        self.nertz = [NertzWatch(seat) for seat in table.seats]
-        self.bustle, self.letters = Bustle(), Letters(ANY_LETTERING)
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.arms, self.bustle, self.letters = Arms(), Bustle(), Letters(ANY_LETTERING)
+        self.hiding, self.center = Hiding(), Readings()
+        self.unreadable: list[tuple[float, Point]] = []  # faces in the center: when, and where
+        self.nertz = {seat.name: Readings() for seat in table.seats}
         self.spreads: list[Spread] = []
         self.gaps: list[tuple[float, float]] = []
-        self.adrift_since = math.inf
-        self.heard: Call | None = None
-        self.stopped_at: float | None = None
+        self.began = self.adrift_since = math.inf
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
-        self.stays, self.departures = Stays(), Departures()
-        self._hands = HandTracker()
-        self._errands = Errands(table)
-        self._visits: list[Visit] = []
+        self._stays = Stays()
+        self._shown: dict[Card, dict[Stay, float]] = defaultdict(dict)
+        self._unfiled: dict[Stay, None] = {}
+        self._filed: dict[Stay, dict[Card, float]] = {}
+        self._seats: dict[Stay, str | None] = {}
 
-    def add(self, observation: Observation) -> bool:
-        """Returns whether any card is news."""
+    def add(self, observation: Observation) -> None:
         t = observation.t
-        if FRAME_GAP_S < t - self.now < math.inf:
-            self.gaps.append((self.now, t))
-        self.now = t
-        if observation.adrift:
-            self.adrift_since = min(self.adrift_since, t)
-        self.bustle.see(t, observation.arms)
-        arms = with_cards(observation.arms, self.stays.see(observation))
-        self.departures.see(self.stays.present, self.table, self.letters.lettering)
-        for visit in self._hands.follow(t, arms):
-            if (passed := self._errands.visited(visit)) and passed in self._visits:
-                self._visits.remove(passed)
-            if depth_inside(self.table.center, visit.place) > -REACH_MM:
-                self._visits.append(visit)
-                self.center.visited(visit)
-            for watch in self.nertz:
-                watch.visited(visit)
-        watches: list[CenterWatch | NertzWatch] = [self.center, *self.nertz]
-        patches = self.letters.named(observation)
-        news = [watch.see(t, patch) for patch in patches for watch in watches]
         if observation.spread:
             self.spreads.append(count_survey(observation.spread.t, observation.spread, self.table))
-        return any(news) or observation.spread is not None
+        if observation.cover is None:
+            return
+        if FRAME_GAP_S < t - self.now < math.inf:
+            self.gaps.append((self.now, t))
+        self.began, self.now = min(self.began, t), t
+        if observation.adrift:
+            self.adrift_since = min(self.adrift_since, t)
+        self.hiding.see(t, observation.cover)
+        if self.hiding.times[0] < t - 2 * REMEMBERED_S:
+            self.hiding.forget(t - REMEMBERED_S)
+            self.arms.forget(t - REMEMBERED_S)
+        self.arms.see(t, observation.arms)
+        self.bustle.see(t, observation.arms)
+        self.letters.see(observation)
+        self._read(observation)
 
-    def stories(self, piles: list[Pile]) -> dict[Pile, PileStory]:
-        near = approaches(piles, self._visits, self.table, self.rules)
-        gaps = [start for start, _ in self.gaps]
-        setting = Setting(self.table.players, self.rules, gaps, self.now)
-        return center_story(near, setting, self._errands.lost())
+    def _read(self, observation: Observation) -> None:
+        for stay in self._stays.see(observation):
+            self._unfiled[stay] = None
+            for readings in self._readings_of(stay) if stay.indices else ():
+                readings.corner(stay)
+        for stay in self._stays.present if observation.patches else ():
+            for readings in self._readings_of(stay) if stay.top_at == self.now else ():
+                readings.whole(self.now, stay)
+        for patch in observation.patches:
+            for readings in (self.center, *self.nertz.values()):
+                readings.look(self.now, patch)
+            blanks = (c.middle for c in patch.cards if c.top and not (c.face or c.face_down))
+            self.unreadable += [(self.now, p) for p in blanks if self.table.in_center(p)]
 
-    def lost_cards(self) -> list[Doubt]:
-        visits = [visit for visit in self._visits if visit.left < self.now - SHOWS_WITHIN_S]
-        return [
-            Doubt(t, (player,), f"a card seems to have been laid at {clock(t)}, but was never seen")
-            for t, player in laid_nowhere(visits, self.center.piles, self.table, self.rules)
-        ]
+    def _readings_of(self, stay: Stay) -> list[Readings]:
+        if self.seat_at(stay) is None:
+            return [self.center]
+        seats = (s for s in self.table.seats if depth_inside(s.nertz, stay.place) > -ON_PILE_MM)
+        return [self.nertz[seat.name] for seat in seats]
 
-    def start_over(self, swept: float, piles: list[Pile]) -> None:
-        """Keep only what bears on the next hand, which has begun with `piles`."""
-        self.since, self.center.piles = swept, piles
-        self.spreads, self.gaps, self.adrift_since = [], [], math.inf
-        self._visits = [visit for visit in self._visits if visit.left > swept]
-        self.departures = Departures()
+    def file_cards(self) -> None:
+        """Brings `shown` up to date."""
+        for stay in {**self._unfiled, **self._stays.present}:
+            cards = self.letters.cards(stay.face, LIKELY_CARD) if stay.face else {}
+            for card in self._filed.get(stay, {}).keys() - cards.keys():
+                self._shown[card].pop(stay, None)
+            for card, chance in cards.items():
+                self._shown[card][stay] = chance
+            self._filed[stay] = cards
+        self._unfiled = {}
+
+    def shown(self, card: Card) -> Mapping[Stay, float]:
+        """Wherever on the table such a card may have been seen, with the chance that it was."""
+        return self._shown[card]
+
+    def seat_at(self, stay: Stay) -> str | None:
+        """None in the center."""
+        if stay not in self._seats:
+            in_center = self.table.in_center(stay.place)
+            self._seats[stay] = None if in_center else self.table.nearest_seat(stay.place).name
+        return self._seats[stay]
+
+    def start_over(self, swept: float, begun: float) -> None:
+        """Keeps only what bears on the next hand, whose first card showed at `begun`."""
+        self.since = swept
+        self.spreads, self.gaps, self.unreadable, self.adrift_since = [], [], [], math.inf
+        self.center.forget(begun)
         self.bustle.forget(swept)
-        self._errands.forget(swept)
-        for watch in self.nertz:
-            watch.forget(swept)
+        for readings in self.nertz.values():
+            readings.forget(swept)
+        self._unfiled |= {stay: None for stay in self._filed if stay.last_seen > begun - DEAL_S}
+        self._shown, self._filed, self._seats = defaultdict(dict), {}, {}

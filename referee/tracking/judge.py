@@ -2,144 +2,192 @@
 
 import itertools
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
-from referee.game.calling import CONTESTED, CUT_SHORT, SETTLING_S, called
+from referee.game.calling import CONTESTED, CUT_SHORT, SETTLING_S
 from referee.game.events import (
     Doubt,
     Event,
+    Glimpse,
     NertzCount,
     Phase,
     PhaseChange,
     Play,
     Standing,
-    clock,
-    still_lying,
 )
-from referee.game.rules import AT_ONCE_S, Borrowing
+from referee.game.owners import credited
+from referee.game.rules import AT_ONCE_S, HouseRules
 from referee.table.zones import Table
-from referee.tracking import phases
+from referee.tracking import center, phases
+from referee.tracking.arrivals import Arrival, Witnesses
+from referee.tracking.center import Center, Layer, Pile
+from referee.tracking.countdown import Countdown
+from referee.tracking.disputed import disputed
 from referee.tracking.evidence import Evidence
+from referee.tracking.plays import play_of, removal_of, timed
+from referee.tracking.races import race_for, with_neighbours
+from referee.tracking.readings import ON_PILE_MM
+from referee.tracking.search import Search
+from referee.tracking.weights import Weights
 
-SWEEPING_S = 1.0  # between the first pile and the second being gathered
+KEPT = 512  # plays, and their races, that need not be weighed again. A hand has fewer
 
 
 @dataclass(frozen=True)
 class Judgement:
     events: list[Event]
+    piles: Sequence[Pile]
     swept: float | None
+    stopped: bool  # the table's stop has come, and belongs to this hand
+    arrivals: dict[Play, Arrival]
 
 
-def judge(evidence: Evidence, final: bool) -> Judgement:
-    """`final` means that no more will be seen of this hand."""
-    stories = evidence.stories(phases.without_false_start(evidence.center.piles))
-    swept = phases.swept_at({pile: story.legal_plays for pile, story in stories.items()})
-    stop = evidence.stopped_at
-    if swept is None and stop is not None and evidence.since < stop <= evidence.now:
-        swept = phases.cleared_after(stop, evidence.center.piles)
-    end = swept or math.inf
-    events = [
-        e for pile, story in stories.items() if pile.born < end for e in story.events() if e.t < end
-    ]
-    if evidence.rules.borrowing == Borrowing.NOT_ALLOWED:
-        events = evidence.departures.credited(events, evidence.table.players)
-    if swept:  # a lone misplay that went with the piles had not been taken back
-        events += [
-            play
-            for pile, story in stories.items()
-            if (play := story.lone_misplay_gone) and play.t < swept < (pile.ended or 0) + SWEEPING_S
+class Judge:
+    def __init__(self, evidence: Evidence, rules: HouseRules, weights: Weights) -> None:
+        self._evidence, self._weights = evidence, weights
+        self._center: Search[Center] = Search((), center.gist)
+        self._witnesses = Witnesses(evidence)
+        self._over = math.inf  # by the last judgement
+        self.play_by(rules)
+
+    def play_by(self, rules: HouseRules) -> None:
+        self._rules = rules
+        self._play_of = lru_cache(KEPT)(partial(play_of, rules=rules, weights=self._weights))
+        self._race_for = lru_cache(KEPT)(partial(race_for, rules=rules, weights=self._weights))
+        self._countdowns = [
+            Countdown(self._evidence, self._weights, seat, rules.pile_size(seat.name))
+            for seat in self._evidence.table.seats
         ]
-    legal = [event.t for event in events if isinstance(event, Play) and not event.misplay]
-    first_play, last_play = min(legal, default=evidence.now), max(legal, default=-math.inf)
-    events += [e for story in stories.values() if (e := story.lone_ace_taken) and e.t < last_play]
-    countdowns = phases.with_tidying_doubted(
-        [
-            watch.countdown(evidence.rules, evidence.since, first_play, end, evidence.now)
-            for watch in evidence.nertz
-        ],
-        last_play if legal else evidence.now,
-    )
-    if stop is not None and not evidence.since <= stop <= min(end, evidence.now + 0.1):
-        stop = None  # it belongs to another hand, or is yet to come
-    call = None
-    if legal:
-        misplays = [event.t for event in events if isinstance(event, Play) and event.misplay]
-        call = phases.inferred_call(
-            countdowns, last_play, misplays, evidence.bustle, math.inf if swept else evidence.now
+
+    def judge(self, stop: float | None, final: bool) -> Judgement:
+        """`stop` is when the table says that play stopped. `final`: no more will be seen."""
+        evidence = self._evidence
+        evidence.file_cards()
+        if final or stop is not None or self._over < evidence.now + SETTLING_S:
+            self._witnesses.hear_all_again()
+        beam = center.likeliest(self._center, evidence, self._weights)
+        piles = phases.without_false_start(beam[0][1])
+        swept = phases.swept_at(piles)
+        if swept is None and stop is not None and evidence.since < stop <= evidence.now:
+            swept = phases.cleared_after(stop, piles)
+        end = swept or math.inf
+        dispute = disputed(beam, end)
+        arrivals = self._plays(dispute.doubted, piles, end)
+        events: list[Event] = [*arrivals]
+        for play, others in with_neighbours(arrivals):
+            events += self._race_for(play, arrivals[play], others)
+        events += [removal_of(p, a.taken, evidence) for p, a in arrivals.items() if a.taken]
+        events += [
+            Standing(pile.born.t, number, standing[-1].card)
+            for number, pile in enumerate(piles, 1)
+            if pile.born.t < end and (standing := [c for c in pile.layers if c.standing])
+        ]
+        events += [
+            self._glimpse(layer, chance, piles) for layer, chance in dispute.glimpsed.items()
+        ]
+        legal = [play.t for play in arrivals if not play.misplay]
+        first_play, last_play = min(legal, default=evidence.now), max(legal, default=-math.inf)
+        for countdown in self._countdowns:
+            countdown.follow(first_play, self._over)
+        call = None
+        if legal:
+            call = phases.inferred_call(
+                [countdown.counts(end) for countdown in self._countdowns],
+                last_play,
+                [play.t for play in arrivals if play.misplay],
+                evidence.bustle,
+                math.inf if swept else evidence.now,
+            )
+        if stop is not None and not evidence.since <= stop <= min(end, evidence.now + 0.1):
+            stop = None  # it belongs to another hand, or is yet to come
+        if call:  # gathering the cards is not play
+            end = max(call.t, last_play, stop or 0) + SETTLING_S
+        self._over = end
+        events = [event for event in events if event.t < end]
+        countdowns = phases.with_tidying_doubted(
+            [countdown.counts(end) for countdown in self._countdowns],
+            last_play if legal else evidence.now,
         )
-    if call:  # gathering the cards is not play
-        end = max(call.t, last_play, stop or 0) + SETTLING_S
-    events = [event for event in events if event.t < end]
-    counts = [count for counts in countdowns for count in counts if count.t < end]
-    over_at = call.t if call else swept
-    spreads = [spread for spread in evidence.spreads if spread.t > (over_at or last_play)]
-    while len(spreads) > 1 and not spreads[-1].total and any(spread.total for spread in spreads):
-        spreads.pop()  # the center has been cleared, and the zones may hold the next deal
-    counted = next((spread.t for spread in spreads if spread.total), None)
-    changes = {
-        Phase.PLAYING: first_play if legal else None,
-        Phase.CALLED: call.t if call else None,
-        Phase.COUNTING: swept,
-        Phase.SCORED: counted or (evidence.now if final and over_at else None),
-    }
-    cut_short = final and over_at is None
-    judged: list[Event] = [
-        *_with_both_hands(events, evidence.table),
-        *(
-            doubt
-            for doubt in evidence.lost_cards()
-            if first_play < doubt.t < end and doubt.t not in legal
-        ),
-        *_played_twice(events, evidence.table),
-        *_hedged(counts, events, evidence),
-        *_blind_spots(events, evidence, end, cut_short),
-        *spreads,
-        *([call] if call else []),
-        *(PhaseChange(t, phase) for phase, t in changes.items() if t is not None),
-    ]
-    if evidence.heard and stop is not None:
-        judged = called(judged, evidence.heard, evidence.rules)
-    return Judgement(judged, swept)
+        counts = [count for counts in countdowns for count in counts]
+        over_at = call.t if call else swept
+        spreads = [spread for spread in evidence.spreads if spread.t > (over_at or last_play)]
+        while len(spreads) > 1 and not spreads[-1].total and any(s.total for s in spreads):
+            spreads.pop()  # the center has been cleared, and the zones may hold the next deal
+        counted = next((spread.t for spread in spreads if spread.total), None)
+        changes = {
+            Phase.PLAYING: first_play if legal else None,
+            Phase.CALLED: call.t if call else None,
+            Phase.COUNTING: swept,
+            Phase.SCORED: counted or (evidence.now if final and over_at else None),
+        }
+        judged: list[Event] = [
+            *_with_both_hands(events, evidence.table),
+            *_hedged(counts, events, self._rules),
+            *_blind_spots(events, evidence, end, final and over_at is None),
+            *spreads,
+            *([call] if call else []),
+            *(PhaseChange(t, phase) for phase, t in changes.items() if t is not None),
+        ]
+        return Judgement(judged, piles, swept, stop is not None, arrivals)
+
+    def _glimpse(self, layer: Layer, chance: float, piles: Sequence[Pile]) -> Glimpse:
+        near = (
+            n
+            for n, p in enumerate(piles, 1)
+            if math.dist(p.place, layer.reading.place) < ON_PILE_MM
+        )
+        arrival = self._witnesses.arrival(
+            next(near, len(piles) + 1), layer, self._evidence.since, None
+        )
+        play = play_of(arrival, chance, self._rules, self._weights)
+        return Glimpse(play.t, play)
+
+    def _plays(
+        self, doubted: Mapping[Layer, float], piles: Sequence[Pile], end: float
+    ) -> dict[Play, Arrival]:
+        times = (c.reading.t for pile in piles for c in pile.layers if not c.misplay)
+        last_play = max((t for t in times if t < end), default=-math.inf)
+        arrivals = [
+            arrival
+            for number, pile in enumerate(piles, 1)
+            for arrival in self._witnesses.arrivals(number, pile, last_play)
+            if arrival.layer.reading.t < end + 0.001 and pile.born.t < end
+        ]
+        plays = [self._play_of(a, doubted.get(a.layer.bare, 1.0)) for a in arrivals]
+        shared_out = credited(plays, self._evidence.table.players, self._rules)
+        return {
+            play if play is alone else timed(play, arrival): arrival
+            for play, alone, arrival in zip(shared_out, plays, arrivals, strict=True)
+            if isinstance(play, Play)
+        }
 
 
 def _with_both_hands(events: list[Event], table: Table) -> list[Event]:
     """Partners have four hands between them, so their seat is let be."""
-    doubted = {event.t for event in events if isinstance(event, Doubt)}
-    plays = sorted(
-        (e for e in events if isinstance(e, Play) and e.t not in doubted), key=lambda play: play.t
-    )
+    plays = sorted((e for e in events if isinstance(e, Play)), key=lambda play: play.t)
     second = {
         later
         for seat in table.seats
         for earlier, later in itertools.pairwise(p for p in plays if p.player == seat.name)
-        if later.t - earlier.t < AT_ONCE_S and not seat.partners
+        if later.t - earlier.t < AT_ONCE_S and later.pile != earlier.pile and not seat.partners
     }
     return [
         replace(e, both_hands=True) if isinstance(e, Play) and e in second else e for e in events
     ]
 
 
-def _played_twice(events: list[Event], table: Table) -> list[Doubt]:
-    """A deck has each card once, so one of the two was someone else's."""
-    return [
-        Doubt(play.t, table.players, f"{play.owner} is credited with the {play.card} twice")
-        for play, other in itertools.combinations(still_lying(events), 2)
-        if play.card == other.card and play.owner and play.owner == other.owner
-    ]
-
-
-def _hedged(counts: list[NertzCount], events: list[Event], evidence: Evidence) -> list[NertzCount]:
+def _hedged(counts: list[NertzCount], events: list[Event], rules: HouseRules) -> list[NertzCount]:
     """The countdowns with the doubts that come from the rest of the hand."""
     mid_hand = any(isinstance(event, Standing) for event in events)
     empty = sum(not left for left in {count.player: count.left for count in counts}.values())
-    contested = evidence.rules.bonus and empty > 1
+    contested = rules.bonus and empty > 1
     hedged = []
     for count in counts:
-        doubt = None if mid_hand and not count.left else count.doubt
+        doubt = count.doubt
         if count.left and mid_hand:
             doubt = "the Nertz pile was not seen from the deal; slide it out to be counted"
-        elif count.left and any(start < count.t for start, _ in evidence.gaps):
-            doubt = "a Nertz card may have left during a gap in the video"
         elif contested and not count.left:
             doubt = CONTESTED
         hedged.append(replace(count, doubt=doubt))
@@ -149,8 +197,9 @@ def _hedged(counts: list[NertzCount], events: list[Event], evidence: Evidence) -
 def _blind_spots(
     events: list[Event], evidence: Evidence, end: float, cut_short: bool
 ) -> list[Doubt]:
-    reasons = [
-        (start, f"the video has a gap from {clock(start)} to {clock(stop)}")
+    players, reasons = evidence.table.players, []
+    gaps = [
+        Doubt(start, players, f"the video has a gap of {stop - start:.1f} seconds", timed=True)
         for start, stop in evidence.gaps
         if start < end
     ]
@@ -162,4 +211,4 @@ def _blind_spots(
         reasons.append((evidence.adrift_since, "the camera moved; set the table up again"))
     if cut_short:
         reasons.append((evidence.now, CUT_SHORT))
-    return [Doubt(t, evidence.table.players, reason) for t, reason in reasons]
+    return [*gaps, *(Doubt(t, players, reason) for t, reason in reasons)]

@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from referee.table.faces import LEAST_CONFIDENCE, Lettering
 from referee.table.geometry import BRIDGE_WIDTH_MM
 from referee.table.observations import Observation
+from referee.tracking.arms import Arms
+from referee.tracking.reaches import reaches
 from referee.tracking.stays import BLINK_S, Stay, Stays
-from referee.tracking.visits import HandTracker, Visit
 
 ON_PILE_MM = 40.0
 OPENING_S = 0.3
@@ -35,14 +36,13 @@ class LandingWatch:
 
     def __init__(self, lettering: Lettering) -> None:
         self._lettering = lettering
-        self._stays, self._hands = Stays(), HandTracker()
+        self._stays, self._arms = Stays(), Arms()
         self._seen: list[Stay] = []
-        self._visits: list[Visit] = []
         self._frames: list[Observation] = []
 
     def see(self, observation: Observation) -> None:
         self._seen += self._stays.see(observation)
-        self._visits += self._hands.follow(observation.t, observation.arms)
+        self._arms.see(observation.t, observation.arms)
         self._frames.append(replace(observation, corners=(), patches=()))
 
     def landings(self) -> list[Landing]:
@@ -84,11 +84,9 @@ class LandingWatch:
             + [f.t for f in frames if f.cover and not f.cover.hides(indices).all()]
         )
         stops = [
-            max(since, visit.arrived)
-            for visit in self._visits
-            if visit.arrived < seen
-            and since < visit.left
-            and math.dist(visit.place, stay.place) < REACH_MM
+            max(since, reach.arrived)
+            for reach in reaches(self._arms, stay.place, since, seen)
+            if reach.arrived < seen and reach.nearest_mm < REACH_MM
         ]
         return min(stops, default=seen)
 

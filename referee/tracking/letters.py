@@ -1,12 +1,12 @@
-"""What a V stands for at this table: a Dutch queen, or a French jack."""
+"""The cards that a face may be at this table, where a V is a Dutch queen or a French jack."""
 
 from collections import Counter
-from dataclasses import replace
 
-from referee.game.cards import Card
-from referee.game.indices import Language
-from referee.table.faces import LEAST_CONFIDENCE, Lettering
-from referee.table.observations import FoundCard, Observation, Patch
+import numpy as np
+
+from referee.game.cards import DECK, Card
+from referee.table.faces import Face, Lettering
+from referee.table.observations import Observation
 
 TELLING_READINGS = 8  # of one letter; fewer may be blurs that were misread
 
@@ -18,27 +18,13 @@ class Letters:
         self._given = self.lettering = lettering
         self._read: Counter[str] = Counter()
 
-    def named(self, observation: Observation) -> list[Patch]:
-        """Its patches, with their cards named in the lettering as it now seems to be."""
+    def see(self, observation: Observation) -> None:
         faces = [corner.face for corner in observation.corners if corner.t == observation.t]
         faces += [card.face for patch in observation.patches for card in patch.cards if card.face]
         self._read.update(face.mark for face in faces if face.mark)
         told = self._given.knowing([m for m, n in self._read.items() if n >= TELLING_READINGS])
         self.lettering = self.lettering if told == self.lettering else told
-        return [
-            replace(patch, cards=tuple(card.lettered(self.lettering) for card in patch.cards))
-            for patch in observation.patches
-        ]
 
-
-def settled_by_play(found: FoundCard, top: Card | None) -> FoundCard:
-    """On a center pile, a V that no letter has settled is the card that was there, or the next."""
-    if found.card or not found.face or found.face.mark != "V":
-        return found
-    meanings = [
-        Lettering.named([one]).best(found.face) for one in (Language.FRENCH, Language.DUTCH)
-    ]
-    for card, chance in meanings:
-        if chance >= LEAST_CONFIDENCE and (card == top or card.follows(top)):
-            return replace(found, card=card, confidence=chance)
-    return found
+    def cards(self, face: Face, least_chance: float) -> dict[Card, float]:
+        chances = self.lettering.chances(face)
+        return {DECK[i]: float(chances[i]) for i in np.flatnonzero(chances >= least_chance)}

@@ -1,16 +1,15 @@
 """When play stopped: the sweep of the center, and the call that nobody told the referee of."""
 
-import itertools
 import math
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.game.calling import SETTLING_S
-from referee.game.cards import KING
-from referee.game.events import Call, NertzCount, Play
+from referee.game.events import Call, NertzCount
 from referee.tracking.bustle import Bustle
-from referee.tracking.piles import Pile
+from referee.tracking.center import Pile
+from referee.tracking.evidence import DEAL_S, Evidence
 
 SWEEP_S = 25.0  # gathering the piles takes no longer
 SWEPT_SHARE = 0.6
@@ -21,40 +20,24 @@ PLAYING_ON_S = 5.0  # at most, in the layout alone, before a call
 WITHDRAWING_S = 0.7  # from the call until hands are at rest
 TOGETHER_S = 0.3  # hands that stop within this stopped for the same reason
 LULL_S = 8.0
-DEAL_S = 6.0  # nobody shuffles and deals faster
 
 Countdowns = Sequence[Sequence[NertzCount]]
 
 
-def without_false_start(piles: Sequence[Pile]) -> list[Pile]:
+def without_false_start(piles: Sequence[Pile]) -> Sequence[Pile]:
     """Less a card that was shown as the decks were sorted, and was gone before play began."""
-    piles = list(piles)
-    while (
-        len(piles) > 1
-        and (first := piles[0]).first_card == first.last_card
-        and ((first.ended or math.inf) + DEAL_S < piles[1].born)
-    ):
-        piles.pop(0)
+    while piles[1:] and not piles[0].layers[1:] and _end(piles[0]) + DEAL_S < piles[1].born.t:
+        piles = piles[1:]
     return piles
 
 
-def may_be_swept(piles: Sequence[Pile]) -> bool:
-    """If not, `swept_at` finds no sweep, whatever was played."""
-    ends = sorted(end for pile in piles if (end := pile.ended) is not None)
-    return any(later < earlier + SWEEP_S for earlier, later in itertools.pairwise(ends))
-
-
-def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
+def swept_at(piles: Sequence[Pile]) -> float | None:
     """When the first pile went, of a run in which most went and none was played on again."""
-    ends = {
-        pile: pile.ended or math.inf
-        for pile, legal in plays.items()
-        if (legal[-1].card.rank < KING if legal else pile.standing and pile.first_card)
-    }
-    for start in sorted(end for end in ends.values() if end < math.inf):
-        there = [pile for pile, end in ends.items() if pile.born < start <= end]
-        gone = sum(ends[pile] < start + SWEEP_S for pile in there)
-        played_on = any(play.t > start for pile in there for play in plays[pile])
+    unfinished = [pile for pile in piles if not pile.finished and not pile.layers[0].misplay]
+    for start in sorted(pile.gone for pile in unfinished if pile.gone is not None):
+        there = [pile for pile in unfinished if pile.born.t < start <= _end(pile)]
+        gone = sum(_end(pile) < start + SWEEP_S for pile in there)
+        played_on = any(pile.top.reading.t > start and not pile.top.misplay for pile in there)
         if not played_on and gone >= max(2, SWEPT_SHARE * len(there)):
             return start
     return None
@@ -62,10 +45,33 @@ def swept_at(plays: Mapping[Pile, Sequence[Play]]) -> float | None:
 
 def cleared_after(stop: float, piles: Sequence[Pile]) -> float | None:
     """A hand that is stopped early, for a redeal, may have too few piles to be seen swept."""
-    ends = [pile.ended for pile in piles if pile.first_card and pile.born < stop + SETTLING_S]
-    if None in ends:
+    ends = [_end(pile) for pile in piles if pile.born.t < stop + SETTLING_S]
+    return None if math.inf in ends else min((end for end in ends if end > stop), default=stop)
+
+
+def next_hand_at(piles: Sequence[Pile], swept: float, evidence: Evidence) -> float | None:
+    """A hand begins at an ace alone in the center with fresh Nertz piles all round.
+
+    Failing that, it has surely begun once the old piles are all gone and a new ace is built on.
+    """
+    lying = [pile for pile in piles if pile.gone is None]
+    aces = [
+        p for p in lying if p.born.t > swept + DEAL_S and not p.layers[0].misplay and p.top.stays
+    ]
+    if not aces:
         return None
-    return min((end for end in ends if end and end > stop), default=stop)
+    start = min(pile.born.t for pile in aces)
+    built_on = any(sum(c.seen and not c.misplay for c in pile.layers) > 1 for pile in aces)
+    cleared = all(pile.born.t > swept for pile in lying)
+    dealt = all(
+        any(r.whole and r.stay and r.stay.face and swept < r.stay.since < start for r in readings)
+        for readings in evidence.nertz.values()
+    )
+    return start if (built_on and cleared) or (dealt and len(aces) == len(lying)) else None
+
+
+def _end(pile: Pile) -> float:
+    return math.inf if pile.gone is None else pile.gone
 
 
 def with_tidying_doubted(countdowns: Countdowns, last_play: float) -> Countdowns:

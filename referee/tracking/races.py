@@ -1,54 +1,115 @@
-"""Who was first, when several hands brought a card to one pile."""
+"""Whether another player also tried to lay a card, and who was first."""
 
+import bisect
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from referee.game.events import Play, Race
 from referee.game.rules import RACE_WINDOW_S, CloseRace, HouseRules
-from referee.tracking.credit import Approach
+from referee.tracking.arrivals import Arrival, own_reach
+from referee.tracking.reaches import LATE_S, TIMING_S, TOSS_MM, Reach, bell
+from referee.tracking.stays import HELD_MM
+from referee.tracking.weights import Signs, Weights, weighed
 
-SLACK_S = 0.1
-AGAINST_THE_CARD = 3  # times the uncertainty, to say that the card which stayed came second
-
-
-def lost_to(approach: Approach, plays: Sequence[Play]) -> Play | None:
-    """The play that beat a hand: the first to land after it set off, and before it left."""
-    near = [play for play in plays if abs(play.t - approach.t) < RACE_WINDOW_S]
-    near = [play for play in near if play.t < approach.visit.left + SLACK_S] or near
-    later = [play for play in near if play.t > approach.set_off - SLACK_S]
-    return later[0] if later else near[-1] if near else None
+AGAINST_THE_CARD = 2  # times the uncertainty, to say that the card which stayed came second
+CARD_SIGNS = ("just_left", "lifted", "put_back", "carried_in", "carried_off")
+ARM_SEEN = 0.05
 
 
-def judge_race(
-    play: Play, stayed: Approach, beaten: Sequence[Approach], rules: HouseRules
+@dataclass(frozen=True)
+class Rival:
+    player: str
+    reach: Reach | None
+    signs: Signs
+
+
+def with_neighbours(plays: Iterable[Play]) -> Iterator[tuple[Play, tuple[Play, ...]]]:
+    """Each play, and those that came about the same time."""
+    ordered = sorted(plays, key=lambda play: play.t)
+    times = [play.t for play in ordered]
+    for play in ordered:
+        first, last = (bisect.bisect(times, play.t + by * RACE_WINDOW_S) for by in (-2, 2))
+        yield play, tuple(ordered[first:last])
+
+
+def rivals(play: Play, arrival: Arrival, others: Sequence[Play]) -> Iterator[Rival]:
+    """A reach that laid one of the `others` is no sign of a race."""
+    for player, said in arrival.signs.items():
+        if player != play.player:
+            laid = [other.t for other in others if other.player == player]
+            tries = {reach: _tried(reach, player, play.t, laid) for reach in arrival.came}
+            signs = {sign: said.get(sign, 0.0) for sign in CARD_SIGNS} | {"base": 1.0}
+            signs["had_it_out"] = min(signs["just_left"], signs["put_back"])
+            for sign, scale_mm in (("came_near", TOSS_MM), ("touched", HELD_MM / 2)):
+                fits = (fit * bell(reach.nearest_mm, scale_mm) for reach, fit in tries.items())
+                signs[sign] = max(fits, default=0.0)
+            fits_toss = {r: fit * bell(r.nearest_mm, TOSS_MM) for r, fit in tries.items()}
+            good = (
+                r for r, fit in fits_toss.items() if fit > max(ARM_SEEN, signs["came_near"] / 2)
+            )
+            first = min(good, key=lambda reach: reach.arrived, default=None)
+            signs["late"] = max(0.0, first.arrived - play.t) / RACE_WINDOW_S if first else 0.0
+            yield Rival(player, first, signs)
+
+
+def _tried(reach: Reach, player: str, t: float, laid: Sequence[float]) -> float:
+    """From 0 to 1: whether it was this player's, in time to race, and laid no other card."""
+    in_time = bell(t - reach.left, LATE_S) * bell(reach.arrived - t - RACE_WINDOW_S, LATE_S)
+    spent = max((bell(abs(reach.arrived - other), LATE_S) for other in laid), default=0)
+    return reach.seats.get(player, 0) * in_time * (1 - spent)
+
+
+def race_for(
+    play: Play, arrival: Arrival, others: Sequence[Play], rules: HouseRules, weights: Weights
 ) -> list[Play | Race]:
-    """The race for `play`, if anyone else came for it, and a second play if both cards stay."""
-    rivals: dict[str, Approach] = {}
-    for approach in beaten:
-        if approach.player and approach.player != stayed.player:
-            rivals.setdefault(approach.player, approach)
-    if not rivals or stayed.player is None:
+    """The race, if there was one, and a second play if both cards stayed."""
+    may_stay = rules.close_race == CloseRace.BOTH_STAY
+    came: dict[str, Reach | None] = {}
+    for rival in rivals(play, arrival, others):
+        stayed = may_stay * arrival.signs[rival.player].get("just_left_for_good", 0.0)
+        as_if_lost = {sign: max(stayed, rival.signs[sign]) for sign in ("put_back", "had_it_out")}
+        if weighed({**rival.signs, **as_if_lost}, weights.racing) > 0:
+            came[rival.player] = rival.reach
+    if not came or play.player is None or play.misplay:
         return []
-    order = sorted([stayed, *rivals.values()], key=lambda approach: approach.t)
-    first, second = order[:2]
-    margin = second.t - first.t
-    uncertainty = math.hypot(first.visit.uncertainty_s, second.visit.uncertainty_s)
-    clear = margin > uncertainty * (1 if first is stayed else AGAINST_THE_CARD)
-    if first is not stayed and first.visit.origin is None:
-        clear = False  # a hand that came from nowhere may be no hand at all
-    race = Race(
-        first.t,
-        play.pile,
-        play.card,
-        tuple(approach.player for approach in order if approach.player),
-        first.player if clear else None,
-        round(1000 * margin),
-        round(1000 * uncertainty),
-        wrong_card_stayed=clear and first is not stayed,
-        place=play.place,
-    )
-    other = second if first is stayed else first
-    if not clear and rules.close_race == CloseRace.BOTH_STAY and other.visit.took < 0.5:
-        return [race, replace(play, t=other.t, player=other.player, lender=other.lender)]
+    race = _verdict(play, play.player, arrival, came)
+    second = next(name for name in race.players if name != play.player)
+    took_it_back = max(arrival.signs[second].get(sign, 0) for sign in ("kept", "carried_off")) > 0.5
+    if may_stay and race.first is None and race.margin_ms is not None and not took_it_back:
+        return [race, replace(play, t=play.t + 0.001, player=second, lender=None, odds=())]
     return [race]
+
+
+def _verdict(play: Play, player: str, arrival: Arrival, came: Mapping[str, Reach | None]) -> Race:
+    """The card that stayed is taken to be first, unless its like lay there before its arm came."""
+    window = arrival.window
+    times = {name: max(r.arrived, window.earliest) for name, r in came.items() if r}
+    untimed = [name for name in came if name not in times]
+    race = Race(play.t, play.pile, play.card, (player, *untimed), None, None, place=play.place)
+    if not times:
+        return race
+    rival = min(times, key=times.__getitem__)
+    rival_error = min(r.uncertainty_s for name, r in came.items() if r and name == rival)
+    own = max(
+        arrival.came,
+        key=lambda reach: _tried(reach, player, play.t, ()) * bell(reach.nearest_mm, TOSS_MM),
+    )
+    if own.seats.get(player, 0) > 0.5 and not own_reach(arrival, player):
+        lead = own.arrived - max(times[rival], window.latest)
+        overtaken = lead > AGAINST_THE_CARD * math.hypot(own.uncertainty_s, rival_error)
+    else:
+        overtaken = False
+    alike = own.nearest_mm < HELD_MM and abs(own.arrived - play.t) < LATE_S  # so not tossed
+    times[player] = own.arrived if overtaken or alike else play.t
+    own_error = min(own.uncertainty_s, max(TIMING_S, (window.latest - window.earliest) / 2))
+    lead, uncertainty = times[rival] - times[player], math.hypot(own_error, rival_error)
+    return replace(
+        race,
+        t=round(min(times.values()), 3),
+        players=(*sorted(times, key=times.__getitem__), *untimed),
+        first=rival if overtaken else player if lead > uncertainty else None,
+        margin_ms=round(1000 * abs(lead)),
+        uncertainty_ms=round(1000 * max(uncertainty, -lead * (not overtaken))),
+        wrong_card_stayed=overtaken,
+    )

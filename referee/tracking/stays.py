@@ -93,8 +93,7 @@ class Stay:
             self.frames += 1
         if t - self.last_seen > BLINK_S:
             self.spells.append([t, t])
-        if self.missed_at is not None and t - self.last_seen > BLINK_S:
-            self.since = t
+            self.since = self.since if self.missed_at is None else t
         self.spells[-1][1], self.missed_at, self._unseen_since = t, None, None
 
     def rest(self, seconds: float, unchanged: bool, touched: bool) -> None:
@@ -213,8 +212,7 @@ class Stays:
             yield from stays
 
     def _is_remembered(self, stay: Stay) -> bool:
-        lasted = stay.lying or stay.shown_s >= LYING_S
-        return stay in self.present or (lasted and self.now - stay.last_seen < REMEMBERED_S)
+        return stay in self.present or (stay.lying and self.now - stay.last_seen < REMEMBERED_S)
 
     def _weigh_the_rest(self, observation: Observation, before: float) -> None:
         """Which cards are free of hands, and which should show but don't."""

@@ -6,10 +6,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from referee.game.decisions import Anchor, FoulRuling, RaceRuling
+from referee.game.documents import probability
 from referee.game.events import FoulKind, Phase, Place, Play, Race
+from referee.game.questions import Question, Topic
 from referee.game.report import Foul
 from referee.game.rules import HouseRules
-from referee.night.footage import span_of
+from referee.game.span import span_of
 from referee.storage.matches import StoredMatch
 from referee.storage.records import Mark
 from referee.storage.store import Store
@@ -51,6 +53,19 @@ class FoulView(Moment):
     ruling: FoulRuling | None
 
 
+class AnswerView(BaseModel):
+    answer: int | str | None
+    probability: float
+
+
+class QuestionView(Moment):
+    kind: Topic = Field(description="Answered by a decision of kind credit, nertz or caller")
+    text: str
+    remark: str = Field(description="How it stands among the remarks of a score")
+    player: str | None = Field(description="Whose Nertz pile")
+    answers: list[AnswerView] = Field(description="The likeliest first")
+
+
 class ScoreView(BaseModel):
     player: str
     center: int
@@ -59,6 +74,7 @@ class ScoreView(BaseModel):
     forfeit: int
     points: int
     sure: bool
+    probability: float
     remarks: list[str]
 
 
@@ -94,6 +110,7 @@ class HandView(BaseModel):
     races: list[RaceView]
     fouls: list[FoulView]
     scores: list[ScoreView]
+    questions: list[QuestionView] = Field(description="The most useful first")
     unplaced: list[str] = Field(description="Decisions that fit nothing as it is now judged")
     can_undo: bool
     undo: ChangeView | None
@@ -111,7 +128,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     ruled, record, recordings = stored.outcome, stored.record, store.recordings
     report, table, pressed = ruled.report, record.table, stored.stopped_at
 
-    def moment(event: Play | Race | Foul) -> dict[str, object]:
+    def moment(event: Play | Race | Foul | Question) -> dict[str, object]:
         at = Anchor.of(event)
         fields = {"t": at.t, "pile": event.pile, "card": at.card, "at": at}
         return vars(event) | fields | {"spot": _spot(table, event.place)}
@@ -125,9 +142,16 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     scores = [
         vars(s.count)
         | {"points": s.points, "sure": s.sure, "remarks": s.count.doubts + s.count.notes}
+        | {"probability": probability(s)}
         for s in report.scores
     ]
     span = (stored.finished and record.video_span) or span_of(stored.logged, pressed)
+    questions = [
+        moment(question)
+        | {"kind": question.topic, "text": question.text, "remark": question.as_doubt(span[0])}
+        | {"answers": [AnswerView(answer=a, probability=round(p, 3)) for a, p in question.answers]}
+        for question in report.questions
+    ]
     line = next(line for line in match.lines if line.id == stored.id)
     has_backs = any(entrant.deck for entrant in record.roster)
     uncounted = report.phase == Phase.COUNTING and not has_backs
@@ -158,6 +182,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "races": races,
             "fouls": [moment(foul) | {"ruling": ruled.rulings.get(foul)} for foul in report.fouls],
             "scores": scores,
+            "questions": questions,
             "unplaced": [in_words(decision, span[0]) for decision in ruled.unplaced],
             "can_undo": stored.to_undo is not None,
             "undo": change(stored.to_undo),

@@ -1,6 +1,16 @@
 """What people decided, in words: for Undo, and for a decision that no longer fits its hand."""
 
-from referee.game.decisions import Caller, Credit, Decision, FoulRuling, RaceRuling, Recount, Stop
+from referee.game.cards import Card
+from referee.game.decisions import (
+    Caller,
+    Credit,
+    Decision,
+    FoulRuling,
+    NertzLeft,
+    RaceRuling,
+    Recount,
+    Stop,
+)
 from referee.game.events import clock
 from referee.storage.stored_hand import Change, StoredHand
 
@@ -19,6 +29,8 @@ def in_words(decision: Decision, start: float) -> str:
     match decision:
         case Recount(player=player, center=center, nertz_left=left):
             return f"{player}'s count of {center} in the center and {left} left"
+        case NertzLeft(player=player, left=left):
+            return f"{player}'s Nertz pile of {left}"
         case Credit() | RaceRuling() | FoulRuling():
             return _ruling(decision, start)
         case Stop(t=t):
@@ -30,7 +42,7 @@ def in_words(decision: Decision, start: float) -> str:
 
 def _ruling(ruling: Credit | RaceRuling | FoulRuling, start: float) -> str:
     card = ruling.at.card
-    what = f"the {card[:-1]}{'♣♦♥♠'['CDHS'.index(card[-1])]}" if card else "the call"
+    what = f"the {Card.parse(card).spoken}" if card else "the call"
     where = f"{what} at {clock(ruling.at.t - start)}"
     if isinstance(ruling, FoulRuling):
         return f"{'upholding' if ruling.upheld else 'dismissing'} the foul of {where}"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from referee.game.events import FoulKind, Play, Race
+from referee.game.events import SURE, FoulKind, Play, Race
 from referee.game.report import Foul, Report
-from referee.game.scoring import Count, Score
+from referee.game.scoring import Score
 from referee.lab.evaluation.costs import Occasion
 
 E = TypeVar("E", Play, Race, Foul)
@@ -16,7 +16,6 @@ PLAY_WINDOW_S = 0.5
 EVENT_WINDOW_S = 1.0
 CALL_WINDOW_S = 1.5
 CLEAR_MARGIN_MS = 100
-SURE = 0.99
 PROBABILITY_BANDS = (SURE, 0.9, 0.5, 0.0)
 
 
@@ -65,13 +64,11 @@ class Tallies:
 
     def check_scores(self, name: str, truth: Sequence[Score], seen: Sequence[Score]) -> None:
         """A player who got no score has a wrong one, and was not told that it is sure."""
-        given, wrong = {score.count.player: score for score in seen}, []
-        for true in (score.count for score in truth):
-            score = given.get(true.player)
-            count, sure = (score.count, score.sure) if score else (None, False)
-            right = count is not None and _figures(count) == _figures(true)
-            wrong += [] if right else [(true.player, *_figures(true), count)]
-            band = next(b for b in PROBABILITY_BANDS if (_probability(score) if score else 0) >= b)
+        given, wrong = {score.count.player: score for score in seen}, wrong_counts(truth, seen)
+        for player in (score.count.player for score in truth):
+            score, right = given.get(player), player not in wrong
+            sure = bool(score and score.sure)
+            band = next(b for b in PROBABILITY_BANDS if (score.probability if score else 0) >= b)
             self.counts.update(
                 {
                     "scores": 1,
@@ -86,8 +83,13 @@ class Tallies:
         self.check(f"{name}_exact", not wrong, f"{name}: {wrong}")
 
 
-def _figures(count: Count) -> tuple[int, int]:
-    return count.center, count.nertz_left
+def wrong_counts(truth: Sequence[Score], seen: Sequence[Score]) -> dict[str, str]:
+    """By player, as center cards and Nertz cards."""
+    true, given = (
+        {s.count.player: (s.count.center, s.count.nertz_left) for s in scores}
+        for scores in (truth, seen)
+    )
+    return {p: f"{given.get(p)} for {true[p]}" for p in true if given.get(p) != true[p]}
 
 
 def paired(
@@ -105,11 +107,6 @@ def paired(
         if i not in pairs and j not in pairs.values():
             pairs[i] = j
     return pairs
-
-
-def _probability(score: Score) -> float:
-    """The least that the referee claims for a score. One marked unsure claims nothing."""
-    return SURE if score.sure else 0.0
 
 
 def _who(event: Play | Race | Foul) -> tuple[str, ...] | str | None:

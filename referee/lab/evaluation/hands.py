@@ -9,9 +9,10 @@ from pathlib import Path
 from referee.game.hand import Hand
 from referee.game.report import report
 from referee.game.rules import HouseRules
+from referee.lab.evaluation.answering import once_answered
 from referee.lab.evaluation.blame import blame
 from referee.lab.evaluation.cache import Cache
-from referee.lab.evaluation.compare import Tallies, compare
+from referee.lab.evaluation.compare import Tallies, compare, wrong_counts
 from referee.lab.evaluation.trials import Trial
 from referee.lab.evaluation.watching import Watched, watch_film
 from referee.table.observations import Observation
@@ -50,6 +51,9 @@ def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
         view = watched.view
         seen = followed(view.table, truth.rules, watched.observations, trial.scored_at_s)
     tallies = compare(report(truth), report(seen.at_call), report(seen.final))
+    answered, tallies.counts["questions"] = once_answered(seen.at_call, report(truth))
+    wrong = wrong_counts(report(truth).scores, answered.scores)
+    tallies.check("answered_exact", not wrong, f"once answered: {wrong}")
     tallies.counts["seats_found"] = len({*truth.players} & {*seen.final.players})
     tallies.counts["hands_split"] = seen.began_s > 0
     tallies.counts["spread_hands"] = trial.with_spread
@@ -62,7 +66,7 @@ def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
 def followed(
     table: Table, rules: HouseRules, observations: Iterable[Observation], scored_at_s: float
 ) -> Followed:
-    tracker, at_call, began_s = Tracker(table, rules, running_score=False), None, 0.0
+    tracker, at_call, began_s = Tracker(table, rules), None, 0.0
     for observation in observations:
         if at_call is None and observation.t > scored_at_s:
             at_call = copy.deepcopy(tracker).finish()

@@ -30,10 +30,11 @@ FINGERS_MM = 25.0  # from the fingertips, as far as they hide a card that they h
 
 
 def observations(
-    timeline: Timeline, fps: float = 30.0, start_s: float = 0.0, with_corners: bool = False
+    timeline: Timeline, fps: float = 30.0, start_s: float = 0.0
 ) -> Iterator[Observation]:
-    """Without corners, only the hands and the whole cards are seen, which is quicker."""
+    """An arm belongs to the seat that it leads back to."""
     rng, venue, top = np.random.default_rng(0), timeline.venue, TableTop(timeline)
+    table = venue.table
     showing: list[FoundCard] = []
     open_corners: dict[tuple[Lying, int], FoundCorner] = {}
     changed_at, surveyed = start_s, False
@@ -42,24 +43,23 @@ def observations(
         reaches = [arm.reach(t, venue) for arm in timeline.arms]
         hands = []
         for arm, reach in zip(timeline.arms, reaches, strict=True):
+            seat = table.nearest_seat(reach.shoulder).name
             x, y = reach.tip + rng.normal(0, TIP_ERROR_MM, 2)
             heading = reach.heading[0], reach.heading[1]
-            hands.append(FoundArm((x, y), heading, venue.players[arm.seat], bool(arm.held(t))))
+            hands.append(FoundArm((x, y), heading, seat, bool(arm.held(t))))
         patches, survey = [], None
         if top.advance(t):
             showing = [_observation(lying) for lying in _uncovered(top, 45)]
             open_corners = {
                 (lying, end): open_corners.get((lying, end)) or _corner(lying, end, t - start_s)
-                for lying, end in (_open_ends(top) if with_corners else ())
+                for lying, end in _open_ends(top)
             }
             changed_at, surveyed = t, False
         arms = tuple(_outline(reach) for reach in reaches)
-        corners: list[FoundCorner] = []
-        cover = _cover(arms, venue.edge) if with_corners else None
-        if cover:
-            places = np.reshape([corner.index.point for corner in open_corners.values()], (-1, 2))
-            corners += itertools.compress(open_corners.values(), ~cover.hides(places))
-            corners += _carried(timeline, reaches, t, t - start_s)
+        cover = _cover(arms, venue.edge)
+        places = np.reshape([corner.index.point for corner in open_corners.values()], (-1, 2))
+        corners = [*itertools.compress(open_corners.values(), ~cover.hides(places))]
+        corners += _carried(timeline, reaches, t, t - start_s)
         if number % LOOK_EVERY == 0:
             patch = Patch(venue.edge, (), arms)
             seen = tuple(card for card in showing if patch.sees(card.middle))

@@ -1,14 +1,16 @@
 // Calling Nertz, and what the table needs just afterwards.
 
 import { post, remove } from "../lib/api.js";
-import { attempt, button, confirmed, toast } from "../lib/controls.js";
-import { h, panel, row } from "../lib/dom.js";
+import { attempt, button, confirmed, dialog, toast } from "../lib/controls.js";
+import { h, hint, panel, row } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { cardChip, tag } from "../lib/words.js";
 import { decide } from "./corrections.js";
 
 const LAST_S = 3;
 const SAME_TIME_S = 0.05;
+const STALL_S = 25;
+const UNSTICKING = "Each player moves the top card of their stock to the bottom, and play goes on.";
 
 export const isPlaying = ({ camera, hand }) =>
   Boolean(camera?.watching && hand && !hand.finished && ["dealt", "playing"].includes(hand.phase));
@@ -34,14 +36,25 @@ export function callButtons(hand, playing, withdrawable) {
   return [
     button(["Nertz!", h("small", {}, "space bar")], stop("call"), "main.call.once"),
     isKeeper() && [
-      confirmed(
-        "End with no caller",
-        "Is everyone stuck? The hand is scored as it stands.",
-        stop("no-caller"),
-      ),
+      button("Everyone is stuck", () => whenStuck(stop("no-caller"))),
       confirmed("Redeal", "The hand ends now, and doesn't count.", stop("redeal")),
     ],
   ];
+}
+
+export const isStalled = (board) =>
+  isPlaying(board) && board.camera.now - (board.hand.plays.at(-1)?.t ?? Infinity) > STALL_S;
+
+export const stallNotice = () => h("p.warning", {}, `Is everyone stuck? ${UNSTICKING}`);
+
+function whenStuck(end) {
+  const close = () => document.querySelectorAll("dialog").forEach((box) => box.close());
+  dialog("Everyone is stuck", () => [
+    h("p", {}, UNSTICKING),
+    row(button("Play on", close, "main")),
+    hint("If that doesn't help, the hand ends, and is scored as it stands."),
+    row(button("End with no caller", () => end().then(close), "once")),
+  ]);
 }
 
 /** The plays around a call that was signalled, each counting or too late. */

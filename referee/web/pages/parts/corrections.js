@@ -14,7 +14,7 @@ import {
 } from "../lib/controls.js";
 import { field, grid, h, hint, namedRows, row, select } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
-import { counted, own, plain, sentence, signed, tag } from "../lib/words.js";
+import { counted, listed, own, plain, sentence, signed, tag } from "../lib/words.js";
 
 export async function decide(hand, ...decisions) {
   await post(`hands/${hand.id}/decisions`, decisions);
@@ -45,7 +45,7 @@ export function handScores(hand, totals) {
         score.player,
         hand.call?.by === score.player && tag("called"),
         hand.rules.king_bonus > 0 && score.kings > 0 && tag(counted(score.kings, "king"), "quiet"),
-        over && !score.sure && tag("unsure", "bad"),
+        over && !score.sure && tag(`unsure, ${Math.floor(100 * score.probability)}%`, "bad"),
       ],
       figure(score.center, "center cards"),
       figure(score.nertz_left, "Nertz cards"),
@@ -60,27 +60,33 @@ export function handScores(hand, totals) {
     hand.after_end &&
       !hand.void &&
       hint("The match had been won before this hand, so it adds nothing."),
-    over && hand.scores.map((score) => remarks(hand, score)),
+    over && remarks(hand),
     hand.unplaced.map((text) => h("p.warning", {}, `No longer fits the hand: ${text}.`)),
   ];
 }
 
-function remarks(hand, score) {
-  const lines = [...score.remarks, ...(score.forfeit ? [`${score.forfeit} off for fouls`] : [])];
-  const confirm = () => decide(hand, recount(score));
-  return (
-    lines.length > 0 &&
-    h(
-      `p.${score.sure ? "faint" : "warning"}`,
-      {},
-      `${score.player}: ${lines.map(sentence).join(" ")} `,
-      !score.sure &&
-        isKeeper() &&
-        button("It's right", confirm, "small.once", {
-          "aria-label": `Confirm ${score.player}'s count`,
-        }),
-    )
-  );
+/** Each is said once, for all whom it concerns. Those that are put as questions are left out. */
+function remarks(hand) {
+  const asked = hand.questions.map(({ remark }) => remark);
+  const linesOf = (score) => [
+    ...score.remarks.filter((line) => !asked.includes(line)),
+    ...(score.forfeit ? [`${score.forfeit} off for fouls`] : []),
+  ];
+  const said = (line) => {
+    const scores = hand.scores.filter((score) => linesOf(score).includes(line));
+    const names = listed(scores.map(({ player }) => player));
+    const tone = scores.every(({ sure }) => sure) ? "faint" : "warning";
+    return h(`p.${tone}`, {}, `${names}: ${sentence(line)}`);
+  };
+  const confirm = (score) =>
+    button(`${score.player} is right`, () => decide(hand, recount(score)), "small.once", {
+      "aria-label": `Confirm ${score.player}'s count`,
+    });
+  const unsure = hand.scores.filter(({ sure }) => !sure);
+  return [
+    [...new Set(hand.scores.flatMap(linesOf))].map(said),
+    isKeeper() && unsure.length > 0 && row(unsure.map(confirm)),
+  ];
 }
 
 function correct(hand, score) {

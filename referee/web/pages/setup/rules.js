@@ -19,7 +19,11 @@ const CHOICES = {
   take_back: ["Taking a center card back", { foul: "A foul", allowed: "Allowed" }],
   borrowing: [
     "Playing from another's work pile",
-    { "not-allowed": "Not allowed", allowed: "Allowed" },
+    {
+      "not-allowed": "Not allowed",
+      allowed: "Allowed: the card's owner scores",
+      "player-scores": "Allowed: whoever plays it scores",
+    },
   ],
   both_hands: ["Playing with both hands", { allowed: "Allowed", foul: "A foul" }],
   level_at_target: [

@@ -10,6 +10,7 @@ import { withdrawButton } from "../parts/call.js";
 import { callerField, handScores, voidButton } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { feed } from "../parts/feed.js";
+import { asking, firstQuestion } from "../parts/questions.js";
 import { replay } from "../parts/replay.js";
 import { momentsOf, openRuling } from "../parts/rulings.js";
 import { reseatButton } from "../parts/seats.js";
@@ -32,6 +33,7 @@ export function handView(id) {
       lastChange(hand),
     ],
   ]);
+  const question = part("section.ruling.foremost", (first) => first && asking(hand, first));
   const count = part("div.afterwards", countPhoto);
   const plays = part("section.plays", (hand) => {
     const choose = (moment) => {
@@ -46,7 +48,7 @@ export function handView(id) {
     "div.columns",
     {},
     h("div.stack", {}, film, count),
-    h("div.stack", {}, scores, plays, keeping),
+    h("div.stack", {}, scores, question, plays, keeping),
   );
 
   const view = h("div.stack", {}, loading, columns);
@@ -59,6 +61,7 @@ export function handView(id) {
     film.show(hand.finished && hand.has_video, hand.plays.length > 0);
     player?.update(hand);
     scores.show(hand, Object.keys(match.totals));
+    question.show(firstQuestion(hand));
     count.show(hand);
     plays.show(hand);
     showKeeping();

@@ -5,12 +5,13 @@ import { button, dialog } from "../lib/controls.js";
 import { fill, grid, h, hint, link, part, percent, row } from "../lib/dom.js";
 import { isHost, isKeeper, state } from "../lib/state.js";
 import { cardChip, cardName, handName, nameOf, plain, ranked, tie, victory } from "../lib/words.js";
-import { callButtons, isPlaying, lastSeconds } from "../parts/call.js";
+import { callButtons, isPlaying, isStalled, lastSeconds, stallNotice } from "../parts/call.js";
 import { clipPlayer } from "../parts/clip.js";
 import { handScores } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { feed, topsAt } from "../parts/feed.js";
 import { cameraLine, picture } from "../parts/picture.js";
+import { asking, firstQuestion } from "../parts/questions.js";
 import { TITLES, isOpen, momentsOf, openRuling, ruling } from "../parts/rulings.js";
 import { seatQuestion } from "../parts/seats.js";
 import { lastChange, undoButtons } from "../parts/undo.js";
@@ -36,6 +37,8 @@ export function tableView() {
     "section.ruling",
     (_, moment) => moment && [h("h2", {}, TITLES[moment.type]), ruling(state.board.hand, moment)],
   );
+  const question = part("section.ruling.foremost", (_, first) => first && asking(state.board.hand, first));
+  const stall = part("div", (stalled) => stalled && stallNotice());
   const plays = part("section.plays", (hand) => [
     h("h2", {}, "Plays"),
     feed(hand, hand ? momentsOf(hand).reverse() : [], (moment) => openRuling(hand, moment)),
@@ -43,8 +46,8 @@ export function tableView() {
   const view = h(
     "div.columns.live",
     {},
-    h("div.stack", {}, status, shown, camera, next, calls, last, count),
-    h("div.stack", {}, seats, scores, open, plays),
+    h("div.stack", {}, status, shown, camera, next, stall, calls, last, count),
+    h("div.stack", {}, seats, scores, question, open, plays),
   );
   view.update = (board) => {
     const { match, hand } = board;
@@ -63,7 +66,9 @@ export function tableView() {
     scores.show(match, hand);
     last.show(hand?.counts && hand);
     count.show(hand?.counts && hand);
-    open.show(hand?.id, hand && momentsOf(hand).findLast((moment) => isOpen(hand, moment)));
+    question.show(hand?.id, firstQuestion(hand));
+    stall.show(isStalled(board));
+    open.show(hand?.id, hand && !firstQuestion(hand) && momentsOf(hand).findLast((moment) => isOpen(hand, moment)));
     plays.show(hand);
   };
   return view;

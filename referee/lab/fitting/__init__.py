@@ -1,0 +1,1 @@
+"""The weights of the inference, learned from simulated hands."""

@@ -1,0 +1,80 @@
+"""A simulated hand up to its call: the evidence that the camera gave, and what really happened."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+
+from referee.game.cards import Card
+from referee.game.hand import Hand
+from referee.lab.evaluation.cache import Cache
+from referee.lab.evaluation.compare import Tallies
+from referee.lab.evaluation.hands import kept_watch
+from referee.lab.evaluation.sets import SeedSet
+from referee.lab.evaluation.suites import run_suite
+from referee.lab.evaluation.trials import Trial
+from referee.lab.evaluation.watching import Watched, as_viewed
+from referee.lab.simulation.play.timeline import Change, Piece
+from referee.table.geometry import Point
+from referee.tracking.evidence import Evidence
+from referee.tracking.readings import ON_PILE_MM
+from referee.tracking.stays import LYING_S, SAME_PLACE_MM, Stay
+
+
+@dataclass(frozen=True)
+class Lesson:
+    evidence: Evidence
+    truth: Hand
+    rests: dict[Card, list[tuple[float, float, Point]]]  # from when, until when, and where
+
+    @classmethod
+    def of(cls, trial: Trial, watched: Watched) -> "Lesson":
+        evidence, evening = Evidence(watched.view.table), trial.production.evening
+        for observation in watched.observations:
+            if observation.t <= trial.scored_at_s:
+                evidence.add(observation)
+        rests: dict[Card, list[tuple[float, float, Point]]] = defaultdict(list)
+        on_top: dict[Piece, Change] = {}
+
+        def end(piece: Piece, t: float) -> None:
+            if (change := on_top.pop(piece, None)) and change.lying and change.lying.face_up:
+                x, y = as_viewed(change.lying.pose.point, evening.timeline.venue, watched.view)
+                rests[piece.card].append((change.t, t, (float(x), float(y))))
+
+        for change in evening.timeline.changes:
+            end(change.piece, change.t)
+            for piece, under in list(on_top.items()) if change.lying else ():
+                if (
+                    under.lying
+                    and change.lying
+                    and math.dist(under.lying.pose.point, change.lying.pose.point) < ON_PILE_MM
+                ):
+                    end(piece, change.t)
+            on_top[change.piece] = change
+        for piece in list(on_top):
+            end(piece, math.inf)
+        return cls(evidence, evening.hands[0], rests)
+
+    def lay(self, stay: Stay) -> bool:
+        """Whether the card that it was read as really lay there, on top."""
+        cards = self.evidence.letters.cards(stay.face, 0.5) if stay.face else {}
+        return any(
+            start - LYING_S <= stay.last_seen
+            and stay.first_seen <= end
+            and math.dist(place, stay.place) < 2 * SAME_PLACE_MM
+            for card in cards
+            for start, end, place in self.rests.get(card, ())
+        )
+
+
+def lessons(cache: Cache, hands: int, jobs: int) -> list[Lesson]:
+    """Of the fit set's first hands, less any in which no table was found."""
+    seeds = range(SeedSet.FIT.first_seed, SeedSet.FIT.first_seed + hands)
+    run_suite(partial(_kept, cache), seeds, min(jobs, hands), lambda _: None)
+    trials = map(Trial.of, seeds)
+    return [Lesson.of(trial, seen) for trial in trials if (seen := kept_watch(cache, trial))]
+
+
+def _kept(cache: Cache, seed: int) -> Tallies:
+    kept_watch(cache, Trial.of(seed))
+    return Tallies()

@@ -1,0 +1,49 @@
+"""The center cards on which the search's hypotheses disagree, with the chance of each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from referee.game.cards import Card
+from referee.tracking.center import Center, Layer
+from referee.tracking.search import Beam
+
+WORTH_NOTING = 1e-3
+
+
+@dataclass(frozen=True)
+class Disputed:
+    doubted: dict[Layer, float]  # the likeliest center has these
+    glimpsed: dict[Layer, float]  # and lacks these
+
+
+def disputed(beam: Beam[Center], end: float) -> Disputed:
+    best = _cards(beam[0][1], end)
+    doubted: dict[Layer, float] = defaultdict(lambda: 1.0)
+    glimpsed: dict[Card, tuple[Layer, float]] = {}
+    for chance, center in beam[1:]:
+        other = _cards(center, end)
+        for layer in _beyond(best, other):
+            doubted[layer] -= chance
+        for layer in _beyond(other, best):
+            first, so_far = glimpsed.get(layer.card, (layer, 0.0))
+            glimpsed[layer.card] = first, min(so_far + chance, 1 - beam[0][0])
+    return Disputed(dict(doubted), {c: p for c, p in glimpsed.values() if p > WORTH_NOTING})
+
+
+def _cards(center: Center, end: float) -> set[Layer]:
+    layers = (layer for pile in center for layer in pile.layers)
+    return {c.bare for c in layers if c.reading.t <= end and not c.standing}
+
+
+def _beyond(ours: set[Layer], theirs: set[Layer]) -> Iterator[Layer]:
+    """Of more copies of a card than they have, those that are furthest in time from theirs."""
+    ours, theirs = ours - theirs, theirs - ours
+    for card, count in (Counter(c.card for c in ours) - Counter(c.card for c in theirs)).items():
+        times = [layer.reading.t for layer in theirs if layer.card == card]
+        apart = {
+            layer: (min((abs(layer.reading.t - t) for t in times), default=0), layer.reading.t)
+            for layer in ours
+            if layer.card == card
+        }
+        yield from sorted(apart, key=apart.__getitem__)[-count:]

@@ -1,0 +1,42 @@
+"""The tracker's weights are learned from simulated hands."""
+
+import math
+
+import numpy as np
+import pytest
+
+from referee.game.rules import HouseRules
+from referee.lab.evaluation.trials import Trial
+from referee.lab.evaluation.watching import Watched
+from referee.lab.fitting.choices import likeliest_weights, whether
+from referee.lab.fitting.fit import fitted
+from referee.lab.fitting.lessons import Lesson
+from referee.lab.simulation import ideal
+from referee.lab.simulation.production import Production, Script
+from referee.tracking.weights import shipped_weights
+from referee.vision.scene.view import View
+
+
+def test_a_weight_is_the_logarithm_of_the_odds_that_its_sign_gave():
+    choices = [whether(True, {"seen": 1})] * 900 + [whether(False, {"seen": 1})] * 100
+    assert likeliest_weights(choices, ())["seen"] == pytest.approx(math.log(9), abs=0.02)
+
+
+def test_a_sign_that_never_failed_is_no_proof_and_one_that_misleads_is_dropped():
+    choices = [whether(True, {"seen": 1}), whether(True, {"kept": 1})] * 20
+    weights = likeliest_weights(choices, against=["kept"])
+    assert 3 < weights["seen"] < 8 and weights["kept"] == 0
+
+
+@pytest.mark.slow
+def test_fitting_gives_every_weight_that_the_tracker_needs():
+    script = Script(3, 3, False, 0, 30, HouseRules(nertz_size=3), called_within_s=15)
+    trial = Trial(Production.of(script), with_spread=False)
+    timeline = trial.production.evening.timeline
+    view = View(np.linalg.inv(timeline.venue.view), timeline.venue.table, timeline.venue.size)
+    lesson = Lesson.of(trial, Watched(view, tuple(ideal.observations(timeline))))
+    found, shipped = vars(fitted([lesson], shipped_weights(), print)), vars(shipped_weights())
+    assert {name: set(group) for name, group in found.items()} == {
+        name: set(group) for name, group in shipped.items()
+    }
+    assert found["playing"]["touched"] > 0 > found["racing"]["base"]
