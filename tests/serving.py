@@ -107,3 +107,7 @@ def seat_the_sample(client):
     for seat, name in zip(table["seats"], ("Fox", "Lynx", "Hare", "Owl"), strict=True):
         seat["name"] = name
     client.put("/table", json=table).raise_for_status()
+
+
+def credited(board):
+    return [(play["card"], play["player"]) for play in board["hand"]["plays"]]

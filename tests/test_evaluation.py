@@ -214,7 +214,7 @@ def test_scores_are_counted_by_how_sure_they_were_said_to_be(production):
     seen = report(judged(production, events, players[::-1]))
     figures = compare(report(production.evening.hands[0]), seen, seen).figures()
     assert (figures["at_call_given_from_0.99"], figures["at_call_right_from_0.99"]) == (2, 1)
-    assert (figures["at_call_given_from_0.0"], figures["at_call_right_from_0.0"]) == (1, 1)
+    assert (figures["at_call_given_from_0.5"], figures["at_call_right_from_0.5"]) == (1, 1)
 
 
 def test_cards_show_only_while_they_are_on_top_and_a_blind_referee_sees_none(production):

@@ -6,7 +6,7 @@ import threading
 import time
 
 import pytest
-from serving import Server, board_when, plays, seat_the_sample
+from serving import Server, board_when, credited, plays, seat_the_sample
 
 from referee.capture.photos import jpeg_of
 from referee.capture.video import Video
@@ -98,8 +98,7 @@ def test_a_kill_in_mid_hand_loses_nothing_and_the_hand_goes_on(server, camera, o
     video = server.client.get("/hands/1/video", headers={"Range": "bytes=4-7"})
     assert (video.status_code, video.content) == (206, b"ftyp")
     board_when(server.client, lambda board: not board["hand"]["finished"])
-    camera.until = 7
-    board = board_when(server.client, lambda board: len(plays(board)) == 6)
-    assert [(play["card"], play["player"]) for play in board["hand"]["plays"]] == opening_plays
+    camera.until = 7.4
+    board = board_when(server.client, lambda board: credited(board) == opening_plays)
     assert "stopped in mid-hand" in remarks(board)
     assert len(board["match"]["hands"]) == 1

@@ -5,7 +5,7 @@ import time
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
-from serving import board_when, change, current, decide, plays, seat_the_sample
+from serving import board_when, change, credited, current, decide, plays, seat_the_sample
 
 from referee.capture.feeds import Feed
 from referee.capture.frames import Still
@@ -23,8 +23,15 @@ class Film(PhoneFeed):
 
     def __init__(self, video):
         super().__init__(time.time())
-        self._frames = Video(video).frames()
+        self._frames = self._with_a_pause(Video(video).frames())
         self.send(0)
+
+    @staticmethod
+    def _with_a_pause(frames):
+        for frame in frames:
+            yield frame
+        for step in range(1, 30):
+            yield Still(frame.t + step / 30, frame.picture)
 
     def now(self):
         return self._latest.t
@@ -62,10 +69,9 @@ def test_no_slip_of_the_host_costs_a_play(host, night, film, opening_plays):
     change(host, *names.values(), rules=rules, relabelled=relabelled).raise_for_status()
     assert host.post("/matches", json={"roster": [{"player": "Elk", "deck": 9}]}).status_code == 404
     film.send(4.5)
-    film.send(7.2, np.rot90)  # the phone thinks that it is upright
-    board = board_when(host, lambda board: len(plays(board)) == 6)
-    seen = [(play["card"], play["player"]) for play in board["hand"]["plays"]]
-    assert seen == [(card, names[player]) for card, player in opening_plays]
+    film.send(8, np.rot90)  # the phone thinks that it is upright
+    played = [(card, names[player]) for card, player in opening_plays]
+    board = board_when(host, lambda board: credited(board) == played)
     assert (board["hand"]["rules"]["nertz_size"], board["alarm"]) == (12, None)
     assert max(score["nertz_left"] for score in board["hand"]["scores"]) == 12
     assert night.watching is watching

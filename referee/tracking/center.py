@@ -110,6 +110,8 @@ def _unwatched(evidence: Evidence, weights: Weights) -> Moves[Center]:
 
 
 def _moves(reading: Reading, evidence: Evidence, weights: Weights) -> Moves[Center] | None:
+    if reading.stay and not reading.whole and evidence.went_home(reading.stay):
+        return None
     if reading.stay and reading.stay.face:
         fit = Likelihood(reading, evidence, weights)
         return _Face(reading, evidence, weights, fit).moves if fit.matters else None
@@ -147,25 +149,31 @@ class _Moves:
         return self._sources[card]
 
     def unseen(self, card: Card, since: float) -> float:
-        """Nothing is out of the way about a card that was at least glimpsed as it came."""
+        """Nothing is out of the way about a card that was glimpsed as it came, and not going."""
         if (card, since) not in self._unseen:
             reading = self._reading
             glimpsed = any(
                 math.dist(stay.place, reading.place) < ON_PILE_MM
                 and reading.t - FETCHED_S / 2 < stay.first_seen <= reading.came + LYING_S
                 for stay, chance in self._evidence.shown(card).items()
-                if not stay.whole and stay.covered < 0.5 < chance
+                if not stay.whole
+                and stay.covered < 0.5 < chance
+                and not self._evidence.went_home(stay)
             )
-            odds = self._odds["play"] if glimpsed else self._unglimpsed(since)
-            self._unseen[card, since] = odds + self._source(card)
+            blanks = (place for t, place in self._evidence.unreadable if since < t < reading.t)
+            source = self._source(card)
+            if glimpsed:
+                odds = self._odds["play"] + source
+            elif any(math.dist(place, reading.place) < ON_PILE_MM for place in blanks):
+                odds = self._odds["unseen"] + max(0.0, source)  # nor was it read in its layout
+            else:
+                odds = self._hidden(since) + source
+            self._unseen[card, since] = odds
         return self._unseen[card, since]
 
-    def _unglimpsed(self, since: float) -> float:
-        """It takes a face that could not be read, or time enough out of sight for two arms."""
+    def _hidden(self, since: float) -> float:
+        """It takes time enough out of sight for two arms."""
         reading, evidence = self._reading, self._evidence
-        blanks = (place for t, place in evidence.unreadable if since < t < reading.t)
-        if any(math.dist(place, reading.place) < ON_PILE_MM for place in blanks):
-            return self._odds["unseen"]
         start = min(max(since, reading.came - FETCHED_S / 2), reading.came)
         hidden_s = evidence.hiding.hidden_s(reading.place, start, reading.came, LYING_S)
         return self._odds["unseen"] + 2 * math.log(min(1.0, (hidden_s + LYING_S) / (2 * REACH_S)))

@@ -103,6 +103,10 @@ class Evidence:
             self._seats[stay] = None if in_center else self.table.nearest_seat(stay.place).name
         return self._seats[stay]
 
+    def went_home(self, stay: Stay) -> bool:
+        """Whether its card was followed all the way into a layout."""
+        return self.seat_at(stay.track.stays[-1]) is not None
+
     def start_over(self, swept: float, begun: float) -> None:
         """Keeps only what bears on the next hand, whose first card showed at `begun`."""
         self.since = swept

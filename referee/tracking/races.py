@@ -34,11 +34,19 @@ def with_neighbours(plays: Iterable[Play]) -> Iterator[tuple[Play, tuple[Play, .
 
 
 def rivals(play: Play, arrival: Arrival, others: Sequence[Play]) -> Iterator[Rival]:
-    """A reach that laid one of the `others` is no sign of a race."""
+    """A reach that laid one of the `others` is no sign of a race.
+
+    Two arms that meet may be traced to one seat, so a second reach also counts for its side.
+    """
+    own = own_reach(arrival, play.player)
     for player, said in arrival.signs.items():
         if player != play.player:
             laid = [other.t for other in others if other.player == player]
-            tries = {reach: _tried(reach, player, play.t, laid) for reach in arrival.came}
+            tries = {
+                reach: _tried(reach, play.t, laid)
+                * max(reach.seats.get(player, 0), (reach is not own) * reach.sides.get(player, 0))
+                for reach in arrival.came
+            }
             signs = {sign: said.get(sign, 0.0) for sign in CARD_SIGNS} | {"base": 1.0}
             signs["had_it_out"] = min(signs["just_left"], signs["put_back"])
             for sign, scale_mm in (("came_near", TOSS_MM), ("touched", HELD_MM / 2)):
@@ -53,11 +61,11 @@ def rivals(play: Play, arrival: Arrival, others: Sequence[Play]) -> Iterator[Riv
             yield Rival(player, first, signs)
 
 
-def _tried(reach: Reach, player: str, t: float, laid: Sequence[float]) -> float:
-    """From 0 to 1: whether it was this player's, in time to race, and laid no other card."""
+def _tried(reach: Reach, t: float, laid: Sequence[float]) -> float:
+    """From 0 to 1: whether it was in time to race, and laid no other card."""
     in_time = bell(t - reach.left, LATE_S) * bell(reach.arrived - t - RACE_WINDOW_S, LATE_S)
     spent = max((bell(abs(reach.arrived - other), LATE_S) for other in laid), default=0)
-    return reach.seats.get(player, 0) * in_time * (1 - spent)
+    return in_time * (1 - spent)
 
 
 def race_for(
@@ -93,7 +101,7 @@ def _verdict(play: Play, player: str, arrival: Arrival, came: Mapping[str, Reach
     rival_error = min(r.uncertainty_s for name, r in came.items() if r and name == rival)
     own = max(
         arrival.came,
-        key=lambda reach: _tried(reach, player, play.t, ()) * bell(reach.nearest_mm, TOSS_MM),
+        key=lambda r: r.seats.get(player, 0) * _tried(r, play.t, ()) * bell(r.nearest_mm, TOSS_MM),
     )
     if own.seats.get(player, 0) > 0.5 and not own_reach(arrival, player):
         lead = own.arrived - max(times[rival], window.latest)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from referee.table.geometry import Point
 from referee.tracking.arms import TIP_ERROR_MM, Arms, ArmTrack
@@ -26,6 +26,7 @@ class Reach:
     left: float
     set_off: float
     origin: Point  # the furthest that it was seen on its way
+    sides: dict[str, float] = field(default_factory=dict)  # whose layouts lie that way
 
     def in_time(self, earliest: float, latest: float) -> float:
         """From 0 to 1: whether it was there for a landing between these times."""

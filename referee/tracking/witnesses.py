@@ -2,8 +2,7 @@
 
 import cmath
 import math
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.game.cards import Card
 from referee.game.events import SURE
@@ -30,11 +29,11 @@ class Window:
     latest: float
 
 
-class Testimony(defaultdict[str, dict[str, float]]):
+class Testimony(dict[str, dict[str, float]]):
     """The strongest showing of each sign, by player."""
 
-    def __init__(self) -> None:
-        super().__init__(dict)
+    def __missing__(self, player: str) -> dict[str, float]:
+        return self.setdefault(player, {})
 
     def note(self, seats: dict[str, float], **signs: float) -> None:
         for player, share in seats.items():
@@ -58,14 +57,17 @@ def left_a_layout(evidence: Evidence, card: Card, t: float) -> bool:
 
 def arms_at(evidence: Evidence, window: Window) -> list[Reach]:
     start, end = window.earliest - REACH_S, window.latest + RACE_WINDOW_S
-    return list(reaches(evidence.arms, window.place, start, end))
+    return [
+        replace(reach, sides=_bearings(evidence, window.place, reach.origin))
+        for reach in reaches(evidence.arms, window.place, start, end)
+    ]
 
 
 def heard(evidence: Evidence, window: Window, came: list[Reach]) -> Testimony:
     """All that is known within a few seconds of the landing."""
     said = Testimony()
     for reach in came:
-        _arm(said, evidence, window, reach)
+        _arm(said, window, reach)
     for stay, chance in evidence.shown(window.card).items():
         if (seat := evidence.seat_at(stay)) and stay.first_seen < window.latest:
             _layout(said, {seat: trust(stay, chance)}, window, stay)
@@ -80,7 +82,7 @@ def with_hindsight(evidence: Evidence, window: Window, said: Testimony) -> dict[
     for stay, chance in evidence.shown(window.card).items():
         if stay.last_seen > landed and (seat := evidence.seat_at(stay)):
             shown_s = sum(end - max(start, landed) for start, end in stay.spells if end > landed)
-            sure = trust(stay, chance) * min(1.0, shown_s / (2 * REACH_S))
+            sure = trust(stay, chance) * min(1.0, shown_s / REACH_S)
             clearly = stay.whole or (chance > SURE and stay.covered < 1 - SURE)
             soon = any(0 < start - window.latest < FETCHED_S for start, _ in stay.spells)
             later.note({seat: sure}, kept=1.0, kept_clearly=clearly, put_back=soon)
@@ -96,12 +98,12 @@ def arm_signs(said: Signs) -> Signs:
     return {sign: said.get(sign, 0.0) for sign in ARM_SIGNS}
 
 
-def _arm(said: Testimony, evidence: Evidence, window: Window, reach: Reach) -> None:
+def _arm(said: Testimony, window: Window, reach: Reach) -> None:
     touch, near = bell(reach.nearest_mm, HELD_MM), bell(reach.nearest_mm, TOSS_MM)
     in_time = reach.in_time(window.earliest, window.latest)
     said.note(reach.seats, touched=touch * in_time, came_near=near * in_time)
     said.note(reach.seats, on_the_dot=touch * bell(abs(reach.arrived - window.latest), LYING_S))
-    said.note(_bearings(evidence, window.place, reach.origin), came_from=near * in_time)
+    said.note(reach.sides, came_from=near * in_time)
 
 
 def _layout(said: Testimony, seat: dict[str, float], window: Window, stay: Stay) -> None:
