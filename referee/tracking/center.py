@@ -140,7 +140,9 @@ class _Moves:
         yield 0.0, center
 
     def _vanishing(self, pile: Pile) -> float:
-        return 0.0 if pile.finished else self._odds["vanish"]
+        """A finished pile is put away, and a pile that was begun wrongly is taken back."""
+        wrong = all(layer.misplay for layer in pile.layers)
+        return 0.0 if pile.finished else self._odds["play" if wrong else "vanish"]
 
     def _source(self, card: Card) -> float:
         if card not in self._sources:

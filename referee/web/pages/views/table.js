@@ -37,7 +37,10 @@ export function tableView() {
     "section.ruling",
     (_, moment) => moment && [h("h2", {}, TITLES[moment.type]), ruling(state.board.hand, moment)],
   );
-  const question = part("section.ruling.foremost", (_, first) => first && asking(state.board.hand, first));
+  const question = part(
+    "section.ruling.foremost",
+    (_, first) => first && asking(state.board.hand, first),
+  );
   const stall = part("div", (stalled) => stalled && stallNotice());
   const plays = part("section.plays", (hand) => [
     h("h2", {}, "Plays"),
@@ -68,7 +71,10 @@ export function tableView() {
     count.show(hand?.counts && hand);
     question.show(hand?.id, firstQuestion(hand));
     stall.show(isStalled(board));
-    open.show(hand?.id, hand && !firstQuestion(hand) && momentsOf(hand).findLast((moment) => isOpen(hand, moment)));
+    open.show(
+      hand?.id,
+      hand && !firstQuestion(hand) && momentsOf(hand).findLast((moment) => isOpen(hand, moment)),
+    );
     plays.show(hand);
   };
   return view;
