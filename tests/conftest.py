@@ -58,7 +58,7 @@ def sample_truth():
 
 @pytest.fixture(scope="session")
 def opening(tmp_path_factory, sample_video):
-    """The sample's first seven seconds: six plays, and a race that is too close to call."""
+    """The sample's first seven seconds: six plays, and a close race."""
     path = tmp_path_factory.mktemp("opening") / "opening.mp4"
     frames = list(Video(sample_video).frames(7.4))
     with VideoWriter(path, frames[0].size, crf=20) as video:

@@ -86,6 +86,7 @@ function ticksOf([start, stop], moments) {
 }
 
 function drawn(table, cardLength, tops, scored) {
+  if (!table) return null;
   const [width, height] = table.image_size;
   const size = 1.15 * cardLength * width;
   const text = (x, y, scale, kind, content) =>
