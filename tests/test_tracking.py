@@ -322,3 +322,21 @@ def test_a_hand_that_goes_under_an_arm_is_credited_with_the_pile_that_it_was_hea
     )
     judged = script.judge(observations)
     assert plays(judged)[2] == ("Hare", "2S", 2)
+
+
+def test_a_card_that_pauses_over_a_nertz_pile_never_was_its_top():
+    script = opened(nertz_size=5)
+    piece, seat, stage = script.piece("Owl", "2S"), script.seats["Owl"], script.stage
+    over = stage.lying[script.layouts["Owl"].nertz[-1]].pose.moved(-25, 0)
+
+    def on_its_way():
+        yield stage.move(seat.arm, over, piece, seconds=0.4) + 0.2
+        yield stage.move(seat.arm, MIDDLE, piece, seconds=0.5)
+        stage.put(piece, MIDDLE)
+        stage.let_go(seat.arm)
+
+    script.at(3, on_its_way())
+    script.shed_nertz("Owl", 4.2)
+    by_corners = [replace(s, patches=()) if 3 < s.t < 4.9 else s for s in script.observations(8)]
+    owl = script.judge(by_corners).scores[1]
+    assert (owl.count.center, owl.count.nertz_left) == (1, 4)

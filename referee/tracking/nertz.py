@@ -145,6 +145,8 @@ class NertzMoves:
                     near + fit.of(old.card) + back,
                     _then(there, Top(old.card, old.shed, reading, (stay,))),
                 )
+        if top.card and top.last_seen > stay.last_seen + QUICKEST_S:
+            return  # the old top outlasted it, so it only passed over the pile, or peeped out
         known = {
             top.card,
             *(
