@@ -23,21 +23,22 @@ AGAINST_RACING = ("base", "late")
 
 
 def fitted(lessons: Sequence[Lesson], weights: Weights, tell: Callable[[str], None]) -> Weights:
+    """A sign that shows in none of the lessons keeps the weight that it had."""
     tell("Fitting the signs of a card that lies")
     lying = [choice for lesson in lessons for choice in _lying(lesson)]
-    weights = replace(weights, lying=likeliest_weights(lying, AGAINST_LYING))
+    weights = replace(weights, lying={**weights.lying, **likeliest_weights(lying, AGAINST_LYING)})
     tell("Fitting the odds of the moves")
     weights = with_moves_fitted(lessons, weights)
     tell("Fitting the signs of who played")
     playing = [choice for lesson in lessons for choice in _playing(lesson, weights)]
     weights = replace(
         weights,
-        playing=likeliest_weights(playing, AGAINST_PLAYING),
+        playing={**weights.playing, **likeliest_weights(playing, AGAINST_PLAYING)},
         laying=likeliest_weights([[*map(arm_signs, choice)] for choice in playing], ()),
     )
     tell("Fitting the signs of a race")
     racing = [choice for lesson in lessons for choice in _racing(lesson, weights)]
-    return replace(weights, racing=likeliest_weights(racing, AGAINST_RACING))
+    return replace(weights, racing={**weights.racing, **likeliest_weights(racing, AGAINST_RACING)})
 
 
 def _judged(lesson: Lesson, weights: Weights) -> Judgement:
