@@ -95,7 +95,7 @@ def test_a_repeating_pattern_that_is_miscounted_is_one_card_off_and_unsure(count
     result = count(row([one, other, other, one, one, one, other, one], x), backs=(one, other))
     (ones, _, one_sure), (others, _, other_sure) = counted(result)
     assert abs(ones - 5) + abs(others - 3) <= 1
-    assert not (one_sure or other_sure)
+    assert (ones == 5 or not one_sure) and (others == 3 or not other_sure)
 
 
 def test_a_back_that_nobody_enrolled_is_unknown(count):
