@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.errors import BadInputError
 
 PACKAGE = Path(__file__).parent
-MODELS = ("finder", "reader", "spotter", "corner", "people")
+MODELS = ("finder", "reader", "spotter", "corner", "edger", "people")
 
 
 def require_file(path: Path) -> None:

@@ -17,6 +17,7 @@ def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeyp
         ("reader", (3, 3, 112, 80), (3, model_io.READER_OUTPUTS)),
         ("spotter", (1, 3, 64, 160), (1, model_io.SPOTTER_OUTPUTS, 8, 20)),
         ("corner", (3, 3, 64, 48), (3, model_io.CORNER_OUTPUTS)),
+        ("edger", (1, 3, 64, 160), (1, model_io.EDGER_OUTPUTS, 16, 40)),
         ("people", (1, 6, 40, 64), (1, model_io.PEOPLE_OUTPUTS, 10, 16)),
     ):
         output = networks.run(name, np.full(shape, 0.5, np.float32))

@@ -76,6 +76,24 @@ FIX_UNITS = (2.0, 2.0, 0.1, 0.1)
 CORNER_OUTPUTS = CORNER_FIX.stop
 
 
+# The edger takes BGR in 0..1, each side a multiple of EDGE_STRIDE, and finds the edges of backs
+# that lie open: one for each card in a row, and four for the card on top. It answers for each
+# square of EDGE_CELL pixels, in these channels.
+EDGE_PX_PER_MM = 1.4
+EDGE_CELL = 4
+EDGE_STRIDE = 16
+EDGE = 0  # the logit that an open edge runs by, with its middle within EDGE_REACH
+EDGE_REACH = (5.0, 1.2)  # in cells, along the edge and across it
+EDGE_OFFSET = slice(1, 3)  # from the cell's middle to the edge's, in cells
+EDGE_INWARD = slice(3, 5)  # the way into its card
+EDGE_LINE = slice(5, 7)  # the same at twice the angle, which is known even where the way is not
+EDGE_LONG = 7  # the logit that it is a side, and not an end
+EDGE_SIZE = 8  # the logarithm of its length, in lengths of a card. Too rough to be used
+BACKS = 9  # the logit that a back shows here
+SEAM = 10  # the logit that any card's edge shows here. It only helps the network to learn
+EDGER_OUTPUTS = 11
+
+
 # The people model takes six channels at ARM_MM a pixel: the frame, and how it differs from the
 # table as remembered. It answers for each square of ARM_CELL pixels, in these channels.
 ARM_MM = 5.0

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from referee.lab.simulation.art.ink import Rng
 from referee.table.geometry import Pose
 
@@ -22,6 +24,26 @@ def row(
         turn = rng.normal(0, 0.07 * mess) + (0 if sideways else math.pi / 2)
         poses.append(at.moved(along, rng.normal(0, 3.5 * mess), turn))
         along += rng.uniform(*steps_mm)
+    return poses
+
+
+def ribbon(
+    rng: Rng,
+    at: Pose,
+    count: int,
+    steps_mm: tuple[float, float],
+    sideways: bool,
+    mess: float,
+    bends: float = 1 / 900,
+) -> list[Pose]:
+    """A row that one sweep of the hand has spread: it bends, and each card drags the next."""
+    poses, bend = [], rng.normal(0, bends)
+    slip, carried = np.zeros(2), rng.uniform(0, 0.7)
+    for _ in range(count):
+        slip = carried * slip + rng.normal(0, (2.5 * mess, 0.045 * mess))
+        poses.append(at.moved(0, slip[0], slip[1] + (0 if sideways else math.pi / 2)))
+        step = rng.uniform(*steps_mm)
+        at = at.moved(step, 0, bend * step)
     return poses
 
 

@@ -40,6 +40,8 @@ class SceneMaker:
     """Makes scenes from one small stock of decks, tables and clutter."""
 
     SCENES_A_DECK = 16
+    CARD_PX = (84, 122)
+    BORDERLESS_SHARE = 0.35  # such neighbours are far the hardest to tell apart
 
     def __init__(self, rng: Rng, library: Library, scenes: int) -> None:
         self._rng, self._library = rng, library
@@ -57,7 +59,7 @@ class SceneMaker:
 
     def scene(self) -> Scene:
         rng = self._rng
-        card_px = rng.uniform(84, 122)
+        card_px = rng.uniform(*self.CARD_PX)
         tilt = math.radians(rng.uniform(0, 48) if rng.random() < 0.4 else rng.uniform(0, 15))
         size = SCENE_PX, SCENE_PX
         scale = card_px / CARD_LENGTH_MM
@@ -128,8 +130,7 @@ class SceneMaker:
         rng = self._rng
         width, rim = rng.uniform(56, 64), rng.uniform(0, 0.7)
         designs = rng.integers(2**32, size=pick(rng, [1, 1, 2, 4])).tolist()
-        # Neighbours with no border are far the hardest to tell apart, so they come up most.
-        borderless = rng.random() < 0.35
+        borderless = rng.random() < self.BORDERLESS_SHARE
         backs = [
             pick(rng, self._library.backs)
             if self._library.backs and rng.random() < 0.08

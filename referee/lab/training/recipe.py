@@ -17,8 +17,10 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.packages import installed_library, require_packages
 from referee.lab.simulation.busy_scenes import BusySceneMaker
 from referee.lab.simulation.labels import Scene
+from referee.lab.simulation.row_scenes import RowSceneMaker
 from referee.lab.simulation.scenes import SceneMaker
 from referee.lab.training.corner_task import CornerTask
+from referee.lab.training.edger_task import EdgerTask
 from referee.lab.training.finder_task import FinderTask
 from referee.lab.training.people_scenes import PeopleSceneMaker
 from referee.lab.training.people_task import PeopleTask
@@ -32,8 +34,16 @@ S = TypeVar("S")
 
 CARD_SCENES, CARD_BATCH = 20_000, 250
 BUSY_SCENES, BUSY_BATCH = 8000, 250
+ROW_SCENES = 8000
 PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
-STEPS = {"finder": 21_000, "reader": 18_500, "spotter": 6000, "corner": 19_000, "people": 28_000}
+STEPS = {
+    "finder": 21_000,
+    "reader": 18_500,
+    "spotter": 6000,
+    "corner": 19_000,
+    "edger": 11_000,
+    "people": 28_000,
+}
 FIRST_STEPS = 2000  # after which the card models can put corners on the real photos' boxes
 
 
@@ -77,6 +87,10 @@ class Recipe:
         self._train(reader, scenes + busy, real)
         self._train(self._trainer(SpotterTask), busy, [scene for scene in real if scene.complete])
         self._train(self._trainer(CornerTask), busy, real)
+        rows = self._generated(
+            "rows", ROW_SCENES, CARD_BATCH, lambda *how: RowSceneMaker(*how).scene
+        )
+        self._train(self._trainer(EdgerTask), rows, [])
         people = self._generated(
             "people", PEOPLE_SCENES, PEOPLE_BATCH, lambda *how: PeopleSceneMaker(*how).scene
         )
