@@ -5,16 +5,20 @@ import numpy as np
 import pytest
 from pictures import BLUE, GREEN, RED, back, painted
 
+from referee.capture.frames import Still
 from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.spreads import judge_spread
 from referee.lab.simulation import arrangements
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.body import Body, Reach
 from referee.lab.simulation.sprites import paint
-from referee.pipeline.setup import back_warnings
+from referee.pipeline.setup import back_warnings, find_view
 from referee.table.geometry import Pose, area, scaling
+from referee.table.table_file import TableFile
+from referee.tracking.count import count_survey
 from referee.vision.backs.designs import alike
 from referee.vision.backs.enrolment import enrol, outline_of_back
+from referee.vision.observer import survey_photo
 
 A, B, STRANGER = back(14, RED), back(14, BLUE), back(4, GREEN)
 TABLE = """format = 1
@@ -82,15 +86,8 @@ def test_two_borderless_designs_in_one_color_fanned(count):
     assert [c[:2] for c in counted(count(fan, backs=(one, other)))] == [(4, 0), (3, 3)]
 
 
-@pytest.mark.xfail(cv2.__version__ < "5", reason="OpenCV 4 finds one card too many in this row")
-def test_a_borderless_repeating_pattern_is_counted_but_not_vouched_for(count):
-    one, other = back(2, RED), back(2, BLUE)
-    result = count(row([one, other, other, one, one, one, other, one]), backs=(one, other))
-    assert [(center, sure) for center, _, sure in counted(result)] == [(5, False), (3, False)]
-
-
-@pytest.mark.parametrize("x", [120, 121])
-def test_a_repeating_pattern_that_is_miscounted_is_one_card_off_and_unsure(count, x):
+@pytest.mark.parametrize("x", [120, 121, 122])
+def test_a_borderless_repeating_pattern_is_counted_or_else_unsure(count, x):
     one, other = back(2, RED), back(2, BLUE)
     result = count(row([one, other, other, one, one, one, other, one], x), backs=(one, other))
     (ones, _, one_sure), (others, _, other_sure) = counted(result)
@@ -185,6 +182,20 @@ def test_an_empty_nertz_zone_is_sure_only_for_the_caller(count):
 def test_no_part_of_a_cropped_back_is_taken_for_the_whole(design):
     half = cv2.resize(cv2.rotate(back(design, RED), cv2.ROTATE_90_CLOCKWISE), (126, 88))
     assert area(outline_of_back(np.vstack([half, half]))) == pytest.approx(126 * 176)
+
+
+def test_a_frame_that_is_printed_on_a_back_is_not_taken_for_its_edge():
+    framed = cv2.rectangle(back(12, BLUE, borderless=True), (5, 5), (120, 170), (255,) * 3, 2)
+    assert area(outline_of_back(framed)) == pytest.approx(framed[..., 0].size)
+
+
+def test_with_no_backs_enrolled_each_is_known_by_the_nertz_pile_or_is_the_last_one_left(tmp_path):
+    (path := tmp_path / "table.toml").write_text(TABLE)
+    nertz = row([B, B, B, "KD"], 70, 80, sideways=True)
+    photo = Still(0, painted([*WORK, *nertz, *row([A, B, B, A, A, B, A])], (800, 600)))
+    view = find_view(TableFile.read(path), [photo])
+    spread = count_survey(0, survey_photo(photo, view, []), view.table)
+    assert [(tally.center, tally.nertz_left) for tally in spread.tallies] == [(4, 0), (3, 4)]
 
 
 def test_a_plain_back_with_no_border_is_warned_of():

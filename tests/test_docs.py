@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from pictures import DECK
+from pictures import DECK, from_a_phone
 from serving import Server, board_when, seat_the_sample
 
-from referee.capture.photos import write_photo
+from referee.capture.photos import read_photo, write_photo
 from referee.capture.video import Video
 from referee.game import cards
 
@@ -52,6 +52,7 @@ def test_every_command_runs(tmp_path, monkeypatch, host, opening, sample_video, 
     frames = Video(sample_video).frames()
     write_photo(Path("deal.jpg"), next(frames).picture)
     write_photo(Path("spread.jpg"), max(frames, key=lambda frame: frame.t).picture)
+    write_photo(Path("rows.jpg"), from_a_phone([[read_photo(Path("fox.png"))] * 5]))
     Path("short.toml").write_text("nertz_size = 1")
     Path("photos/deck-mine").mkdir(parents=True)
     for card in cards.DECK:

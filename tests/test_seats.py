@@ -70,11 +70,12 @@ def test_a_hands_video_reaches_a_button_that_was_pressed_after_a_long_stall(host
     assert host.get("/hands/1").json()["span"][1] > 40
 
 
-def test_with_no_backs_shown_nobody_waits_for_a_count(host, filmed):
+def test_with_no_backs_shown_a_hand_counts_while_it_waits_for_a_spread(host, filmed):
     begin(host, "Fox", "Owl")
     seat(host, "Fox", "Owl")
     filmed(PhaseChange(9, Phase.COUNTING))
-    assert host.get("/hands/1").json()["phase"] == "scored"
+    hand = host.get("/hands/1").json()
+    assert (hand["phase"], hand["counts"]) == ("counting", True)
 
 
 def test_backs_and_handicaps_stay_with_their_owners(host, filmed):

@@ -25,6 +25,7 @@ def evaluate(
     ] = None,
     scenes: Annotated[int, typer.Option(min=0, help="How many photos of faces.")] = 300,
     spreads: Annotated[int, typer.Option(min=0, help="How many photos of a spread.")] = 200,
+    handheld: Annotated[int, typer.Option(min=0, help="How many photos from a phone.")] = 0,
     hands: Annotated[
         int | None, typer.Option(min=0, help="How many filmed hands, if not the whole set.")
     ] = None,
@@ -42,6 +43,7 @@ def evaluate(
     """Measure the referee on saved hands, or on simulated photos and hands (over an hour)."""
     from referee.lab.evaluation.cache import Cache
     from referee.lab.evaluation.faces import judge_faces
+    from referee.lab.evaluation.handheld import judge_handheld
     from referee.lab.evaluation.hands import judge_hand
     from referee.lab.evaluation.saved import judge_saved
     from referee.lab.evaluation.sets import SeedSet
@@ -66,6 +68,7 @@ def evaluate(
     for suite, judge, trials in (
         ("faces", judge_faces, scenes),
         ("spreads", judge_spread, spreads),
+        ("handheld", judge_handheld, handheld),
         ("hands", partial(judge_hand, kept), hands),
         ("sight", partial(judge_sight, kept), hands * sight),
     ):

@@ -9,6 +9,7 @@ import typer
 from referee.cli import (
     bench,
     calibrate,
+    count,
     evaluate,
     fit,
     output,
@@ -27,7 +28,7 @@ app = typer.Typer(
 )
 for command in (
     *(serve.serve, serve.demo, replay.replay, calibrate.calibrate),
-    *(read.read, watch.watch, score.count, score.score),
+    *(read.read, watch.watch, count.count, score.score),
     *(simulate.simulate, evaluate.evaluate, bench.bench, fit.fit, train.train),
 ):
     app.command()(command)

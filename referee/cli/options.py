@@ -32,7 +32,6 @@ Cache = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Where films and observations are kept.")
 ]
 Jobs = Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")]
-TablePath = Annotated[Path, typer.Option("--table", metavar="FILE", help="The table file.")]
 
 
 def house_rules(file: Path | None, bonus: int | None, penalty: int | None) -> HouseRules:
@@ -69,3 +68,12 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInputError(f"{folder}: can't be used as a folder: {error.strerror}") from None
+
+
+def unused_photo(folder: Path, stem: str) -> Path:
+    """Never an existing file, which might be the photo that is being read."""
+    path, number = folder / f"{stem}.jpg", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}.jpg"
+    return path

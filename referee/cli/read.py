@@ -63,7 +63,7 @@ def _read_photo(path: Path, lettering: "Lettering", draw: Path | None, as_json: 
     cards = lettered(cards_in_photo(picture), lettering)
     cards.sort(key=lambda card: (not card.top, card.middle))
     if draw:
-        write_photo(_unused(draw, path.stem), draw_cards(picture, cards))
+        write_photo(options.unused_photo(draw, path.stem), draw_cards(picture, cards))
     if as_json:
         listed = [
             {
@@ -80,12 +80,3 @@ def _read_photo(path: Path, lettering: "Lettering", draw: Path | None, as_json: 
     tops = " ".join(card.name or "?" for card in faces if card.top) or "no cards face up"
     others = {"covered": sum(not card.top for card in faces), "face down": len(cards) - len(faces)}
     output.say("; ".join([f"{path}: {tops}", *(f"{n} {kind}" for kind, n in others.items() if n)]))
-
-
-def _unused(folder: Path, stem: str) -> Path:
-    """Never an existing file, which might be the photo itself."""
-    path, number = folder / f"{stem}.jpg", 1
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}.jpg"
-    return path

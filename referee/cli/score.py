@@ -1,8 +1,7 @@
-"""`referee score` and `referee count`."""
+"""`referee score`."""
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,13 +9,9 @@ import typer
 from referee.cli import options, output
 from referee.errors import BadInputError
 from referee.game.documents import scores_document
-from referee.game.names import find_player
 from referee.game.scoring import (
     Count,
-    check_caller,
-    check_players,
     score_counts,
-    score_spread,
 )
 
 NUMBER = r"\s*(-?\d{1,6})\s*"
@@ -66,39 +61,3 @@ def _parsed(text: str) -> Iterator[Count]:
             f"{text[start:]!r} is not a count; write NAME=CENTER/LEFT for each player, "
             "such as Ana=15/0 Ben=3/2"
         )
-
-
-def count(
-    photos: Annotated[
-        list[Path], typer.Argument(metavar="PHOTO...", help="Each with other center cards.")
-    ],
-    table_path: options.TablePath,
-    caller: options.Caller = None,
-    bonus: options.Bonus = None,
-    penalty: options.Penalty = None,
-    rules: options.Rules = None,
-    as_json: options.Json = False,
-) -> None:
-    """Score photos of the spread: center cards face down in rows, Nertz piles slid out."""
-    from referee.pipeline.count import count_spread
-    from referee.pipeline.setup import back_warnings, enrol_backs
-    from referee.table.table_file import TableFile
-
-    house = options.house_rules(rules, bonus, penalty)
-    table = TableFile.read(table_path)
-    check_players(table.players, house)
-    caller = caller and find_player(caller, table.players)
-    if missing := [seat.name for seat in table.seats if not seat.back]:
-        raise BadInputError(f"{table_path}: counting needs a 'back' for {', '.join(missing)}")
-    backs = enrol_backs(table)
-    spread = count_spread(photos, table, backs)
-    scores = score_spread(spread, house, caller)
-    for scored in scores:
-        if scored.count.player == caller:
-            check_caller(scored.count)
-    for warning in back_warnings(backs):
-        output.warn(warning)
-    if as_json:
-        output.print_json(scores_document(scores) | {"unknown_backs": spread.unknown})
-    else:
-        output.print_scores(scores)

@@ -26,10 +26,8 @@ from referee.game.questions import (
     fewest,
 )
 from referee.game.reconcile import Figure, center_figures, nertz_figure
-from referee.game.scoring import Count
+from referee.game.scoring import CALLER_UNKNOWN, Count
 from referee.game.span import span_of
-
-CALLER_UNKNOWN = "the Nertz pile is empty, but it is not known who called"
 
 
 @dataclass(frozen=True)

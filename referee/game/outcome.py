@@ -148,7 +148,7 @@ def _seen(hand: Hand, call: Call | None, said: Said) -> Report:
     events = hand.in_force.values()
     if seen.spread and all(isinstance(e, Spread | Call | PhaseChange) for e in events):  # a photo
         scores = sorted(
-            score_spread(seen.spread, hand.rules, call.by if call else None),
+            score_spread(seen.spread, hand.rules, call.by if call else None, said.nertz_left),
             key=lambda s: hand.players.index(s.count.player),
         )
         emptied = [s.count.player for s in scores if not s.count.nertz_left]

@@ -1,12 +1,14 @@
 """Counts into points."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
 from referee.game.events import EVEN, SURE, Spread
 from referee.game.names import check_different, check_name, find_player, name_key
 from referee.game.rules import DECK_SIZE, MOST_SEATS, HouseRules
+
+CALLER_UNKNOWN = "the Nertz pile is empty, but it is not known who called"
 
 
 @dataclass(frozen=True)
@@ -61,16 +63,30 @@ def score_counts(counts: Sequence[Count], rules: HouseRules, caller: str | None)
     return [score(count, rules, caller) for count in counts]
 
 
-def score_spread(spread: Spread, rules: HouseRules, caller: str | None) -> list[Score]:
-    """With no `caller` named, it is whoever alone has no Nertz cards left."""
-    emptied = [tally.player for tally in spread.tallies if tally.nertz_left == 0]
+def score_spread(
+    spread: Spread, rules: HouseRules, caller: str | None, told: Mapping[str, int] | None = None
+) -> list[Score]:
+    """With no `caller` named, it is whoever alone has no Nertz cards left.
+
+    `told` are the Nertz piles that people counted themselves.
+    """
+    told = told or {}
+    tallies = [
+        replace(tally, nertz_left=told[tally.player], nertz_doubt=None)
+        if tally.player in told
+        else tally
+        for tally in spread.tallies
+    ]
+    emptied = [tally.player for tally in tallies if tally.nertz_left == 0]
     assumed = caller or (emptied[0] if len(emptied) == 1 else None)
     scores = []
-    for tally in spread.tallies:
+    for tally in tallies:
         count = Count(tally.player, tally.center, tally.nertz_left, chance=SURE)
         doubts = [tally.center_doubt, tally.nertz_doubt, impossibility(count, rules)]
-        if tally.player in emptied and tally.player != assumed:
+        if tally.player in emptied and tally.player not in (assumed, *told):
             doubts.append("no Nertz pile shows; slide it out in its zone, or name the caller")
+        elif tally.player in emptied and rules.bonus and not assumed:
+            doubts.append(CALLER_UNKNOWN)
         if rules.king_bonus and tally.center:
             doubts.append("backs don't show who played the kings; add their bonus")
         scores.append(score(replace(count, doubts=tuple(filter(None, doubts))), rules, assumed))

@@ -12,11 +12,9 @@ from referee.storage.store import Store
 from referee.table.faces import Lettering
 from referee.table.geometry import Image, project
 from referee.table.table_file import TableFile
-from referee.vision.backs.designs import Back, cropped, from_crop
+from referee.vision.backs.designs import CROP_PX_PER_MM, Back, cropped, from_crop
 from referee.vision.backs.enrolment import likeliest_card, outline_of_back, snapped
 from referee.vision.model_io import Kind
-
-KEPT_PX_PER_MM = 2
 
 
 def backs_of(store: Store, roster: Sequence[Entrant]) -> list[Back]:
@@ -33,7 +31,7 @@ def learn_from_photo(store: Store, picture: Image) -> int:
         outline = outline_of_back(picture)
     except BadInputError as error:
         raise BadInputError(f"the photo {error}") from None
-    return store.add_deck(png_of(cropped(picture, outline, KEPT_PX_PER_MM)))
+    return store.add_deck(png_of(cropped(picture, outline, CROP_PX_PER_MM)))
 
 
 def learn_from_camera(store: Store, frame: Frame, table: TableFile | None) -> int:
@@ -46,4 +44,4 @@ def learn_from_camera(store: Store, frame: Frame, table: TableFile | None) -> in
     if reading is None or (reading.kind == Kind.FACE and reading.confidence > 0.8):
         raise BadInputError("no back shows; lay one card face down, alone in the middle")
     outline = snapped(middle, reading.corners)
-    return store.add_deck(png_of(cropped(middle, outline, KEPT_PX_PER_MM)))
+    return store.add_deck(png_of(cropped(middle, outline, CROP_PX_PER_MM)))

@@ -44,6 +44,7 @@ def delete(store: Store, since: float | None, recording: Reel | None) -> None:
     with _CUTTING:
         recordings = store.recordings
         recordings.delete(recordings.hands if since is None else store.hands.since(since))
+        recordings.delete_drafts()
         recordings.clear_reels(but=recording)
         if recording:
             recording.wipe()

@@ -1,6 +1,6 @@
 """Beginning, resuming and deleting matches, and finding the one that a command is for."""
 
-from referee.errors import BadInputError
+from referee.errors import BadInputError, ConflictError
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.night.lineups import first_record
@@ -13,6 +13,14 @@ def required(store: Store, number: int | None = None) -> StoredMatch:
     """With no `number`, the one being played."""
     if (match := store.matches.get(number) if number else store.current_match) is None:
         raise BadInputError("no match has been started")
+    return match
+
+
+def still_open(store: Store, number: int | None) -> StoredMatch:
+    """For a hand that people add. A match that is named by its `number` must not have been won."""
+    match = required(store, number)
+    if number and match.standings.winners:
+        raise ConflictError("that match has been won meanwhile, so the hand was not added")
     return match
 
 

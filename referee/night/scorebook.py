@@ -20,9 +20,7 @@ def type_hand(
 ) -> int:
     """A match that is named by its `number` must still be open."""
     with store.database.transaction():
-        match = matches.required(store, number)
-        if number and match.standings.winners:
-            raise ConflictError("that match has been won meanwhile, so the hand was not added")
+        match = matches.still_open(store, number)
         players = names(match.record.roster)
         if sorted(name_key(count.player) for count in counts) != sorted(map(name_key, players)):
             raise BadInputError("a hand needs one count for each player")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from referee.capture.frames import Flipped, Frame
 from referee.capture.photos import read_photo
@@ -21,18 +22,19 @@ SAMPLE_EVERY_S = 2.0
 
 
 def enrol_backs(table: TableFile) -> list[Back]:
-    backs = []
-    for seat in table.seats:
-        if path := table.back_path(seat):
-            try:
-                picture = read_photo(path)
-            except BadInputError as error:
-                raise BadInputError(f"{table.path}: {seat.name}'s back: {error}") from None
-            try:
-                backs.append(enrol(seat.name, picture))
-            except BadInputError as error:
-                raise BadInputError(f"{path}: {error}") from None
-    return backs
+    paths = ((seat.name, table.back_path(seat)) for seat in table.seats)
+    return [enrol_back(name, path, f"{table.path}: ") for name, path in paths if path]
+
+
+def enrol_back(player: str, path: Path, named_in: str = "") -> Back:
+    try:
+        picture = read_photo(path)
+    except BadInputError as error:
+        raise BadInputError(f"{named_in}{player}'s back: {error}") from None
+    try:
+        return enrol(player, picture)
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from None
 
 
 def back_warnings(backs: list[Back]) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from referee.capture.reel import Reel
 
 MOST_CLIPS = 12
+MOST_DRAFTS = 100  # files, two for each photo that waits for its hand
 
 
 class Recordings:
@@ -37,6 +38,16 @@ class Recordings:
 
     def drop_old_clips(self) -> None:
         _delete(sorted(self.scratch.glob("clip-*.mp4"), key=_age)[MOST_CLIPS:])
+
+    def draft(self, name: str, extension: str) -> Path:
+        """Of a photo whose hand has not been added yet."""
+        return self.scratch / f"draft-{name}.{extension}"
+
+    def drop_old_drafts(self) -> None:
+        _delete(sorted(self.scratch.glob("draft-*"), key=_age)[MOST_DRAFTS:])
+
+    def delete_drafts(self) -> None:
+        _delete(self.scratch.glob("draft-*.jpg"))
 
     @property
     def used_bytes(self) -> int:

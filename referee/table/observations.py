@@ -1,5 +1,6 @@
 """What vision tells tracking about one frame. Places are table millimetres."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -140,6 +141,23 @@ class FoundSpread:
     unexplained: tuple[Point, ...] = ()  # where a card may have been missed
     t: float = 0.0  # of its frame; a survey takes a while, and comes with a later observation
     alike: tuple[tuple[str, str], ...] = ()  # decks that are too alike to count apart
+    faint: tuple[SpreadCard, ...] = ()  # backs that may be there, and are not among the cards
+
+
+@dataclass(frozen=True)
+class FoundRows:
+    """The backs in a photo from a hand-held camera, which has no zones."""
+
+    rows: tuple[tuple[SpreadCard, ...], ...]  # each from the bottom up, with any face that tops it
+    faint: tuple[SpreadCard, ...] = ()
+    alike: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def cards(self) -> list[SpreadCard]:
+        return [card for row in self.rows for card in row]
+
+    def row_of(self, card: SpreadCard) -> tuple[SpreadCard, ...]:
+        return min(self.rows, key=lambda row: min(math.dist(card.middle, c.middle) for c in row))
 
 
 @dataclass(frozen=True)

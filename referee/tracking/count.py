@@ -14,6 +14,7 @@ from referee.table.zones import Seat, Table
 NEXT_IN_ROW_MM = 72  # the furthest apart that two overlapping cards' showing parts lie
 OVERRUN_MM = 70  # a slid-out Nertz pile may run this far out of its zone
 SAME_SPOT_MM = 8
+WIDER = "spread that row wider"
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,10 @@ def count_survey(t: float, survey: FoundSpread, table: Table) -> Spread:
     for seat in table.seats:
         own = [card for card in center if card.deck == seat.name]
         weak = [c for c in center if (c.doubtful or c.rival) and seat.name in (c.deck, c.rival)]
-        doubt = weak and f"check the backs at the {where(weak[0].middle, table)}"
+        weak += [
+            c for c in survey.faint if c.deck in (seat.name, None) and table.in_center(c.middle)
+        ]
+        doubt = weak and f"check the backs at the {where(weak[0].middle, table)}, or {WIDER}"
         pile = _nertz_pile(others, seat)
         pile_doubt = _nertz_doubt(pile, survey, seat)
         lookalikes = tuple(
@@ -142,6 +146,9 @@ def _nertz_doubt(pile: list[SpreadCard], survey: FoundSpread, seat: Seat) -> str
         return "the Nertz pile has another player's backs; check who sits where"
     if len(pile) == 1:
         return "the Nertz pile shows one card; if it is squared up, slide it out"
-    if any(card.doubtful for card in pile):
+    missed = (
+        math.dist(f.middle, c.middle) < NEXT_IN_ROW_MM / 2 for f in survey.faint for c in pile
+    )
+    if any(card.doubtful for card in pile) or any(missed):
         return "check the Nertz pile, and slide it out further"
     return None

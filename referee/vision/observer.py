@@ -128,7 +128,7 @@ class Observer:
         return ObservedFrame(activity.frame, activity.view, observation, activity.rate)
 
     def _begin_survey(self, activity: Activity) -> None:
-        if not (self._strips_seen and self._survey_due and self.backs):
+        if not (self._strips_seen and self._survey_due):
             return
         self._survey_due, self._surveyed_around_arm = False, activity.disturbed
         for _, outdated in self._surveys if self._live else ():

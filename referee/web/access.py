@@ -19,7 +19,10 @@ from referee.web.board import Noticeboard
 COOKIE = "referee_guest"
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 LARGEST_BODY_BYTES = 500_000
-UPLOADS = ("/api/camera/file", "/api/camera/frames", "/api/decks", "/api/hands/import")
+UPLOADS = (
+    *("/api/camera/file", "/api/camera/frames"),
+    *("/api/decks", "/api/photos", "/api/hands/import"),
+)
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'",

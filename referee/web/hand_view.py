@@ -118,7 +118,7 @@ class HandView(BaseModel):
     can_withdraw: bool = Field(description="The call came from a button")
     seats: list[str] = Field(description="Who sat where, in the order of the table's seats")
     seats_guessed: bool
-    has_backs: bool = Field(description="If not, a spread can't be counted")
+    has_backs: bool = Field(description="If not, they are learned from the spread")
     has_video: bool
     has_photo: bool
     marks: list[Mark]
@@ -153,8 +153,6 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
         for question in report.questions
     ]
     line = next(line for line in match.lines if line.id == stored.id)
-    has_backs = any(entrant.deck for entrant in record.roster)
-    uncounted = report.phase == Phase.COUNTING and not has_backs
 
     def change(change: Change | None) -> ChangeView | None:
         if change is None:
@@ -168,7 +166,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
         | {
             "number": line.number,
             "after_end": line.after_end,
-            "phase": Phase.SCORED if uncounted else report.phase,
+            "phase": report.phase,
             "counts": line.counts,
             "void": ruled.void,
             "rules": record.rules,
@@ -190,7 +188,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "can_withdraw": bool(stored.presses),
             "seats": [stored.recasting.seats[seat] for seat in stored.seats],
             "seats_guessed": stored.seats_guessed,
-            "has_backs": has_backs,
+            "has_backs": any(entrant.deck for entrant in record.roster),
             "has_video": recordings.video(stored.id).exists() or not stored.finished,
             "has_photo": recordings.photo(stored.id).exists(),
             "marks": record.marks,

@@ -6,9 +6,14 @@ from typing import Any
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
 
+from referee.capture.photos import read_photo
+from referee.errors import BadInputError, NotFoundError
 from referee.storage.store import Store
+from referee.table.geometry import Image
 
+LARGEST_PHOTO_BYTES = 100_000_000
 BINARY_BODY: dict[str, Any] = {
     "requestBody": {
         "required": True,
@@ -47,6 +52,22 @@ async def received(request: Request, store: Store, largest: int) -> Path:
         path.unlink(missing_ok=True)
         raise
     return path
+
+
+async def photo(request: Request, store: Store) -> Image:
+    path = await received(request, store, LARGEST_PHOTO_BYTES)
+    try:
+        return await run_in_threadpool(read_photo, path)
+    except BadInputError as error:
+        raise BadInputError(str(error).removeprefix(f"{path}: ")) from None
+    finally:
+        path.unlink()
+
+
+def footage(path: Path, kind: str) -> FileResponse:
+    if not path.exists():
+        raise NotFoundError("that footage is not kept")
+    return FileResponse(path, media_type=kind)
 
 
 def _check(size: int, largest: int) -> None:

@@ -15,13 +15,15 @@ from referee.game.decisions import Recount
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.lab.benchmarks.measuring import Figures, seconds
+from referee.lab.evaluation.handheld import phone_photo
 from referee.night.matches import begin
 from referee.night.scorebook import type_hand
+from referee.pipeline.handheld import count_handheld
 from referee.storage.store import Store
 from referee.vision.photo import cards_in_photo
 from referee.web.match_view import history
 
-PHOTO_PIXELS = 12_000_000
+PHOTO_SIZE = (4000, 3000)
 HANDS = 1000
 
 
@@ -37,12 +39,20 @@ def commands() -> Figures:
 def photo(path: Path) -> Figures:
     """The video's first frame, enlarged and saved as a JPEG."""
     frame = next(Video(path).frames())
-    zoom = math.sqrt(PHOTO_PIXELS / math.prod(frame.size))
+    zoom = math.sqrt(math.prod(PHOTO_SIZE) / math.prod(frame.size))
     with tempfile.TemporaryDirectory() as folder:
         write_photo(
             file := Path(folder, "a.jpg"), cv2.resize(frame.picture, None, fx=zoom, fy=zoom)
         )
         return {"read_12_megapixels_s": seconds(lambda: cards_in_photo(read_photo(file)))}
+
+
+def phone_count() -> Figures:
+    """A simulated photo of rows of four decks."""
+    picture, _, backs = phone_photo(2, PHOTO_SIZE)
+    with tempfile.TemporaryDirectory() as folder:
+        write_photo(file := Path(folder, "a.jpg"), picture)
+        return {"count_12_megapixels_s": seconds(lambda: count_handheld([file], [], backs, {}))}
 
 
 def long_history() -> Figures:

@@ -1,6 +1,7 @@
 """Photos of simulated spreads, with unseen backs, counted as `referee count` does."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -13,10 +14,11 @@ from referee.game.rules import HouseRules
 from referee.game.scoring import Score
 from referee.lab.evaluation.compare import Tallies
 from referee.lab.simulation import optics
+from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.film.flat import Camera
 from referee.lab.simulation.play.evening import play_evening
 from referee.lab.simulation.play.truth import Manners
-from referee.lab.simulation.props import draw_decks
+from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
 from referee.pipeline.setup import find_view
 from referee.table.geometry import Image
@@ -25,6 +27,15 @@ from referee.vision.backs.designs import Back, alike
 from referee.vision.backs.enrolment import enrol
 from referee.vision.backs.placements import is_seamless
 from referee.vision.observer import survey_photo
+
+
+def distinct_decks(rng: Rng, players: Sequence[str]) -> tuple[list[Deck], list[Back]]:
+    """Backs that enrolment finds too alike are changed, as players would."""
+    while True:
+        decks = draw_decks(rng, len(players))
+        backs = [enrol(n, d.enrolment_picture()) for n, d in zip(players, decks, strict=True)]
+        if not alike(backs):
+            return decks, backs
 
 
 @dataclass(frozen=True)
@@ -36,19 +47,13 @@ class SpreadPhoto:
 
     @classmethod
     def random(cls, seed: int) -> "SpreadPhoto":
-        """Two to eight decks. Backs that enrolment warns of are changed, as players would."""
+        """Two to eight decks."""
         rng = np.random.default_rng([seed, 3])
         players = (2, 3, 4, 4, 5, 6, 3, 8, 4, 5)[seed % 10]
         tilt = rng.uniform(0.2, 0.5) if seed % 3 == 0 else rng.uniform(0, 0.12)
         venue = Venue.random(rng, players, rng.random() < 0.5, tilt, rng.uniform(85, 120))
         evening = play_evening(seed, venue, HouseRules(), Manners(longest_s=60))
-        while True:
-            decks = draw_decks(rng, players)
-            backs = [
-                enrol(n, d.enrolment_picture()) for n, d in zip(venue.players, decks, strict=True)
-            ]
-            if not alike(backs):
-                break
+        decks, backs = distinct_decks(rng, venue.players)
         picture = Camera(seed, evening.timeline, decks).picture(evening.timeline.duration_s)
         jpeg = cv2.imencode(".jpg", optics.lit(rng, picture, 0.3), [cv2.IMWRITE_JPEG_QUALITY, 88])[
             1

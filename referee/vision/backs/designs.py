@@ -17,7 +17,10 @@ UNEVEN_LIGHT = 0.01
 TINT_WEIGHT = 14
 MOST_TINT = 0.25  # another lamp must not make a back a stranger
 DARK_LEVEL = 120  # below this, color is mostly noise
+MOST_GLARE, GLARE_COST = 120, 0.25  # in levels, and the misfit that this much counts as
+GRAY_VARIANCE = 150  # the most that a gray differs between its three colors
 TOO_ALIKE = 0.25
+CROP_PX_PER_MM = 2  # of a back as it is kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +68,19 @@ def misfit(
     # A white border swamps the variance, so the mean color is also judged on its own.
     tint = np.minimum(TINT_WEIGHT * color / ((seen_mean**2).sum(-1) + DARK_LEVEL**2), MOST_TINT)
     return np.asarray((pattern + 0.6 * color) / expected + tint + 0.25 * np.log(light) ** 2)
+
+
+def misfit_under_glare(
+    seen_mean: Image, seen_variance: Image, mean: Image, variance: Image, shared: Image
+) -> Image:
+    """The same, if a lamp's reflection may lie over the card as a white veil."""
+    seen_hue, hue = (color - color.mean(-1, keepdims=True) for color in (seen_mean, mean))
+    # Color that is no shade of gray can only be the card's own, and so tells how well it is lit.
+    light = ((seen_hue * hue).sum(-1) + GRAY_VARIANCE) / ((hue**2).sum(-1) + GRAY_VARIANCE)
+    veil = (seen_mean.mean(-1) - light * mean.mean(-1)).clip(0, MOST_GLARE)
+    clear = misfit(seen_mean, seen_variance, mean, variance, shared)
+    veiled = misfit(seen_mean - veil[..., None], seen_variance, mean, variance, shared)
+    return np.asarray(np.minimum(clear, veiled + GLARE_COST * veil / MOST_GLARE))
 
 
 def alike(backs: Sequence[Back]) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ import numpy as np
 from referee.errors import BadInputError
 from referee.table import geometry
 from referee.table.geometry import Image, Points, rectangle
-from referee.vision.backs.designs import Back, cut_back, softened
+from referee.vision.backs.designs import Back, cropped, cut_back, softened
 from referee.vision.cards.any_photo import SMALLEST_CARD_PX, boxes_at_size
 from referee.vision.cards.reader import Reading, read_boxes
 from referee.vision.model_io import Kind
@@ -19,6 +19,7 @@ MOST_BOXES = 16
 SILHOUETTE_PX = 640
 RIM = 0.04  # of the picture, which is taken to show only table
 COLOR_BINS = 16
+SAME_COLOR = 20  # levels
 
 
 def enrol(deck: str, picture: Image) -> Back:
@@ -109,7 +110,11 @@ def _is_cropped(picture: Image, found: Points) -> bool:
     rim = found + (found.mean(0) - found) * 0.05
     x, y = ((rim + np.roll(rim, 1, 0)) / 2).clip(0, size - 1).astype(int).T
     has_own_border = picture[y, x].min() > max(150, int(picture[1, size[0] // 2].min()) + 25)
-    crosswise = share < 0.5 and geometry.sides(found)[1] > 0.75 * size.min()
+    # A pale frame may also be printed on the back, with the same color on both its sides.
+    inside = np.median(cropped(picture, found, 1), (0, 1))
+    has_own_border &= np.abs(inside - picture[1, size[0] // 2]).max() > SAME_COLOR
+    length = geometry.sides(found)[1] / size.min()
+    crosswise = length > 0.75 and (share < 0.5 or length < 1.1)
     return bool(crosswise or share > (0.9 if has_own_border else 0.45) or _blends(picture, found))
 
 

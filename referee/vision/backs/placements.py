@@ -3,6 +3,8 @@
 Everything here is in a flattened picture at a pixel a millimetre.
 """
 
+import copy
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,20 +13,18 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from referee.table.geometry import Image, Matrix, Points, Pose, project, scaling
-from referee.vision.backs.designs import Back, misfit
+from referee.table.geometry import Image, Matrix, Points, Pose, project, rectangle, scaling
+from referee.vision.backs.designs import Back, misfit_under_glare
 
 BAND_MM = 11  # the depth matched along an edge, after the outermost millimetre
-SLACK_MM = 4
-OUTSIDE_MM = 4
+SLACK_MM = (4, 6)  # along the edge, and across it
+SPILL_MM = 2  # blur and shadow reach this far from a card's edge
 CLOSE_FIT = 0.1
 LONGEST_STEP = np.array([1.5, 1.5, 0.03, 0.015, 0.015])
-LEAST_SEAM = 8.0  # levels, for a line to be a card's edge and not noise
 PATTERNED_VARIANCE = 400
 LEAST_BORDER = 60  # levels, between a back's rim and its inside
 PLAIN_SHARE = 0.85
-SEAM_WEIGHT = 0.15  # a plain back has no pattern to place it by, only its edge
-TURNS = np.radians([-6, -3, 0, 3, 6])
+TURNS = np.radians([-2.5, 0, 2.5])
 BAND_LENGTH_MM = {False: 52, True: 82}  # along an end, and along a side
 
 
@@ -55,10 +55,9 @@ def is_seamless(back: Back) -> bool:
 
 
 class Placement:
-    """One pattern at one pose, compared with whatever part of the picture is still unclaimed."""
+    """One pattern at one pose, compared with whatever part of the picture shows it."""
 
-    def __init__(self, pattern: Pattern, edge: Pose, flat: Image, seam: float) -> None:
-        self.seam = seam  # how sharply, in levels, the picture changes along the edge
+    def __init__(self, pattern: Pattern, edge: Pose, flat: Image) -> None:
         self.pattern, self.edge, self._flat = pattern, edge, flat
         self._stretch = np.ones(2)  # no plane and no lens is quite true
         self.depth, self.length = pattern.picture.shape[:2]
@@ -68,10 +67,6 @@ class Placement:
         return np.asarray(
             self.edge.matrix @ np.diag([*self._stretch, 1]) @ scaling(1, (1 - self.length) / 2, 0.5)
         )
-
-    def outline(self, depth_mm: float | None = None, grow_mm: float = 0) -> Points:
-        depth, length = depth_mm or self.depth * self._stretch[1], self.length * self._stretch[0]
-        return self.edge.moved(0, depth / 2).corners(length + 2 * grow_mm, depth + 2 * grow_mm)
 
     def sample(self, picture: Image, method: int = cv2.INTER_LINEAR) -> Image:
         size = self.length, self.depth
@@ -99,7 +94,7 @@ class Placement:
             gain = np.clip(seen @ wanted / (wanted @ wanted + 1), 0.5, 1.6)
             step = (solver @ (wanted - seen / gain)).clip(-LONGEST_STEP, LONGEST_STEP)
             self.edge = self.edge.moved(*step[:3].tolist())
-            self._stretch += step[3:]
+            self._stretch = self._stretch + step[3:]
         # Plain and repeating patterns fit as well a little to one side, but for their ends.
         fit = self.misfit(weights)
         for nudge in ((2, 0), (-2, 0), (0, 1.5), (0, -1.5)):
@@ -121,7 +116,9 @@ class Placement:
         mean, spread = cv2.meanStdDev(wanted, mask=weights)
         shared = sum(cv2.mean(seen * wanted, weights)) - (seen_mean * mean).sum()
         variances = (seen_spread**2).sum(), (spread**2).sum()
-        return float(misfit(seen_mean[:, 0], variances[0], mean[:, 0], variances[1], shared))
+        return float(
+            misfit_under_glare(seen_mean[:, 0], variances[0], mean[:, 0], variances[1], shared)
+        )
 
     def patterned(self, weights: Image) -> bool:
         spread = cv2.meanStdDev(self.pattern.picture, mask=weights)[1]
@@ -135,39 +132,37 @@ class Placement:
         )
         return np.asarray(seen / enrolled)
 
-    def stray_seam(self, weights: Image) -> float:
-        """The strength of any line right across the card that its pattern doesn't account for."""
-        thirds = (3, self.depth)
-        shares = cv2.resize(weights * np.float32(1), thirds, interpolation=cv2.INTER_AREA)
-        rows = shares > 0.6
-        # Only where both this card and one on top of it would show a strip of their own.
-        usable = rows[:-6] & np.roll(rows, -6, 0)[6:]
-        usable[:8] = usable[-6:] = False
-        mask = weights[..., None]
-        seen, wanted = (
-            cv2.resize(p * mask, thirds, interpolation=cv2.INTER_AREA) / (shares[..., None] + 1e-3)
-            for p in (
-                self.sample(self._flat),
-                self.pattern.picture * self.light(weights).astype(np.float32),
-            )
-        )
-        stray, own = (
-            np.linalg.norm(p[3:-3] - (p[:-6] + p[6:]) / 2, axis=2) for p in (seen - wanted, wanted)
-        )
-        askew = np.ones((5, 1), np.uint8)
-        return float(
-            cv2.dilate((stray - 0.6 * cv2.dilate(own, askew)) * usable, askew).min(1).max()
-        )
+    @property
+    def band(self) -> Points:
+        """The outline of the strip that it is placed by."""
+        return project(self.to_flat, rectangle(0, SPILL_MM, self.length, BAND_MM))
 
-    def inside(self, polygon: Points | None = None) -> Image:
-        """A mask of the card but for its rim, and of `polygon` too if one is given."""
+    @cached_property
+    def band_misfit(self) -> float:
+        return self.misfit(self.showing(BAND_MM, ()))
+
+    def misfit_at(self, outline: Points) -> float:
+        """Further in than the band that placed it, where a slight turn has come to matter."""
         mask = np.zeros((self.depth, self.length), np.uint8)
-        if polygon is None:
-            mask[:] = 1
-        else:
-            corners = project(np.linalg.inv(self.to_flat), polygon)
-            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (1,))
-        mask[:2] = mask[-2:] = mask[:, :2] = mask[:, -2:] = 0
+        corners = project(np.linalg.inv(self.to_flat), outline)
+        cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (1,))
+        mask &= self.showing(self.depth - SPILL_MM, ())
+        if not mask.any():
+            return math.inf
+        if (fit := self.misfit(mask)) < CLOSE_FIT:
+            return fit
+        nudged = copy.copy(self)
+        nudged.align(mask | self.showing(BAND_MM, ()))
+        return min(fit, nudged.misfit(mask))
+
+    def showing(self, depth_mm: float, under: Sequence[Points]) -> Image:
+        """A mask of the card to this depth, but for its rim and for the outlines that lie on it."""
+        mask: Image = np.ones((self.depth, self.length), np.uint8)
+        for outline in under:
+            corners = project(np.linalg.inv(self.to_flat), outline)
+            cv2.fillConvexPoly(mask, corners.round().astype(np.int32), (0,))
+        mask = cv2.erode(mask, np.ones((2 * SPILL_MM + 1,) * 2, np.uint8))
+        mask[:SPILL_MM] = mask[round(depth_mm) :] = mask[:, :SPILL_MM] = mask[:, -SPILL_MM:] = 0
         return mask
 
 
@@ -197,10 +192,10 @@ class EdgeMatcher:
             self._bands[sideways] = means, (bands - means[:, None]).reshape(len(patterns), -1)
 
     def match(self, edge: Pose, sideways: bool) -> list[tuple[float, Placement]]:
-        """The best few placements near `edge`, whose y axis points into the card."""
+        """Each deck's best placement near `edge`, whose y axis points into the card."""
         length, count = BAND_LENGTH_MM[sideways], BAND_MM * BAND_LENGTH_MM[sideways]
-        size = length + 2 * SLACK_MM, BAND_MM + 2 * SLACK_MM + OUTSIDE_MM
-        corner = scaling(1, (1 - size[0]) / 2, 1.5 - SLACK_MM - OUTSIDE_MM)
+        size = length + 2 * SLACK_MM[0], BAND_MM + 2 * SLACK_MM[1]
+        corner = scaling(1, (1 - size[0]) / 2, 1.5 - SLACK_MM[1])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         patches = np.array(
             [
@@ -210,9 +205,7 @@ class EdgeMatcher:
                 for turn in TURNS
             ]
         )
-        windows = sliding_window_view(patches[:, OUTSIDE_MM:], (BAND_MM, length, 3), (1, 2, 3))[
-            :, :, ::2, 0
-        ]
+        windows = sliding_window_view(patches, (BAND_MM, length, 3), (1, 2, 3))[:, :, ::2, 0]
         shape = windows.shape[:3]
         seen = windows.reshape(-1, count * 3)
         means, bands = self._bands[sideways]
@@ -220,29 +213,16 @@ class EdgeMatcher:
         products = seen @ np.vstack([channels, bands]).T / count
         seen_mean, shared = products[:, :3], products[:, 3:]
         variance = np.einsum("ij,ij->i", seen, seen) / count - (seen_mean**2).sum(1)
-        misfits = misfit(
+        misfits = misfit_under_glare(
             seen_mean[:, None], variance[:, None], means, (bands**2).sum(1) / count, shared
         )
         turn, down, right = np.unravel_index(np.arange(len(seen)), shape)
-        steps = np.c_[2 * right - SLACK_MM, down - SLACK_MM, TURNS[turn]]
-        seams = _seams(patches)
-        support = (seams / (seams.max() + 4))[turn, down]
-        misfits += (steps**2 @ (0.002, 0.001, 2) + SEAM_WEIGHT * (1 - support))[:, None]
-        best = []
-        for column in misfits.min(0).argsort()[:3]:
-            row = misfits[:, column].argmin()
+        steps = np.c_[2 * right - SLACK_MM[0], down - SLACK_MM[1], TURNS[turn]]
+        misfits += (steps**2 @ (0.002, 0.003, 8))[:, None]
+        best: dict[str, tuple[float, Placement]] = {}
+        for column in misfits.min(0).argsort():
+            row, pattern = misfits[:, column].argmin(), self._patterns[sideways][column]
             pose = edge.moved(0, 0, steps[row, 2]).moved(steps[row, 0], steps[row, 1])
-            placement = Placement(
-                self._patterns[sideways][column], pose, self._flat, seams[turn[row], down[row]]
-            )
-            best.append((float(misfits[row, column]), placement))
-        return best
-
-
-def _seams(patches: Image) -> Image:
-    """For each turn and depth, the strength of a step or a thin shadow right along the edge."""
-    rows = patches.mean(2)
-    count = 2 * SLACK_MM + 1
-    far_out, out, inner, far_in = (rows[:, start : start + count] for start in (0, 2, 3, 5))
-    step = np.linalg.norm(out - inner, axis=2) * 2
-    return np.asarray(step + np.linalg.norm(far_out + far_in - out - inner, axis=2) / 2)
+            found = float(misfits[row, column]), Placement(pattern, pose, self._flat)
+            best.setdefault(pattern.deck, found)
+        return list(best.values())

@@ -1,94 +1,83 @@
 """Every card in the center and the Nertz zones of a table at rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
-from referee.table import geometry
-from referee.table.geometry import Image, Point, Points, depth_inside, project
-from referee.table.observations import FoundSpread, SpreadCard
-from referee.vision.backs.designs import Back, alike, softened
-from referee.vision.backs.guesses import GOOD_MISFIT
-from referee.vision.backs.peeling import Peeled, is_explained, is_sure_face, peel
-from referee.vision.cards.finder import Box
-from referee.vision.cards.on_table import agreed_boxes, cards_of
+from referee.table.geometry import Image, Point, Points, depth_inside, project, rectangle
+from referee.table.observations import FoundCard, FoundSpread, SpreadCard
+from referee.vision.backs.designs import Back, alike
+from referee.vision.backs.owners import owners_of
+from referee.vision.backs.rows import find_rows
+from referee.vision.backs.sorting import sorted_out
+from referee.vision.cards.on_table import boxes_in, cards_of
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.view import View
 
 ZONE_MARGIN_MM = 70
-RELIGHT_FROM = 0.12  # a cast this strong between enrolment and now is worth a second pass
+FEW_FINGERS_MM2 = 1500
 
 
 def survey(
     picture: Image, view: View, backs: Sequence[Back], hidden: Sequence[Points] = ()
 ) -> FoundSpread:
-    """`hidden` are the outlines of arms, in millimetres."""
-    zones = [view.table.center, *(seat.nertz for seat in view.table.seats)]
-    grid = Grid.around(np.vstack(zones), ZONE_MARGIN_MM + 50, 1.0)
-    region = project(grid.to_table, geometry.rectangle(50, 50, *np.subtract(grid.size, 50)))
+    """`hidden` are the outlines of arms, in millimetres. Backs that are lacking are learned."""
+    table = view.table
+    zones = [table.center, *(seat.nertz for seat in table.seats)]
+
+    def is_near(point: Point | Points) -> bool:
+        return any(depth_inside(zone, point) > -ZONE_MARGIN_MM for zone in zones)
+
+    lacking = [name for name in table.players if all(back.deck != name for back in backs)]
+    stocks = [seat.area for seat in table.seats if seat.name in lacking]
+    regions = [rectangle(*z.min(0) - ZONE_MARGIN_MM, *z.max(0) + ZONE_MARGIN_MM) for z in zones]
     boxes = [
         box
-        for box in agreed_boxes(view, picture, region)
-        if any(depth_inside(zone, box.corners.mean(0)) > -ZONE_MARGIN_MM for zone in zones)
+        for zone, region in zip(zones, regions, strict=True)
+        for box in boxes_in(view, picture, region)
+        if is_near(box.corners.mean(0))
+        if zone is max(zones, key=partial(depth_inside, point=box.corners.mean(0)))
     ]
-    found = cards_of(view, picture, boxes)
-    faces = [card for card in found if is_sure_face(card)]
-    peeled = _peeled(
-        softened(view.flattened(picture, grid)),
-        backs,
-        [box.mapped(grid.from_table) for box in boxes],
-        [project(grid.from_table, face.corners) for face in faces],
-    )
-    cards = [SpreadCard(face.middle, False, None) for face in faces]
-    for card in peeled:
-        middle = _point(project(grid.to_table, card.middle))
-        if card.deck or card.is_among(found, grid.to_table):
-            cards.append(SpreadCard(middle, True, card.deck, card.doubtful, card.rival))
-    cards += [
-        SpreadCard(card.middle, False, None)
-        for card in found
-        if not (
-            card.face_down
-            or card in faces
-            or is_explained(project(grid.from_table, card.middle), peeled)
+    # Most tables at rest are only a pause in play, and show no back worth a closer look.
+    seen = [box.corners.mean(0) for box in boxes if box.face_down]
+    regions = [r for r in regions if any(depth_inside(r, middle) > 0 for middle in seen)]
+    if not regions:
+        return FoundSpread(
+            _faces(cards_of(view, picture, boxes)), tuple(_hidden_places(zones, hidden))
         )
-    ]
+    rows = find_rows(picture, view, regions + stocks, boxes)
+    decks = sorted_out(picture, view, rows, backs, len(table.seats) if lacking else 0)
+    learned, guessed = owners_of(decks, table, lacking)
+    owners = {name: name for name in table.players} | learned
+
+    def owned(cards: Sequence[SpreadCard]) -> Iterator[SpreadCard]:
+        for card in cards:
+            deck, rival = (owners.get(design or "") for design in (card.deck, card.rival))
+            if is_near(card.middle):
+                doubtful = card.doubtful or card.deck in guessed
+                yield SpreadCard(
+                    card.middle, True, deck, doubtful, rival if rival != deck else None
+                )
+
+    return FoundSpread(
+        (*_faces(decks.rows.faces), *owned(list(decks.cards.values()))),
+        tuple(_hidden_places(zones, hidden)),
+        alike=tuple(alike(backs)),
+        faint=tuple(owned(decks.faint)),
+    )
+
+
+def _faces(cards: Sequence[FoundCard]) -> tuple[SpreadCard, ...]:
+    return tuple(SpreadCard(card.middle, False, None) for card in cards)
+
+
+def _hidden_places(zones: Sequence[Points], hidden: Sequence[Points]) -> Iterator[Point]:
+    grid = Grid.around(np.vstack(zones), ZONE_MARGIN_MM, 1.0)
     covered = grid.mask(*hidden)
-    unexplained = []
     for zone in zones:
         rows, columns = np.nonzero(covered & cv2.erode(grid.mask(zone), np.ones((31, 31))))
-        if len(rows) > 1500:  # a few fingers
-            unexplained.append(
-                _point(project(grid.to_table, (np.median(columns), np.median(rows))))
-            )
-    return FoundSpread(tuple(cards), tuple(unexplained), alike=tuple(alike(backs)))
-
-
-def _point(array: Points) -> Point:
-    return float(array[0]), float(array[1])
-
-
-def _peeled(
-    flat: Image, backs: Sequence[Back], boxes: list[Box], faces: list[Points]
-) -> list[Peeled]:
-    """Peels once, and again if the first pass shows that the light has changed since enrolment."""
-    if not backs:
-        return []
-    cards = peel(flat, backs, boxes, faces)
-    lights = {
-        back.deck: [
-            card.light for card in cards if card.deck == back.deck and card.light is not None
-        ]
-        for back in backs
-    }
-    everyone = [light for some in lights.values() for light in some]
-    if not everyone or not any(card.misfit > GOOD_MISFIT or card.rival for card in cards):
-        return cards
-    gains = {
-        deck: np.median(some if len(some) > 2 else everyone, 0) for deck, some in lights.items()
-    }
-    if max(np.abs(gain - 1).max() for gain in gains.values()) < RELIGHT_FROM:
-        return cards
-    relit = [Back(b.deck, b.picture * gains[b.deck].astype(np.float32)) for b in backs]
-    return peel(flat, relit, boxes, faces)
+        if len(rows) > FEW_FINGERS_MM2:
+            x, y = project(grid.to_table, (np.median(columns), np.median(rows)))
+            yield float(x), float(y)

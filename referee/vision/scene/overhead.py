@@ -18,6 +18,8 @@ from referee.table.geometry import (
 )
 from referee.vision.model_io import PAD_GRAY
 
+MOST_AVERAGED = 6  # pixels each way. Near the horizon of a bad plane, there is no end to them
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -68,7 +70,8 @@ class Overhead:
 
     def flattened(self, picture: Image, grid: Grid) -> Image:
         middle = project(grid.to_table, np.array(grid.size) / 2)
-        extra = max(1, round(self.px_per_mm(middle) / grid.px_per_mm))  # averaged, not skipped
+        finer = min(self.px_per_mm(middle) / grid.px_per_mm, MOST_AVERAGED)
+        extra = max(1, round(finer))  # averaged, not skipped
         half = (1 - extra) / (2 * extra)
         flat = cv2.warpPerspective(
             picture,

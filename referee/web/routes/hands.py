@@ -3,7 +3,6 @@
 import secrets
 import threading
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request
@@ -14,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.background import BackgroundTask
 
 from referee.capture.frames import Frame
-from referee.errors import BadInputError, NotFoundError
+from referee.errors import BadInputError
 from referee.game.decisions import Decision, Recount, Seconds
 from referee.game.roster import Id
 from referee.game.rules import MOST_SEATS
@@ -155,19 +154,19 @@ def cut_clip(house: AtHouse, hand: Id, stretch: Stretch) -> Clip:
 
 @router.get("/clips/{name}", response_class=FileResponse, responses=media("video/mp4"))
 def clip(house: AtHouse, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]) -> FileResponse:
-    return _file(house.night.store.recordings.clip(name), "video/mp4")
+    return transfers.footage(house.night.store.recordings.clip(name), "video/mp4")
 
 
 @router.get("/hands/{hand}/video", response_class=FileResponse, responses=media("video/mp4"))
 def video(house: AtHouse, hand: Id) -> FileResponse:
     """Of a finished hand. Its first frame is at the start of the hand's `span`."""
-    return _file(house.night.store.recordings.video(hand), "video/mp4")
+    return transfers.footage(house.night.store.recordings.video(hand), "video/mp4")
 
 
 @router.get("/hands/{hand}/photo", response_class=FileResponse, responses=media("image/jpeg"))
 def photo(house: AtHouse, hand: Id) -> FileResponse:
     """The spread that was counted."""
-    return _file(house.night.store.recordings.photo(hand), "image/jpeg")
+    return transfers.footage(house.night.store.recordings.photo(hand), "image/jpeg")
 
 
 @router.get("/hands/{hand}/export", response_class=FileResponse, responses=media("application/zip"))
@@ -182,9 +181,3 @@ def export(house: AtHouse, hand: Id) -> FileResponse:
         raise
     name, tidy = f"nertz-hand-{hand}.zip", BackgroundTask(path.unlink)
     return FileResponse(path, media_type="application/zip", filename=name, background=tidy)
-
-
-def _file(path: Path, kind: str) -> FileResponse:
-    if not path.exists():
-        raise NotFoundError("that footage is not kept")
-    return FileResponse(path, media_type=kind)

@@ -6,8 +6,6 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
-from referee.capture.photos import read_photo
-from referee.errors import BadInputError
 from referee.game.indices import Language
 from referee.game.roster import Id
 from referee.night import counting, decks, matches, seats
@@ -18,8 +16,6 @@ from referee.web import transfers
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
 from referee.web.commands import ForMatch, Made, Sent
 from referee.web.transfers import BINARY_BODY, media
-
-LARGEST_PHOTO_BYTES = 100_000_000
 
 router = APIRouter(tags=["setup"])
 
@@ -80,14 +76,8 @@ def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
 async def learn_deck(house: AtHouse, request: Request) -> Made:
     """From a photo of one back."""
     store = house.night.store
-    path = await transfers.received(request, store, LARGEST_PHOTO_BYTES)
-    try:
-        picture = await run_in_threadpool(read_photo, path)
-        return Made(id=await run_in_threadpool(decks.learn_from_photo, store, picture))
-    except BadInputError as error:
-        raise BadInputError(str(error).removeprefix(f"{path}: ")) from None
-    finally:
-        path.unlink()
+    picture = await transfers.photo(request, store)
+    return Made(id=await run_in_threadpool(decks.learn_from_photo, store, picture))
 
 
 @router.post("/decks/shown", dependencies=KEEPERS)

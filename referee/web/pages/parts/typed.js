@@ -6,7 +6,7 @@ import { field, grid, hint, namedRows, row } from "../lib/dom.js";
 import { state } from "../lib/state.js";
 import { callerChoice } from "./corrections.js";
 
-const ADDED_BEFORE =
+export const ADDED_BEFORE =
   "A hand from this form is saved already. Look under Hands, and if this is another, add it again.";
 
 export function typedHand(match, names, rules, saved = () => {}) {

@@ -20,6 +20,7 @@ import {
 } from "../lib/words.js";
 import { chart } from "../parts/chart.js";
 import { endTheNight, shareButton } from "../parts/farewell.js";
+import { photoHand } from "../parts/photo_hand.js";
 import { typedHand } from "../parts/typed.js";
 import { sameAsLastTime } from "./welcome.js";
 
@@ -36,7 +37,8 @@ export function matchView(id) {
   const standings = part("section", standingsOf);
   const entry = part(
     "section",
-    (id, names, rules) => id && [h("h2", {}, "Add a hand"), typedHand(id, names, rules)],
+    (id, names, rules) =>
+      id && [h("h2", {}, "Add a hand"), photoHand(id, names, rules, typedHand(id, names, rules))],
   );
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);

@@ -1,0 +1,79 @@
+"""Rows of backs sorted into decks, with what is in doubt about them."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.table.geometry import Image
+from referee.table.observations import SpreadCard
+from referee.vision.backs.designs import Back
+from referee.vision.backs.discovery import SAME_DESIGN, Design, discovered
+from referee.vision.backs.edges import CLEAR
+from referee.vision.backs.naming import SURE_CARD, UNKNOWN_MISFIT, Matching, Strips
+from referee.vision.backs.rows import Rows
+from referee.vision.backs.stacking import LyingBack
+from referee.vision.backs.weighing import weighed
+from referee.vision.scene.overhead import Overhead
+
+
+@dataclass(frozen=True, eq=False)
+class Sorted:
+    rows: Rows
+    cards: dict[LyingBack, SpreadCard]
+    faint: tuple[SpreadCard, ...]
+    designs: list[Design]  # that are new
+    misfit: float = 0.0  # of the usual card
+
+    @property
+    def muddle(self) -> float:
+        """Near 0 if all is clear. At the wrong size, backs fit badly and top cards aren't whole."""
+        doubts = sum(card.doubtful for card in self.cards.values()) + len(self.faint)
+        tops = [back for back in self.rows.backs if not back.under]
+        broken = sum(not back.whole for back in tops) / max(len(tops), 1)
+        return self.misfit + (doubts / len(self.cards) if self.cards else math.inf) + broken / 4
+
+
+def sorted_out(
+    picture: Image, overhead: Overhead, rows: Rows, backs: Sequence[Back], expected: int = 0
+) -> Sorted:
+    """With more decks `expected` than there are `backs`, new designs are looked for."""
+    if not rows.backs:
+        return Sorted(rows, {}, (), [])
+    strips, strangers = Strips(picture, overhead, rows.backs + rows.faint), rows.backs
+    if backs:
+        clear = [card for card in rows.backs if card.chance > CLEAR]
+        matching = Matching(strips, backs).resized(clear).relit(clear)
+        same = SAME_DESIGN if expected > len(backs) else UNKNOWN_MISFIT
+        backs, strangers = matching.backs, [c for c in strangers if matching.named(c).misfit > same]
+    strangers = list(filter(rows.is_seconded, strangers))
+    if designs := discovered(strips, strangers) if expected else []:
+        matching = Matching(strips, [*backs, *(design.back for design in designs)])
+    elif not backs:
+        rows = _without_clutter(rows, lambda card: False)
+        unnamed = {card: SpreadCard(card.middle, True, None, True) for card in rows.backs}
+        return Sorted(rows, unnamed, (), [])
+    rows = _without_clutter(weighed(rows, matching), lambda card: bool(matching.named(card).deck))
+    named = [matching.named(card) for card in rows.backs]
+    cards = {back.card: back.observed() for back in named}
+    faint = [back.observed() for back in map(matching.named, rows.faint) if back.deck]
+    for outline in rows.unexplained:
+        x, y = outline.mean(0).tolist()
+        if all(math.dist((x, y), card.middle) > 20 for card in faint):
+            faint.append(SpreadCard((x, y), True, None, doubtful=True))
+    misfit = float(np.median([back.misfit for back in named] or [0]))
+    used = {card.deck for card in (*cards.values(), *faint)}
+    return Sorted(rows, cards, tuple(faint), [d for d in designs if d.back.deck in used], misfit)
+
+
+def _without_clutter(rows: Rows, has_deck: Callable[[LyingBack], bool]) -> Rows:
+    def is_cards(row: list[LyingBack]) -> bool:
+        lone_edge = not (row[1:] or row[0].under or row[0].whole) and row[0].chance < SURE_CARD
+        return not lone_edge and any(rows.is_seconded(card) or has_deck(card) for card in row)
+
+    kept = filter(is_cards, rows.in_order())
+    cards = [*(card for row in kept for card in row), *rows.faint]
+    if len(cards) == len(rows.backs + rows.faint):
+        return rows
+    return rows.with_edges([edge for card in cards for edge in card.edges])
