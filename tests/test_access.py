@@ -13,12 +13,14 @@ PLAYER_MAY = {
     *("GET /matches", "GET /matches/1", "GET /matches/1/scores.json", "GET /matches/1/scores.csv"),
     *("GET /hands/1", "GET /hands/1/video", "GET /hands/1/photo", "GET /hands/1/export"),
     *("POST /hands/1/clips", "GET /clips/1", "GET /decks/1"),
+    *("GET /hands/1/review", "GET /invitation", "GET /night", "GET /results.csv"),
+    *("GET /people", "GET /people/1", "GET /groups", "GET /ladder"),
 }
 HOST_ALONE = {
     *("GET /cameras", "PUT /camera", "DELETE /camera", "PUT /camera/file", "POST /camera/skip"),
     *("GET /settings", "PATCH /settings", "DELETE /footage", "DELETE /matches/1"),
     *("GET /guests", "DELETE /guests", "PUT /guests/1", "DELETE /guests/1"),
-    *("POST /hands/import", "POST /demo/restart"),
+    *("POST /hands/import", "POST /demo/restart", "POST /people/1/merge"),
 }
 CAMERA_MAY = {"POST /camera/frames", "POST /camera/sound"}
 
@@ -35,7 +37,7 @@ def phone(app, host=None, invitation="players"):
 def routes(app, night):
     night.closed.set()  # so that the stream of boards ends
     return {
-        f"{method.upper()} {re.sub('{.*}', '1', path).removeprefix('/api')}"
+        f"{method.upper()} {re.sub('{.*?}', '1', path).removeprefix('/api')}"
         for path, methods in app.openapi()["paths"].items()
         for method in methods
     } - {"GET /me", "POST /join"}

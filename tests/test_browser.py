@@ -58,7 +58,7 @@ def test_a_night_with_a_phone_as_the_camera(
     with Server("serve", "--data", tmp_path / "data", "--lan", "--lan-port", 0) as server:
         host = open_page(server.url)
         name_players(host, PLAYERS)
-        press(host, "Next: the camera")
+        press(host, "Start with a camera")
         press(host, "Use a phone")
         shows(host, "The phone warns once")
         invitations = server.client.get("/guests").json()
@@ -101,11 +101,11 @@ def test_a_night_with_a_phone_as_the_camera(
         press(host, "Score")
         camera.go_back()
         board_when(server.client, lambda board: len(plays(board)) >= len(played), 120)
-        press(host, "Table")
+        press(host, "Camera")
         press(host, "Everyone is stuck")
         shows(host.get_by_role("dialog"), "top card of their stock to the bottom")
         press(host, "Play on")
-        press(player, "Table")
+        press(player, "Camera")
         press(player, re.compile("^Nertz!"))
         press(host, "Withdraw the call")
         host.get_by_role("button", name=re.compile("^Nertz!")).wait_for()
@@ -234,7 +234,7 @@ def test_a_match_to_100_with_no_camera(open_page, tmp_path):
     with Server("serve", "--data", tmp_path) as server:
         page = open_page(server.url, 390)
         name_players(page, names)
-        press(page, "Keep score with no camera")
+        press(page, "Start the match")
         for hand in range(1, 5):
             for name, center, left in zip(names, (26, 11), (0, 3), strict=True):
                 page.get_by_label(f"{name}: center cards").fill(str(center))
@@ -264,4 +264,4 @@ def test_a_match_to_100_with_no_camera(open_page, tmp_path):
         assert saved.value.path().read_bytes().startswith(b"\x89PNG")
         press(page, "Close")
         press(page, "History")
-        page.get_by_role("row", name="<b>Zoë</b> 1 1").wait_for()
+        page.locator(".ladder tbody tr").first.get_by_text("<b>Zoë</b>").wait_for()

@@ -10,9 +10,10 @@ import pytest
 
 from referee.capture.video import Video
 from referee.game.decisions import Void
-from referee.night import scorebook
+from referee.night import amending, scorebook
 from referee.storage.archive import import_hand
 from referee.storage.commands import Command
+from referee.storage.season import Season
 from referee.storage.store import DATABASE, Store
 from referee.table.table_file import TableFile
 
@@ -69,6 +70,30 @@ def test_a_data_folder_of_version_3(tmp_path):
     with Store(tmp_path) as store:
         assert store.indices == {1: "nl"}
         assert store.matches.get(1).standings.totals == {"Fox": 9, "Owl": 31}
+
+
+def test_a_data_folder_of_version_4(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("4") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        paper, second, first = store.matches.all()
+        assert (first.standings.totals, first.standings.winners) == ({"Fox": 4, "Owl": 6}, ("Owl",))
+        assert (second.record.rules.hands, store.settings.tables) == (3, {1: 1, 2: 2})
+        assert (paper.standings.winners, list(store.settings.presets)) == (("Fox",), ["Ours"])
+        ladder = store.seasons.ladder(Season("Club"))
+        assert [(rung.name, rung.matches, rung.wins) for rung in ladder] == [
+            ("Owl", 2, 1),
+            ("Fox", 2, 1),
+        ]
+
+
+def test_an_older_folder_gets_its_ladder_and_what_the_camera_measured(tmp_path):
+    run_sql(tmp_path, (ONE / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        amending.finish(store, 1)
+        career = store.seasons.career(Season(), store.people.named("Fox").id, "Fox")
+        results = store.matches.get(1).hands[2].results
+    assert career.rung.wins == 1
+    assert sum(result.plays for result in results) > 0
 
 
 def test_a_hand_file_of_version_1(tmp_path):

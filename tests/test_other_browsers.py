@@ -90,15 +90,18 @@ def test_a_match_is_set_up_and_typed(page, tmp_path):
         page.press("New match")
         for number, name in enumerate(["Zoë", "Owl"], 1):
             page.type(f"Player {number}", name)
-        page.press("Keep score with no camera")
+        page.press("Start the match")
         for name, center, left in (("Zoë", "26", "0"), ("Owl", "11", "3")):
             page.type(f"{name}: center cards", center)
             page.type(f"{name}: Nertz cards left", left)
         page.find("Owl: Nertz cards left").send_keys(ENTER)
         page.shows("after 1 hand")
         assert server.client.get("/board").json()["match"]["totals"] == {"Zoë": 26, "Owl": 5}
-        for tab, text in (("History", "Zoë"), ("Settings", "Footage"), ("Set up", "Camera")):
+        for tab, text in (("History", "Zoë"), ("Set up", "Camera"), ("Score", "Zoë")):
             page.press(tab)
+            page.shows(text)
+        for place, text in (("settings", "Footage"), ("club", "Who came?"), ("tv", "after 1 hand")):
+            page.run(f"location.hash = '#/{place}'")
             page.shows(text)
         assert page.run("return faults") == []
 

@@ -125,8 +125,11 @@ def test_a_double_tap_acts_on_one_thing(api, at):
 
 def test_a_failed_request_is_tried_again_and_a_failed_save_shows_what_is_saved(api, at):
     page = at("score")
-    for pattern, link, text in (("matches", "History", "Fox 20"), ("hands/1", "Hand 1", "Center")):
-        page.route(f"**/api/{pattern}", lambda route: route.abort(), times=1)
+    for pattern, link, text in (
+        ("matches?newest=21", "History", "Fox 20"),
+        ("hands/1", "Hand 1", "Center"),
+    ):
+        page.route(re.compile(re.escape(pattern) + "$"), lambda route: route.abort(), times=1)
         press(page, "Score")
         press(page, link)
         shows(page, "Trying again")
@@ -197,7 +200,7 @@ def test_a_code_survives_a_reload_and_a_new_one_is_taken_up_in_an_open_tab(api, 
     page.get_by_label("Your name").fill("Owl")
     press(page, "Join")
     press(page, "Hand 1")
-    shows(page, "Keep it")
+    shows(page, "Nertz left")
     assert page.locator("main button, main select").count() == 0
 
 

@@ -42,6 +42,7 @@ def bench(
         output.warn("the stock detector is left out: it needs the train extra")
     figures |= answers.commands() | apart(answers.photo, video) | apart(answers.long_history)
     figures |= apart(answers.phone_count) | apart(judging.long_hand)
+    figures |= apart(answers.long_season)
     if live:
         output.tell("Playing it live")
         figures |= apart(played_live, video, table)

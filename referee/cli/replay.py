@@ -69,7 +69,7 @@ def _list(store: "Store", as_json: bool) -> None:
     rows = []
     for match in reversed(store.matches.all()):
         day = f"{datetime.fromtimestamp(match.started):%Y-%m-%d %H:%M}"
-        for line in match.lines:
+        for line in [] if match.record.paper else match.lines:
             number = line.id
             video = store.recordings.video(number).exists()
             if as_json:

@@ -117,6 +117,27 @@ class NertzCount:
 
 
 @dataclass(frozen=True)
+class NertzTop:
+    """A card that was clearly seen on top of a Nertz pile, from `t` until it was last seen."""
+
+    t: float
+    player: str
+    card: Card
+    until: float
+
+
+@dataclass(frozen=True)
+class IllegalBuild:
+    """A card that was left on a work pile where it doesn't fit. It costs nothing."""
+
+    t: float
+    player: str
+    card: Card
+    onto: Card
+    place: Place = (0.0, 0.0)
+
+
+@dataclass(frozen=True)
 class Doubt:
     """These players' center counts may be wrong, and `reason` says where to look."""
 
@@ -156,7 +177,18 @@ class PhaseChange:
 
 
 Event: TypeAlias = (
-    Play | Glimpse | Removal | Standing | Race | Call | NertzCount | Doubt | Spread | PhaseChange
+    Play
+    | Glimpse
+    | Removal
+    | Standing
+    | Race
+    | Call
+    | NertzCount
+    | NertzTop
+    | IllegalBuild
+    | Doubt
+    | Spread
+    | PhaseChange
 )
 
 

@@ -1,4 +1,4 @@
-"""A match: hands added up, in order, until someone reaches the target."""
+"""A match: hands added up, in order, until someone reaches the target or the hands run out."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,10 +20,16 @@ class Goal:
 
     target: int | None
     level_at_target: LevelAtTarget
+    hands: int | None = None  # in place of the target
 
     @classmethod
     def of(cls, rules: HouseRules) -> "Goal":
-        return cls(rules.target, rules.level_at_target)
+        return cls(rules.target, rules.level_at_target, rules.hands)
+
+    def is_reached(self, best: int, hands: int) -> bool:
+        if self.hands:
+            return hands >= self.hands
+        return self.target is None or best >= self.target
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,25 @@ class Standings:
     winners: tuple[str, ...] = ()  # empty while the match goes on
     level: tuple[str, ...] = ()  # leaders who are level at the target, and so play on
     goal: Goal | None = None  # of the last hand that counted
+    playing: tuple[str, ...] = ()  # those who played that hand
+
+    @property
+    def leaders(self) -> tuple[str, ...]:
+        """Someone who sat the last hand out keeps their total, but can't win by it."""
+        totals = {name: self.totals[name] for name in self.playing if name in self.totals}
+        return tuple(name for name, total in totals.items() if total == max(totals.values()))
+
+    def place(self, name: str) -> int:
+        """Winners come first, and those who are level share a place."""
+        ranks = {side: (side in self.winners, total) for side, total in self.totals.items()}
+        return 1 + sum(rank > ranks[name] for rank in ranks.values())
+
+    def finished(self) -> "Standings":
+        return self if self.winners else replace(self, winners=self.leaders, level=())
+
+    def adjusted(self, side: Side, points: int) -> "Standings":
+        joined, name = self.regrouped([side]), side_name(side)
+        return replace(joined, totals=joined.totals | {name: joined.totals[name] + points})
 
     def regrouped(self, sides: Iterable[Side]) -> "Standings":
         """Points stay with people: a new side starts from the best total that one of it has."""
@@ -55,21 +80,14 @@ class Standings:
         )
 
     def after(self, points: Mapping[Side, int], goal: Goal) -> "Standings":
-        """Someone who sat this hand out keeps their total, but can't win by it."""
         playing = {side_name(s): self.totals.get(side_name(s), 0) + n for s, n in points.items()}
-        best = max(playing.values(), default=0)
-        leaders = tuple(name for name, total in playing.items() if total == best)
-        there = leaders if goal.target is None or best >= goal.target else ()
-        play_on = len(there) > 1 and goal.level_at_target == LevelAtTarget.PLAY_ON
         sat_out = {name: side for name, side in self.sides.items() if name not in playing}
-        return Standings(
-            self.totals | playing,
-            sat_out | {side_name(side): side for side in points},
-            self.hands + 1,
-            winners=() if play_on else there,
-            level=there if play_on else (),
-            goal=goal,
-        )
+        sides = sat_out | {side_name(side): side for side in points}
+        now = Standings(self.totals | playing, sides, self.hands + 1, (), (), goal, tuple(playing))
+        if not goal.is_reached(max(playing.values(), default=0), now.hands):
+            return now
+        play_on = len(now.leaders) > 1 and goal.level_at_target == LevelAtTarget.PLAY_ON
+        return replace(now, level=now.leaders) if play_on else now.finished()
 
 
 def standings(hands: Iterable[Sequence[Score]], rules: HouseRules) -> list[Standings]:

@@ -5,7 +5,19 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from referee.game.decisions import Caller, Credit, Decision, NertzLeft, RaceRuling, Recount
-from referee.game.events import Call, Doubt, Event, Glimpse, NertzCount, Play, Race, Removal, Spread
+from referee.game.events import (
+    Call,
+    Doubt,
+    Event,
+    Glimpse,
+    IllegalBuild,
+    NertzCount,
+    NertzTop,
+    Play,
+    Race,
+    Removal,
+    Spread,
+)
 from referee.game.hand import Entry, Hand
 from referee.game.rules import HouseRules
 
@@ -63,7 +75,7 @@ class Recasting:
                 return replace(event, play=self._play(event.play))
             case NertzCount(player=player, left=left) if left and (more := extra.get(player)):
                 return NertzCount(event.t, seat(player), max(1, left + more), OTHER_SIZE)
-            case NertzCount():
+            case NertzCount() | NertzTop() | IllegalBuild():
                 return replace(event, player=seat(event.player))
             case Removal():
                 return replace(event, player=seat(event.player))

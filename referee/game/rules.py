@@ -10,6 +10,7 @@ from referee.game.names import name_key
 DECK_SIZE = 52
 WORK_PILES = 4
 MOST_SEATS = 8
+GOAL = {"target", "hands", "level_at_target"}  # the rules that say when a match is over
 RACE_WINDOW_S = 1.0  # the same card brought to one pile within this is a race
 AT_ONCE_S = 0.45  # two cards of one player that land closer together than this took both hands
 
@@ -55,6 +56,7 @@ class HouseRules(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     target: Annotated[Whole, Field(ge=1)] | None = 100  # None: each hand is a game
+    hands: Annotated[Whole, Field(ge=1, le=1000)] | None = None  # in place of the target
     bonus: Points = 0
     penalty: Points = 2
     king_bonus: Points = 0
@@ -67,7 +69,7 @@ class HouseRules(BaseModel):
     both_hands: Ruling = Ruling.ALLOWED
     level_at_target: LevelAtTarget = LevelAtTarget.PLAY_ON
 
-    @field_validator("target", mode="before")
+    @field_validator("target", "hands", mode="before")
     @classmethod
     def _spelled_none(cls, value: object) -> object:
         return None if isinstance(value, str) and value.strip().lower() == "none" else value
@@ -81,6 +83,10 @@ class HouseRules(BaseModel):
         if not isinstance(value, str):
             return value
         return "-".join(value.lower().replace("_", " ").split())
+
+    @property
+    def each_hand_is_a_game(self) -> bool:
+        return self.target is None and self.hands is None
 
     def handicap(self, player: str) -> int | None:
         return {name_key(name): size for name, size in self.handicaps.items()}.get(name_key(player))

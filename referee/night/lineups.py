@@ -9,7 +9,7 @@ from referee.errors import BadInputError, ConflictError
 from referee.game.match import side_name
 from referee.game.names import check_different, name_key
 from referee.game.roster import Entrant, Id, Name, Roster, names
-from referee.game.rules import HouseRules
+from referee.game.rules import GOAL, HouseRules
 from referee.game.scoring import check_players
 from referee.night.people import identify, rename
 from referee.storage.matches import StoredMatch
@@ -17,7 +17,8 @@ from referee.storage.records import MatchRecord, Seating
 from referee.storage.store import Store
 
 Ids: TypeAlias = tuple[int, ...]  # the people of a side
-RESCORED = {"bonus", "penalty", "king_bonus", "target", "level_at_target"}
+LINED_UP = {"roster", "rules", "people", "table", "guessed"}
+RESCORED = {"bonus", "penalty", "king_bonus", *GOAL}
 
 
 class Lineup(BaseModel):
@@ -25,6 +26,10 @@ class Lineup(BaseModel):
 
     roster: Roster
     rules: HouseRules = HouseRules()
+
+
+class NewMatch(Lineup):
+    group: Name | None = Field(default=None, description="Left out, it is the last match's")
 
 
 class LineupChange(Lineup):
@@ -60,7 +65,12 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
         record = _lined_up(store, change.roster, change.rules, _respelled(old, pairs, change))
         moves = {was: record.ids(record.roster[place].people) for was, place in pairs.items()}
         _check_hand_over(match, moves)
-        kept = {"edition": old.edition + 1, "follows": old.follows, "imported": old.imported}
+        kept = {field: value for field, value in old if field not in LINED_UP}
+        kept["edition"] = old.edition + 1
+        kept["adjustments"] = [
+            made.model_copy(update={"people": moves.get(made.people, made.people)})
+            for made in old.adjustments
+        ]
         record = _seated_as(record, old, moves).model_copy(update=kept)
         store.matches.save(number, record)
         for hand in match.hands:
@@ -74,7 +84,7 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
 
 
 def _check_current(store: Store, match: StoredMatch, edition: int | None) -> None:
-    if match.standings.winners and match.id != store.settings.match:
+    if match.standings.winners and match.id not in store.settings.open_matches:
         raise ConflictError("that match is over, and another has begun; nothing was saved")
     if edition not in (None, match.record.edition):
         raise ConflictError("the players or rules were changed on another page; nothing was saved")
@@ -161,6 +171,7 @@ def _forget_leavers(store: Store, number: int, record: MatchRecord) -> None:
     """Those who left the match before they had played in it."""
     needed = store.hands.people_in(number)
     needed |= {person for entrant in record.roster for person in record.ids(entrant.people)}
+    needed |= {person for made in record.adjustments for person in made.people}
     people = {person: name for person, name in record.people.items() if person in needed}
     store.matches.save(number, record.model_copy(update={"people": people}))
     store.people.forget_strays()

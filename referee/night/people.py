@@ -1,6 +1,6 @@
 """From a typed name to the person whom it means, and a new name for someone."""
 
-from referee.errors import BadInputError, NotFoundError
+from referee.errors import BadInputError
 from referee.game.match import side_name
 from referee.game.names import check_different, check_name, name_key
 from referee.game.recasting import Recasting
@@ -20,24 +20,29 @@ def identify(store: Store, people: dict[int, str], name: str) -> int:
     return person
 
 
-def rename(store: Store, person: int, name: str) -> None:
-    """In every match that they were in. No score changes."""
+def check_own_name(name: str) -> None:
     check_name(name)
     check_different([name])
     if " & " in name:
         raise BadInputError("only a team has & in its name")
+
+
+def rename(store: Store, person: int, name: str) -> None:
+    """In every match that they were in. No score changes."""
+    check_own_name(name)
     with store.database.transaction():
         if not (matches := store.matches.with_person(person)):
-            raise NotFoundError(f"there is no person {person}")
-        others = {p.id: p.name for p in store.people.all()} | matches[-1].record.people
+            store.people.get(person)
+        others = {p.id: p.name for p in store.people.all()}
+        others |= matches[-1].record.people if matches else {}
         if any(p != person and name_key(taken) == name_key(name) for p, taken in others.items()):
             raise BadInputError(f"someone else is named {name} already")
         store.people.rename(person, name)
         for match in matches:
-            store.matches.save(match.id, _relabelled(match.record, person, name))
+            store.matches.save(match.id, relabelled(match.record, person, name))
 
 
-def _relabelled(record: MatchRecord, person: int, name: str) -> MatchRecord:
+def relabelled(record: MatchRecord, person: int, name: str) -> MatchRecord:
     renamed = record.model_copy(update={"people": record.people | {person: name}})
     sides = {entrant.name: renamed.side(record.ids(entrant.people)) for entrant in record.roster}
     recasting = Recasting.renaming({old: side_name(side) for old, side in sides.items()})

@@ -63,10 +63,10 @@ class PhotoHand(BaseModel):
     caller: str | None = None
 
 
-def add_photo_hand(store: Store, number: int | None, hand: PhotoHand) -> int:
+def add_photo_hand(store: Store, number: int | None, hand: PhotoHand, roll_on: bool = False) -> int:
     """A match that is named by its `number` must still be open."""
     with store.database.transaction():
-        match = matches.taking_a_hand(store, matches.still_open(store, number))
+        match = matches.taking_a_hand(store, matches.still_open(store, number, roll_on))
         match = _with_decks(store, match, hand.decks)
         players = names(match.record.roster)
         left = _by_player(hand.nertz_left, players)

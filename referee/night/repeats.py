@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from referee.capture.frames import Frame
 from referee.errors import NotFoundError
+from referee.game.rules import GOAL
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand
 from referee.storage.store import Store
@@ -35,6 +36,6 @@ def seen_before(store: Store, match: StoredMatch, new: KeptHand) -> Iterator[Sto
 
 def retake(store: Store, hand: StoredHand, new: KeptHand, finished: bool) -> None:
     """With today's seats and decks. Its decisions stay, and so does the target that it had."""
-    goal = hand.kept.rules.model_dump(include={"target", "level_at_target"})
+    goal = hand.kept.rules.model_dump(include=GOAL)
     fields = {name: value for name, value in new if name not in ("video_span", "marks", "carries")}
     store.hands.change(hand.id, finished, **fields | {"rules": new.rules.model_copy(update=goal)})

@@ -16,11 +16,15 @@ from referee.storage.stored_hand import Change, StoredHand
 
 
 def type_hand(
-    store: Store, number: int | None, counts: Sequence[Recount], caller: str | None
+    store: Store,
+    number: int | None,
+    counts: Sequence[Recount],
+    caller: str | None,
+    roll_on: bool = False,
 ) -> int:
     """A match that is named by its `number` must still be open."""
     with store.database.transaction():
-        match = matches.still_open(store, number)
+        match = matches.still_open(store, number, roll_on)
         players = names(match.record.roster)
         if sorted(name_key(count.player) for count in counts) != sorted(map(name_key, players)):
             raise BadInputError("a hand needs one count for each player")

@@ -29,6 +29,7 @@ class Database:
         self._path, self._lock = path, threading.RLock()
         self._backups, self._writing = Backups(path), writing
         self.changes = 0
+        self.before_commit: Callable[[], None] = lambda: None  # brings derived tables up to date
         if path.is_file() and not path.stat().st_size and self._backups.all():
             raise BadInputError(self._damage())  # SQLite would take it for a new one
         try:
@@ -133,6 +134,7 @@ class Database:
             try:
                 self._connection.execute("BEGIN IMMEDIATE")
                 yield
+                self.before_commit()
                 self._connection.execute("COMMIT")
                 self.changes += 1
             except sqlite3.OperationalError as error:

@@ -1,14 +1,18 @@
 """Matches in the database, each folded from its hands in the order in which they were played."""
 
+import json
 import time
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+from pydantic import BaseModel, Field
 
 from referee.errors import NotFoundError
 from referee.game.match import Goal, Standings, side_name
+from referee.game.rules import LevelAtTarget
 from referee.storage.database import Database
-from referee.storage.records import MatchRecord, Summary
+from referee.storage.records import MatchRecord, Result, Summary
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,16 @@ class Line:
     standings: Standings  # after it
 
 
+class Amendment(BaseModel):
+    """An adjustment, as a score sheet shows it."""
+
+    id: int
+    hand: int = Field(description="How many hands had been played")
+    player: str
+    points: int
+    reason: str
+
+
 @dataclass(frozen=True)
 class StoredMatch:
     id: int
@@ -35,16 +49,49 @@ class StoredMatch:
     hands: dict[int, Summary]
 
     @cached_property
+    def summaries(self) -> dict[int, Summary]:
+        """Hands from paper are not stored as hands, so their ids are -1, -2 and so on."""
+        record = self.record
+        if record.paper is None:
+            return self.hands
+        sides = [record.ids(entrant.people) for entrant in record.roster]
+        return {
+            -number: Summary(
+                results=[
+                    Result(people=side, points=points, kings=0, sure=True, called=False)
+                    for side, points in zip(sides, row, strict=True)
+                    if points is not None
+                ],
+                counts=True,
+                void=False,
+                target=None,
+                level_at_target=LevelAtTarget.SHARED_WIN,
+                carries=True,
+                hands=len(record.paper.points),
+            )
+            for number, row in enumerate(record.paper.points, 1)
+        }
+
+    @cached_property
     def lines(self) -> list[Line]:
-        lines, standings, counted = [], Standings(), 0
-        for number, hand in self.hands.items():
+        lines, standings, counted = [], self._adjusted(Standings(), None), 0
+        for number, hand in self.summaries.items():
             results = {self.record.side(result.people): result for result in hand.results}
             after_end = bool(standings.winners)
             counted += hand.counts
             if hand.counts and not after_end:
                 standings = standings.regrouped(results) if hand.carries else standings
                 points = {side: result.points for side, result in results.items()}
-                standings = standings.after(points, Goal(hand.target, hand.level_at_target))
+                goal = Goal(hand.target, hand.level_at_target, hand.hands)
+                standings = self._adjusted(standings, number).after(points, goal)
+            elif not after_end:
+                standings = self._adjusted(standings, number)
+            if number == self.record.finished_after:
+                standings = standings.finished()
+            if self.record.paper and standings.winners:  # whoever sat the last hand out may win
+                standings = replace(
+                    standings, playing=tuple(standings.totals), winners=()
+                ).finished()
             named = {side_name(side): result for side, result in results.items()}
             lines.append(
                 Line(
@@ -64,11 +111,37 @@ class StoredMatch:
 
     @property
     def standings(self) -> Standings:
-        return self.lines[-1].standings if self.lines else Standings()
+        return self.lines[-1].standings if self.lines else self._adjusted(Standings(), None)
+
+    @property
+    def with_newcomers(self) -> Standings:
+        """With those who are about to play."""
+        standings, roster = self.standings, self.record.roster
+        return standings if standings.winners else standings.regrouped(e.people for e in roster)
 
     @property
     def deciding_hand(self) -> int | None:
         return next((line.id for line in self.lines if line.standings.winners), None)
+
+    @property
+    def amendments(self) -> list[Amendment]:
+        """One that goes with a hand after the end adds nothing, and is left out."""
+        played = {None: 0} | {n.id: n.standings.hands for n in self.lines if not n.after_end}
+        return [
+            Amendment(
+                **made.model_dump(include={"id", "points", "reason"}),
+                hand=played[made.hand],
+                player=side_name(self.record.side(made.people)),
+            )
+            for made in self.record.adjustments
+            if made.hand in played
+        ]
+
+    def _adjusted(self, standings: Standings, hand: int | None) -> Standings:
+        for made in self.record.adjustments:
+            if made.hand == hand:
+                standings = standings.adjusted(self.record.side(made.people), made.points)
+        return standings
 
 
 class Matches:
@@ -82,19 +155,53 @@ class Matches:
         )
 
     def get(self, number: int) -> StoredMatch:
-        if not (found := self._between(number, number)):
+        if not (found := self.between(number, number)):
             raise NotFoundError(f"there is no match {number}")
         return found[0]
 
     def all(self) -> list[StoredMatch]:
         """The newest first."""
-        return self._between(0, 2**62)
+        return self.between(0, 2**62)
+
+    def newest(self, count: int) -> list[StoredMatch]:
+        """By when they were played."""
+        query = "SELECT id FROM matches ORDER BY started DESC, id DESC LIMIT ?"
+        with self._database.reading():
+            return [self.get(number) for (number,) in self._database.rows(query, count)]
+
+    def played_since(self, started: float) -> list[int]:
+        rows = self._database.rows("SELECT DISTINCT match FROM hands WHERE started >= ?", started)
+        return [number for (number,) in rows]
+
+    def games_up_to(self, number: int) -> list[int]:
+        """The games of one hand each that rolled on into this match, and itself, in order."""
+        rows = self._database.rows(
+            "WITH RECURSIVE games(id) AS (SELECT ? UNION SELECT earlier.id FROM games "
+            "JOIN matches AS later USING (id) "
+            "JOIN matches AS earlier ON earlier.id = json_extract(later.record, '$.follows') "
+            "WHERE json_extract(earlier.record, '$.rules.target') IS NULL "
+            "AND json_extract(earlier.record, '$.rules.hands') IS NULL) "
+            "SELECT id FROM games ORDER BY id",
+            number,
+        )
+        return [game for (game,) in rows]
+
+    def wins_in(self, numbers: list[int]) -> dict[str, int]:
+        """For each side that played in these matches."""
+        rows = self._database.rows(
+            "SELECT side, count(DISTINCT iif(won, match, NULL)) FROM results "
+            "WHERE match IN (SELECT value FROM json_each(?)) GROUP BY side",
+            json.dumps(numbers),
+        )
+        return {row[0]: row[1] for row in rows}
 
     def latest(self) -> StoredMatch | None:
         """That was played here."""
-        query = "SELECT max(id) FROM matches WHERE NOT json_extract(record, '$.imported')"
-        ((number,),) = self._database.rows(query)
-        return self.get(number) if number else None
+        rows = self._database.rows(
+            "SELECT id FROM matches WHERE NOT json_extract(record, '$.imported') "
+            "AND json_extract(record, '$.paper') IS NULL ORDER BY id DESC LIMIT 1"
+        )
+        return self.get(rows[0][0]) if rows else None
 
     def with_person(self, person: int) -> list[StoredMatch]:
         query = "SELECT id FROM matches WHERE json_extract(record, ?) IS NOT NULL"
@@ -105,10 +212,13 @@ class Matches:
         text = record.model_dump_json()
         self._database.write("UPDATE matches SET record = ? WHERE id = ?", text, number)
 
+    def redate(self, number: int, started: float) -> None:
+        self._database.write("UPDATE matches SET started = ? WHERE id = ?", started, number)
+
     def delete(self, number: int) -> None:
         self._database.write("DELETE FROM matches WHERE id = ?", number)
 
-    def _between(self, first: int, last: int) -> list[StoredMatch]:
+    def between(self, first: int, last: int) -> list[StoredMatch]:
         hands: defaultdict[int, dict[int, Summary]] = defaultdict(dict)
         with self._database.reading():
             query = "SELECT match, id, summary FROM hands WHERE match BETWEEN ? AND ? ORDER BY id"

@@ -1,4 +1,4 @@
-"""Hands whose summaries are still those of version 1, summed up afresh with the points they had."""
+"""Hands whose summaries are of an earlier version, summed up afresh with the points they had."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -18,6 +18,14 @@ def renew(database: Database, hands: Hands) -> None:
                 if recounts := list(_as_agreed(hands.get(number), json.loads(points))):
                     hands.decide(number, recounts)
                 hands.summarise(number)
+    query = (
+        "SELECT id FROM hands WHERE json_type(summary, '$.seconds') IS NULL "
+        "AND json_type(record, '$.table') = 'object'"
+    )
+    if unmeasured := database.rows(query):
+        with database.transaction():
+            for (number,) in unmeasured:
+                hands.measure(number)
 
 
 def _as_agreed(stored: StoredHand, points: Mapping[str, int]) -> Iterator[Recount]:

@@ -10,10 +10,11 @@ from referee.game.events import Event
 from referee.game.match import Side, side_name
 from referee.game.recasting import Recasting
 from referee.game.roster import Entrant, Id, Roster, names
-from referee.game.rules import HouseRules, LevelAtTarget
+from referee.game.rules import HouseRules, LevelAtTarget, Whole
 from referee.table.table_file import TableFile
 
 UnixTime = Annotated[FiniteFloat, Field(ge=0, le=10**11)]
+SignedPoints = Annotated[Whole, Field(ge=-1_000_000, le=1_000_000)]
 Seating: TypeAlias = dict[str, tuple[int, ...]]  # the people at each seat
 DECISIONS = TypeAdapter(list[Decision])
 SEATING: TypeAdapter[Seating] = TypeAdapter(Seating)
@@ -42,6 +43,7 @@ class Setup(BaseModel):
     roster: Roster
     rules: HouseRules = HouseRules()
     table: TableFile | None = None
+    group: str | None = None
     imported: bool = False  # one hand from a file, and no match that was played here
 
     @property
@@ -49,11 +51,33 @@ class Setup(BaseModel):
         return self.table is not None and set(self.table.players) == set(names(self.roster))
 
 
+class Adjustment(BaseModel):
+    """Points that a scorekeeper put on or took off."""
+
+    id: int
+    people: tuple[int, ...]
+    points: SignedPoints
+    reason: str
+    hand: int | None  # that it counts with. None if no hand had been played
+
+
+class Paper(BaseModel):
+    """The result of a match that was scored on paper."""
+
+    points: list[list[SignedPoints | None]]  # for each hand, in the order of the roster
+    totals_only: bool  # the one row is the final totals
+
+
 class MatchRecord(Setup):
     people: dict[int, str] = {}  # all who are or were in it. Those of an imported hand are negative
     edition: int = 0  # of its line-up and rules, so that a stale form can be told
     guessed: bool = False  # newcomers were given seats, and nobody has confirmed them
     follows: Id | None = None  # the match whose win began this one
+    table_number: int | None = None  # on a night with several
+    adjustments: list[Adjustment] = []
+    adjusted: int = 0  # the id of the last, which may have been withdrawn
+    finished_after: int | None = None  # the hand after which people ended it
+    paper: Paper | None = None
 
     def side(self, people: Iterable[int]) -> Side:
         return tuple(self.people[person] for person in people)
@@ -123,6 +147,9 @@ class Result(BaseModel):
     kings: int
     sure: bool
     called: bool
+    plays: int = 0
+    races: int = 0  # that someone won
+    races_won: int = 0
 
 
 class Summary(BaseModel):
@@ -134,6 +161,8 @@ class Summary(BaseModel):
     target: int | None
     level_at_target: LevelAtTarget
     carries: bool
+    hands: int | None = None
+    seconds: float | None = None  # from the first ace to the end, if a camera saw them
 
 
 OWN_BROWSER = "browser"
@@ -159,3 +188,10 @@ class Settings(BaseModel):
     budget_gb: float = 10.0
     player_code: str = ""
     camera_code: str = ""
+    tables: dict[int, Id] = {}  # the match at each, on a night with several
+    presets: dict[str, HouseRules] = {}
+    hide_nertz: bool = False
+
+    @property
+    def open_matches(self) -> list[int]:
+        return list(dict.fromkeys(filter(None, [*self.tables.values(), self.match])))

@@ -74,4 +74,33 @@ MIGRATIONS = (
         give_identities,
     ),
     Migration("ALTER TABLE decks ADD COLUMN indices TEXT;"),
+    Migration(
+        """
+        ALTER TABLE people ADD COLUMN member INTEGER NOT NULL DEFAULT 0;
+        CREATE TABLE results (
+            match INTEGER, person INTEGER, started REAL, group_name TEXT, group_key TEXT,
+            finished INTEGER, side TEXT, place INTEGER, total INTEGER, won INTEGER,
+            hands INTEGER, points INTEGER, calls INTEGER, best_points INTEGER, best_hand INTEGER,
+            races INTEGER, races_won INTEGER, plays INTEGER, play_s REAL, fastest_s REAL,
+            PRIMARY KEY (match, person)
+        ) WITHOUT ROWID;
+        CREATE INDEX results_by_person ON results (person, started);
+        CREATE INDEX results_by_time ON results (started);
+        CREATE TABLE ratings (
+            scope TEXT, started REAL, match INTEGER, person INTEGER, mean REAL, doubt REAL
+        );
+        CREATE INDEX ratings_by_person ON ratings (scope, person, started, match);
+        CREATE INDEX ratings_by_time ON ratings (scope, started);
+        CREATE TABLE stale (match INTEGER NOT NULL);
+        INSERT INTO stale SELECT id FROM matches;
+        CREATE TRIGGER match_added AFTER INSERT ON matches
+            BEGIN INSERT INTO stale VALUES (new.id); END;
+        CREATE TRIGGER match_changed AFTER UPDATE ON matches
+            BEGIN INSERT INTO stale VALUES (new.id); END;
+        CREATE TRIGGER match_deleted AFTER DELETE ON matches
+            BEGIN INSERT INTO stale VALUES (old.id); END;
+        CREATE TRIGGER hand_summed AFTER UPDATE OF summary ON hands
+            BEGIN INSERT INTO stale VALUES (new.match); END;
+        """
+    ),
 )

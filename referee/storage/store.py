@@ -17,6 +17,8 @@ from referee.storage.matches import Matches, StoredMatch
 from referee.storage.people import People
 from referee.storage.recordings import Recordings
 from referee.storage.records import Settings
+from referee.storage.results import Results
+from referee.storage.season import Seasons
 
 DATABASE = "referee.sqlite"
 
@@ -46,6 +48,11 @@ class Store:
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
         self.people, self.commands = People(self.database), Commands(self.database)
         old_summaries.renew(self.database, self.hands)
+        self.seasons, results = Seasons(self.database), Results(self.database, self.matches)
+        self.database.before_commit = results.refresh
+        if results.are_stale():
+            with self.database.transaction():
+                results.refresh()
         if writing:  # a restored database must not give a later hand's footage to a new one
             self.hands.number_after(max(self.recordings.hands, default=0))
 

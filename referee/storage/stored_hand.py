@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from referee.game.decisions import Decision, Stop, stopped_at
-from referee.game.events import Doubt
+from referee.game.decisions import Decision, RaceRuling, Stop, stopped_at
+from referee.game.events import Doubt, Standing
 from referee.game.hand import Hand
 from referee.game.match import Side, side_name
 from referee.game.outcome import Outcome, outcome
@@ -117,6 +117,15 @@ class StoredHand:
         played = self.finished and (len(ruled.report.plays) >= LEAST_PLAYS or bool(self.batches))
         people = {self.recasting.seats[seat]: side for seat, side in self.seating.items()}
         caller = ruled.report.call.by if ruled.report.call else None
+        winners = [
+            (
+                race,
+                said.winner
+                if isinstance(said := ruled.rulings.get(race), RaceRuling)
+                else race.first,
+            )
+            for race in ruled.report.races
+        ]
         results = [
             Result(
                 people=people[score.count.player],
@@ -124,6 +133,9 @@ class StoredHand:
                 kings=score.count.kings,
                 sure=score.sure,
                 called=score.count.player == caller,
+                plays=sum(score.count.player in owners for owners in ruled.scoring.values()),
+                races=sum(score.count.player in race.players for race, won in winners if won),
+                races_won=sum(won == score.count.player for _, won in winners),
             )
             for score in ruled.report.scores
         ]
@@ -134,7 +146,16 @@ class StoredHand:
             target=rules.target,
             level_at_target=rules.level_at_target,
             carries=self.kept.carries,
+            hands=rules.hands,
+            seconds=self._seconds,
         )
+
+    @property
+    def _seconds(self) -> float | None:
+        times = [play.t for play in self.outcome.report.plays]
+        if len(times) < LEAST_PLAYS or self.logged.events(Standing):
+            return None
+        return max((self.outcome.stopped_at or max(times)) - min(times), 0) or None
 
     def _side(self, people: tuple[int, ...]) -> Side:
         return tuple(self.names[person] for person in people)

@@ -3,10 +3,13 @@
 import bisect
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
-from referee.game.events import NertzCount
+from referee.game.events import NertzCount, NertzTop
+from referee.game.review import MISSED_S
 from referee.table.zones import Seat
 from referee.tracking import nertz
+from referee.tracking.builds import CLEARLY_READ
 from referee.tracking.evidence import Evidence
 from referee.tracking.nertz import NertzMoves, NertzPile, Top
 from referee.tracking.plays import rounded
@@ -67,6 +70,15 @@ class Countdown:
             *(NertzCount(round(t, 3), player, self._size - n) for t, n in earlier),
             NertzCount(round(t, 3), player, self._size - shed, odds=unlikelier),
         ]
+
+    def clear_tops(self, end: float) -> Iterator[NertzTop]:
+        """The cards that lay on the pile for long, and were read beyond doubt."""
+        for top in self.beam[0][1].tops if self.beam else ():
+            faces = [stay.face for stay in top.stays if stay.whole and stay.face]
+            clear = any(top.card in self._evidence.letters.cards(f, CLEARLY_READ) for f in faces)
+            since, until = round(top.first_seen, 3), round(min(top.last_seen, end), 3)
+            if top.card and clear and until - since >= MISSED_S:
+                yield NertzTop(since, self._seat.name, top.card, until)
 
 
 def _sheddings(pile: NertzPile, end: float) -> list[tuple[float, int]]:

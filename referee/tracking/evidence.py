@@ -11,6 +11,7 @@ from referee.table.geometry import Point, depth_inside
 from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.arms import Arms
+from referee.tracking.builds import Builds
 from referee.tracking.bustle import Bustle
 from referee.tracking.count import count_survey
 from referee.tracking.hiding import Hiding
@@ -31,6 +32,7 @@ class Evidence:
         self.hiding, self.center = Hiding(), Readings()
         self.unreadable: list[tuple[float, Point]] = []  # faces in the center: when, and where
         self.nertz = {seat.name: Readings() for seat in table.seats}
+        self.builds = Builds(table)
         self.spreads: list[Spread] = []
         self.gaps: list[tuple[float, float]] = []
         self.began = self.adrift_since = math.inf
@@ -60,6 +62,7 @@ class Evidence:
         self.bustle.see(t, observation.arms)
         self.letters.see(observation)
         self._read(observation)
+        self.builds.see(self._stays, self.letters)
 
     def _read(self, observation: Observation) -> None:
         for stay in self._stays.see(observation):
@@ -111,6 +114,7 @@ class Evidence:
         """Keeps only what bears on the next hand, whose first card showed at `begun`."""
         self.since = swept
         self.spreads, self.gaps, self.unreadable, self.adrift_since = [], [], [], math.inf
+        self.builds = Builds(self.table)
         self.center.forget(begun)
         self.bustle.forget(swept)
         for readings in self.nertz.values():

@@ -19,6 +19,7 @@ from referee.game.events import (
 )
 from referee.game.owners import credited
 from referee.game.rules import AT_ONCE_S, HouseRules
+from referee.game.span import BEFORE_S
 from referee.table.zones import Table
 from referee.tracking import center, phases
 from referee.tracking.arrivals import Arrival, Witnesses
@@ -130,7 +131,16 @@ class Judge:
             *([call] if call else []),
             *(PhaseChange(t, phase) for phase, t in changes.items() if t is not None),
         ]
+        if legal and (final or over_at or stop is not None):
+            judged += self._for_review(first_play, over_at or stop or evidence.now)
         return Judgement(judged, piles, swept, stop is not None, arrivals)
+
+    def _for_review(self, start: float, over: float) -> list[Event]:
+        builds = self._evidence.builds.illegal.values()
+        return [
+            *(top for countdown in self._countdowns for top in countdown.clear_tops(over)),
+            *(build for build in builds if start - BEFORE_S < build.t < over),
+        ]
 
     def _glimpse(self, layer: Layer, chance: float, piles: Sequence[Pile]) -> Glimpse:
         near = (

@@ -26,6 +26,7 @@ class Showing:
     since: float
     hidden_since: float | None
     lying: bool  # otherwise it may be in a hand
+    angle: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +65,9 @@ class LayoutWatch:
 
         def showing(stay: Stay) -> Showing:
             hidden = stay.last_seen < stays.now and bool(stay.indices)
+            hidden_since = stay.last_seen if hidden else None
             return Showing(
-                stay.face, stay.place, stay.since, stay.last_seen if hidden else None, stay.lying
+                stay.face, stay.place, stay.since, hidden_since, stay.lying, stay.pose.angle
             )
 
         tops = [showing(top) if (top := _top(pile)) else None for pile in (nertz, waste)]

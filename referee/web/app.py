@@ -16,7 +16,18 @@ from referee.night.night import Night
 from referee.web.access import Doorkeeper, House
 from referee.web.board import Noticeboard
 from referee.web.refusals import refusal
-from referee.web.routes import calls, camera, guests, hands, live, matches, photos, setup
+from referee.web.routes import (
+    calls,
+    camera,
+    club,
+    guests,
+    hands,
+    live,
+    matches,
+    people,
+    photos,
+    setup,
+)
 
 PAGES = Path(__file__).parent / "pages"
 STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409}
@@ -39,7 +50,7 @@ def create_app(night: Night, lan_port: int | None = None, demo: bool = False) ->
     app.add_middleware(Doorkeeper)
     for error in (BadInputError, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(error, _as_problem)
-    for routes in (live, calls, camera, setup, matches, hands, photos, guests):
+    for routes in (live, calls, camera, setup, club, matches, hands, photos, people, guests):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=PAGES, html=True))
     return app

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field
 from referee.capture.frames import fitted
 from referee.capture.photos import jpeg_of
 from referee.game.indices import Language
-from referee.night import matches
+from referee.game.rules import HouseRules
+from referee.night import matches, presets
 from referee.night.night import Night
 from referee.web.camera_view import CameraView, alarm, camera_view
 from referee.web.hand_view import HandView, hand_view
@@ -27,6 +28,10 @@ class Board(BaseModel):
     match: MatchView | None
     hand: HandView | None = Field(description="The one on the table, or else the match's last")
     last_setup: SetupView | None = Field(description="For 'same as last time', with no match")
+    tables: dict[int, MatchView] = Field(description="By number, on a night with several")
+    presets: dict[str, HouseRules] = Field(description="The usual rules, by name")
+    own_presets: dict[str, HouseRules]
+    hide_nertz: bool = Field(description="Pages don't show the Nertz counts during play")
     sound: bool
     indices: dict[int, Language] = Field(description="By deck, where a language was chosen")
     judging: dict[int, float | str] = Field(description="By hand: the share done, or what failed")
@@ -77,14 +82,22 @@ class Noticeboard:
             revision, match = store.database.changes, store.current_match
             last = None if match else matches.last_setup(store)
             hand = store.hands.get(max(match.hands)) if match and match.hands else None
+            settings, view = store.settings, match_view(store, match) if match else None
+            tables = {
+                n: match_view(store, store.matches.get(m)) for n, m in settings.tables.items()
+            }
         return Board(
             revision=revision,
             camera=None,
             alarm=None,
-            match=match_view(match) if match else None,
+            match=view,
             hand=hand_view(store, hand, match) if hand and match else None,
             last_setup=SetupView(**dict(last)) if last else None,
-            sound=store.settings.sound,
+            tables=tables,
+            presets=presets.USUAL,
+            own_presets=settings.presets,
+            hide_nertz=settings.hide_nertz,
+            sound=settings.sound,
             indices=store.indices,
             judging={},
         )

@@ -5,12 +5,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from referee.game.match import Standings
+from referee.game.match import Goal, Standings
 from referee.game.names import name_key
 from referee.game.roster import names
-from referee.storage.matches import StoredMatch
-from referee.storage.records import Setup
+from referee.storage.matches import Amendment, StoredMatch
+from referee.storage.records import Paper, Setup
 from referee.storage.store import Store
+
+SHOWN_GAMES = 20
 
 
 class HandRow(BaseModel):
@@ -27,6 +29,13 @@ class HandRow(BaseModel):
     earned: dict[str, int] = Field(description="The same, for the sides as they are now")
 
 
+class Game(BaseModel):
+    match: int
+    number: int
+    totals: dict[str, int]
+    winners: list[str]
+
+
 class MatchRow(BaseModel):
     id: int
     started: float
@@ -34,6 +43,10 @@ class MatchRow(BaseModel):
     totals: dict[str, int]
     winners: list[str]
     imported: bool
+    group: str | None
+    table_number: int | None = Field(description="On a night with several")
+    paper: Paper | None = Field(description="Its hands, if it has these, have ids below 0")
+    tally: dict[str, int] | None = Field(default=None, description="Wins, where hands are games")
 
 
 class SetupView(Setup):
@@ -49,6 +62,10 @@ class MatchView(MatchRow, SetupView):
     level: list[str] = Field(description="Leaders who are level at the target, and so play on")
     left: list[str] = Field(description="Those who have a total, but stopped playing")
     hands: list[HandRow]
+    hand_limit: int | None = Field(description="The number of hands, in place of a target")
+    finished_early: bool
+    adjustments: list[Amendment]
+    games: list[Game] = Field(description="The last few that the tally is of, in order")
 
 
 class Person(BaseModel):
@@ -66,7 +83,7 @@ class History(BaseModel):
 
 
 def match_row(match: StoredMatch) -> MatchRow:
-    standings = _standings(match)
+    standings = match.with_newcomers
     first = [name for name in names(match.record.roster) if name in standings.totals]
     return MatchRow(
         id=match.id,
@@ -75,12 +92,37 @@ def match_row(match: StoredMatch) -> MatchRow:
         totals=dict.fromkeys(first, 0) | standings.totals,
         winners=list(standings.winners),
         imported=match.record.imported,
+        group=match.record.group,
+        table_number=match.record.table_number,
+        paper=match.record.paper,
     )
 
 
-def match_view(match: StoredMatch, setup: Setup | None = None) -> MatchView:
+def _games_up_to(store: Store, match: StoredMatch) -> list[int]:
+    rolls = match.record.rules.each_hand_is_a_game and not match.record.imported
+    return store.matches.games_up_to(match.id) if rolls else []
+
+
+def _tallied(store: Store, match: StoredMatch, games: list[int]) -> MatchRow:
+    row = match_row(match)
+    tally = dict.fromkeys(row.totals, 0) | store.matches.wins_in(games) if games else None
+    return row.model_copy(update={"tally": tally})
+
+
+def tonights_rows(store: Store, played: list[StoredMatch]) -> list[MatchRow]:
+    rows, rolled_on = [], set[int]()
+    for match in reversed(played):
+        if match.id not in rolled_on:
+            rolled_on.update(games := _games_up_to(store, match))
+            rows.append(_tallied(store, match, games))
+    return rows[::-1]
+
+
+def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> MatchView:
     """With the `setup` of its next hand, unless another is given."""
-    record, standings, row = match.record, _standings(match), match_row(match)
+    record, standings, games = match.record, match.with_newcomers, _games_up_to(store, match)
+    row = _tallied(store, match, games)
+    recent = [(n, store.matches.get(game)) for n, game in list(enumerate(games, 1))[-SHOWN_GAMES:]]
     setup = setup or record
     hands = [
         HandRow.model_validate(
@@ -90,6 +132,7 @@ def match_view(match: StoredMatch, setup: Setup | None = None) -> MatchView:
         for line in match.lines
     ]
     last = next((hand.points for hand in hands if hand.id == match.deciding_hand), None)
+    goal = standings.goal if last and standings.goal else Goal.of(record.rules)
     return MatchView(
         **dict(row),
         roster=setup.roster,
@@ -99,25 +142,25 @@ def match_view(match: StoredMatch, setup: Setup | None = None) -> MatchView:
         seats_guessed=record.guessed,
         edition=record.edition,
         people={name: person for person, name in record.people.items()},
-        target=standings.goal.target if last and standings.goal else record.rules.target,
+        target=None if goal.hands else goal.target,
         level=list(standings.level),
         left=[name for name in row.totals if name not in (last or names(record.roster))],
         hands=hands,
+        hand_limit=goal.hands,
+        finished_early=record.finished_after is not None,
+        adjustments=match.amendments,
+        games=[Game(match=game.id, number=n, **dict(match_row(game))) for n, game in recent],
     )
 
 
 def as_played(store: Store, match: StoredMatch) -> MatchView:
     """A match that is over shows the line-up and the rules that it was won by."""
-    if match.deciding_hand is None:
-        return match_view(match)
+    if match.deciding_hand is None or match.record.paper:
+        return match_view(store, match)
     record = store.hands.get(match.deciding_hand).record
-    return match_view(match, Setup(roster=record.roster, rules=record.rules, table=record.table))
-
-
-def _standings(match: StoredMatch) -> Standings:
-    """With those who are about to play."""
-    standings, roster = match.standings, match.record.roster
-    return standings if standings.winners else standings.regrouped(e.people for e in roster)
+    return match_view(
+        store, match, Setup(roster=record.roster, rules=record.rules, table=record.table)
+    )
 
 
 def _earned(then: Standings, now: Standings) -> dict[str, int]:
@@ -125,9 +168,9 @@ def _earned(then: Standings, now: Standings) -> dict[str, int]:
     return {name: regrouped.get(name, 0) for name in now.totals}
 
 
-def history(store: Store) -> History:
+def history(store: Store, newest: int | None = None) -> History:
     """A team's win is a win for each of its two."""
-    matches = store.matches.all()
+    matches = store.matches.newest(newest) if newest else store.matches.all()
     known = {name_key(person.name): person for person in store.people.all()}
     played, wins, spelt = Counter[str](), Counter[str](), dict[str, str]()
     for match in (match for match in matches if not match.record.imported):

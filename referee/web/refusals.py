@@ -7,6 +7,12 @@ from referee.table.typed_files import described
 
 FIELDS = {
     "target": "the target",
+    "hands": "the number of hands",
+    "points": "the points",
+    "reason": "the reason",
+    "date": "the date",
+    "group": "the name of a group",
+    "handicap": "a handicap",
     "bonus": "the caller's bonus",
     "penalty": "the penalty",
     "king_bonus": "the bonus for a king",

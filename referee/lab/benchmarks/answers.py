@@ -1,6 +1,7 @@
 """How long people wait: for a command, for a photo, and for a long history."""
 
 import math
+import random
 import subprocess
 import sys
 import tempfile
@@ -13,18 +14,20 @@ from referee.capture.photos import read_photo, write_photo
 from referee.capture.video import Video
 from referee.game.decisions import Recount
 from referee.game.roster import Entrant
-from referee.game.rules import HouseRules
+from referee.game.rules import HouseRules, LevelAtTarget
 from referee.lab.benchmarks.measuring import Figures, seconds
 from referee.lab.evaluation.handheld import phone_photo
 from referee.night.matches import begin
 from referee.night.scorebook import type_hand
 from referee.pipeline.handheld import count_handheld
+from referee.storage.season import Season
 from referee.storage.store import Store
 from referee.vision.photo import cards_in_photo
 from referee.web.match_view import history
 
 PHOTO_SIZE = (4000, 3000)
 HANDS = 1000
+MEMBERS, SEASON_HANDS, HANDS_A_MATCH = 200, 20_000, 8
 
 
 def commands() -> Figures:
@@ -63,3 +66,27 @@ def long_history() -> Figures:
             for _ in range(HANDS):
                 type_hand(store, None, counts, None)
         return {"history_of_1000_hands_s": seconds(lambda: history(store).model_dump_json())}
+
+
+def long_season() -> Figures:
+    """A club's typed matches, and then the first ladder and player's record that are asked for."""
+    rng, rules = (
+        random.Random(0),
+        HouseRules(hands=HANDS_A_MATCH, level_at_target=LevelAtTarget.SHARED_WIN),
+    )
+    with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        with store.database.transaction():
+            for _ in range(SEASON_HANDS // HANDS_A_MATCH):
+                names = [f"Member {number}" for number in rng.sample(range(MEMBERS), 4)]
+                begin(store, [Entrant(player=name) for name in names], rules, group="Club")
+                for _ in range(HANDS_A_MATCH):
+                    counts = [
+                        Recount(player=n, center=rng.randrange(30), nertz_left=3) for n in names
+                    ]
+                    type_hand(store, None, counts, None)
+                store.database.before_commit()
+        season = Season("Club")
+        return {
+            "ladder_of_20000_hands_s": seconds(lambda: store.seasons.ladder(season)),
+            "player_of_20000_hands_s": seconds(lambda: store.seasons.career(season, 1, "")),
+        }

@@ -1,23 +1,31 @@
 // The dashboard: which view is shown, and what goes on behind all of them.
 
 import { get } from "./lib/api.js";
-import { toast } from "./lib/controls.js";
-import { fill, h, part } from "./lib/dom.js";
+import { button, menu, toast } from "./lib/controls.js";
+import { fill, h, link, part } from "./lib/dom.js";
 import { invitationCode, reloadOnNewCode } from "./lib/joining.js";
 import { listen } from "./lib/microphone.js";
 import { follow, isHost, isKeeper, state } from "./lib/state.js";
 import { keepVigil } from "./lib/vigil.js";
+import { canSpeak, isVoiceOn, switchVoice } from "./lib/voice.js";
+import { announcer } from "./parts/announcer.js";
 import { banners } from "./parts/banners.js";
 import { callBySpaceBar } from "./parts/call.js";
 import { ownCamera } from "./parts/own_camera.js";
 import { vigilNotice } from "./parts/vigil_notice.js";
 import { setupView } from "./setup/steps.js";
+import { clubView } from "./views/club.js";
 import { handView } from "./views/hand.js";
 import { historyView } from "./views/history.js";
 import { joinView, strangerView, welcomeView } from "./views/welcome.js";
 import { matchView } from "./views/match.js";
+import { membersView } from "./views/members.js";
+import { paperView } from "./views/paper.js";
+import { playerView } from "./views/player.js";
 import { settingsView } from "./views/settings.js";
 import { tableView } from "./views/table.js";
+import { tablesView } from "./views/tables.js";
+import { tvView } from "./views/tv.js";
 
 // A view is an element. If it has `update`, that is called with each board.
 const VIEWS = {
@@ -28,14 +36,29 @@ const VIEWS = {
   history: historyView,
   setup: setupView,
   settings: settingsView,
+  club: clubView,
+  tables: tablesView,
+  members: membersView,
+  paper: paperView,
+  player: playerView,
+  tv: tvView,
+};
+const hasTables = () => Object.keys(state.board.tables).length > 0;
+const ALLOWED = {
+  setup: isKeeper,
+  club: isKeeper,
+  paper: isKeeper,
+  settings: isHost,
+  tables: hasTables,
 };
 const TABS = [
-  ["table", "Table", () => true],
-  ["score", "Score", () => true],
-  ["history", "History", () => true],
-  ["setup", "Set up", isKeeper],
-  ["settings", "Settings", isHost],
+  ["table", "Camera", () => Boolean(state.board.camera)],
+  ["score", "Score"],
+  ["tables", "Tables"],
+  ["history", "History"],
+  ["setup", "Set up"],
 ];
+const isAllowed = (name) => ALLOWED[name]?.() ?? true;
 
 const main = document.querySelector("main");
 const warnings = document.querySelector("#banners").appendChild(banners());
@@ -50,13 +73,32 @@ const tabs = document
       ),
     ),
   );
+const extras = document.querySelector("nav").appendChild(part("div", extrasOf));
+const announce = announcer();
 let view, shown;
+
+function extrasOf(role, voice) {
+  const toggle = () => {
+    switchVoice(!voice);
+    show();
+  };
+  const fullScreen = () => document.documentElement.requestFullscreen?.().catch(() => {});
+  return (
+    role &&
+    menu(
+      canSpeak() && button("Voice", toggle, "", { "aria-pressed": String(voice) }),
+      h("a.button", { href: "#/tv", onclick: fullScreen }, "Show on a TV"),
+      isKeeper() && link("Club night", "#/club"),
+      isHost() && link("Settings", "#/settings"),
+    )
+  );
+}
 
 function route() {
   const { match, camera } = state.board;
   const [, asked, argument] = location.hash.split("/");
-  const barred = TABS.some(([name, , allowed]) => name === asked && !allowed());
-  const name = Object.hasOwn(VIEWS, asked) && !barred ? asked : camera ? "table" : "score";
+  const usual = camera ? "table" : "score";
+  const name = Object.hasOwn(VIEWS, asked) && isAllowed(asked) ? asked : usual;
   const needsMatch = name === "table" || (name === "score" && !argument);
   return needsMatch && !match ? ["welcome"] : [name, argument];
 }
@@ -67,23 +109,26 @@ function show() {
   if (me && !me.role) {
     shown = undefined;
     tabs.show(null, []);
+    extras.show(null);
     fill(main, strangerView());
   }
   if (!(me?.role && board)) return;
   const [name, argument] = route();
-  const key = [name, argument, me.role].join();
+  const key = [name, argument, me.role, board.table, board.filmed].join();
   if (key !== shown) {
     [shown, view] = [key, VIEWS[name](argument)];
     fill(main, view);
     scrollTo(0, 0);
   }
-  tabs.show(
-    name,
-    TABS.filter(([, , allowed]) => allowed()),
-  );
+  const isShown = ([tab, , wanted]) => isAllowed(tab) && (tab === name || (wanted?.() ?? true));
+  tabs.show(name, TABS.filter(isShown));
+  extras.show(me.role, isVoiceOn());
+  document.body.classList.toggle("on-tv", name === "tv");
   view.update?.(board);
-  const source = isHost() && board.camera?.source;
-  keepVigil({ screen: Boolean(board.camera), alarm: Boolean(source || (isHost() && board.alarm)) });
+  announce(board);
+  const source = isHost() && board.filming?.source;
+  const screen = Boolean(board.filming) || name === "tv";
+  keepVigil({ screen, alarm: Boolean(source || (isHost() && board.alarm)) });
   const wantsSound = board.sound && source && source !== "phone"; // a phone listens for itself
   listen(wantsSound, (reason) => toast(reason, "bad"));
 }
@@ -97,6 +142,9 @@ window.onhashchange = () => {
   if (invitationCode()) return;
   document.querySelectorAll("dialog").forEach((box) => box.close());
   show();
+};
+document.onfullscreenchange = () => {
+  if (!document.fullscreenElement && location.hash === "#/tv") location.hash = "#/";
 };
 callBySpaceBar();
 follow(show);

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from referee.game.roster import Id, Name
 from referee.storage.guests import Guest, Role
 from referee.web import lan
-from referee.web.access import COOKIE, HOST, AtHouse, Visitor
+from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, Visitor
 
 REMEMBERED_S = 400 * 24 * 3600  # as long as browsers allow
 
@@ -76,22 +76,27 @@ def join(house: AtHouse, joining: Joining, request: Request, response: Response)
 def invitations(house: AtHouse) -> Invitations:
     """The code is in the URL's fragment, which a browser sends to nobody."""
     store = house.night.store
-    if not store.settings.player_code:
-        new_codes(house)
-
-    def invited(page: str, code: str) -> list[Invitation]:
-        addresses = lan.addresses() if house.lan_port else []
-        urls = [f"https://{address}:{house.lan_port}/{page}#join={code}" for address in addresses]
-        return [
-            Invitation(url=url, qr=segno.make(url).svg_data_uri(scale=6, light="#fff"))
-            for url in urls
-        ]
-
     return Invitations(
-        players=invited("", store.settings.player_code),
-        camera=invited("camera.html", store.settings.camera_code),
+        players=invitation(house),
+        camera=_invited(house, "camera.html", store.settings.camera_code),
         guests=store.guests.all(),
     )
+
+
+@router.get("/invitation", dependencies=ANYONE)
+def invitation(house: AtHouse) -> list[Invitation]:
+    """The players' code, for a TV to show."""
+    if not house.night.store.settings.player_code:
+        new_codes(house)
+    return _invited(house, "", house.night.store.settings.player_code)
+
+
+def _invited(house: House, page: str, code: str) -> list[Invitation]:
+    addresses = lan.addresses() if house.lan_port else []
+    urls = [f"https://{address}:{house.lan_port}/{page}#join={code}" for address in addresses]
+    return [
+        Invitation(url=url, qr=segno.make(url).svg_data_uri(scale=6, light="#fff")) for url in urls
+    ]
 
 
 @router.delete("/guests", status_code=204, dependencies=HOST)

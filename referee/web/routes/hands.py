@@ -22,8 +22,9 @@ from referee.night.rejudging import check_video, judge_again
 from referee.storage import archive
 from referee.web import transfers
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, House
-from referee.web.commands import ForChange, ForMatch, Made, Sent
+from referee.web.commands import ForChange, ForMatch, Made, RollOn, Sent
 from referee.web.hand_view import HandView, hand_view
+from referee.web.review_view import Review, review_of
 from referee.web.transfers import BINARY_BODY, media
 
 LONGEST_CLIP_S = 1800
@@ -55,11 +56,13 @@ class Clip(BaseModel):
 
 
 @router.post("/hands", dependencies=KEEPERS)
-def type_hand(house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None) -> Made:
+def type_hand(
+    house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None, roll_on: RollOn = False
+) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused."""
     store = house.night.store
     number = store.commands.once(
-        sent, lambda: scorebook.type_hand(store, match, typed.counts, typed.caller)
+        sent, lambda: scorebook.type_hand(store, match, typed.counts, typed.caller, roll_on)
     )
     return Made(id=number)
 
@@ -80,6 +83,12 @@ def one_hand(house: AtHouse, hand: Id) -> HandView:
     with store.database.reading():
         stored = store.hands.get(hand)
         return hand_view(store, stored, store.matches.get(stored.match))
+
+
+@router.get("/hands/{hand}/review")
+def review(house: AtHouse, hand: Id) -> Review:
+    """How the Nertz piles fell, missed chances, and illegal builds: only what was clearly seen."""
+    return review_of(house.night.store.hands.get(hand))
 
 
 @router.post("/hands/{hand}/decisions", status_code=204, dependencies=KEEPERS)

@@ -10,7 +10,7 @@ from referee.night.photo_drafts import PhotoDraft, draft_photo
 from referee.night.photo_hands import MOST_PHOTOS, DraftId, PhotoHand, add_photo_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
-from referee.web.commands import ForMatch, Made, Sent
+from referee.web.commands import ForMatch, Made, RollOn, Sent
 from referee.web.transfers import BINARY_BODY, media
 
 router = APIRouter(tags=["photos"], dependencies=KEEPERS)
@@ -36,7 +36,9 @@ def marked_photo(house: AtHouse, name: Annotated[DraftId, Path()]) -> FileRespon
 
 
 @router.post("/hands/counted")
-def add_counted_hand(house: AtHouse, sent: Sent, hand: PhotoHand, match: ForMatch = None) -> Made:
+def add_counted_hand(
+    house: AtHouse, sent: Sent, hand: PhotoHand, match: ForMatch = None, roll_on: RollOn = False
+) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused."""
     store = house.night.store
-    return Made(id=store.commands.once(sent, lambda: add_photo_hand(store, match, hand)))
+    return Made(id=store.commands.once(sent, lambda: add_photo_hand(store, match, hand, roll_on)))

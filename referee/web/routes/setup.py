@@ -24,6 +24,7 @@ class SettingsChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     sound: bool | None = None
+    hide_nertz: bool | None = Field(default=None, description="On the pages, during play")
     budget_gb: Annotated[FiniteFloat, Field(ge=0, le=100_000)] | None = None
 
 
@@ -35,6 +36,7 @@ class DeckChange(BaseModel):
 
 class SettingsView(BaseModel):
     sound: bool
+    hide_nertz: bool
     budget_gb: float
     used_gb: float
     folder: str

@@ -91,6 +91,15 @@ export function number(value, attributes = {}) {
   });
 }
 
+/** For what is seldom needed. It closes once something in it is chosen. */
+export function menu(...choices) {
+  const onclick = () => element.removeAttribute("open");
+  const ontoggle = () => element.open && list.scrollIntoView({ block: "nearest" });
+  const list = h("div.choices", { onclick }, choices);
+  const element = h("details.menu", { ontoggle }, h("summary.button", {}, "More"), list);
+  return element;
+}
+
 /** `build` gets a function that closes the dialog. */
 export function dialog(title, build) {
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() });

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 const RETRY_MS = 2000;
 
-/** Returns the element that says what failed. Its `update` takes each board. */
+/** Returns the element that says what failed. Its `update` takes each board, and `run` loads again. */
 export function loader(load) {
   const notice = h("p.warning", { role: "status" });
   let revision, timer, running, outdated;
@@ -26,6 +26,7 @@ export function loader(load) {
     if (outdated) run();
   }
 
+  notice.run = run;
   notice.update = (board) => {
     if (revision !== board.revision) run();
     revision = board.revision;

@@ -1,6 +1,7 @@
 // The board that the referee pushes, and who is looking at it.
 
 import { get } from "./api.js";
+import { fromOwnTable } from "./seat.js";
 
 const SILENT_MS = 6000; // three of the referee's heartbeats
 const RETRY_MS = 1000;
@@ -8,6 +9,8 @@ const RETRY_MS = 1000;
 export const state = { me: null, board: null, offline: false };
 export const isHost = () => state.me.role === "host";
 export const isKeeper = () => isHost() || state.me.role === "scorekeeper";
+export const isOpen = ({ id }) =>
+  [state.board.match, ...Object.values(state.board.tables)].some((match) => match?.id === id);
 
 let stream, timer, changed;
 
@@ -19,7 +22,7 @@ export function follow(listener) {
 
 /** For a step that must see its own change before the push arrives. */
 export async function refresh() {
-  state.board = await get("board");
+  state.board = fromOwnTable(await get("board"));
   changed();
 }
 
@@ -39,13 +42,13 @@ async function connect() {
   stream?.close();
   stream = new EventSource("/api/board/events");
   stream.onerror = lose;
-  stream.onmessage = (event) => hear(() => (state.board = JSON.parse(event.data)));
+  stream.onmessage = (event) => hear(() => (state.board = fromOwnTable(JSON.parse(event.data))));
   stream.addEventListener("role", (event) => hear(() => (state.me.role = event.data)));
 }
 
 function hear(takeUp) {
   // A browser has six connections for all its tabs. Only the camera's alarm is worth a hidden one.
-  if (document.hidden && state.board && !(isHost() && state.board.camera)) {
+  if (document.hidden && state.board && !(isHost() && state.board.filming)) {
     clearTimeout(timer);
     return stream.close();
   }

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
 const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const AS_TEXT = "\uFE0E"; // or phones draw the suit as an emoji
 
 export const FOULS = {
@@ -30,6 +31,10 @@ export function clock(t) {
 
 export const day = (unix) =>
   new Date(1000 * unix).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+export const date = (unix) => new Date(1000 * unix).toLocaleDateString([], { dateStyle: "medium" });
+export const nth = (place) =>
+  place + ({ one: "st", two: "nd", few: "rd" }[ORDINALS.select(place)] ?? "th");
+export const playerLink = ({ id, name }) => h("a.player", { href: `#/player/${id}` }, name);
 export const signed = (points) => (points > 0 ? `+${points}` : plain(points));
 export const plain = (points) => String(points).replace("-", "−");
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -57,6 +62,26 @@ export const tag = (text, kind = "") => [" ", h(`span.tag.${kind}`, {}, text)];
 
 /** Of an object keyed by names, one of which might be "constructor". */
 export const own = (byName, name) => (Object.hasOwn(byName, name) ? byName[name] : undefined);
+
+/** The handicaps of the next deal, such as "Mia deals 7." */
+export function deals({ roster, rules, winners, tally }) {
+  const sizes = Object.entries(winners.length && !tally ? {} : rules.handicaps);
+  const seated = sizes.filter(([name]) => roster.some((e) => isSameName(nameOf(e), name)));
+  return seated.map(([name, size]) => `${name} deals ${size}.`).join(" ");
+}
+
+export function progress({ winners, target, hand_limit: limit, played, tally, games, ...match }) {
+  if (tally) {
+    const last = games.findLast((game) => game.winners.length);
+    return `Each hand is a game, after ${counted(last?.number ?? 0, "game")}`;
+  }
+  if (match.paper) return "From paper";
+  const after = `after ${counted(played, "hand")}`;
+  if (match.finished_early) return `Finished ${after}`;
+  const goal = limit ? counted(limit, "hand") : target ? `to ${target}` : "one hand";
+  if (limit && winners.length) return `Played ${counted(played, "hand")}`;
+  return `${winners.length ? "Played" : "Playing"} ${goal}, ${after}`;
+}
 
 export function verdict(race) {
   if (!race.first) return `${listed(race.players)}: too close to call.`;

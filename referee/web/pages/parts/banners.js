@@ -20,7 +20,7 @@ export function banners() {
     webcam && h("p.banner", {}, "Or film through the browser instead. ", useOwnCamera()),
   ]);
   element.update = () => {
-    const camera = state.offline ? null : state.board?.camera;
+    const camera = state.offline ? null : state.board?.filming;
     const alarm = state.offline ? null : state.board?.alarm;
     silenced &&= Boolean(alarm);
     const ringing = Boolean(alarm) && isHost() && !silenced;

@@ -13,7 +13,7 @@ import {
   toast,
 } from "../lib/controls.js";
 import { field, grid, h, hint, namedRows, row, select } from "../lib/dom.js";
-import { isKeeper } from "../lib/state.js";
+import { isKeeper, state } from "../lib/state.js";
 import { counted, listed, own, plain, sentence, signed, tag } from "../lib/words.js";
 
 export async function decide(hand, ...decisions) {
@@ -33,6 +33,7 @@ const recount = ({ player, center, nertz_left, kings }) => ({
 /** With `totals`, the match's standings are shown beside it. */
 export function handScores(hand, totals) {
   const over = hand.counts || hand.void;
+  const secret = state.board.hide_nertz && !over && !hand.finished;
   const line = (score) => {
     const figure = (value, what) =>
       isKeeper() && over
@@ -48,8 +49,8 @@ export function handScores(hand, totals) {
         over && !score.sure && tag(`unsure, ${Math.floor(100 * score.probability)}%`, "bad"),
       ],
       figure(score.center, "center cards"),
-      figure(score.nertz_left, "Nertz cards"),
-      h(totals ? "span" : "span.points", {}, signed(score.points)),
+      secret ? "?" : figure(score.nertz_left, "Nertz cards"),
+      h(totals ? "span" : "span.points", {}, secret ? "?" : signed(score.points)),
       ...(totals ? [h("span.points", {}, plain(own(totals, score.player) ?? 0))] : []),
     ];
   };

@@ -1,32 +1,43 @@
-// Ending the night: the camera stops, and the standings become a picture to share.
+// Ending the night: the camera stops, and every table's standings become a picture and a text.
 
 import { get, remove } from "../lib/api.js";
-import { button, confirmed, dialog } from "../lib/controls.js";
+import { button, confirmed, dialog, toast } from "../lib/controls.js";
 import { h, hint, row, save } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
-import { counted, day, plain, ranked, victory } from "../lib/words.js";
+import { counted, date, plain, ranked, victory } from "../lib/words.js";
 
-const [WIDTH, MARGIN, HEAD, LINE] = [1080, 80, 300, 110];
+const [WIDTH, MARGIN, HEAD, TITLE, LINE] = [1080, 80, 170, 170, 90];
+const TALLEST_PX = 15_000; // that a phone's canvas can be
 const TONIGHT_H = 12;
 const FILE = "nertz-standings.png";
 
+async function tonight() {
+  const played = await get("night");
+  if (played.length) return played;
+  const { matches } = await get("matches?newest=10");
+  return [matches.find((match) => match.played && !match.imported) ?? state.board.match].filter(
+    Boolean,
+  );
+}
+
 export function endTheNight() {
   return button("End the night", async () => {
+    const [matches, { used_gb }] = await Promise.all([tonight(), get("settings")]);
+    const { filming, tables } = state.board;
     await remove("camera");
     await refresh();
-    const [{ matches }, { used_gb }] = await Promise.all([get("matches"), get("settings")]);
-    const current = state.board.match;
-    const match = current.played
-      ? current
-      : (matches.find((m) => m.played && !m.imported) ?? current);
     const wipe = () => remove(`footage?hours=${TONIGHT_H}`);
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
-    dialog("Good night", () => [
+    const unfinished = matches.some((match) => !match.winners.length);
+    dialog("Good night", (close) => [
       hint(
-        `The camera is off. ${match.winners.length ? "" : "The match is kept, to go on with next time."}`,
+        filming && "The camera is off. ",
+        unfinished && "An unfinished match is kept, to go on with next time.",
       ),
       standings(
-        match,
+        matches,
+        Object.keys(tables).length > 0 &&
+          button("Close the tables", () => remove("tables").then(close)),
         used_gb > 0 &&
           confirmed("Delete tonight's footage", question, wipe, "Tonight's footage is deleted."),
       ),
@@ -34,30 +45,66 @@ export function endTheNight() {
   });
 }
 
+/** Of one `match`, or else of the whole night. */
 export const shareButton = (match) =>
-  button("Standings picture", () => dialog("Standings", () => standings(match)));
+  button("Standings picture", async () => {
+    const matches = match ? [match] : await tonight();
+    dialog("Standings", () => standings(matches));
+  });
 
-function standings(match, ...more) {
-  const canvas = drawn(match);
+function told(match) {
+  const lines = ranked(match.tally ?? match.totals);
+  const result = match.tally ? "Games won" : match.winners.length ? victory(match) : "Standings";
+  const rank = ([name, total]) => [match.tally ? 0 : Number(match.winners.includes(name)), total];
+  const isAhead = (one, other) => (rank(one)[0] - rank(other)[0] || one[1] - other[1]) > 0;
+  const placed = lines.map((line) => [
+    1 + lines.filter((other) => isAhead(other, line)).length,
+    ...line,
+  ]);
+  return {
+    title: (match.table_number ? `Table ${match.table_number}: ` : "") + result,
+    note: match.tally || match.paper ? "" : `after ${counted(match.played, "hand")}`,
+    lines: placed
+      .sort((a, b) => a[0] - b[0])
+      .map(([place, name, total]) => [`${place}. ${name}`, plain(total)]),
+  };
+}
+
+function standings(matches, ...more) {
+  const heading = `Nertz, ${date(Math.max(...matches.map((match) => match.started)))}`;
+  const parts = matches.map(told);
+  const canvas = drawn(heading, parts);
+  const paragraphs = parts.map(({ title, lines }) =>
+    [title, ...lines.map((line) => line.join(": "))].join("\n"),
+  );
+  const text = h(
+    "textarea",
+    { readonly: true, rows: 4, "aria-label": "The standings as text" },
+    [heading, ...paragraphs].join("\n\n"),
+  );
+  const copy = () =>
+    navigator.clipboard.writeText(text.value).then(() => toast("The text is copied."));
   const share = async () => {
     const blob = await new Promise((resolve) => canvas.toBlob(resolve));
     const files = [new File([blob], FILE, { type: blob.type })];
     await navigator.share({ files }).catch(() => {}); // they changed their mind
   };
   const saving = button("Save the picture", () => save(canvas.toDataURL(), FILE), "main");
-  return [canvas, row(saving, navigator.canShare && button("Share", share), more)];
+  const sharing = navigator.canShare && button("Share", share);
+  return [row(saving, button("Copy the text", copy), sharing, more), canvas, text];
 }
 
-function drawn(match) {
-  const lines = ranked(match.totals);
-  const height = HEAD + LINE * lines.length;
+function drawn(heading, parts) {
+  const height = parts.reduce((sum, { lines }) => sum + TITLE + LINE * lines.length, HEAD);
+  const zoom = Math.min(1, TALLEST_PX / height);
   const canvas = h("canvas.standings", {
-    width: WIDTH,
-    height,
+    width: WIDTH * zoom,
+    height: height * zoom,
     role: "img",
     "aria-label": "The standings",
   });
   const pen = canvas.getContext("2d");
+  pen.scale(zoom, zoom);
   const ink = (name) =>
     (pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`));
   const write = (text, y, size, color, right = false, room = WIDTH - 2 * MARGIN) => {
@@ -72,14 +119,18 @@ function drawn(match) {
   };
   ink("felt");
   pen.fillRect(0, 0, WIDTH, height);
-  write(match.winners.length ? victory(match) : "Nertz standings", 130, 72, "gold");
-  write(`${day(match.started)}, after ${counted(match.played, "hand")}`, 195, 34, "faint");
-  lines.forEach(([name, total], index) => {
-    const [y, place] = [HEAD + LINE * index + 20, lines.findIndex((line) => line[1] === total) + 1];
-    ink("line");
-    pen.fillRect(MARGIN, y - 75, WIDTH - 2 * MARGIN, 2);
-    write(`${place}.  ${name}`, y, 56, "chalk", false, WIDTH - 5 * MARGIN);
-    write(plain(total), y, 56, "gold", true);
-  });
+  write(heading, 110, 44, "faint");
+  let y = HEAD - LINE / 2;
+  for (const { title, note, lines } of parts) {
+    write(title, y + TITLE - 60, 60, "gold");
+    write(note, (y += TITLE) - 15, 32, "faint");
+    for (const [name, total] of lines) {
+      ink("line");
+      pen.fillRect(MARGIN, y + 10, WIDTH - 2 * MARGIN, 2);
+      write(name, y + 72, 50, "chalk", false, WIDTH - 5 * MARGIN);
+      write(total, y + 72, 50, "gold", true);
+      y += LINE;
+    }
+  }
   return canvas;
 }

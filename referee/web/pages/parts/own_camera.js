@@ -50,7 +50,7 @@ export function ownCamera() {
 
   setTimeout(async () => {
     for (;;) {
-      element.hidden = !(state.board?.camera?.source === "browser" && isHost());
+      element.hidden = !(state.board?.filming?.source === "browser" && isHost());
       if (element.hidden) filming.stop();
       const failure = !element.hidden && (await check());
       await pause(failure ? RETRY_MS : CHECK_EVERY_MS);

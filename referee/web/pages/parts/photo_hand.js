@@ -3,12 +3,11 @@
 import { api } from "../lib/api.js";
 import { button, fileButton, form, number, submit, toast } from "../lib/controls.js";
 import { field, fill, grid, h, hint, namedRows, row, select } from "../lib/dom.js";
-import { state } from "../lib/state.js";
 import { counted, listed, own } from "../lib/words.js";
 import { callerChoice } from "./corrections.js";
 import { howToMark, isInDoubt, key, markedPhoto } from "./marks.js";
 import { NOBODY, photoDraft } from "./photo_draft.js";
-import { ADDED_BEFORE } from "./typed.js";
+import { ADDED_BEFORE, isOver } from "./typed.js";
 
 /** `otherwise` is shown beside it until the first photo is taken. */
 export function photoHand(match, names, rules, otherwise) {
@@ -176,9 +175,9 @@ export function photoHand(match, names, rules, otherwise) {
       caller: caller() || null,
     };
     try {
-      await api("POST", `hands/counted?match=${match}`, hand, { id: draft.id });
+      await api("POST", `hands/counted?match=${match}&roll_on=true`, hand, { id: draft.id });
     } catch (error) {
-      if (error.status !== 409 || state.board.match.winners.length) throw error;
+      if (error.status !== 409 || isOver(match)) throw error;
       draft.id = crypto.randomUUID();
       draft.keep();
       throw new Error(ADDED_BEFORE, { cause: error });

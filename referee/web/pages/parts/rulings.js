@@ -7,8 +7,8 @@ import { cardChip, charge, listed, verdict } from "../lib/words.js";
 import { clipPlayer } from "./clip.js";
 import { decide } from "./corrections.js";
 
-const BEFORE_S = 0.7;
-const AFTER_S = 1.2;
+export const BEFORE_S = 0.7;
+export const AFTER_S = 1.2;
 const ASKS = { race: askRace, foul: askFoul, play: askPlay };
 export const TITLES = { race: "A race", foul: "A foul?", play: "Whose card?" };
 

@@ -9,6 +9,12 @@ import { callerChoice } from "./corrections.js";
 export const ADDED_BEFORE =
   "A hand from this form is saved already. Look under Hands, and if this is another, add it again.";
 
+/** Whether a hand can no longer go to the match with this id. */
+export function isOver(id) {
+  const { match } = state.board;
+  return match?.id !== id || (match.winners.length > 0 && !match.tally);
+}
+
 export function typedHand(match, names, rules, saved = () => {}) {
   const drawer = `typed hand of match ${match}`;
   const blank = () => ({ id: crypto.randomUUID(), counts: {}, caller: null });
@@ -67,9 +73,9 @@ export function typedHand(match, names, rules, saved = () => {}) {
 
   async function send(hand) {
     try {
-      await api("POST", `hands?match=${match}`, hand, { id: draft.id });
+      await api("POST", `hands?match=${match}&roll_on=true`, hand, { id: draft.id });
     } catch (error) {
-      if (error.status !== 409 || state.board.match.winners.length) throw error;
+      if (error.status !== 409 || isOver(match)) throw error;
       draft.id = crypto.randomUUID();
       keep();
       throw new Error(ADDED_BEFORE, { cause: error });

@@ -6,6 +6,7 @@ import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isHost, refresh, state } from "../lib/state.js";
 import { isSameName, nameOf, own } from "../lib/words.js";
+import { groupField } from "../parts/amend.js";
 import { sameAsLastTime } from "../views/welcome.js";
 import { rulesFields } from "./rules.js";
 import { seatLine } from "./seat_line.js";
@@ -20,11 +21,13 @@ export function playersStep(fresh) {
   const last = state.board.match ?? state.board.last_setup;
   const match = fresh ? null : last; // as it was when the form was opened
   const [list, suggestions] = [h("div.stack"), h("datalist", { id: "people" })];
-  const rules = rulesFields(last?.rules);
+  const group = groupField(last?.group);
+  const rules = rulesFields(last?.rules, fresh && group);
+  const atThisTable = state.board.table ? `?match=${last.id}` : "";
   const lines = () => [...list.children];
   let people = [];
   const loading = loader(async () => {
-    ({ people } = await get("matches"));
+    people = await get("people");
     fill(
       suggestions,
       people.map(({ name }) => h("option", { value: name })),
@@ -76,7 +79,7 @@ export function playersStep(fresh) {
       .filter(({ player }) => player);
     if (!seats.length) throw new Error("Give each player a name.");
     const lineup = lineupOf(seats, rules.read(), handicaps.checked);
-    if (fresh) await post("matches", lineup);
+    if (fresh) await post(`matches${atThisTable}`, { ...lineup, group: group.read() });
     else
       await put(`match?match=${match.id}`, {
         ...lineup,
@@ -91,10 +94,13 @@ export function playersStep(fresh) {
     if (stale) return staleNotice(stale);
     if (!fresh) return [submit("Save"), link("New match", "#/setup/new")];
     return [
-      filming && h("button.main", { value: "#/table" }, "Start the match"),
+      h("button.main", { value: filming ? "#/table" : "#/score" }, "Start the match"),
       isHost() &&
-        h(filming ? "button" : "button.main", { value: "#/setup/camera" }, "Next: the camera"),
-      !filming && h("button", { value: "#/score" }, "Keep score with no camera"),
+        h(
+          "button",
+          { value: "#/setup/camera" },
+          filming ? "Change the camera" : "Start with a camera",
+        ),
     ];
   });
   const players = panel(
@@ -108,11 +114,12 @@ export function playersStep(fresh) {
       h("label.row", {}, teams, "Teams of two"),
       h("label.row", {}, handicaps, "Handicaps"),
     ),
+    rules,
     match?.played > 0 &&
       h("label.row", {}, rescore, RESCORE[match.winners.length ? "won" : "open"]),
     actions,
   );
-  const element = form(saved, h("div.columns.even", {}, players, panel("House rules", rules)));
+  const element = form(saved, h("div.narrow", {}, players));
   element.update = (board) => {
     loading.update(board);
     const other = match && board.match?.id !== match.id && "Another match has begun";

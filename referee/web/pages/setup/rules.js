@@ -1,15 +1,26 @@
-// The house rules as form fields. The first choice of each is the usual one.
+// The house rules as form fields: a named set, and under it each rule, folded away.
 
-import { number } from "../lib/controls.js";
-import { field, h, select } from "../lib/dom.js";
+import { api, post } from "../lib/api.js";
+import { button, number, toast } from "../lib/controls.js";
+import { field, h, part, row, select } from "../lib/dom.js";
+import { refresh, state } from "../lib/state.js";
 
-const NUMBERS = {
-  target: ["Play to (empty: each hand is a game)", 100],
-  bonus: ["Bonus for the caller", 0],
-  penalty: ["Penalty for each Nertz card", 2],
-  king_bonus: ["Bonus for a king that finishes a pile", 0],
-  nertz_size: ["Cards in a Nertz pile", 13],
+const OWN = "\n"; // rules that have no name. No name has a line break
+const ENDS = {
+  target: "At a number of points",
+  hands: "After a number of hands",
+  none: "Each hand is a game",
 };
+const NUMBERS = {
+  target: "Play to",
+  hands: "Hands to play",
+  bonus: "Bonus for the caller",
+  penalty: "Penalty for each Nertz card",
+  king_bonus: "Bonus for a king that finishes a pile",
+  nertz_size: "Cards in a Nertz pile",
+};
+const USUAL_HANDS = 5;
+const FOR_CAMERA = ["close_race", "in_flight", "take_back", "borrowing", "both_hands"];
 const CHOICES = {
   close_race: [
     "A race too close to call",
@@ -27,30 +38,94 @@ const CHOICES = {
   ],
   both_hands: ["Playing with both hands", { allowed: "Allowed", foul: "A foul" }],
   level_at_target: [
-    "Level at the target",
+    "Level at the end",
     { "play-on": "Play another hand", "shared-win": "Share the win" },
   ],
 };
 
 export const pileSize = (value, attributes) => number(value, { min: 1, max: 48, ...attributes });
 
-export function rulesFields(rules) {
-  const numbers = Object.entries(NUMBERS).map(([key, [label, usual]]) => {
-    const value = rules ? rules[key] : usual;
-    const limits = key === "target" ? { min: 1 } : { required: true };
-    const control = (key === "nertz_size" ? pileSize : number)(value, limits);
-    return { key, label, control, read: () => (control.value ? control.valueAsNumber : null) };
+export function rulesFields(rules, ...alsoFolded) {
+  const presets = () => ({ ...state.board.presets, ...state.board.own_presets });
+  const usual = Object.values(state.board.presets)[0];
+  const controls = { end: select(Object.entries(ENDS)) };
+  const fields = { end: field("A match ends", controls.end) };
+  for (const [key, label] of Object.entries(NUMBERS)) {
+    const limits = { required: true, ...(key in ENDS && { min: 1 }) };
+    controls[key] = (key === "nertz_size" ? pileSize : number)(null, limits);
+    fields[key] = field(label, controls[key]);
+  }
+  for (const [key, [label, options]] of Object.entries(CHOICES)) {
+    controls[key] = select(Object.entries(options));
+    fields[key] = field(label, controls[key]);
+    fields[key].hidden = FOR_CAMERA.includes(key) && !state.board.filming;
+  }
+
+  function read() {
+    const { end, ...rest } = controls;
+    const value = (key) => (key in NUMBERS ? controls[key].valueAsNumber : controls[key].value);
+    const pairs = Object.keys(rest).map((key) => [
+      key,
+      key in ENDS && key !== end.value ? null : value(key),
+    ]);
+    return Object.fromEntries(pairs);
+  }
+
+  function write({ hands, target, ...rest }) {
+    const end = hands ? "hands" : target ? "target" : "none";
+    const values = { ...rest, end, hands: hands ?? USUAL_HANDS, target: target ?? usual.target };
+    for (const [key, control] of Object.entries(controls)) control.value = values[key];
+    changed();
+  }
+
+  function changed() {
+    for (const key of ["target", "hands"])
+      fields[key].hidden = controls[key].disabled = controls.end.value !== key;
+    const now = Object.entries(read());
+    const isNow = (name) => now.every(([key, value]) => presets()[name][key] === value);
+    const names = Object.keys(presets());
+    const chosen = names.findLast(isNow) ?? OWN;
+    named.show(names, chosen);
+    keeping.show(chosen, Object.hasOwn(state.board.own_presets, chosen));
+  }
+
+  const named = part("div", (names, chosen) => {
+    const onchange = ({ target }) => {
+      if (target.value === OWN) folded.open = true;
+      else write(presets()[target.value]);
+    };
+    const options = [...names.map((name) => [name, name]), [OWN, "Our own"]];
+    return field("Rules", select(options, chosen, { onchange }));
   });
-  const choices = Object.entries(CHOICES).map(([key, [label, options]]) => {
-    const control = select(Object.entries(options), rules?.[key]);
-    return { key, label, control, read: () => control.value };
+  const keeping = part("div", (chosen, isOwn) => {
+    const name = h("input", { maxlength: 40 });
+    const done = (text) => async () => {
+      await refresh();
+      changed();
+      toast(text);
+    };
+    const keep = () =>
+      post("presets", { name: name.value, rules: read() }).then(done("They are kept."));
+    const forget = () =>
+      api("DELETE", `presets?${new URLSearchParams({ name: chosen })}`).then(
+        done("The name is forgotten."),
+      );
+    if (isOwn) return row(button("Forget this name", forget, "small"));
+    return chosen === OWN && row(field("A name for these rules", name), button("Keep them", keep));
   });
-  const all = [...numbers, ...choices];
-  const element = h(
-    "div.rules",
+  const folded = h(
+    "details",
     {},
-    all.map(({ label, control }) => field(label, control)),
+    h("summary", {}, "Change the rules"),
+    h(
+      "div.stack",
+      {},
+      h("div.rules", { oninput: changed }, Object.values(fields)),
+      keeping,
+      alsoFolded,
+    ),
   );
-  element.read = () => Object.fromEntries(all.map(({ key, read }) => [key, read()]));
-  return element;
+  folded.addEventListener("invalid", () => (folded.open = true), true);
+  write(rules ?? usual);
+  return Object.assign(h("div.stack", {}, named, folded), { read });
 }

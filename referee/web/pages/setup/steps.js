@@ -1,7 +1,8 @@
 // Setting up, in four steps that can be taken in any order once there is a match.
 
-import { h, hint, link, panel, part } from "../lib/dom.js";
+import { h, hint, link, panel, part, row } from "../lib/dom.js";
 import { isHost, state } from "../lib/state.js";
+import { bringCamera } from "../views/tables.js";
 import { backsStep } from "./backs.js";
 import { cameraStep } from "./camera.js";
 import { playersStep } from "./players.js";
@@ -18,32 +19,41 @@ export function setupView(asked) {
   const fresh = asked === "new" || !state.board.match;
   const [current, , build] = (!fresh && STEPS.find(([name]) => name === asked)) || STEPS[0];
   const barred = current === "camera" && !isHost();
-  const step = barred ? panel("Camera", hint("Only the host chooses the camera.")) : build(fresh);
-  const idle = (name) => fresh || (name === "camera" && !isHost());
+  const { table, filmed } = state.board;
+  const elsewhere = ["camera", "table"].includes(current) && table && table !== filmed;
+  const step = barred
+    ? panel("Camera", hint("Only the host chooses the camera."))
+    : elsewhere
+      ? panel(
+          "Camera",
+          hint("It serves one table at a time."),
+          row(bringCamera(table, state.board.match)),
+        )
+      : build(fresh);
+  const idle = (name) => name === "camera" && !isHost();
   const crumbs = part(
     "nav.row.steps",
-    (done) =>
-      STEPS.map(([name, label], index) => {
-        const text = `${done[name] ? "✓" : index + 1} ${label}`;
-        const crumb = idle(name) ? h("span.button.idle", {}, text) : link(text, `#/setup/${name}`);
-        if (name === current) crumb.setAttribute("aria-current", "step");
-        return crumb;
-      }),
+    (done, filming) =>
+      STEPS.filter(([name]) => !fresh && (filming || name !== "table")).map(
+        ([name, label], index) => {
+          const text = `${done[name] ? "✓" : index + 1} ${label}`;
+          const crumb = idle(name)
+            ? h("span.button.idle", {}, text)
+            : link(text, `#/setup/${name}`);
+          if (name === current) crumb.setAttribute("aria-current", "step");
+          return crumb;
+        },
+      ),
     { "aria-label": "Steps" },
   );
   const view = h("div.stack", {}, crumbs, step);
   view.update = (board) => {
     const { match, camera } = board;
     const backs = match?.roster.every((entrant) => entrant.deck);
+    const table = !!camera && !camera.needs_table && !match?.seats_guessed;
     crumbs.show(
-      fresh
-        ? {}
-        : {
-            players: true,
-            camera: !!camera?.size,
-            backs,
-            table: !!camera && !camera.needs_table && !match.seats_guessed,
-          },
+      { players: true, camera: !!camera?.size, backs, table },
+      !!camera || current === "table",
     );
     step.update?.(board);
   };

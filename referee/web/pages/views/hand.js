@@ -1,8 +1,8 @@
 // One hand: its replay, its score, and the table's corrections.
 
 import { get, post } from "../lib/api.js";
-import { button } from "../lib/controls.js";
-import { download, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { button, menu } from "../lib/controls.js";
+import { download, h, hint, link, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isKeeper, state } from "../lib/state.js";
 import { day, handName, sentence } from "../lib/words.js";
@@ -12,6 +12,7 @@ import { countPhoto } from "../parts/count.js";
 import { feed } from "../parts/feed.js";
 import { asking, firstQuestion } from "../parts/questions.js";
 import { replay } from "../parts/replay.js";
+import { reviewOf } from "../parts/review.js";
 import { momentsOf, openRuling } from "../parts/rulings.js";
 import { reseatButton } from "../parts/seats.js";
 import { lastChange, undoButtons } from "../parts/undo.js";
@@ -42,12 +43,18 @@ export function handView(id) {
     };
     return hand.plays.length > 0 && [h("h2", {}, "Plays"), feed(hand, momentsOf(hand), choose)];
   });
-  const keeping = part("div", keepingOf);
+  const review = part("section.afterwards", (seen, names, span) =>
+    reviewOf(seen, names, span, (t) => {
+      player.jump(t);
+      player.scrollIntoView({ block: "nearest" });
+    }),
+  );
+  const keeping = part("div.stack.afterwards", keepingOf);
   const loading = loader(load);
   const columns = h(
     "div.columns",
     {},
-    h("div.stack", {}, film, count),
+    h("div.stack", {}, film, review, count),
     h("div.stack", {}, scores, question, plays, keeping),
   );
 
@@ -56,11 +63,18 @@ export function handView(id) {
   async function load() {
     const latest = await get(`hands/${id}`);
     const match = await get(`matches/${latest.match}`);
+    const seen = latest.plays.length > 0 && (await get(`hands/${id}/review`));
     hand = latest;
     columns.className = hand.plays.length || hand.has_photo ? "columns" : "narrow";
     film.show(hand.finished && hand.has_video, hand.plays.length > 0);
     player?.update(hand);
-    scores.show(hand, Object.keys(match.totals));
+    scores.show(hand, Object.keys(match.totals), state.board.hide_nertz);
+    if (seen)
+      review.show(
+        seen,
+        hand.scores.map((score) => score.player),
+        hand.span,
+      );
     question.show(firstQuestion(hand));
     count.show(hand);
     plays.show(hand);
@@ -80,15 +94,16 @@ export function handView(id) {
 
 function keepingOf(id, hasVideo, finished, judging) {
   const busy = typeof judging === "number";
-  return panel(
-    "Keep it",
+  const again = () => post(`hands/${id}/judge`);
+  return [
     row(
-      download("Save this hand as a file", `/api/hands/${id}/export`),
-      hasVideo &&
-        finished &&
-        isKeeper() &&
-        !busy &&
-        button("Judge it again", () => post(`hands/${id}/judge`)),
+      menu(
+        download("Save this hand as a file", `/api/hands/${id}/export`),
+        hasVideo && finished && isKeeper() && !busy && button("Judge it again", again),
+        hasVideo &&
+          isKeeper() &&
+          hint("The file holds the video and your corrections, and stays on your disk."),
+      ),
     ),
     busy &&
       h(
@@ -98,11 +113,5 @@ function keepingOf(id, hasVideo, finished, judging) {
         h("progress", { value: judging }),
       ),
     typeof judging === "string" && h("p.warning", {}, sentence(judging)),
-    hasVideo &&
-      isKeeper() &&
-      hint(
-        "Misjudged? Correct it here, then save it. The file holds the video, the table and your ",
-        "corrections, so it can become a test case. It stays on your disk.",
-      ),
-  );
+  ];
 }

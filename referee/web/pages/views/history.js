@@ -1,57 +1,81 @@
-// Past matches, and each player's wins.
+// The ladder, and past matches.
 
-import { get, post, remove } from "../lib/api.js";
-import { button, confirmed, fileButton } from "../lib/controls.js";
-import { grid, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { get, post } from "../lib/api.js";
+import { button, fileButton, menu } from "../lib/controls.js";
+import { download, grid, h, hint, link, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
-import { isHost, state } from "../lib/state.js";
-import { counted, day, plain, ranked, tag, victory } from "../lib/words.js";
+import { isHost, isKeeper, isOpen, state } from "../lib/state.js";
+import { counted, date, day, plain, playerLink, ranked, tag, victory } from "../lib/words.js";
+import { seasonFields, seasonQuery } from "../parts/season.js";
 import { resumeButton } from "./match.js";
 
 const AT_FIRST = 20;
+const COLUMNS = ["Player", "Rating", "Matches", "Wins", "Average place", "Points a hand", "Calls"];
 
 export function historyView() {
   let most = AT_FIRST;
   const imported = async (file) =>
     (location.hash = `#/hand/${(await post("hands/import", file)).id}`);
-  const lists = part("div.columns", (history) => [
-    panel(
-      "Matches",
-      history.matches.length
-        ? h("ul.list", {}, history.matches.slice(0, most).map(line))
-        : hint("None yet."),
-      row(
-        history.matches.length > most &&
-          button("Show older ones", () => lists.show(history, (most *= 5))),
-        isHost() && fileButton("Import a hand", ".zip", imported),
-      ),
-    ),
-    history.people.length > 0 &&
-      panel(
-        "Wins",
-        grid(
-          ["Player", "Matches", "Wins"],
-          history.people.map((p) => [p.name, p.matches, p.wins]),
-          "named",
-        ),
-      ),
+  const season = part("div", (groups) => seasonFields(groups, climbing.run));
+  const rungs = part("div.stack", ladderOf);
+  const list = part("div.stack", (matches) => [
+    matches.length ? h("ul.list", {}, matches.slice(0, most).map(line)) : hint("None yet."),
+    matches.length > most && row(button("Show older ones", () => listing.run((most *= 5)))),
   ]);
-  const loading = loader(async () => lists.show(await get("matches"), most, state.board.match?.id));
-  return Object.assign(h("div.stack", {}, loading, lists), { update: loading.update });
+  const climbing = loader(async () => {
+    season.show(await get("groups"));
+    rungs.show(await get(`ladder?${seasonQuery()}`));
+  });
+  const listing = loader(async () => {
+    const { matches } = await get(`matches?newest=${most + 1}`);
+    list.show(matches, state.board.match?.id, state.board.filmed);
+  });
+  const more = menu(
+    link("Members", "#/members"),
+    isKeeper() && link("Enter results from paper", "#/paper"),
+    download("Every match as CSV", "/api/results.csv"),
+    isHost() && fileButton("Import a hand", ".zip", imported),
+  );
+  const view = h(
+    "div.columns",
+    {},
+    h("section", {}, h("h2", {}, "Ladder"), season, climbing, rungs),
+    h("section", {}, h("div.row.spread", {}, h("h2", {}, "Matches"), more), listing, list),
+  );
+  view.update = (board) => [climbing, listing].forEach((loading) => loading.update(board));
+  return view;
+}
+
+function ladderOf(rungs) {
+  if (!rungs.length) return hint("No finished match is in this group and these days.");
+  const line = (rung) => [
+    playerLink(rung),
+    h("strong", {}, rung.rating),
+    rung.matches,
+    rung.wins,
+    rung.average_place.toFixed(1),
+    plain(rung.points_a_hand?.toFixed(1) ?? "–"),
+    rung.calls,
+  ];
+  return [
+    grid(COLUMNS, rungs.map(line), "ladder"),
+    hint("A rating begins at 1000. It rises most when you finish ahead of higher ratings."),
+  ];
 }
 
 function line(match) {
-  const current = match.id === state.board.match?.id;
   const fate = match.imported
     ? "an imported hand"
     : match.winners.length
       ? victory(match)
-      : current
+      : isOpen(match)
         ? "being played"
         : "unfinished";
-  const question = "The match, its hands and their footage are deleted for good.";
+  const when = match.paper
+    ? `${date(match.started)}, from paper`
+    : `${day(match.started)}, ${counted(match.played, "hand")}`;
   return h(
-    "li.row.spread",
+    "li.row.spread.unbroken",
     {},
     h(
       "div",
@@ -59,7 +83,8 @@ function line(match) {
       h(
         "p",
         {},
-        `${day(match.started)}, ${counted(match.played, "hand")}`,
+        when,
+        match.group && tag(match.group, "quiet"),
         tag(fate, match.winners.length ? "" : "quiet"),
       ),
       hint(
@@ -68,11 +93,6 @@ function line(match) {
           .join(", "),
       ),
     ),
-    row(
-      link("Open", `#/score/${match.id}`),
-      !current && resumeButton(match),
-      isHost() &&
-        confirmed("Delete", question, () => remove(`matches/${match.id}`), "The match is deleted."),
-    ),
+    row(link("Open", `#/score/${match.id}`), !isOpen(match) && resumeButton(match)),
   );
 }

@@ -1,27 +1,31 @@
 // A match's score: the one being played, or one from the history.
 
-import { get, post } from "../lib/api.js";
-import { button, dialog } from "../lib/controls.js";
+import { get, post, remove } from "../lib/api.js";
+import { button, confirmed, dialog, menu } from "../lib/controls.js";
 import { download, grid, h, hint, link, panel, part } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
-import { isHost, isKeeper, refresh, state } from "../lib/state.js";
+import { isHost, isKeeper, isOpen, refresh, state } from "../lib/state.js";
+import { isVoiceOn } from "../lib/voice.js";
 import {
-  counted,
+  date,
   day,
+  deals,
   handName,
   nameOf,
   own,
-  plain,
-  ranked,
+  progress,
   signed,
   tag,
   tie,
   victory,
 } from "../lib/words.js";
+import { adjustButton, adjustments, finishButton, groupButton } from "../parts/amend.js";
+import { countdownButton } from "../parts/announcer.js";
 import { chart } from "../parts/chart.js";
 import { endTheNight, shareButton } from "../parts/farewell.js";
 import { photoHand } from "../parts/photo_hand.js";
-import { typedHand } from "../parts/typed.js";
+import { standingsGrid } from "../parts/standings.js";
+import { isOver, typedHand } from "../parts/typed.js";
 import { sameAsLastTime } from "./welcome.js";
 
 export function resumeButton(match) {
@@ -51,60 +55,89 @@ export function matchView(id) {
   );
   const show = (match) => {
     const current = match.id === state.board.match?.id;
-    const typing = current && isKeeper() && !match.winners.length && !state.board.camera;
-    standings.show(match);
+    const typing = current && isKeeper() && !isOver(match.id) && !state.board.camera;
+    standings.show(match, current, isVoiceOn());
     entry.show(typing && match.id, match.roster.map(nameOf), match.rules);
-    actions.show(match, current, typing);
+    actions.show(match, current, typing, isOpen(match));
     hands.show(match);
   };
   view.update = (board) => (id ? loading.update(board) : show(board.match));
   return view;
 }
 
-function standingsOf(match) {
-  const line = ([name, total]) => [
-    [
-      name,
-      match.winners.includes(name) && tag("winner"),
-      match.left.includes(name) && tag("left", "quiet"),
-    ],
-    h("span.points", {}, plain(total)),
-  ];
-  const won = match.winners.length > 0;
-  const goal = match.target
-    ? `${won ? "Played" : "Playing"} to ${match.target}`
-    : "Each hand is a game";
+function standingsOf(match, current, voice) {
+  const table = current && state.board.table ? `Table ${state.board.table}: ` : "";
+  const dealing = current && !isOver(match.id);
   return [
-    won && h("p.status", { role: "status" }, victory(match)),
+    match.winners.length > 0 && h("p.status", { role: "status" }, victory(match)),
     match.level.length > 0 && h("p.status", { role: "status" }, tie(match)),
-    h("h2", {}, `${goal}, after ${counted(match.played, "hand")}`),
-    grid(["Player", "Total"], ranked(match.totals).map(line), "scores.named"),
-    hint(`Begun ${day(match.started)}`),
+    h("h2", {}, table, progress(match)),
+    standingsGrid(match),
+    dealing && h("div.row", {}, h("p.verdict", {}, deals(match)), voice && countdownButton()),
+    hint(
+      match.paper ? date(match.started) : `Begun ${day(match.started)}`,
+      match.group && `, in ${match.group}`,
+    ),
   ];
 }
 
-function actionsOf(match, current, typing) {
-  const won = match.winners.length > 0;
+function actionsOf(match, current, typing, open) {
+  const over = match.winners.length > 0 && !match.tally;
   const type = () =>
     dialog("Add a hand", (close) =>
       typedHand(match.id, match.roster.map(nameOf), match.rules, close),
     );
+  const discard = async () => {
+    await remove(`matches/${match.id}`);
+    location.hash = "#/history";
+  };
+  const question = "The match, its hands and their footage are deleted for good.";
   return [
     current &&
       isKeeper() && [
-        won && sameAsLastTime("Play again", match.id, "#/score"),
-        !won && !typing && button("Type a hand in", type),
+        over && sameAsLastTime("Play again", match.id, "#/score"),
+        !over && !typing && button("Type a hand in", type),
         link("New match", "#/setup/new"),
       ],
-    !current && resumeButton(match),
-    current && isHost() ? endTheNight() : shareButton(match),
-    download("CSV", `/api/matches/${match.id}/scores.csv`),
-    download("JSON", `/api/matches/${match.id}/scores.json`),
+    !open && resumeButton(match),
+    current && isHost() ? endTheNight() : shareButton(!current && match),
+    menu(
+      isKeeper() &&
+        !match.imported && [
+          adjustButton(match),
+          finishButton(match),
+          groupButton(match),
+          match.paper && link("Correct it", `#/paper/${match.id}`),
+        ],
+      download("CSV", `/api/matches/${match.id}/scores.csv`),
+      download("JSON", `/api/matches/${match.id}/scores.json`),
+      isHost() && confirmed("Delete", question, discard, "The match is deleted."),
+    ),
   ];
 }
 
+function gamesOf({ id, games, tally }) {
+  const names = Object.keys(tally);
+  const line = ({ match, number, totals, winners }) => [
+    link(`Game ${number}`, `#/score/${match}`, "small"),
+    ...names.map((name) => {
+      const points = own(totals, name);
+      return points === undefined
+        ? "–"
+        : h(winners.includes(name) ? "strong.won" : "span", {}, signed(points));
+    }),
+  ];
+  const earlier = games.filter(({ match }) => match !== id);
+  return (
+    earlier.length > 0 &&
+    panel("Earlier games", grid(["Game", ...names], earlier.map(line).reverse(), "hands"))
+  );
+}
+
 function handsOf(match) {
-  if (!match.hands.length) return panel("Hands", hint("None has been played yet."));
+  const rest = [adjustments(match), match.tally && gamesOf(match)];
+  if (match.paper?.totals_only) return rest;
+  if (!match.hands.length) return [panel("Hands", hint("None has been played yet.")), rest];
   const played = match.hands.flatMap((hand) => Object.keys(hand.points));
   const names = [...new Set([...Object.keys(match.totals), ...played])];
   const cell = (hand) => (name) => {
@@ -120,21 +153,25 @@ function handsOf(match) {
   };
   const line = (hand) => [
     [
-      link(handName(hand), `#/hand/${hand.id}`, "small"),
+      match.paper ? handName(hand) : link(handName(hand), `#/hand/${hand.id}`, "small"),
       hand.after_end && hand.counts && tag("after the end", "quiet"),
     ],
     ...names.map(cell(hand)),
   ];
   return [
-    match.played > 0 && panel("Toward the target", chart(match)),
+    match.played > 0 &&
+      !match.tally &&
+      panel(match.target ? "Toward the target" : "Hand by hand", chart(match)),
     panel(
       "Hands",
       grid(["Hand", ...names], match.hands.map(line).reverse(), "hands"),
-      hint(
-        "★ called Nertz. ? is unsure. ",
-        match.rules.king_bonus > 0 && "K is kings played. ",
-        `Open a hand to replay ${isKeeper() ? "or correct " : ""}it.`,
-      ),
+      !match.paper &&
+        hint(
+          "★ called Nertz. ? is unsure. ",
+          match.rules.king_bonus > 0 && "K is kings played. ",
+          `Open a hand to replay ${isKeeper() ? "or correct " : ""}it.`,
+        ),
     ),
+    rest,
   ];
 }

@@ -23,6 +23,7 @@ const ROLES = [
 
 export function settingsView() {
   const [phones, sound] = [part("section", phonesOf), part("section", soundOf)];
+  const secrecy = part("section", secrecyOf);
   const [used, budget] = [part("div", usedOf), part("div", budgetOf)];
   const wipe = confirmed(
     "Delete all footage",
@@ -35,10 +36,11 @@ export function settingsView() {
     const [guests, settings] = await Promise.all([get("guests"), get("settings")]);
     phones.show(guests);
     sound.show(settings.sound);
+    secrecy.show(settings.hide_nertz);
     used.show(settings);
     budget.show(settings.budget_gb);
   });
-  const columns = h("div.columns.even", {}, phones, h("div.stack", {}, sound, recordings));
+  const columns = h("div.columns.even", {}, phones, h("div.stack", {}, secrecy, sound, recordings));
   return Object.assign(h("div.stack", {}, loading, columns), { update: loading.update });
 }
 
@@ -60,6 +62,16 @@ function phonesOf({ players, guests }) {
     guests.length > 0 && h("ul.list", {}, guests.map(line)),
     players.length > 0 &&
       row(confirmed("Make a new code", question, () => remove("guests"), "There is a new code.")),
+  ];
+}
+
+function secrecyOf(on) {
+  const onchange = saving(({ checked }) => patch("settings", { hide_nertz: checked }));
+  const box = h("input", { type: "checkbox", checked: on, onchange });
+  return [
+    h("h2", {}, "During play"),
+    h("label.row", {}, box, "Hide the Nertz counts"),
+    hint("Then anyone who waits to call has to guess how near the others are."),
   ];
 }
 

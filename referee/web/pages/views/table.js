@@ -2,9 +2,20 @@
 
 import { post } from "../lib/api.js";
 import { button, dialog } from "../lib/controls.js";
-import { fill, grid, h, hint, link, part, percent, row } from "../lib/dom.js";
+import { fill, h, hint, link, part, percent, row } from "../lib/dom.js";
 import { isHost, isKeeper, state } from "../lib/state.js";
-import { cardChip, cardName, handName, nameOf, plain, ranked, tie, victory } from "../lib/words.js";
+import { isVoiceOn } from "../lib/voice.js";
+import {
+  cardChip,
+  cardName,
+  counted,
+  deals,
+  handName,
+  nameOf,
+  tie,
+  victory,
+} from "../lib/words.js";
+import { countdownButton } from "../parts/announcer.js";
 import { callButtons, isPlaying, isStalled, lastSeconds, stallNotice } from "../parts/call.js";
 import { clipPlayer } from "../parts/clip.js";
 import { handScores } from "../parts/corrections.js";
@@ -14,6 +25,7 @@ import { cameraLine, picture } from "../parts/picture.js";
 import { asking, firstQuestion } from "../parts/questions.js";
 import { TITLES, isOpen, momentsOf, openRuling, ruling } from "../parts/rulings.js";
 import { seatQuestion } from "../parts/seats.js";
+import { standingsGrid } from "../parts/standings.js";
 import { lastChange, undoButtons } from "../parts/undo.js";
 
 const REPLAY_S = 10;
@@ -29,6 +41,10 @@ export function tableView() {
   });
   const camera = part("div", (line, notes) => [line, ...notes].map((text) => hint(text)));
   const next = part("div.row", nextSteps);
+  const deal = part("div.row", (handicaps, voice) => [
+    handicaps && h("p.verdict", {}, handicaps),
+    handicaps !== false && voice && countdownButton(),
+  ]);
   const calls = part("div.row.calls", callButtons);
   const scores = part("section.foremost", scoreboard);
   const last = part("div", (hand) => hand && lastSeconds(hand));
@@ -49,7 +65,7 @@ export function tableView() {
   const view = h(
     "div.columns.live",
     {},
-    h("div.stack", {}, status, shown, camera, next, stall, calls, last, count),
+    h("div.stack", {}, status, shown, camera, next, deal, stall, calls, last, count),
     h("div.stack", {}, seats, scores, question, open, plays),
   );
   view.update = (board) => {
@@ -60,13 +76,14 @@ export function tableView() {
     piles.show(onTable && !["counting", "scored"].includes(hand.phase) ? topsAt(hand) : []);
     camera.show(board.camera ? cameraLine(board.camera) : "", board.camera?.notes ?? []);
     next.show(board.camera?.kind, board.camera?.needs_table, board.camera?.watching);
+    deal.show(Boolean(board.camera) && !isPlaying(board) && deals(match), isVoiceOn());
     calls.show(hand?.id, isPlaying(board), onTable && hand.can_withdraw && !hand.void);
     const unseated = match.seats_guessed && board.camera && !board.camera.needs_table;
     seats.show(
       unseated && match.id,
       match.table?.seats.map((seat) => seat.name),
     );
-    scores.show(match, hand);
+    scores.show(match, hand, board.hide_nertz);
     last.show(hand?.counts && hand);
     count.show(hand?.counts && hand);
     question.show(hand?.id, firstQuestion(hand));
@@ -124,18 +141,11 @@ function nextSteps(kind, needsTable, watching) {
 
 function scoreboard(match, hand) {
   const names = match.roster.map(nameOf);
-  const goal = match.target ? `, playing to ${match.target}` : "";
+  const limit = match.hand_limit ? `, playing ${counted(match.hand_limit, "hand")}` : "";
+  const goal = match.target ? `, playing to ${match.target}` : limit;
   const level = match.level.length > 0 && !(hand && !hand.counts) && h("p", {}, tie(match));
   if (!hand || (hand.finished && hand.seats.toSorted().join() !== names.toSorted().join())) {
-    const lines = ranked(match.totals).map(([name, total]) => [
-      name,
-      h("span.points", {}, plain(total)),
-    ]);
-    return [
-      h("h2", {}, `Standings${goal}`),
-      grid(["Player", "Total"], lines, "scores.named"),
-      level,
-    ];
+    return [h("h2", {}, `Standings${goal}`), standingsGrid(match), level];
   }
   return [
     h(
@@ -143,7 +153,8 @@ function scoreboard(match, hand) {
       {},
       `${hand.counts || hand.finished || hand.void ? handName(hand) : `Hand ${match.played + 1}`}${goal}`,
     ),
-    handScores(hand, match.totals),
+    handScores(hand, !match.tally && match.totals),
+    match.tally && standingsGrid(match),
     level,
     row(
       undoButtons(hand),

@@ -29,7 +29,11 @@ export function welcomeView() {
       ),
       h("p", {}, "With none, it keeps the score."),
       isKeeper()
-        ? row(last && sameAsLastTime(), link("New match", "#/setup/new", last ? "" : "main"))
+        ? row(
+            last && sameAsLastTime(),
+            link("New match", "#/setup/new", last ? "" : "main"),
+            link("Club night", "#/club"),
+          )
         : hint("The host hasn't started a match yet."),
       last && hint(`Last time: ${listed(last.roster.map(nameOf))}.`),
     ),
@@ -54,6 +58,10 @@ export const strangerView = () =>
     {},
     panel(
       "Join the table",
-      h("p", {}, "This phone is not at the table. Scan the QR code on the host's Settings page."),
+      h(
+        "p",
+        {},
+        "This phone is not at the table. Scan the QR code on the host's screen or the TV.",
+      ),
     ),
   );

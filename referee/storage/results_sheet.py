@@ -1,0 +1,31 @@
+"""Every match's result as one CSV file."""
+
+from datetime import date
+
+from referee.storage.database import Database
+from referee.storage.spreadsheets import csv_of
+
+COLUMNS = (
+    *("match", "date", "group", "player", "team", "place", "total", "won", "finished"),
+    *("hands", "calls"),
+)
+
+
+def results_csv(database: Database) -> bytes:
+    rows = database.rows(
+        "SELECT match, started, group_name, name, side, place, total, won, finished, hands, calls "
+        "FROM results JOIN people ON id = person ORDER BY started, match, place, side, name"
+    )
+    named = (dict(zip(COLUMNS, row, strict=True)) for row in rows)
+    return csv_of(
+        COLUMNS,
+        (
+            row
+            | {
+                "date": date.fromtimestamp(row["date"]),
+                "team": row["team"] * (" & " in row["team"]),
+            }
+            | {"won": bool(row["won"]), "finished": bool(row["finished"])}
+            for row in named
+        ),
+    )

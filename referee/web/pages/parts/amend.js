@@ -1,0 +1,85 @@
+// What a scorekeeper does to a whole match: adjust its points, finish it, or file it in a group.
+
+import { get, post, put, remove } from "../lib/api.js";
+import { button, confirmed, dialog, form, submit, toast } from "../lib/controls.js";
+import { field, fill, h, hint, panel, row, select } from "../lib/dom.js";
+import { isKeeper } from "../lib/state.js";
+import { signed } from "../lib/words.js";
+
+/** It offers the groups that there are already. */
+export function groupField(value) {
+  const known = h("datalist", { id: "groups" });
+  const input = h("input", { value, maxlength: 40, list: "groups", placeholder: "Club, Home…" });
+  get("groups").then(
+    (groups) =>
+      fill(
+        known,
+        groups.map((group) => h("option", { value: group })),
+      ),
+    () => {}, // they are only suggestions
+  );
+  const element = h("div", {}, field("Group", input), known);
+  return Object.assign(element, { read: () => input.value.trim() || null });
+}
+
+export function adjustButton(match) {
+  const ask = (close) => {
+    const player = select(Object.keys(match.totals).map((name) => [name, name]));
+    const way = select([
+      ["-1", "Take off"],
+      ["1", "Put on"],
+    ]);
+    const points = h("input", { type: "number", inputmode: "numeric", min: 1, required: true });
+    const reason = h("input", { required: true, maxlength: 200 });
+    const save = async () => {
+      const made = { player: player.value, points: way.value * points.value, reason: reason.value };
+      await post(`matches/${match.id}/adjustments`, made);
+      close();
+      toast("The points are adjusted.");
+    };
+    return form(
+      save,
+      row(field("Player", player), field("Change", way), field("Points", points)),
+      field("Reason", reason),
+      hint("It counts with the last hand that was played, so it can decide the match."),
+      submit("Adjust"),
+    );
+  };
+  return button("Adjust points", () => dialog("Adjust points", ask));
+}
+
+export function adjustments(match) {
+  const line = ({ id, hand, player, points, reason }) => {
+    const withdraw = () => remove(`matches/${match.id}/adjustments/${id}`);
+    const when = hand ? `after hand ${hand}` : "at the start";
+    return h(
+      "li.row.spread",
+      {},
+      h("span", {}, `${player} ${signed(points)}, ${when}: ${reason}`),
+      isKeeper() &&
+        button("Withdraw", withdraw, "small.once", { "aria-label": `Withdraw: ${reason}` }),
+    );
+  };
+  return (
+    match.adjustments.length > 0 &&
+    panel("Adjustments", h("ul.list", {}, match.adjustments.map(line)))
+  );
+}
+
+export function finishButton(match) {
+  const path = `matches/${match.id}/finish`;
+  if (match.finished_early) return button("Play on after all", () => remove(path), "once");
+  const question = "The match ends as it stands, and the leader wins.";
+  return (
+    match.played > 0 && !match.winners.length && confirmed("Finish now", question, () => post(path))
+  );
+}
+
+export function groupButton(match) {
+  const ask = (close) => {
+    const group = groupField(match.group);
+    const save = () => put(`matches/${match.id}/group`, { group: group.read() }).then(close);
+    return form(save, group, hint("Each group has a ladder of its own."), submit("Save"));
+  };
+  return button("Change the group", () => dialog("The match's group", ask));
+}

@@ -1,0 +1,73 @@
+// What the table is told aloud: the start, a race that needs a verdict, the call and the scores.
+
+import { pause } from "../lib/api.js";
+import { button, toast } from "../lib/controls.js";
+import { state } from "../lib/state.js";
+import { say } from "../lib/voice.js";
+import { cardName, deals, listed, ranked, victory } from "../lib/words.js";
+import { isOpen } from "./rulings.js";
+
+const BEAT_MS = 1000;
+const SETTLED_MS = 1500; // a fresh verdict or score may still be revised
+
+const spoken = (points) => (points < 0 ? `minus ${-points}` : points);
+const scores = (points) =>
+  ranked(points)
+    .map(([name, n]) => `${name} ${spoken(n)}`)
+    .join(", ");
+
+export function countdownButton() {
+  const run = async () => {
+    say(deals(state.board.match));
+    while (speechSynthesis.speaking) await pause(BEAT_MS / 10);
+    for (const word of ["Three", "Two", "One", "Go!"]) {
+      say(word);
+      toast(word);
+      await pause(BEAT_MS);
+    }
+  };
+  return button("Count us in", run);
+}
+
+/** All that there is to say of a board, each under a key that says what it is about. */
+function lines({ match, hand }) {
+  const news = new Map();
+  for (const race of hand?.races ?? []) {
+    const what = `The ${cardName(race.card)}: `;
+    const verdict = race.first ? `${race.first} was first.` : "too close to call.";
+    if (isOpen(hand, { ...race, type: "race" }))
+      news.set(`race ${hand.id} ${race.pile} ${race.card}`, what + verdict);
+  }
+  if (hand?.call && hand.plays.length && !hand.void)
+    news.set(`call ${hand.id}`, `Nertz${hand.call.by ? `, by ${hand.call.by}` : ""}!`);
+  const last = match?.hands.findLast(({ counts, after_end }) => counts && !after_end);
+  if (last) {
+    const doubt = last.unsure.length ? ` Please check ${listed(last.unsure)}.` : "";
+    const totals = match.tally ? "" : ` In all: ${scores(last.totals)}.`;
+    const text = `This hand: ${scores(last.points)}.${doubt}${match.played > 1 ? totals : ""}`;
+    news.set(`hand ${last.id} ${scores(last.points)}`, text);
+  }
+  if (match?.winners.length) news.set(`win ${match.id} ${match.winners}`, victory(match));
+  return news;
+}
+
+/** Returns a function that takes each board. What was so when the page opened is not news. */
+export function announcer() {
+  const said = new Set();
+  let latest, table;
+  return (board) => {
+    const before = latest;
+    latest = lines(board);
+    const arrived = !before || board.table !== table;
+    table = board.table;
+    for (const key of latest.keys()) {
+      if (arrived) said.add(key);
+      if (said.has(key) || before.has(key)) continue;
+      setTimeout(() => {
+        if (said.has(key) || !latest.has(key)) return;
+        said.add(key);
+        say(latest.get(key));
+      }, SETTLED_MS);
+    }
+  };
+}

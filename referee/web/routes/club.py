@@ -1,0 +1,79 @@
+"""A club's night: its tables, results from paper, and its own rules."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from referee.game.roster import Id, Name, Roster
+from referee.game.rules import HouseRules
+from referee.night import paper, presets, tables
+from referee.night.paper import PaperMatch
+from referee.web.access import ANYONE, KEEPERS, AtHouse
+from referee.web.commands import Made, Sent
+from referee.web.match_view import MatchRow, tonights_rows
+
+MOST_TABLES = 50
+
+router = APIRouter(tags=["club"], dependencies=ANYONE)
+
+
+class Deal(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    tables: list[Roster] = Field(min_length=1, max_length=MOST_TABLES)
+    rules: HouseRules = Field(default=HouseRules(), description="Handicaps are each person's own")
+    group: Name | None = None
+
+
+class Preset(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name
+    rules: HouseRules
+
+
+@router.post("/tables", status_code=204, dependencies=KEEPERS)
+def deal(house: AtHouse, sent: Sent, dealt: Deal) -> None:
+    """A match for each table, in place of those that were open. The camera serves table 1."""
+    store = house.night.store
+    store.commands.once(sent, lambda: tables.deal(store, dealt.tables, dealt.rules, dealt.group))
+    house.night.follow()
+
+
+@router.delete("/tables", status_code=204, dependencies=KEEPERS)
+def close_tables(house: AtHouse, sent: Sent) -> None:
+    """Their matches are kept."""
+    store = house.night.store
+    store.commands.once(sent, lambda: tables.close(store))
+
+
+@router.get("/night")
+def tonight(house: AtHouse) -> list[MatchRow]:
+    """The matches of the last 12 hours. Games of one hand that rolled on are given as the last."""
+    store = house.night.store
+    with store.database.reading():
+        return tonights_rows(store, tables.tonight(store))
+
+
+@router.post("/matches/paper", dependencies=KEEPERS)
+def enter_from_paper(house: AtHouse, sent: Sent, sheet: PaperMatch) -> Made:
+    store = house.night.store
+    return Made(id=store.commands.once(sent, lambda: paper.enter(store, sheet)))
+
+
+@router.put("/matches/{match}/paper", dependencies=KEEPERS)
+def correct_paper(house: AtHouse, sent: Sent, match: Id, sheet: PaperMatch) -> Made:
+    store = house.night.store
+    return Made(id=store.commands.once(sent, lambda: paper.enter(store, sheet, match)))
+
+
+@router.post("/presets", status_code=204, dependencies=KEEPERS)
+def keep_preset(house: AtHouse, preset: Preset) -> None:
+    """House rules under a name of one's own, in place of any that had it."""
+    presets.keep(house.night.store, preset.name, preset.rules)
+
+
+@router.delete("/presets", status_code=204, dependencies=KEEPERS)
+def drop_preset(house: AtHouse, name: Annotated[Name, Query()]) -> None:
+    presets.drop(house.night.store, name)

@@ -1,0 +1,111 @@
+"""The members, the ladder, and each person's record."""
+
+import datetime as dt
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Depends, Query, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from referee.game.roster import Id, Name
+from referee.game.rules import PileSize
+from referee.night import members, people
+from referee.storage.results_sheet import results_csv
+from referee.storage.season import Career, Rung, Season
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
+from referee.web.commands import Made, Sent
+from referee.web.transfers import media, saved_as
+
+router = APIRouter(tags=["people"], dependencies=ANYONE)
+
+
+class Member(BaseModel):
+    id: int
+    name: str
+    deck: int | None = Field(description="The one that they last held")
+    handicap: int | None = Field(description="The size of their Nertz pile, when they play alone")
+    member: bool = Field(description="They stay on the list even if they are in no match")
+    matches: int
+
+
+class PersonChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name | None = Field(default=None, description="In every match that they were in")
+    handicap: PileSize | None = Field(default=None, description="Null takes it away")
+
+
+def _season(
+    group: Annotated[str | None, Query(max_length=200, description="Otherwise all")] = None,
+    first: Annotated[dt.date | None, Query(alias="from")] = None,
+    last: Annotated[dt.date | None, Query(alias="to")] = None,
+) -> Season:
+    return Season(group, first, last)
+
+
+InSeason = Annotated[Season, Depends(_season)]
+
+
+@router.get("/people")
+def everyone(house: AtHouse) -> list[Member]:
+    """The members, and all who are in a match."""
+    store = house.night.store
+    played = store.seasons.matches_played()
+    return [Member(**vars(p), matches=played.get(p.id, 0)) for p in store.people.all()]
+
+
+@router.post("/people", dependencies=KEEPERS)
+def add_member(house: AtHouse, sent: Sent, name: Annotated[Name, Body(embed=True)]) -> Made:
+    store = house.night.store
+    return Made(id=store.commands.once(sent, lambda: members.enlist(store, name)))
+
+
+@router.get("/people/{person}")
+def career(house: AtHouse, person: Id, season: InSeason) -> Career:
+    store = house.night.store
+    return store.seasons.career(season, person, store.people.get(person).name)
+
+
+@router.patch("/people/{person}", status_code=204, dependencies=KEEPERS)
+def change_person(house: AtHouse, sent: Sent, person: Id, change: PersonChange) -> None:
+    store = house.night.store
+
+    def act() -> None:
+        if change.name:
+            people.rename(store, person, change.name)
+        if "handicap" in change.model_fields_set:
+            members.give_handicap(store, person, change.handicap)
+
+    store.commands.once(sent, act)
+
+
+@router.delete("/people/{person}", status_code=204, dependencies=KEEPERS)
+def strike_off(house: AtHouse, sent: Sent, person: Id) -> None:
+    """From the list of members. Their results stay."""
+    store = house.night.store
+    store.commands.once(sent, lambda: members.strike_off(store, person))
+
+
+@router.post("/people/{person}/merge", status_code=204, dependencies=HOST)
+def merge(house: AtHouse, sent: Sent, person: Id, into: Annotated[Id, Body(embed=True)]) -> None:
+    """For two entries of one person. It can't be undone."""
+    store = house.night.store
+    store.commands.once(sent, lambda: members.merge(store, person, into))
+
+
+@router.get("/groups")
+def groups(house: AtHouse) -> list[str]:
+    """The one that was last played in comes first."""
+    return house.night.store.seasons.groups()
+
+
+@router.get("/ladder")
+def ladder(house: AtHouse, season: InSeason) -> list[Rung]:
+    """From the finished matches of a group, between two days. The highest rating comes first."""
+    return house.night.store.seasons.ladder(season)
+
+
+@router.get("/results.csv", response_class=Response, responses=media("text/csv"))
+def results(house: AtHouse) -> Response:
+    """A row for each person in each match."""
+    content = results_csv(house.night.store.database)
+    return Response(content, media_type="text/csv", headers=saved_as("nertz-results.csv"))
