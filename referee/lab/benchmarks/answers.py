@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import tempfile
+from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
@@ -14,10 +15,11 @@ from referee.capture.photos import read_photo, write_photo
 from referee.capture.video import Video
 from referee.game.decisions import Recount
 from referee.game.roster import Entrant
-from referee.game.rules import HouseRules, LevelAtTarget
+from referee.game.rules import HouseRules
 from referee.lab.benchmarks.measuring import Figures, seconds
 from referee.lab.evaluation.handheld import phone_photo
 from referee.night.matches import begin
+from referee.night.paper import PaperMatch, enter
 from referee.night.scorebook import type_hand
 from referee.pipeline.handheld import count_handheld
 from referee.storage.season import Season
@@ -69,22 +71,15 @@ def long_history() -> Figures:
 
 
 def long_season() -> Figures:
-    """A club's typed matches, and then the first ladder and player's record that are asked for."""
-    rng, rules = (
-        random.Random(0),
-        HouseRules(hands=HANDS_A_MATCH, level_at_target=LevelAtTarget.SHARED_WIN),
-    )
+    """The hands come from paper, which is quicker than typing and gives the same results."""
+    rng, count = random.Random(0), SEASON_HANDS // HANDS_A_MATCH
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
         with store.database.transaction():
-            for _ in range(SEASON_HANDS // HANDS_A_MATCH):
+            for days_ago in range(count, 0, -1):
                 names = [f"Member {number}" for number in rng.sample(range(MEMBERS), 4)]
-                begin(store, [Entrant(player=name) for name in names], rules, group="Club")
-                for _ in range(HANDS_A_MATCH):
-                    counts = [
-                        Recount(player=n, center=rng.randrange(30), nertz_left=3) for n in names
-                    ]
-                    type_hand(store, None, counts, None)
-                store.database.before_commit()
+                hands = [{name: rng.randrange(30) for name in names} for _ in range(HANDS_A_MATCH)]
+                day, roster = date.today() - timedelta(days_ago), [Entrant(player=n) for n in names]
+                enter(store, PaperMatch(date=day, roster=roster, group="Club", hands=hands))
         season = Season("Club")
         return {
             "ladder_of_20000_hands_s": seconds(lambda: store.seasons.ladder(season)),
