@@ -160,7 +160,7 @@ def _look(flat: Image, turns: int) -> tuple[Points, Points, Image]:
 
 def _elected(votes: Points) -> list[OpenEdge]:
     """Each strong vote that is left gathers those that agree with it."""
-    edges, weights = [], votes[:, model_io.EDGE]
+    edges, weights = list[OpenEdge](), votes[:, model_io.EDGE]
     lines = votes[:, model_io.EDGE_LINE]
     lines /= np.linalg.norm(lines, axis=1, keepdims=True) + 1e-9
     places, free = KDTree(votes[:, model_io.EDGE_OFFSET]), np.ones(len(votes), bool)
