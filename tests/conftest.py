@@ -10,8 +10,13 @@ from referee.capture.writer import VideoWriter
 from referee.cli.main import main
 from referee.files import shipped
 from referee.night.night import Night
+from referee.process import prepare_process
 from referee.storage.store import Store
 from referee.web.app import create_app
+
+
+def pytest_configure():
+    prepare_process()
 
 
 @dataclass

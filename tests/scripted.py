@@ -10,8 +10,8 @@ from referee.game.cards import DECK, Card
 from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.simulation import ideal
-from referee.lab.simulation.play.seating import Seating
-from referee.lab.simulation.play.solitaire import Layout
+from referee.lab.simulation.play.seating import SeatedPlayer
+from referee.lab.simulation.play.solitaire import Solitaire
 from referee.lab.simulation.play.stage import Stage
 from referee.lab.simulation.play.timeline import Piece
 from referee.lab.simulation.venue import PLAYERS, Venue
@@ -32,11 +32,11 @@ class Script:
         self.venue = Venue.random(rng, 4, False, 0, 90)
         self.stage = Stage(rng, self.venue)
         self.rules = HouseRules(nertz_size=nertz_size, **rules)
-        self.seats = {PLAYERS[i]: Seating(self.stage, i) for i in range(4)}
+        self.seats = {PLAYERS[i]: SeatedPlayer(self.stage, i) for i in range(4)}
         self.layouts, self.steps = {}, []
         for name, seat in self.seats.items():
             deck = [Piece(seat.index, card) for card in DEALT]
-            self.layouts[name] = Layout.dealt(deck, nertz_size)
+            self.layouts[name] = Solitaire.dealt(deck, nertz_size)
             seat.deal(self.layouts[name])
 
     def piece(self, player, card):

@@ -10,7 +10,7 @@ from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.spreads import judge_spread
 from referee.lab.simulation import arrangements
 from referee.lab.simulation.art.library import Library
-from referee.lab.simulation.body import Body, Reach
+from referee.lab.simulation.body import ArmPose, Body
 from referee.lab.simulation.sprites import paint
 from referee.pipeline.setup import back_warnings, find_view
 from referee.table.geometry import Pose, area, scaling
@@ -129,7 +129,9 @@ def test_several_photos_add_up_but_the_same_one_twice_does_not(count):
 def test_a_hand_in_the_way_makes_the_count_unsure(count):
     def reach_in(picture):
         body = Body.random(np.random.default_rng(4), Library())
-        for sprite, pose in body.parts(Reach.toward(np.array([480, 250]), np.array([560, 950]), 0)):
+        for sprite, pose in body.parts(
+            ArmPose.toward(np.array([480, 250]), np.array([560, 950]), 0)
+        ):
             paint(picture, sprite, pose, scaling(1.2))
 
     result = count(row([A, B, A]), retouch=reach_in)

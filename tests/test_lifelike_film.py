@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 from referee.game.rules import HouseRules
-from referee.lab.simulation.film.webcam import Sensor, Webcam
+from referee.lab.simulation.film.webcam import Sensor, WebcamKind
 from referee.lab.simulation.people import skeleton
-from referee.lab.simulation.people.figure import Kind, covers, outlines
+from referee.lab.simulation.people.figure import BodyPart, covers, outlines
 from referee.lab.simulation.people.looks import Looks
 from referee.lab.simulation.people.person import Sleeves
 from referee.lab.simulation.play.timeline import TableTop
@@ -21,7 +21,7 @@ from referee.lab.simulation.production import Production, Script
 from referee.table.geometry import sides
 from referee.vision.cards.any_photo import find_cards
 
-STEADY = Webcam(fps=30, shutter_s=0.001, noise=0, flicker=0, flicker_hz=100, crf=20)
+STEADY = WebcamKind(fps=30, shutter_s=0.001, noise=0, flicker=0, flicker_hz=100, crf=20)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +50,7 @@ def test_a_head_looms_and_hides_cards_when_its_player_leans_in(production):
     for deed in plays(production):
         top.advance(deed.t)
         figure = production.cast.figures(deed.t)[venue.players.index(deed.player)]
-        (hair,) = [part for part in figure if part.kind is Kind.HAIR]
+        (hair,) = [part for part in figure if part.kind is BodyPart.HAIR]
         (outline,) = outlines([hair], venue.lens)
         if any(math.dist(c.pose.point, outline.mean(0)) < 40 for c in top.cards.values()):
             break
@@ -95,7 +95,7 @@ def test_a_slow_shutter_blurs_a_card_in_flight(production):
 
 def test_sleeves_may_have_the_tables_color_and_forearms_may_be_bare(production):
     green, person = (40, 120, 30), production.cast.people[0]
-    forearm = next(part for part in production.cast.figures(0)[0] if part.kind is Kind.FOREARM)
+    forearm = next(part for part in production.cast.figures(0)[0] if part.kind is BodyPart.FOREARM)
 
     def color(**clothes):
         return Looks(replace(person, **clothes), green).picture(forearm)[60:120, 28, :3].mean(0)

@@ -20,7 +20,7 @@ from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.vision import lookout
 from referee.vision.cards import on_table
-from referee.vision.scene.bumps import Footing, Landmarks
+from referee.vision.scene.camera_shift import Footing, Landmarks
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from referee.table.table_file import TableFile
 from referee.vision import lookout
 from referee.vision.backs.enrolment import enrol
 from referee.vision.observer import Observer
-from referee.vision.people.masks import People
+from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.changes import Background
 
 BACK = back(14, RED)
@@ -45,7 +45,7 @@ def view(tmp_path):
 
 
 def people(cover, arms=()):
-    return People(cover, np.ones_like(cover[::4, ::4]), arms)
+    return FoundPeople(cover, np.ones_like(cover[::4, ::4]), arms)
 
 
 def observed(view, pictures):

@@ -13,7 +13,7 @@ from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.faces import judge_faces
 from referee.lab.simulation.art.faces import Cut, GeneratedDeck
 from referee.lab.simulation.art.library import Library
-from referee.lab.simulation.body import Body, Reach
+from referee.lab.simulation.body import ArmPose, Body
 from referee.lab.simulation.sprites import paint
 from referee.table.geometry import Pose, scaling
 from referee.vision.cards import any_photo
@@ -155,7 +155,7 @@ def test_a_landing_has_its_arms_edge_and_the_time_of_the_stop(referee, tmp_path,
             card = Pose(*(spot + np.multiply(way, coming)))
             picture = painted([("7H", Pose(520, 70)), ("QS", card)], (600, 450))
             tip = spot + np.multiply(way, 15 + coming + going)
-            for sprite, pose in body.parts(Reach.toward(tip, tip + np.multiply(way, 700), 0)):
+            for sprite, pose in body.parts(ArmPose.toward(tip, tip + np.multiply(way, 700), 0)):
                 paint(picture, sprite, pose, scaling(1.2))
             video.write(frame / 15, picture)
     _, landing = referee("read", tmp_path / "a.mp4", "--json").json["landings"]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from referee.capture.frames import Flipped, Frame, Still
+from referee.capture.phone_turns import Turning
 from referee.capture.photos import read_photo
-from referee.capture.turning import Turning
 from referee.capture.video import Video
 from referee.errors import BadInputError
 

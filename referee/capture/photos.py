@@ -15,15 +15,18 @@ from referee.table.geometry import Image
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
 MOST_PIXELS = 120_000_000  # above a phone's 108 megapixels
 
-pillow_heif.register_heif_opener()
-PillowImage.MAX_IMAGE_PIXELS = None  # MOST_PIXELS stands in for it, with a clearer message
+
+def _opened(path: Path) -> PillowImage.Image:
+    pillow_heif.register_heif_opener()
+    PillowImage.MAX_IMAGE_PIXELS = None  # MOST_PIXELS stands in for it, with a clearer message
+    return PillowImage.open(path, formats=FORMATS)
 
 
 def is_photo(path: Path) -> bool:
     """Judged by the content, whatever the name says."""
     require_file(path)
     try:
-        with PillowImage.open(path, formats=FORMATS):
+        with _opened(path):
             return True
     except (OSError, ValueError):
         return False
@@ -32,7 +35,7 @@ def is_photo(path: Path) -> bool:
 def read_photo(path: Path) -> Image:
     require_file(path)
     try:
-        with PillowImage.open(path, formats=FORMATS) as photo:
+        with _opened(path) as photo:
             if photo.width * photo.height > MOST_PIXELS:
                 raise BadInputError(f"{path}: over {MOST_PIXELS // 10**6} megapixels")
             ImageOps.exif_transpose(photo, in_place=True)

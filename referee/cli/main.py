@@ -22,6 +22,7 @@ from referee.cli import (
     watch,
 )
 from referee.errors import BadInputError
+from referee.process import prepare_process
 
 app = typer.Typer(
     help="A camera referee for Nertz.", add_completion=False, pretty_exceptions_enable=False
@@ -35,6 +36,7 @@ for command in (
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    prepare_process()
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe can't spell every name
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from referee.errors import BadInputError
 from referee.game.indices import Language
 from referee.game.rules import HouseRules
-from referee.table.typed_files import explained, read_rules
+from referee.table.toml_files import explained, read_rules
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
 Bonus = Annotated[int | None, typer.Option(help="Points for the caller (0 unless set).")]

@@ -54,7 +54,7 @@ def watch(
     from referee.pipeline.watch import watch as watch_frames
     from referee.table.faces import Lettering
     from referee.table.table_file import TableFile
-    from referee.vision.scene.pace import slowness
+    from referee.vision.scene.picture_rate import slowness
     from referee.vision.scene.view import View
 
     house = options.house_rules(rules, bonus, penalty)

@@ -12,7 +12,7 @@ from referee.table.geometry import CARD_LENGTH_MM, Image, Points, project
 from referee.table.table_file import TableFile
 from referee.vision.backs.designs import Back
 from referee.vision.scene.flicker import flicker_depth
-from referee.vision.scene.pace import LEAST_RATE
+from referee.vision.scene.picture_rate import LEAST_RATE
 from referee.vision.scene.view import View
 
 LEAST_CARD_PX = 70

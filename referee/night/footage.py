@@ -1,11 +1,11 @@
-"""A stored hand's video: cut from the reel when it ends, and cut again into clips."""
+"""A stored hand's video: cut from the recording when it ends, and cut again into clips."""
 
 import secrets
 import threading
 
 from referee.capture.frames import Frame, fitted
 from referee.capture.photos import jpeg_of
-from referee.capture.reel import Reel
+from referee.capture.running_recording import RunningRecording
 from referee.capture.splicing import Footage, splice
 from referee.errors import NotFoundError
 from referee.game.span import span_of
@@ -33,19 +33,22 @@ def keep_video(store: Store, number: int) -> None:
 def cut_so_far(store: Store, number: int) -> None:
     with _CUTTING:
         stored = store.hands.get(number)
-        reel, target = store.recordings.reel(stored.kept.epoch), store.recordings.video(number)
+        running, target = (
+            store.recordings.running(stored.kept.epoch),
+            store.recordings.video(number),
+        )
         span = span_of(stored.logged, stored.stopped_at)
-        if not stored.finished and (cut := reel.cut(*span, target)):
+        if not stored.finished and (cut := running.cut(*span, target)):
             store.hands.change(number, video_span=(cut.times[0], cut.times[-1]))
 
 
-def delete(store: Store, since: float | None, recording: Reel | None) -> None:
-    """That of hands begun `since` a Unix time, or of all. The reel `recording` goes on, empty."""
+def delete(store: Store, since: float | None, recording: RunningRecording | None) -> None:
+    """That of hands begun `since` a Unix time, or of all. The `recording` goes on, empty."""
     with _CUTTING:
         recordings = store.recordings
         recordings.delete(recordings.hands if since is None else store.hands.since(since))
         recordings.delete_drafts()
-        recordings.clear_reels(but=recording)
+        recordings.clear_running(but=recording)
         if recording:
             recording.wipe()
     store.set()  # so that open pages hear of it
@@ -58,7 +61,7 @@ def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     if stored.finished and span:
         footage = splice([(span[0], recordings.video(number))], start, stop, target)
     else:
-        footage = recordings.reel(stored.kept.epoch).cut(start, stop, target)
+        footage = recordings.running(stored.kept.epoch).cut(start, stop, target)
     if footage is None:
         raise NotFoundError("there is no footage of that moment")
     return footage

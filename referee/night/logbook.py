@@ -13,7 +13,7 @@ from referee.game.span import BEFORE_S, LONGEST_WAIT_S, span_of
 from referee.night import footage, matches, repeats
 from referee.night.chores import Chores
 from referee.night.seats import new_hand
-from referee.pipeline.watch import Moment
+from referee.pipeline.watch import Progress
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand
 from referee.storage.store import Store
@@ -49,7 +49,7 @@ class Logbook:
         self._revision, self._tidied_at = -1, -math.inf
         self._first_viewing: StoredHand | None = None
         self.terms = new_hand(match.record, self.zones, epoch, source)  # of this hand, or the next
-        self.moment: Moment | None = None
+        self.moment: Progress | None = None
         self.current: int | None = None
         self.stopped_at: float | None = None
         self.repeating = False
@@ -62,7 +62,7 @@ class Logbook:
         table = match.record.table
         return table is not None and match.record.has_seats and table.numbered() == self.zones
 
-    def note(self, moment: Moment) -> None:
+    def note(self, moment: Progress) -> None:
         """What can't be written now stays in the tracker's hand, and is written with the next."""
         self.moment = moment
         try:
@@ -90,7 +90,7 @@ class Logbook:
         elif (match := store.current_match) and self.suits(match):
             self.terms = new_hand(match.record, self.zones, self._epoch, self._source)
 
-    def _write(self, moment: Moment) -> None:
+    def _write(self, moment: Progress) -> None:
         if moment.hand is not self._logged or (self._first_viewing and not self.current):
             with self._store.database.reading():  # no page may see the hand without its first play
                 if number := self.current or self._open_hand(moment):
@@ -105,7 +105,7 @@ class Logbook:
                     footage.keep_photo, self._store, self.current, seen.frame, seen.view, found
                 )
 
-    def _open_hand(self, moment: Moment) -> int | None:
+    def _open_hand(self, moment: Progress) -> int | None:
         """The hand on the table, once it has a play or is the rest of one that was broken off."""
         resumed = self._broken_off if moment.hand.events(Standing) else None
         plays = [play for play in moment.hand.events(Play) if not play.misplay]
@@ -152,7 +152,7 @@ class Logbook:
         earlier = repeats.seen_before(self._store, match, self.terms)
         return next((hand for hand in earlier if same.among(hand.logged.events(Play))), None)
 
-    def _is_behind(self, moment: Moment) -> bool:
+    def _is_behind(self, moment: Progress) -> bool:
         """A second viewing replaces the first once it has got as far, but not in a past match."""
         if (first := self._first_viewing) is None:
             return False
@@ -175,13 +175,13 @@ class Logbook:
         self._broken_off = self._first_viewing = None
         self._events, self._revision = lambda hand: hand, -1
 
-    def _tidy(self, moment: Moment) -> None:
+    def _tidy(self, moment: Progress) -> None:
         self._tidied_at = now = moment.seen.observation.t
         waiting = None if self.current else self._broken_off or self._first_viewing
         spans = [span_of(waiting.logged, waiting.stopped_at)] if waiting else []
         spans += [span_of(self._stored, self.stopped_at)] if self._stored else []
         recent = now - LONGEST_WAIT_S - BEFORE_S, math.inf
-        self._chores.add(self._store.recordings.reel(self._epoch).keep, [*spans, recent])
+        self._chores.add(self._store.recordings.running(self._epoch).keep, [*spans, recent])
         self._chores.add(self._store.fit_budget)
 
     def _complain(self, problem: str) -> None:

@@ -85,7 +85,7 @@ class Night:
                 if upload := self._upload:
                     self._upload = None
                     self.store.recordings.delete_upload(upload.path)
-                recovery.clear_reels(self.store)
+                recovery.clear_running(self.store)
             if feed:
                 feed.mirrored = mirrored
                 self._start_watching()
@@ -125,7 +125,7 @@ class Night:
             self._drop_upload()
             watching = self.watching if self.watching and self.watching.running else None
             since = time.time() - 3600 * hours if hours else None
-            footage.delete(self.store, since, watching.reel if watching else None)
+            footage.delete(self.store, since, watching.recording if watching else None)
 
     def fit_budget(self) -> None:
         """For a budget that the host has just lowered, an upload goes too."""

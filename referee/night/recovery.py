@@ -19,11 +19,11 @@ def tidy_up(store: Store) -> None:
             store.hands.log(number, broken_off(stored.logged))
         with contextlib.suppress(OSError):
             footage.keep_video(store, number)
-    clear_reels(store)
+    clear_running(store)
 
 
-def clear_reels(store: Store) -> None:
-    store.recordings.clear_reels(but=store.recordings.reel(epoch(store)))
+def clear_running(store: Store) -> None:
+    store.recordings.clear_running(but=store.recordings.running(epoch(store)))
 
 
 def hand_broken_off(store: Store) -> StoredHand | None:

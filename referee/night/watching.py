@@ -28,7 +28,7 @@ class Watching:
         source: str | None,
     ) -> None:
         self._store, self._feed = store, feed
-        self.reel = store.recordings.reel(feed.epoch)
+        self.recording = store.recordings.running(feed.epoch)
         self.logbook = Logbook(store, match, feed.epoch, broken_off, source, self._await_recording)
         self.to_examine, self.to_record = Backlog(feed.live), Backlog(feed.live)
         self.failure: str | None = None
@@ -82,7 +82,7 @@ class Watching:
 
     def _record(self) -> None:
         try:
-            self.reel.record(self.to_record)
+            self.recording.record(self.to_record)
         finally:
             self.to_record.close()
 

@@ -16,7 +16,7 @@ from referee.vision.scene.view import View
 
 
 @dataclass(frozen=True)
-class Moment:
+class Progress:
     seen: ObservedFrame
     hand: Hand
     finished: bool  # the last word on this hand
@@ -37,17 +37,17 @@ class Watch:
         self._view = view
         self.observer, self.tracker = Observer(view, backs, live), Tracker(view.table, rules)
 
-    def moments(self, frames: Iterable[Frame]) -> Iterator[Moment]:
+    def moments(self, frames: Iterable[Frame]) -> Iterator[Progress]:
         """One for every observation, and one more for each hand as it is finished."""
         seen = None
         for seen in self.observer.observe(self._view.righted(frames)):
             with timed("tracking"):
                 finished = self.tracker.see(seen.observation)
             if finished:
-                yield Moment(seen, finished, finished=True)
-            yield Moment(seen, self.tracker.hand, finished=False)
+                yield Progress(seen, finished, finished=True)
+            yield Progress(seen, self.tracker.hand, finished=False)
         if seen:
-            yield Moment(seen, self.tracker.finish(), finished=True)
+            yield Progress(seen, self.tracker.finish(), finished=True)
 
 
 def watch(
@@ -57,7 +57,7 @@ def watch(
     rules: HouseRules,
     call: Call | None = None,
     lettering: Lettering = ANY_LETTERING,
-) -> Iterator[Moment]:
+) -> Iterator[Progress]:
     """For a file. With no `call` signalled, it is inferred."""
     watching = Watch(view, backs, rules)
     watching.tracker.hear(call)

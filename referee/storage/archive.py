@@ -37,7 +37,7 @@ from referee.storage.records import (
 )
 from referee.storage.store import Store
 from referee.storage.stored_hand import Change, StoredHand
-from referee.table.typed_files import FormatOne, explained
+from referee.table.toml_files import FormatOne, explained
 
 HAND, VIDEO, PHOTO, TABLE, REPORT = (
     "hand.json",

@@ -8,7 +8,7 @@ from referee.storage.database import Database
 
 
 @dataclass(frozen=True)
-class Person:
+class StoredPerson:
     id: int
     name: str
     deck: int | None  # the one that they last held
@@ -20,18 +20,18 @@ class People:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def all(self) -> list[Person]:
+    def all(self) -> list[StoredPerson]:
         rows = self._database.rows(
             "SELECT id, name, deck, handicap, member FROM people ORDER BY id"
         )
-        return [Person(id_, name, deck, size, bool(on)) for id_, name, deck, size, on in rows]
+        return [StoredPerson(id_, name, deck, size, bool(on)) for id_, name, deck, size, on in rows]
 
-    def get(self, person: int) -> Person:
+    def get(self, person: int) -> StoredPerson:
         if not (found := next((p for p in self.all() if p.id == person), None)):
             raise NotFoundError(f"there is no person {person}")
         return found
 
-    def named(self, name: str) -> Person | None:
+    def named(self, name: str) -> StoredPerson | None:
         return next((p for p in self.all() if name_key(p.name) == name_key(name)), None)
 
     def add(self, name: str) -> int:

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from referee.capture.reel import Reel
+from referee.capture.running_recording import RunningRecording
 
 MOST_CLIPS = 12
 MOST_DRAFTS = 100  # files, two for each photo that waits for its hand
@@ -13,8 +13,10 @@ MOST_DRAFTS = 100  # files, two for each photo that waits for its hand
 
 class Recordings:
     def __init__(self, folder: Path) -> None:
-        self._hands, self._reels, self.scratch = (folder / n for n in ("hands", "reels", "scratch"))
-        for made in (self._hands, self._reels, self.scratch):
+        self._hands, self._running, self.scratch = (
+            folder / n for n in ("hands", "reels", "scratch")
+        )
+        for made in (self._hands, self._running, self.scratch):
             made.mkdir(exist_ok=True)
 
     def video(self, hand: int) -> Path:
@@ -30,8 +32,8 @@ class Recordings:
         stems = (path.stem for path in self._hands.iterdir())
         return {int(stem) for stem in stems if stem.isdecimal() and len(stem) < 10}
 
-    def reel(self, epoch: float) -> Reel:
-        return Reel(self._reels / f"{epoch:.3f}")
+    def running(self, epoch: float) -> RunningRecording:
+        return RunningRecording(self._running / f"{epoch:.3f}")
 
     def clip(self, name: str) -> Path:
         return self.scratch / f"clip-{name}.mp4"
@@ -51,7 +53,7 @@ class Recordings:
 
     @property
     def used_bytes(self) -> int:
-        files = (*self._hands.iterdir(), *self._reels.glob("*/*"), *self.scratch.iterdir())
+        files = (*self._hands.iterdir(), *self._running.glob("*/*"), *self.scratch.iterdir())
         return sum(map(_size, files))
 
     def fit(self, budget_bytes: float) -> None:
@@ -80,8 +82,8 @@ class Recordings:
         """Windows keeps one that is being read, so this may have to be asked again."""
         _delete([path])
 
-    def clear_reels(self, but: Reel | None) -> None:
-        for folder in self._reels.iterdir():
+    def clear_running(self, but: RunningRecording | None) -> None:
+        for folder in self._running.iterdir():
             if but is None or folder != but.folder:
                 shutil.rmtree(folder, ignore_errors=True)
 

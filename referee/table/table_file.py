@@ -20,7 +20,7 @@ from pydantic import (
 from referee.errors import BadInputError
 from referee.game.scoring import check_seats
 from referee.table.geometry import Matrix, Point, area, project
-from referee.table.typed_files import FormatOne, read_toml
+from referee.table.toml_files import FormatOne, read_toml
 
 ASPECT_TOLERANCE = 0.02  # encoders round a picture's sides to even numbers, or to sixteens
 SMALLEST_ZONE_PX2 = 100

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee.game.rules import RACE_WINDOW_S
-from referee.tracking.center import Layer, Pile
+from referee.tracking.center import Pile, PileCard
 from referee.tracking.evidence import Evidence
 from referee.tracking.reaches import REACH_S, Reach
 from referee.tracking.readings import ON_PILE_MM
@@ -30,7 +30,7 @@ UNREAD_S = 0.1  # a card that has landed may blur for this long
 @dataclass(frozen=True, eq=False)
 class Arrival:
     pile: int
-    layer: Layer
+    layer: PileCard
     window: Window
     came: list[Reach]
     signs: dict[str, Signs]  # of each player's part in it
@@ -60,7 +60,7 @@ class Witnesses:
                 since = max(arrival.window.earliest, layer.last_look)
                 yield arrival
 
-    def arrival(self, number: int, layer: Layer, since: float, taken: float | None) -> Arrival:
+    def arrival(self, number: int, layer: PileCard, since: float, taken: float | None) -> Arrival:
         """`since` is the earliest that the card under it could have landed."""
         evidence, t = self._evidence, layer.reading.t
         key = number, layer._replace(stays=layer.stays[:1], last_look=0), since, taken
@@ -80,7 +80,7 @@ class Witnesses:
             self._kept[key] = evidence.now, said, arrival
         return arrival
 
-    def _window(self, layer: Layer, since: float) -> Window:
+    def _window(self, layer: PileCard, since: float) -> Window:
         """It came while its place was out of sight, and after the card that it lies on."""
         reading, evidence = layer.reading, self._evidence
         sure = layer.stays[0].first_seen if layer.stays else reading.t + RACE_WINDOW_S / 2

@@ -28,7 +28,7 @@ NEAR_MISS = 10  # times as likely as another wrong card, since half of all mispl
 MOST_UNSEEN = 3  # cards in a row, while the video runs
 
 
-class Layer(NamedTuple):
+class PileCard(NamedTuple):
     card: Card
     reading: Reading  # the first of this card, or of one that was laid on it
     seen: bool = True
@@ -38,22 +38,22 @@ class Layer(NamedTuple):
     last_look: float = -math.inf  # when it was last seen whole, before any card came on it
 
     @property
-    def bare(self) -> "Layer":
+    def bare(self) -> "PileCard":
         """The same in every hypothesis that has this card from this reading."""
-        return Layer(self.card, self.reading)
+        return PileCard(self.card, self.reading)
 
 
 @dataclass(frozen=True, eq=False)
 class Pile:
     born: Reading
     place: Point
-    layers: tuple[Layer, ...]
-    taken: tuple[tuple[Layer, Reading], ...] = ()  # with the reading that showed each gone
+    layers: tuple[PileCard, ...]
+    taken: tuple[tuple[PileCard, Reading], ...] = ()  # with the reading that showed each gone
     gone: float | None = None  # when it was found turned over, or found no more
     turned_over: bool = False
 
     @cached_property
-    def top(self) -> Layer:
+    def top(self) -> PileCard:
         return self.layers[-1]
 
     @cached_property
@@ -67,7 +67,7 @@ class Pile:
 
 
 Center: TypeAlias = tuple[Pile, ...]
-Options: TypeAlias = Iterator[tuple[float, Center]]
+CenterOptions: TypeAlias = Iterator[tuple[float, Center]]
 
 
 def gist(center: Center) -> Hashable:
@@ -88,12 +88,12 @@ def _unwatched(evidence: Evidence, weights: Weights) -> Moves[Center]:
     looked_at = cache(evidence.hiding.looked_at)
 
     @cache
-    def unseen(card: Card, place: Point, since: float) -> tuple[float, Layer]:
+    def unseen(card: Card, place: Point, since: float) -> tuple[float, PileCard]:
         reading = Reading(min(since + LOOKED_WITHIN_S, evidence.now), place, None)
         odds = _Moves(reading, evidence, weights).unseen(card, since)
-        return odds, Layer(card, reading, seen=False)
+        return odds, PileCard(card, reading, seen=False)
 
-    def moves(center: Center) -> Options:
+    def moves(center: Center) -> CenterOptions:
         lying = {index: pile for index, pile in enumerate(center) if pile.gone is None}
         corners = (pile.top.reading for pile in lying.values() if not pile.top.stays)
         odds = weights.moves["unconfirmed"] * sum(looked_at(r.place, r.t) for r in corners)
@@ -124,14 +124,14 @@ class _Moves:
         self._sources: dict[Card, float] = {}
         self._unseen: dict[tuple[Card, float], float] = {}
 
-    def ending(self, center: Center) -> Options:
+    def ending(self, center: Center) -> CenterOptions:
         """A back, or the bare table. Whoever lays a king may turn its pile over at once."""
         for index, pile in enumerate(center):
             if pile.gone is None and math.dist(pile.place, self._reading.place) < ON_PILE_MM:
                 ended = replace(pile, gone=self._reading.t, turned_over=bool(self._reading.stay))
                 yield self._vanishing(pile), _with(center, index, ended)
                 if pile.top.card.rank == KING - 1:
-                    king = Layer(Card(KING, pile.top.card.suit), self._reading, seen=False)
+                    king = PileCard(Card(KING, pile.top.card.suit), self._reading, seen=False)
                     crowned = replace(ended, layers=(*pile.layers, king))
                     laid = self._odds["play"] + self._source(king.card)
                     odds = laid if ended.turned_over else self.unseen(king.card, pile.top.reading.t)
@@ -193,7 +193,7 @@ class _Face(_Moves):
         self._again: dict[Pile, Pile] = {}
         self._on_pile: dict[Pile, list[tuple[float, Pile, bool]]] = {}
 
-    def moves(self, center: Center) -> Options:
+    def moves(self, center: Center) -> CenterOptions:
         for index, pile in enumerate(center):
             if pile.gone is None and self._stay in pile.top.stays:  # then nothing else explains it
                 again = replace(pile, layers=(*pile.layers[:-1], self._seen_again(pile.top)))
@@ -229,7 +229,7 @@ class _Face(_Moves):
                 if more > LEAST_ODDS:
                     yield (odds or self._odds["slide"]) + more, new, True
 
-    def _seen_again(self, layer: Layer) -> Layer:
+    def _seen_again(self, layer: PileCard) -> PileCard:
         if not self._reading.whole:
             return layer
         stays = layer.stays if self._stay in layer.stays else (*layer.stays, self._stay)
@@ -250,7 +250,7 @@ class _Face(_Moves):
 
     def _runs(
         self, rank: int, like: Card, since: float
-    ) -> Iterator[tuple[float, tuple[Layer, ...]]]:
+    ) -> Iterator[tuple[float, tuple[PileCard, ...]]]:
         """The cards from `rank` up in the suit of `like`, as far as the one that was read."""
         blind = any(since < end and start < self._reading.t for start, end in self._evidence.gaps)
         cards = [Card(r, like.suit) for r in range(rank, KING + 1)]
@@ -258,9 +258,9 @@ class _Face(_Moves):
             if card in self._fit.cards or not count:
                 play = self._odds["play"]
                 unseen = sum(play if blind else self.unseen(c, since) for c in cards[:count])
-                under = (Layer(c, self._reading, seen=False) for c in cards[:count])
+                under = (PileCard(c, self._reading, seen=False) for c in cards[:count])
                 odds = self._fit.of(card) + play + self._source(card) + unseen
-                yield odds, (*under, self._seen_again(Layer(card, self._reading)))
+                yield odds, (*under, self._seen_again(PileCard(card, self._reading)))
 
     def _otherwise(self, pile: Pile) -> Iterator[tuple[float, Pile]]:
         """A corner may peep out from below. A whole card is on top, whatever the rules say."""
@@ -289,7 +289,9 @@ class _Face(_Moves):
             yield fit + odds, replace(pile, layers=layers, taken=pile.taken + gone)
         for card in self._fit.cards[:1]:
             if card not in (layer.card for layer in pile.layers[-2:]):
-                wrong = Layer(card, self._reading, misplay=FoulKind.WRONG_CARD, stays=self._stays)
+                wrong = PileCard(
+                    card, self._reading, misplay=FoulKind.WRONG_CARD, stays=self._stays
+                )
                 odds = self._misplay(card, pile.top.card.rank + 1, pile.top.card.suit)
                 yield odds, replace(pile, layers=(*pile.layers, wrong))
 
@@ -298,7 +300,7 @@ class _Face(_Moves):
         odds = self._odds["misplay"] + math.log(NEAR_MISS) * near_miss
         return self._fit.of(card) + odds + self._source(card)
 
-    def _new_piles(self, center: Center) -> Options:
+    def _new_piles(self, center: Center) -> CenterOptions:
         if not self._beginnings:
             return
         cleared, others = self._cleared(center)
@@ -315,17 +317,19 @@ class _Face(_Moves):
         cards = [card for card in self._fit.cards if reading.whole or card.rank <= ACE + 1]
         shown = evidence.hiding.last_shown([stay.place], stay.first_seen) if cards else math.inf
         unknown = shown < evidence.began + OPENING_S
-        found: list[tuple[float, tuple[Layer, ...]]] = []
+        found: list[tuple[float, tuple[PileCard, ...]]] = []
         for card in cards:
             if unknown and not left_a_layout(evidence, card, reading.t):
                 under = (Card(rank, card.suit) for rank in range(ACE, card.rank + 1))
-                layers = tuple(Layer(c, reading, standing=True, stays=self._stays) for c in under)
+                layers = tuple(
+                    PileCard(c, reading, standing=True, stays=self._stays) for c in under
+                )
                 found += [(self._fit.of(card) + self._odds["play"], layers)] * reading.whole
                 continue
             runs = self._runs(ACE, card, evidence.since)
             found += [(odds, layers) for odds, layers in runs if layers[-1].card == card]
             if reading.whole and card.rank > ACE:
-                wrong = Layer(card, reading, misplay=FoulKind.NO_ACE, stays=self._stays)
+                wrong = PileCard(card, reading, misplay=FoulKind.NO_ACE, stays=self._stays)
                 found.append((self._misplay(card, ACE, card.suit), (wrong,)))
         return [(odds, Pile(reading, stay.place, layers)) for odds, layers in found]
 

@@ -11,7 +11,7 @@ from referee.table.zones import Seat
 from referee.tracking import nertz
 from referee.tracking.builds import CLEARLY_READ
 from referee.tracking.evidence import Evidence
-from referee.tracking.nertz import NertzMoves, NertzPile, Top
+from referee.tracking.nertz import NertzMoves, NertzPile, ShownTop
 from referee.tracking.plays import rounded
 from referee.tracking.readings import Reading
 from referee.tracking.search import SETTLED_S, Beam, Search
@@ -35,7 +35,7 @@ class Countdown:
         if not (self._deal and abs(self._dealt_by - first_play) < 1):
             deal = nertz.dealt(readings, self._seat, first_play)
             if deal and deal is not self._deal:
-                start = NertzPile(deal.place, (Top(None, 0, deal),))
+                start = NertzPile(deal.place, (ShownTop(None, 0, deal),))
                 self._search = Search(start, nertz.gist)
             self._deal = deal
             self._dealt_by = first_play if first_play < evidence.now - SETTLED_S else math.nan

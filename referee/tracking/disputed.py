@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from referee.game.cards import Card
-from referee.tracking.center import Center, Layer
+from referee.tracking.center import Center, PileCard
 from referee.tracking.search import Beam
 
 WORTH_NOTING = 1e-3
@@ -13,14 +13,14 @@ WORTH_NOTING = 1e-3
 
 @dataclass(frozen=True)
 class Disputed:
-    doubted: dict[Layer, float]  # the likeliest center has these
-    glimpsed: dict[Layer, float]  # and lacks these
+    doubted: dict[PileCard, float]  # the likeliest center has these
+    glimpsed: dict[PileCard, float]  # and lacks these
 
 
 def disputed(beam: Beam[Center], end: float) -> Disputed:
     best = _cards(beam[0][1], end)
-    doubted: dict[Layer, float] = defaultdict(lambda: 1.0)
-    glimpsed: dict[Card, tuple[Layer, float]] = {}
+    doubted: dict[PileCard, float] = defaultdict(lambda: 1.0)
+    glimpsed: dict[Card, tuple[PileCard, float]] = {}
     for chance, center in beam[1:]:
         other = _cards(center, end)
         for layer in _beyond(best, other):
@@ -31,12 +31,12 @@ def disputed(beam: Beam[Center], end: float) -> Disputed:
     return Disputed(dict(doubted), {c: p for c, p in glimpsed.values() if p > WORTH_NOTING})
 
 
-def _cards(center: Center, end: float) -> set[Layer]:
+def _cards(center: Center, end: float) -> set[PileCard]:
     layers = (layer for pile in center for layer in pile.layers)
     return {c.bare for c in layers if c.reading.t <= end and not c.standing}
 
 
-def _beyond(ours: set[Layer], theirs: set[Layer]) -> Iterator[Layer]:
+def _beyond(ours: set[PileCard], theirs: set[PileCard]) -> Iterator[PileCard]:
     """Of more copies of a card than they have, those that are furthest in time from theirs."""
     ours, theirs = ours - theirs, theirs - ours
     for card, count in (Counter(c.card for c in ours) - Counter(c.card for c in theirs)).items():

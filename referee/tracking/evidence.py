@@ -10,9 +10,9 @@ from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Point, depth_inside
 from referee.table.observations import Observation
 from referee.table.zones import Table
+from referee.tracking.arm_motion import ArmMotion
 from referee.tracking.arms import Arms
 from referee.tracking.builds import Builds
-from referee.tracking.bustle import Bustle
 from referee.tracking.count import count_survey
 from referee.tracking.hiding import Hiding
 from referee.tracking.letters import Letters
@@ -28,7 +28,7 @@ DEAL_S = 6.0  # nobody shuffles and deals faster
 class Evidence:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.arms, self.bustle, self.letters = Arms(), Bustle(), Letters(ANY_LETTERING)
+        self.arms, self.motion, self.letters = Arms(), ArmMotion(), Letters(ANY_LETTERING)
         self.hiding, self.center = Hiding(), Readings()
         self.unreadable: list[tuple[float, Point]] = []  # faces in the center: when, and where
         self.nertz = {seat.name: Readings() for seat in table.seats}
@@ -59,7 +59,7 @@ class Evidence:
             self.hiding.forget(t - REMEMBERED_S)
             self.arms.forget(t - REMEMBERED_S)
         self.arms.see(t, observation.arms)
-        self.bustle.see(t, observation.arms)
+        self.motion.see(t, observation.arms)
         self.letters.see(observation)
         self._read(observation)
         self.builds.see(self._stays, self.letters)
@@ -116,7 +116,7 @@ class Evidence:
         self.spreads, self.gaps, self.unreadable, self.adrift_since = [], [], [], math.inf
         self.builds = Builds(self.table)
         self.center.forget(begun)
-        self.bustle.forget(swept)
+        self.motion.forget(swept)
         for readings in self.nertz.values():
             readings.forget(swept)
         self._unfiled |= {stay: None for stay in self._filed if stay.last_seen > begun - DEAL_S}

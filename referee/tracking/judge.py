@@ -23,7 +23,7 @@ from referee.game.span import BEFORE_S
 from referee.table.zones import Table
 from referee.tracking import center, phases
 from referee.tracking.arrivals import Arrival, Witnesses
-from referee.tracking.center import Center, Layer, Pile
+from referee.tracking.center import Center, Pile, PileCard
 from referee.tracking.countdown import Countdown
 from referee.tracking.disputed import disputed
 from referee.tracking.evidence import Evidence
@@ -98,7 +98,7 @@ class Judge:
                 [countdown.counts(end) for countdown in self._countdowns],
                 last_play,
                 [play.t for play in arrivals if play.misplay],
-                evidence.bustle,
+                evidence.motion,
                 math.inf if swept else evidence.now,
             )
         if stop is not None and not evidence.since <= stop <= min(end, evidence.now + 0.1):
@@ -142,7 +142,7 @@ class Judge:
             *(build for build in builds if start - BEFORE_S < build.t < over),
         ]
 
-    def _glimpse(self, layer: Layer, chance: float, piles: Sequence[Pile]) -> Glimpse:
+    def _glimpse(self, layer: PileCard, chance: float, piles: Sequence[Pile]) -> Glimpse:
         near = (
             n
             for n, p in enumerate(piles, 1)
@@ -155,7 +155,7 @@ class Judge:
         return Glimpse(play.t, play)
 
     def _plays(
-        self, doubted: Mapping[Layer, float], piles: Sequence[Pile], end: float
+        self, doubted: Mapping[PileCard, float], piles: Sequence[Pile], end: float
     ) -> dict[Play, Arrival]:
         times = (c.reading.t for pile in piles for c in pile.layers if not c.misplay)
         last_play = max((t for t in times if t < end), default=-math.inf)

@@ -23,7 +23,7 @@ QUICKEST_S = 0.25  # from one card showing to the next, when two are taken at on
 MOST_UNSEEN = 6
 
 
-class Top(NamedTuple):
+class ShownTop(NamedTuple):
     """What showed on the pile for a while."""
 
     card: Card | None  # None for a back, or for no card
@@ -42,7 +42,7 @@ class Top(NamedTuple):
 
 class NertzPile(NamedTuple):
     place: Point
-    tops: tuple[Top, ...]
+    tops: tuple[ShownTop, ...]
 
     @property
     def bare(self) -> bool:
@@ -55,7 +55,7 @@ class NertzPile(NamedTuple):
         return len(backs - {0}) > 1
 
 
-Options: TypeAlias = Iterator[tuple[float, NertzPile]]
+NertzOptions: TypeAlias = Iterator[tuple[float, NertzPile]]
 
 
 def gist(pile: NertzPile) -> Hashable:
@@ -97,17 +97,17 @@ class NertzMoves:
         fit = Likelihood(reading, self._evidence, self._weights)
         return (lambda pile: self._face(pile, reading, fit)) if fit.matters else None
 
-    def unwatched(self, pile: NertzPile, end: float) -> Options:
+    def unwatched(self, pile: NertzPile, end: float) -> NertzOptions:
         """Cards may have gone under an arm that has hidden the pile ever since."""
         yield 0.0, pile
         top = pile.tops[-1]
         went = self._went_elsewhere(pile) if top.card else 0.0
         for odds, unseen in self._unseen(pile, end):
             if top.shed + unseen <= self._size and not pile.bare:
-                after = Top(None, top.shed + unseen, Reading(top.last_seen, pile.place, None))
+                after = ShownTop(None, top.shed + unseen, Reading(top.last_seen, pile.place, None))
                 yield odds + went, _then(pile, after)
 
-    def _no_face(self, pile: NertzPile, reading: Reading) -> Options:
+    def _no_face(self, pile: NertzPile, reading: Reading) -> NertzOptions:
         top, bare = pile.tops[-1], reading.stay is None
         yield 0.0, pile
         if math.dist(pile.place, reading.place) > AT_PILE_MM:
@@ -117,12 +117,12 @@ class NertzMoves:
             return
         for odds, shed in self._sheddings(pile, reading):
             if shed == self._size if bare else shed < self._size:
-                yield WHOLE_ODDS + odds, _then(pile, Top(None, shed, reading))
+                yield WHOLE_ODDS + odds, _then(pile, ShownTop(None, shed, reading))
         if bare:  # it was picked up, or pushed aside
             odds = self._odds["picked_up"] - max(0.0, self._went_elsewhere(pile))
-            yield WHOLE_ODDS + odds, _then(pile, Top(None, top.shed, reading))
+            yield WHOLE_ODDS + odds, _then(pile, ShownTop(None, top.shed, reading))
 
-    def _face(self, pile: NertzPile, reading: Reading, fit: Likelihood) -> Options:
+    def _face(self, pile: NertzPile, reading: Reading, fit: Likelihood) -> NertzOptions:
         stay, top = reading.stay, pile.tops[-1]
         assert stay
         if stay in top.stays and top.card:
@@ -143,7 +143,7 @@ class NertzMoves:
                 back = self._odds["put_back"] if old.shed < top.shed else -self._odds["vanish"] / 2
                 yield (
                     near + fit.of(old.card) + back,
-                    _then(there, Top(old.card, old.shed, reading, (stay,))),
+                    _then(there, ShownTop(old.card, old.shed, reading, (stay,))),
                 )
         if top.card and top.last_seen > stay.last_seen + QUICKEST_S:
             return  # the old top outlasted it, so it only passed over the pile, or peeped out
@@ -163,7 +163,7 @@ class NertzMoves:
                 if shed < self._size:
                     yield (
                         near + fit.of(card) + odds + new,
-                        _then(there, Top(card, shed, reading, (stay,))),
+                        _then(there, ShownTop(card, shed, reading, (stay,))),
                     )
 
     def _sheddings(self, pile: NertzPile, reading: Reading) -> Iterator[tuple[float, int]]:
@@ -219,5 +219,5 @@ class NertzMoves:
         return self._odds["turned_up" if turned_up else "went_nowhere"]
 
 
-def _then(pile: NertzPile, top: Top) -> NertzPile:
+def _then(pile: NertzPile, top: ShownTop) -> NertzPile:
     return pile._replace(tops=(*pile.tops, top))

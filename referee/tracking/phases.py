@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from referee.game.calling import SETTLING_S
 from referee.game.events import Call, NertzCount
-from referee.tracking.bustle import Bustle
+from referee.tracking.arm_motion import ArmMotion
 from referee.tracking.center import Pile
 from referee.tracking.evidence import DEAL_S, Evidence
 
@@ -93,7 +93,11 @@ def emptied_piles(countdowns: Countdowns) -> list[NertzCount]:
 
 
 def inferred_call(
-    countdowns: Countdowns, last_play: float, misplays: Sequence[float], bustle: Bustle, now: float
+    countdowns: Countdowns,
+    last_play: float,
+    misplays: Sequence[float],
+    motion: ArmMotion,
+    now: float,
 ) -> Call | None:
     """It takes an empty Nertz pile, and a table that has stopped."""
     if not (emptied := emptied_piles(countdowns)):
@@ -101,13 +105,13 @@ def inferred_call(
     stop = max(last_play, emptied[0].t + LAST_CARD_S)
     # A player may play on before calling. Of two who could call, it was the first to rest.
     rests = {
-        counts[0].player: _rest(bustle, counts[0].player, stop) for counts in countdowns if counts
+        counts[0].player: _rest(motion, counts[0].player, stop) for counts in countdowns if counts
     }
     rest = statistics.median_low([rest or stop for rest in rests.values()])
     caller = min(emptied, key=lambda count: (rests[count.player] or rest, count.t)).player
     # Most may only have been stuck, if the table never kept still and the caller moved to the last.
-    last = bustle.all_rest_from(stop)
-    busy_to_the_last = bustle.rests_from(caller, last - TOGETHER_S) > last - TOGETHER_S
+    last = motion.all_rest_from(stop)
+    busy_to_the_last = motion.rests_from(caller, last - TOGETHER_S) > last - TOGETHER_S
     if busy_to_the_last and last < stop + PLAYING_ON_S:
         rest = last
     moves = [(count.t, SETTLING_S) for counts in countdowns for count in counts]
@@ -118,7 +122,7 @@ def inferred_call(
     return call if now - call.t > QUIET_S else None
 
 
-def _rest(bustle: Bustle, player: str, stop: float) -> float | None:
+def _rest(motion: ArmMotion, player: str, stop: float) -> float | None:
     """Hands that never rest tell nothing: they may be cheering, or tidying up."""
-    rest = bustle.rests_from(player, stop)
+    rest = motion.rests_from(player, stop)
     return rest if rest < stop + PLAYING_ON_S else None

@@ -12,12 +12,12 @@ from referee.stopwatch import timed
 from referee.table.geometry import Image, Points, project, rectangle
 from referee.table.observations import Cover, FoundArm
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
-from referee.vision.people.masks import People, find_people
-from referee.vision.scene.bumps import Footing, Landmarks
+from referee.vision.people.masks import FoundPeople, find_people
+from referee.vision.scene.camera_shift import Footing, Landmarks
 from referee.vision.scene.changes import MOTION_LEVELS, Background, differs, grown
 from referee.vision.scene.flicker import Evened, Flicker, evened
 from referee.vision.scene.overhead import Grid
-from referee.vision.scene.pace import Pace
+from referee.vision.scene.picture_rate import PictureRate
 from referee.vision.scene.view import View
 
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
@@ -72,8 +72,8 @@ class Lookout:
         # A change earns two looks: as soon as it shows, and again once arms are well clear.
         self._first_look, self._last_look = self._watched.copy(), self._watched.copy()
         self._background: Background | None = None
-        self._landmarks, self._flicker, self._pace = Landmarks(), Flicker(), Pace()
-        self._people: tuple[float, Image, People] | None = None  # when, and in what
+        self._landmarks, self._flicker, self._rate = Landmarks(), Flicker(), PictureRate()
+        self._people: tuple[float, Image, FoundPeople] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
         self._hands: tuple[FoundArm, ...] = ()
         self._looked_at = -math.inf
@@ -131,7 +131,7 @@ class Lookout:
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
             before, self._hands = self._hands, self._living(people.arms, background.busy)
             self._mark(changed, before)
-            self._pace.see(frame.t, background.moving)
+            self._rate.see(frame.t, background.moving)
             stirring = noticeable(background.moving & self._zones)
             return Activity(
                 *(frame, self.view, self.grid, small, self._hands, self._cover(background)),
@@ -142,7 +142,7 @@ class Lookout:
                 stirring=stirring,
                 disturbed=stirring or noticeable(background.people & self._center),
                 adrift=footing is Footing.ADRIFT,
-                rate=self._pace.rate,
+                rate=self._rate.rate,
             )
 
     def look_again(self, mask: Image) -> None:
@@ -172,7 +172,7 @@ class Lookout:
         last = np.subtract(self.grid.size, 1)
         return project(self.grid.from_table, points).clip(0, last).astype(int)
 
-    def _find_people(self, small: Image, background: Background, t: float) -> People:
+    def _find_people(self, small: Image, background: Background, t: float) -> FoundPeople:
         if self._people:
             found_at, found_in, people = self._people
             if t - found_at < STILL_ARMS_S and not differs(small, found_in, MOTION_LEVELS).any():

@@ -2,13 +2,16 @@
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import onnxruntime
 
 from referee.errors import BadInputError
 from referee.files import model_file, require_file
 from referee.table.geometry import Image
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 # Smaller inputs come with every frame, when the decoder wants a core and threads only contend.
 TWO_THREADS_FROM = 1_000_000
@@ -21,7 +24,9 @@ def run(name: str, pictures: Image) -> Image:
 
 
 @cache
-def _session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def _session(path: Path, threads: int) -> "InferenceSession":
+    import onnxruntime  # only once the process has switched its telemetry off
+
     require_file(path)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads

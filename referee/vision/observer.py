@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from referee.capture.frames import Frame
@@ -69,6 +70,7 @@ class Observer:
         self._strips_seen = self._survey_due = self._surveyed_around_arm = False
 
     def observe(self, frames: Iterable[Frame]) -> Iterator[ObservedFrame]:
+        cv2.setNumThreads(1)  # the stages run side by side, and its own threads would only contend
         try:
             for frame in frames:
                 if activity := self._lookout.activity_in(frame, self._is_late(frame)):

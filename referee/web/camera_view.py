@@ -11,7 +11,7 @@ from referee.capture.frames import Frame
 from referee.capture.phone import PhoneFeed
 from referee.capture.webcams import WebcamSource
 from referee.night.night import Night
-from referee.vision.scene.pace import slowness
+from referee.vision.scene.picture_rate import slowness
 from referee.web.match_view import MatchView
 
 
@@ -56,7 +56,7 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
     problems = [feed.problem and (f"{feed.label}: {feed.problem}" if feed.live else feed.problem)]
     notes = ["The picture is mirrored, and has been put right."] * feed.mirrored
     if watching:
-        problems += [watching.failure, watching.reel.problem, watching.logbook.problem]
+        problems += [watching.failure, watching.recording.problem, watching.logbook.problem]
         problems += ["The camera has moved. Set the table up again."] * watching.adrift
         if watching.logbook.repeating:
             notes.append("This video was sent before. Its hands count once.")

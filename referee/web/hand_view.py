@@ -159,7 +159,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             return None
         return ChangeView(id=change.id, what=change_in_words(stored, change, span[0]))
 
-    sound = recordings.reel(record.epoch).sound
+    sound = recordings.running(record.epoch).sound
     here, there = _spot(table, (0, 0)), _spot(table, (CARD_LENGTH_MM, 0))
     return HandView.model_validate(
         vars(stored)

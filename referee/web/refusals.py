@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from referee.table.typed_files import described
+from referee.table.toml_files import described
 
 FIELDS = {
     "target": "the target",

@@ -21,9 +21,6 @@ MOST_CONNECTIONS = 300
 MOST_SOCKETS = 350  # the rest are not even told to wait: on Windows the loop fails beyond 512
 SWITCH_S = 0.001  # Python's 5 ms would make the frame loop wait on every other thread
 
-# Some Windows registries call scripts plain text, and browsers then refuse them as modules.
-mimetypes.add_type("text/javascript", ".js")
-
 
 def listen(port: int | None, lan: bool = False) -> socket.socket:
     """With no `port`, the usual one, or else any that is free."""
@@ -84,6 +81,8 @@ def serve(
                 await self.beside
             await super().shutdown(sockets)
 
+    # Some Windows registries call scripts plain text, and browsers then refuse them as modules.
+    mimetypes.add_type("text/javascript", ".js")
     sys.setswitchinterval(SWITCH_S)
     if browse:
         threading.Thread(target=webbrowser.open, args=(browse,), daemon=True).start()

@@ -24,7 +24,7 @@ def decoding(path: Path) -> Figures:
 
 
 def stock(path: Path) -> Figures:
-    from referee.lab.training.stock import stock_rate
+    from referee.lab.training.stock_detector import stock_rate
 
     frames = itertools.islice(Video(path).frames(), STOCK_FRAMES)
     return {"stock_yolo_fps": stock_rate([frame.picture for frame in frames])}

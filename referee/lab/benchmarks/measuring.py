@@ -10,13 +10,15 @@ from typing import TypeAlias
 
 import psutil
 
+from referee.process import prepare_process
+
 Figures: TypeAlias = dict[str, float]
 REPEATS = 3
 
 
 def apart(benchmark: Callable[..., Figures], *arguments: object) -> Figures:
     """So that its memory and its threads are its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), prepare_process) as pool:
         return pool.submit(benchmark, *arguments).result()
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from referee.errors import BadInputError
 from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.spreads import distinct_decks
-from referee.lab.simulation.handheld import Layout
+from referee.lab.simulation.handheld import LaidRows
 from referee.table.geometry import Image
 from referee.tracking.row_count import count_rows
 from referee.vision.backs.designs import Back
@@ -16,10 +16,12 @@ from referee.vision.backs.handheld import look_at
 SIZES = ((1920, 1080), (2016, 1512))
 
 
-def phone_photo(seed: int, size: tuple[int, int] | None = None) -> tuple[Image, Layout, list[Back]]:
+def phone_photo(
+    seed: int, size: tuple[int, int] | None = None
+) -> tuple[Image, LaidRows, list[Back]]:
     rng = np.random.default_rng([seed, 4])
     decks, backs = distinct_decks(rng, "ABCDEF"[: (2, 3, 4, 4, 6)[seed % 5]])
-    layout = Layout.random(rng, decks)
+    layout = LaidRows.random(rng, decks)
     return layout.photo(rng, size or SIZES[seed % 2]), layout, backs
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.lab.simulation.people.figure import Kind, Part, on_table, outlines
+from referee.lab.simulation.people.figure import BodyPart, Part, on_table, outlines
 from referee.lab.simulation.people.looks import Looks
 from referee.lab.simulation.play.timeline import Lying, Piece, TableTop
 from referee.lab.simulation.production import Production
@@ -79,9 +79,9 @@ class Showings:
             corners = outlines(figure, self._timeline.venue.lens)
             for part, outline in zip(figure, corners, strict=True):
                 stroke = part.limb.arm.stroke(t) if part.limb else None
-                if part.kind is not Kind.THUMB or (stroke and stroke.piece and stroke.palm):
+                if part.kind is not BodyPart.THUMB or (stroke and stroke.piece and stroke.palm):
                     yield _Screen(part.height_mm, outline, looks.picture(part)[..., 3])
-                if part.kind is Kind.HAND:
+                if part.kind is BodyPart.HAND:
                     yield from self._carried(part, t, palmed)
 
     def _carried(self, hand: Part, t: float, palmed: dict[Piece, _Screen]) -> Iterator[_Screen]:

@@ -27,7 +27,7 @@ SAME_PLACE_MM = 30
 
 
 @dataclass(eq=False)
-class Top:
+class TrueTop:
     """A card, for as long as it is the top of a pile."""
 
     player: str
@@ -39,7 +39,7 @@ class Top:
     shown: list[float] = field(default_factory=list)
 
 
-def tops_that_show(production: Production, until_s: float) -> list[Top]:
+def tops_that_show(production: Production, until_s: float) -> list[TrueTop]:
     """Center cards that show a corner for three frames, and layouts' tops that do for 0.3 s."""
     tops, fps = [*_center_tops(production), *_layout_tops(production)], production.webcam.fps
     needed = {top: CENTER_FRAMES if top.pile == "center" else LAYOUT_S * fps for top in tops}
@@ -61,7 +61,9 @@ def judge_sight(cache: Cache, seed: int) -> Tallies:
     return tallies
 
 
-def tally_sight(production: Production, tops: Sequence[Top], watched: Watched | None) -> Tallies:
+def tally_sight(
+    production: Production, tops: Sequence[TrueTop], watched: Watched | None
+) -> Tallies:
     """With no table found, nothing was seen."""
     seen, tallies = _seen(production, tops, watched) if watched else set(), Tallies()
     for top in tops:
@@ -72,11 +74,11 @@ def tally_sight(production: Production, tops: Sequence[Top], watched: Watched | 
     return tallies
 
 
-def _seen(production: Production, tops: Sequence[Top], watched: Watched) -> set[Top]:
+def _seen(production: Production, tops: Sequence[TrueTop], watched: Watched) -> set[TrueTop]:
     table, venue = watched.view.table, production.evening.timeline.venue
     stays, watches = Stays(), [LayoutWatch(table, seat) for seat in table.seats]
     begun: list[Stay] = []
-    listed: set[Top] = set()
+    listed: set[TrueTop] = set()
     asked_at = -math.inf
     for observation in watched.observations:
         begun += stays.see(observation)
@@ -102,7 +104,7 @@ def _is_card(face: Face | None, card: Card) -> bool:
     return best == card and chance >= LEAST_CONFIDENCE
 
 
-def _is_listed(top: Top, layout: Layout | None) -> bool:
+def _is_listed(top: TrueTop, layout: Layout | None) -> bool:
     if layout is None or top.pile == "center":
         return False
     work = [pile[-1] for pile in layout.work if pile]
@@ -110,25 +112,25 @@ def _is_listed(top: Top, layout: Layout | None) -> bool:
     return any(_is_card(s.face, top.piece.card) for s in piles.get(top.pile, [layout.waste]) if s)
 
 
-def _center_tops(production: Production) -> Iterator[Top]:
+def _center_tops(production: Production) -> Iterator[TrueTop]:
     timeline, end = production.evening.timeline, production.evening.ends_s[0]
     for deed in production.evening.deeds:
         if deed.act is Act.PLAY and deed.card:
             piece = Piece(timeline.venue.players.index(deed.player), deed.card)
             moves = (c.t for c in timeline.changes if c.piece == piece and c.t > deed.t)
-            yield Top(deed.player, piece, "center", deed.t, next(moves, end + 1), deed.place)
+            yield TrueTop(deed.player, piece, "center", deed.t, next(moves, end + 1), deed.place)
 
 
-def _layout_tops(production: Production) -> list[Top]:
+def _layout_tops(production: Production) -> list[TrueTop]:
     """Those of the deal are no change, and those after the call are no part of play."""
     timeline, end = production.evening.timeline, production.evening.ends_s[0]
-    tops: list[Top] = []
-    showing: dict[str, dict[tuple[str, Card], Top]] = {}
+    tops: list[TrueTop] = []
+    showing: dict[str, dict[tuple[str, Card], TrueTop]] = {}
     for state in (state for state in timeline.layouts if state.t < end):
         before, deck = showing.get(state.player, {}), timeline.venue.players.index(state.player)
         showing[state.player] = now = {
             (pile, card): before.get((pile, card))
-            or Top(state.player, Piece(deck, card), pile, state.t, end + 1)
+            or TrueTop(state.player, Piece(deck, card), pile, state.t, end + 1)
             for pile, card in _tops_of(state)
         }
         tops += [top for key, top in now.items() if before and key not in before]

@@ -14,7 +14,7 @@ from referee.lab.evaluation.sets import SeedSet
 from referee.lab.evaluation.suites import run_suite
 from referee.lab.evaluation.trials import Trial
 from referee.lab.evaluation.watching import Watched, as_viewed
-from referee.lab.simulation.play.timeline import Change, Piece
+from referee.lab.simulation.play.timeline import Handling, Piece
 from referee.table.geometry import Point
 from referee.tracking.evidence import Evidence
 from referee.tracking.readings import ON_PILE_MM
@@ -34,7 +34,7 @@ class Lesson:
             if observation.t <= trial.scored_at_s:
                 evidence.add(observation)
         rests: dict[Card, list[tuple[float, float, Point]]] = defaultdict(list)
-        on_top: dict[Piece, Change] = {}
+        on_top: dict[Piece, Handling] = {}
 
         def end(piece: Piece, t: float) -> None:
             if (change := on_top.pop(piece, None)) and change.lying and change.lying.face_up:

@@ -39,7 +39,7 @@ NERTZ_GUESSES = {
 }
 GUESS_ERROR, STEP = 2.0, 1.0
 
-Chances: TypeAlias = Callable[[Lesson, Weights], list[float]]  # one for each true count
+Forecast: TypeAlias = Callable[[Lesson, Weights], list[float]]  # one for each true count
 
 
 def with_moves_fitted(lessons: Sequence[Lesson], weights: Weights) -> Weights:
@@ -49,7 +49,7 @@ def with_moves_fitted(lessons: Sequence[Lesson], weights: Weights) -> Weights:
 
 
 def _climbed(
-    lessons: Sequence[Lesson], weights: Weights, guesses: Mapping[str, float], chances: Chances
+    lessons: Sequence[Lesson], weights: Weights, guesses: Mapping[str, float], chances: Forecast
 ) -> Weights:
     def merit(tried: Weights) -> float:
         strayed = sum(((tried.moves[m] - guess) / GUESS_ERROR) ** 2 for m, guess in guesses.items())

@@ -17,13 +17,13 @@ PALM_MM = 125  # from the fingertips to where the forearm's picture starts
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
+class ArmPose:
     tip: Points
     elbow: Points
     shoulder: Points
 
     @classmethod
-    def toward(cls, tip: Points, shoulder: Points, bend: float) -> "Reach":
+    def toward(cls, tip: Points, shoulder: Points, bend: float) -> "ArmPose":
         """`bend` is how far the elbow swings out rather than down: -1 to 1, by side."""
         span = float(np.linalg.norm(tip - shoulder)) + 1e-6
         along = (tip - shoulder) / span
@@ -59,7 +59,7 @@ class Body:
             rng.uniform(150, 520),
         )
 
-    def parts(self, reach: Reach) -> list[tuple[Sprite, Pose]]:
+    def parts(self, reach: ArmPose) -> list[tuple[Sprite, Pose]]:
         """The hand first and the shoulder last, which is also lowest to highest."""
         heading, length = reach.heading, float(np.linalg.norm(reach.tip - reach.elbow))
         past_elbow = reach.elbow - heading * 25

@@ -29,13 +29,13 @@ ROW_MM = (420, 640)
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class LaidRows:
     decks: list[Deck]
     cards: list[tuple[int, Pose]]  # each with the number of its deck, from the bottom up
     surface: Image
 
     @classmethod
-    def random(cls, rng: Rng, decks: list[Deck]) -> "Layout":
+    def random(cls, rng: Rng, decks: list[Deck]) -> "LaidRows":
         sideways, mess, least = rng.random() < 0.6, rng.uniform(0.2, 0.9), rng.uniform(13, 20)
         steps, rows = (least, least + rng.uniform(6, 18)), int(rng.integers(2, 4))
         pitch = (CARD_LENGTH_MM if sideways else POKER_WIDTH_MM) + rng.uniform(35, 60)

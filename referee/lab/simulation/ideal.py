@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from referee.lab.simulation.body import Reach, pointing
+from referee.lab.simulation.body import ArmPose, pointing
 from referee.lab.simulation.play.timeline import Lying, TableTop, Timeline
 from referee.table.faces import Face
 from referee.table.geometry import CARD_LENGTH_MM, INDEX_TO_MIDDLE_MM, POKER_WIDTH_MM, Points, Pose
@@ -110,7 +110,7 @@ def _corner(card: Lying, end: int, t: float) -> FoundCorner:
 
 
 def _carried(
-    timeline: Timeline, reaches: Sequence[Reach], t: float, read_at: float
+    timeline: Timeline, reaches: Sequence[ArmPose], t: float, read_at: float
 ) -> Iterator[FoundCorner]:
     """The end of each card that sticks out beyond the fingers."""
     for arm, reach in zip(timeline.arms, reaches, strict=True):
@@ -135,6 +135,6 @@ def _observation(lying: Lying) -> FoundCard:
     return FoundCard(corners, not lying.face_up, card, True, 0.99, Face.of(card) if card else None)
 
 
-def _outline(reach: Reach) -> Points:
+def _outline(reach: ArmPose) -> Points:
     x, y = (reach.tip + reach.elbow) / 2
     return Pose(x, y, pointing(reach.heading)).corners(110, math.dist(reach.tip, reach.elbow) + 110)

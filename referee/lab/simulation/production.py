@@ -8,7 +8,7 @@ from referee.game.events import Call
 from referee.game.rules import HouseRules
 from referee.lab.simulation.art.library import Faces
 from referee.lab.simulation.film.lifelike import LifelikeCamera
-from referee.lab.simulation.film.webcam import Webcam
+from referee.lab.simulation.film.webcam import WebcamKind
 from referee.lab.simulation.people.cast import Cast
 from referee.lab.simulation.play.evening import Evening, play_evening
 from referee.lab.simulation.play.habits import Style
@@ -38,7 +38,7 @@ class Production:
     seed: int
     evening: Evening
     cast: Cast
-    webcam: Webcam
+    webcam: WebcamKind
 
     @classmethod
     def of(cls, script: Script) -> "Production":
@@ -52,7 +52,7 @@ class Production:
             if not script.called_within_s or all(hand.events(Call) for hand in evening.hands):
                 break
         cast = Cast.random(rng, evening.timeline)
-        return cls(script.seed, evening, cast, Webcam.random(rng, script.fps))
+        return cls(script.seed, evening, cast, WebcamKind.random(rng, script.fps))
 
     def decks(self, faces: Faces | None = None) -> list[Deck]:
         return draw_decks(np.random.default_rng([self.seed, 2]), len(self.cast.people), faces)

@@ -126,17 +126,20 @@ class SceneMaker:
         hand = limbs.draw_hand(rng, skin, self._library)
         return [Laid(hand, at, NOT_A_CARD), Laid(arm, at.moved(0, 210), NOT_A_CARD)]
 
-    def _cards(self) -> list[Laid]:
+    def _backs(self) -> list[Image]:
         rng = self._rng
-        width, rim = rng.uniform(56, 64), rng.uniform(0, 0.7)
         designs = rng.integers(2**32, size=pick(rng, [1, 1, 2, 4])).tolist()
         borderless = rng.random() < self.BORDERLESS_SHARE
-        backs = [
+        return [
             pick(rng, self._library.backs)
             if self._library.backs and rng.random() < 0.08
             else draw_back(pick(rng, designs), back_ink(rng), self._library, borderless)
             for _ in range(pick(rng, [1, 1, 1, 2, 3, 4]))
         ]
+
+    def _cards(self) -> list[Laid]:
+        rng = self._rng
+        width, rim, backs = rng.uniform(56, 64), rng.uniform(0, 0.7), self._backs()
         laid: list[Laid] = []
         outlines: list[Image] = []
         for group in self._groups():

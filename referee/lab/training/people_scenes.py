@@ -17,7 +17,7 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.surfaces import draw_surface, wood
 from referee.lab.simulation.film.veil import Veil, clearness, moving
 from referee.lab.simulation.sprites import Sprite, card_sprite, paint
-from referee.lab.training.extras import Cards, LoneArm, PosedHand, Shape, Stuff, WholePerson
+from referee.lab.training.posed_people import Cards, Cutout, LoneArm, PosedHand, Stuff, WholePerson
 from referee.table.geometry import Image, Points, Pose, project, scaling
 from referee.vision.model_io import ARM_CELL, ARM_MM, PAD_GRAY
 
@@ -78,7 +78,7 @@ class PeopleSceneMaker:
     def _anywhere(self) -> Pose:
         return Pose(*self._rng.uniform(0, (TILE_MM, TILE_MM, 7)))
 
-    def _posed(self, count: int) -> tuple[list[Shape], list[Color]]:
+    def _posed(self, count: int) -> tuple[list[Cutout], list[Color]]:
         """From the lowest shape up, and the colors of their clothes."""
         rng, shapes, colors = self._rng, [], []
         lens = np.array([*rng.normal(TILE_MM / 2, 380, 2), rng.uniform(1050, 1900)])
@@ -156,7 +156,7 @@ class PeopleSceneMaker:
                 lay(spot, any_card(), now=laid, before=not laid)
         return frame, background, faces[..., 0]
 
-    def _covered(self, table: Image, shapes: list[Shape]) -> tuple[Image, Image]:
+    def _covered(self, table: Image, shapes: list[Cutout]) -> tuple[Image, Image]:
         """The picture, and for each pixel the number of the shape that shows there, or -1."""
         rng = self._rng
         corners = project(FINE, np.reshape([shape.corners for shape in shapes], (-1, 4, 2)))
@@ -189,7 +189,7 @@ class PeopleSceneMaker:
         return optics.grainy(rng, frame, rng.uniform(0, 2)), optics.grainy(rng, background, 0.6)
 
 
-def _loomed(shape: Shape, middle: Points, factor: float) -> Shape:
+def _loomed(shape: Cutout, middle: Points, factor: float) -> Cutout:
     hand = shape.hand and replace(shape.hand, tip=middle + (shape.hand.tip - middle) * factor)
     return replace(shape, corners=middle + (shape.corners - middle) * factor, hand=hand)
 
@@ -204,7 +204,7 @@ def _averaged(picture: Image, side: int) -> Image:
 
 
 def _labelled(
-    frame: Image, background: Image, shapes: list[Shape], uppermost: Image, lying_faces: Image
+    frame: Image, background: Image, shapes: list[Cutout], uppermost: Image, lying_faces: Image
 ) -> PeopleScene:
     def where(stuff: Stuff) -> Image:
         return np.array([255 * (s.stuff is stuff) for s in shapes] + [0], np.uint8)[uppermost]
@@ -227,7 +227,7 @@ def _labelled(
     )
 
 
-def _area_px(shape: Shape) -> float:
+def _area_px(shape: Cutout) -> float:
     solid = float(shape.pixels[::4, ::4, 3].mean()) / 255
     return solid * cv2.contourArea(project(FINE, shape.corners).astype(np.float32))
 

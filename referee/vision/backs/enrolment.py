@@ -10,7 +10,7 @@ from referee.table import geometry
 from referee.table.geometry import Image, Points, rectangle
 from referee.vision.backs.designs import Back, cropped, cut_back, softened
 from referee.vision.cards.any_photo import SMALLEST_CARD_PX, boxes_at_size
-from referee.vision.cards.reader import Reading, read_boxes
+from referee.vision.cards.reader import ReadBox, read_boxes
 from referee.vision.model_io import Kind
 
 CARD_SHAPES = (1.35, 1.62)  # from poker to bridge, loosely cropped; a 4:3 photo is not one
@@ -27,7 +27,7 @@ def enrol(deck: str, picture: Image) -> Back:
     return cut_back(deck, picture, outline_of_back(picture))
 
 
-def likeliest_card(picture: Image) -> Reading | None:
+def likeliest_card(picture: Image) -> ReadBox | None:
     """Even if it looks like no known card."""
     sizes = max(picture.shape[:2]) / 1.1 / SCALES
     boxes = [
@@ -43,7 +43,7 @@ def likeliest_card(picture: Image) -> Reading | None:
         for box, reading in zip(boxes, readings, strict=True)
     }
 
-    def support(reading: Reading) -> float:
+    def support(reading: ReadBox) -> float:
         return sum(s for r, s in scores.items() if _likeness(r.corners, reading.corners) > 0.85)
 
     likely = [reading for reading in readings if scores[reading] > 0.75]

@@ -21,7 +21,7 @@ NEVER_LOGIT = -30.0
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class ReadBox:
     corners: Points
     kind: Kind
     kind_chance: float
@@ -33,7 +33,7 @@ class Reading:
     slip_px: float  # how far the corners moved, in the crop's pixels
 
 
-def read_boxes(picture: Image, quads: Sequence[Points], thorough: bool = False) -> list[Reading]:
+def read_boxes(picture: Image, quads: Sequence[Points], thorough: bool = False) -> list[ReadBox]:
     """Reads each quadrilateral, then again from its true corners if in doubt or `thorough`."""
     readings = _read(picture, quads, both_ways=False)
     for _ in range(2):
@@ -47,7 +47,7 @@ def read_boxes(picture: Image, quads: Sequence[Points], thorough: bool = False) 
     return [_checked(picture, reading) for reading in readings]
 
 
-def _checked(picture: Image, reading: Reading) -> Reading:
+def _checked(picture: Image, reading: ReadBox) -> ReadBox:
     """Letters are small, and the reader leans on the figures, which differ from deck to deck."""
     plain = reading.face.marks[JACK - 1 : -1].sum() < LEAST_COURT_CHANCE
     if plain or reading.kind != Kind.FACE or reading.covered > MOST_COVERED:
@@ -57,7 +57,7 @@ def _checked(picture: Image, reading: Reading) -> Reading:
     return replace(reading, face=face, card=card, confidence=max(chance, face.clarity))
 
 
-def _worth_another_look(reading: Reading, thorough: bool) -> bool:
+def _worth_another_look(reading: ReadBox, thorough: bool) -> bool:
     if reading.kind == Kind.NOT_A_CARD:
         return reading.kind_chance < 0.9
     sure = reading.confidence if reading.kind == Kind.FACE else reading.kind_chance
@@ -65,7 +65,7 @@ def _worth_another_look(reading: Reading, thorough: bool) -> bool:
     return thorough or reading.kind == Kind.SIDEWAYS or not settled or 0.1 < reading.covered < 0.9
 
 
-def _read(picture: Image, quads: Sequence[Points], both_ways: bool) -> list[Reading]:
+def _read(picture: Image, quads: Sequence[Points], both_ways: bool) -> list[ReadBox]:
     readings = []
     for start in range(0, len(quads), BATCH):
         cuts = [model_io.cut_crop(picture, quad) for quad in quads[start : start + BATCH]]
@@ -86,7 +86,7 @@ def _answers(crops: Image) -> Image:
     return np.pad(answers, ((0, 0), (0, lacking)), constant_values=NEVER_LOGIT)
 
 
-def _reading(answer: Image, to_picture: Points) -> Reading:
+def _reading(answer: Image, to_picture: Points) -> ReadBox:
     marks, suits, kinds = (
         softmax(answer[p]) for p in (model_io.MARK, model_io.SUIT, model_io.KIND)
     )
@@ -99,7 +99,7 @@ def _reading(answer: Image, to_picture: Points) -> Reading:
     if kind not in (Kind.FACE, Kind.BACK) or covered > 0.9:
         offsets = offsets * 0  # corners are learned only on cards that show them
     corners = project(to_picture, CARD_IN_CROP + offsets)
-    return Reading(
+    return ReadBox(
         corners=np.roll(corners, 1, 0) if kind == Kind.SIDEWAYS else corners,
         kind=kind,
         kind_chance=float(kinds.max()),

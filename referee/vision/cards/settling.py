@@ -9,7 +9,7 @@ from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Image, area
 from referee.table.observations import FoundCard
 from referee.vision.cards.finder import Box
-from referee.vision.cards.reader import Reading, read_boxes
+from referee.vision.cards.reader import ReadBox, read_boxes
 from referee.vision.model_io import Kind
 
 LEAST_STRIP_SCORE = 0.4
@@ -37,7 +37,7 @@ def settle_cards(
     return cards + _attached_strips(strips, cards, card_px)
 
 
-def is_back(box: Box, reading: Reading) -> bool:
+def is_back(box: Box, reading: ReadBox) -> bool:
     """A back can be any picture at all, so it takes both models to believe in one."""
     return reading.kind == Kind.BACK and box.face_down and box.score * reading.kind_chance > 0.45
 
@@ -54,12 +54,12 @@ def _sized(card: FoundCard, card_px: float) -> bool:
     return 0.68 < length / card_px < 1.45 and 0.5 < width / length < 0.92
 
 
-def _clearest_first(pair: tuple[Box, Reading]) -> float:
+def _clearest_first(pair: tuple[Box, ReadBox]) -> float:
     box, reading = pair
     return reading.covered - 0.3 * box.score - 0.3 * box.whole - 0.3 * reading.kind_chance
 
 
-def _card(box: Box, reading: Reading, clearer: list[FoundCard], in_row: bool) -> FoundCard | None:
+def _card(box: Box, reading: ReadBox, clearer: list[FoundCard], in_row: bool) -> FoundCard | None:
     face_down = reading.kind == Kind.BACK
     if reading.kind not in (Kind.FACE, Kind.BACK):
         return None

@@ -16,7 +16,7 @@ LEAST_FACE_LOGIT = -2.5  # a look for nothing costs little, and a card that is m
 
 
 @dataclass(frozen=True, eq=False)
-class People:
+class FoundPeople:
     """The masks are 0 or 1."""
 
     cover: Image  # arms, heads, shoulders and the cards in hands
@@ -24,13 +24,13 @@ class People:
     arms: tuple[FoundArm, ...]
 
 
-def find_people(frame: Image, background: Image, grid: Grid, table: Table) -> People:
+def find_people(frame: Image, background: Image, grid: Grid, table: Table) -> FoundPeople:
     answer = networks.run("people", model_io.people_input(frame[None], background[None]))[0]
     rows, columns = answer.shape[1:]
     quarters = answer[model_io.COVER].reshape(2, 2, rows, columns)
     logits = quarters.transpose(2, 0, 3, 1).reshape(2 * rows, 2 * columns)
     on_arm = (quarters.mean((0, 1)) > -1) & (answer[model_io.BODY] < 0)
-    return People(
+    return FoundPeople(
         cover=(cv2.resize(logits, grid.size) > 0).astype(np.uint8),
         faces=(answer[model_io.FACES] > LEAST_FACE_LOGIT).astype(np.uint8),
         arms=find_arms(answer, on_arm, frame, grid, table),

@@ -98,4 +98,4 @@ async def sound(house: AtHouse, request: Request, page: Page, sent: Sent) -> Non
     if feed and feed.live and watching:
         samples = np.frombuffer(content, "<i2", len(content) // 2)
         t = sent + house.sound_clock.offset(page, sent, feed.now()) - len(samples) / RATE
-        await run_in_threadpool(watching.reel.sound.write, t, samples)
+        await run_in_threadpool(watching.recording.sound.write, t, samples)

@@ -9,7 +9,7 @@ import numpy as np
 from referee.capture.frames import Still
 from referee.lab.simulation.art import ink, surfaces
 from referee.lab.simulation.art.library import Library
-from referee.lab.simulation.body import Body, Reach, pointing
+from referee.lab.simulation.body import ArmPose, Body, pointing
 from referee.lab.simulation.film.tabletop import TablePicture, bare_table
 from referee.lab.simulation.play.timeline import Arm, Timeline
 from referee.lab.simulation.props import Deck
@@ -95,7 +95,7 @@ class Camera:
             layers.append(layer_of(size, body.head, head, view, self._arm_shadow))
         return [layer for layer in layers if layer]
 
-    def _leaning_head(self, arm: Arm, reach: Reach) -> Pose | None:
+    def _leaning_head(self, arm: Arm, reach: ArmPose) -> Pose | None:
         if math.dist(reach.shoulder, arm.shoulder) < LEAN_SHOWS_HEAD_MM + 120:
             return None
         at = Pose(reach.shoulder[0], reach.shoulder[1], pointing(reach.heading))

@@ -13,9 +13,9 @@ from referee.lab.simulation.art import ink, surfaces
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.film.tabletop import BLUR_PX, TablePicture, bare_table
 from referee.lab.simulation.film.veil import Veil, clearness, moving
-from referee.lab.simulation.film.webcam import Sensor, Webcam
+from referee.lab.simulation.film.webcam import Sensor, WebcamKind
 from referee.lab.simulation.people.cast import Cast
-from referee.lab.simulation.people.figure import Kind, Part, on_table, outlines
+from referee.lab.simulation.people.figure import BodyPart, Part, on_table, outlines
 from referee.lab.simulation.people.looks import Looks
 from referee.lab.simulation.play.timeline import Stroke
 from referee.lab.simulation.props import Deck
@@ -26,7 +26,7 @@ from referee.table.geometry import CARD_LENGTH_MM, Image, Points
 class LifelikeCamera:
     """Frames must be asked for in order of time."""
 
-    def __init__(self, seed: int, cast: Cast, decks: list[Deck], webcam: Webcam) -> None:
+    def __init__(self, seed: int, cast: Cast, decks: list[Deck], webcam: WebcamKind) -> None:
         rng = np.random.default_rng([seed, 6])
         self._cast, self._decks, self._webcam = cast, decks, webcam
         self._timeline, self._venue = cast.timeline, cast.timeline.venue
@@ -86,15 +86,17 @@ class LifelikeCamera:
         for index, part in enumerate(parts):
             stroke = part.limb.arm.stroke(t) if part.limb else None
             palmed = bool(stroke and stroke.piece and stroke.palm)
-            if part.kind is not Kind.THUMB or palmed:
+            if part.kind is not BodyPart.THUMB or palmed:
                 things.append((part.height_mm, index))
-            if stroke and part.kind is Kind.HAND:
+            if stroke and part.kind is BodyPart.HAND:
                 things.append((part.height_mm + (0.25 if palmed else -0.25), stroke))
         return [thing for _, thing in sorted(things, key=lambda pair: pair[0])]
 
     def _shadows(self, parts: Sequence[Part]) -> list[tuple[Points, float]]:
         # A hand's picture has room to spare around it.
-        shares = np.array([0.65 if part.kind is Kind.HAND else 1 for part in parts])[:, None, None]
+        shares = np.array([0.65 if part.kind is BodyPart.HAND else 1 for part in parts])[
+            :, None, None
+        ]
         shadows = []
         for lamp, darkness in self._lamps:
             corners = self._venue.pixels(outlines(parts, lamp)) / 2

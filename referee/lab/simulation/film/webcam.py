@@ -19,7 +19,7 @@ ENCODING = {"preset": "ultrafast", "x264-params": "deblock=0,0:threads=1"}
 
 
 @dataclass(frozen=True)
-class Webcam:
+class WebcamKind:
     fps: int
     shutter_s: float
     noise: float  # in levels of 255
@@ -28,7 +28,7 @@ class Webcam:
     crf: int  # H.264's quality: higher is coarser
 
     @classmethod
-    def random(cls, rng: Rng, fps: int) -> "Webcam":
+    def random(cls, rng: Rng, fps: int) -> "WebcamKind":
         """A slow camera is one in dim light, so it blurs more."""
         return cls(
             fps=fps,
@@ -43,7 +43,7 @@ class Webcam:
 class Sensor:
     """Frames must be asked for in order of time."""
 
-    def __init__(self, rng: Rng, webcam: Webcam, size: tuple[int, int]) -> None:
+    def __init__(self, rng: Rng, webcam: WebcamKind, size: tuple[int, int]) -> None:
         self._rng, self._webcam = rng, webcam
         width, height = size
         coarse = width // 8, height // 8

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.people.figure import Part, parts_of
-from referee.lab.simulation.people.person import Person
+from referee.lab.simulation.people.person import Sitter
 from referee.lab.simulation.people.skeleton import posture
 from referee.lab.simulation.play.timeline import Timeline
 
@@ -12,11 +12,11 @@ from referee.lab.simulation.play.timeline import Timeline
 @dataclass(frozen=True, eq=False)
 class Cast:
     timeline: Timeline
-    people: tuple[Person, ...]
+    people: tuple[Sitter, ...]
 
     @classmethod
     def random(cls, rng: Rng, timeline: Timeline) -> "Cast":
-        return cls(timeline, tuple(Person.random(rng) for _ in timeline.venue.seats))
+        return cls(timeline, tuple(Sitter.random(rng) for _ in timeline.venue.seats))
 
     def figures(self, t: float) -> list[list[Part]]:
         """Each seat's parts, always in the same order."""

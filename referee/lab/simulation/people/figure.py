@@ -13,7 +13,7 @@ from referee.table.geometry import Point, Points
 HAND_HALF_WIDTH_MM, HAND_FRONT_MM, HAND_BACK_MM = 85, 190, 40
 
 
-class Kind(Enum):
+class BodyPart(Enum):
     HAND = auto()
     THUMB = auto()  # over a stock that lies in the palm
     FOREARM = auto()
@@ -26,7 +26,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    kind: Kind
+    kind: BodyPart
     front: Points
     back: Points
     half_width_mm: float
@@ -36,7 +36,9 @@ class Part:
 
 
 def parts_of(posture: Posture, size: float) -> list[Part]:
-    def blob(kind: Kind, at: Points, way: Points, half_width: float, half_length: float) -> Part:
+    def blob(
+        kind: BodyPart, at: Points, way: Points, half_width: float, half_length: float
+    ) -> Part:
         ends = half_length * size, half_length * size
         return Part(kind, at + way, at - way, half_width * size, ends, at[2])
 
@@ -45,13 +47,13 @@ def parts_of(posture: Posture, size: float) -> list[Part]:
     spine = (chest - belly) * (1, 1, 0) + facing * 150
     bent = float(np.linalg.norm(spine))
     parts = [
-        blob(Kind.TRUNK, posture.hips, facing, 180, 130),
-        blob(Kind.TRUNK, belly, facing, 170, 115),
-        blob(Kind.TRUNK, back, spine / bent, 178, 60 + bent * 0.45),
-        blob(Kind.SHOULDERS, chest - facing * 15, facing, 222, 112),
-        blob(Kind.FACE, (chest + posture.head) / 2 - gaze * 25, gaze, 56, 66),
-        blob(Kind.FACE, posture.head + gaze * 14 - UP * 45, gaze, 68, 92),
-        blob(Kind.HAIR, posture.head + UP * 20, gaze, 84, 102),
+        blob(BodyPart.TRUNK, posture.hips, facing, 180, 130),
+        blob(BodyPart.TRUNK, belly, facing, 170, 115),
+        blob(BodyPart.TRUNK, back, spine / bent, 178, 60 + bent * 0.45),
+        blob(BodyPart.SHOULDERS, chest - facing * 15, facing, 222, 112),
+        blob(BodyPart.FACE, (chest + posture.head) / 2 - gaze * 25, gaze, 56, 66),
+        blob(BodyPart.FACE, posture.head + gaze * 14 - UP * 45, gaze, 68, 92),
+        blob(BodyPart.HAIR, posture.head + UP * 20, gaze, 84, 102),
     ]
     return parts + [part for limb in posture.limbs for part in _arm(limb, size)]
 
@@ -68,7 +70,7 @@ def _arm(limb: Limb, size: float) -> list[Part]:
     thumb_tip = (thumb + limb.tip) / 2
     return [
         Part(
-            Kind.HAND,
+            BodyPart.HAND,
             fingers,
             wrist,
             HAND_HALF_WIDTH_MM * size,
@@ -76,9 +78,9 @@ def _arm(limb: Limb, size: float) -> list[Part]:
             low,
             limb,
         ),
-        Part(Kind.THUMB, thumb_tip, thumb, 11 * size, (10, 10), low + 0.5, limb),
-        Part(Kind.FOREARM, wrist, elbow, 48 * size, (8, 42 * size), middle, limb),
-        Part(Kind.UPPER_ARM, elbow, shoulder, 56 * size, (42 * size, 50 * size), high, limb),
+        Part(BodyPart.THUMB, thumb_tip, thumb, 11 * size, (10, 10), low + 0.5, limb),
+        Part(BodyPart.FOREARM, wrist, elbow, 48 * size, (8, 42 * size), middle, limb),
+        Part(BodyPart.UPPER_ARM, elbow, shoulder, 56 * size, (42 * size, 50 * size), high, limb),
     ]
 
 

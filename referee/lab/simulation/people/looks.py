@@ -5,9 +5,9 @@ import numpy as np
 
 from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.ink import Color, pick
-from referee.lab.simulation.people.figure import Kind, Part
+from referee.lab.simulation.people.figure import BodyPart, Part
 from referee.lab.simulation.people.hands import draw_hand, shadow_of
-from referee.lab.simulation.people.person import Person, Sleeves
+from referee.lab.simulation.people.person import Sitter, Sleeves
 from referee.lab.simulation.sprites import Sprite
 from referee.table.geometry import Image
 
@@ -18,7 +18,7 @@ CUFFS = {Sleeves.SHORT: (1.1, 0.45), Sleeves.ROLLED: (0.72, 0.0), Sleeves.LONG: 
 
 
 class Looks:
-    def __init__(self, person: Person, table: Color) -> None:
+    def __init__(self, person: Sitter, table: Color) -> None:
         self._rng = rng = np.random.default_rng(person.seed)
         self.skin = limbs.skin_tone(rng)
         black, white = ink.hsv(0.6, 0.2, rng.uniform(0.08, 0.18)), ink.paper_color(rng)
@@ -28,13 +28,13 @@ class Looks:
         self._stripes = None if plain else (ink.any_color(rng), rng.uniform(1.5, 6))
         forearm_cuff, upper_cuff = CUFFS[person.sleeves]
         self._pictures = {
-            Kind.THUMB: self._tube((14, 44), (0.85, 1), 1.1),
-            Kind.FOREARM: self._tube((56, 180), (0.56, 0.9), forearm_cuff, rng.random() < 0.3),
-            Kind.UPPER_ARM: self._tube((66, 210), (0.76, 0.92), upper_cuff),
-            Kind.TRUNK: _dome(self._clothed(190, 150), 2.8),
-            Kind.SHOULDERS: _dome(self._clothed(250, 130), 2.5),
-            Kind.FACE: _dome(ink.filled(80, 110, self.skin), 2),
-            Kind.HAIR: _dome(self._hair(110, 134), 2.1),
+            BodyPart.THUMB: self._tube((14, 44), (0.85, 1), 1.1),
+            BodyPart.FOREARM: self._tube((56, 180), (0.56, 0.9), forearm_cuff, rng.random() < 0.3),
+            BodyPart.UPPER_ARM: self._tube((66, 210), (0.76, 0.92), upper_cuff),
+            BodyPart.TRUNK: _dome(self._clothed(190, 150), 2.8),
+            BodyPart.SHOULDERS: _dome(self._clothed(250, 130), 2.5),
+            BodyPart.FACE: _dome(ink.filled(80, 110, self.skin), 2),
+            BodyPart.HAIR: _dome(self._hair(110, 134), 2.1),
         }
         self._hands: dict[tuple[int, int], Image] = {}
         hand_seed = int(rng.integers(2**32))
@@ -46,7 +46,7 @@ class Looks:
 
     def picture(self, part: Part) -> Image:
         """In four channels, as a sprite's."""
-        if part.kind is Kind.HAND and part.limb:
+        if part.kind is BodyPart.HAND and part.limb:
             return self._hands[round(part.limb.curl * (CURLS - 1)), part.limb.arm.side]
         return self._pictures[part.kind]
 

@@ -13,7 +13,7 @@ class Sleeves(Enum):
 
 
 @dataclass(frozen=True)
-class Person:
+class Sitter:
     size: float  # 1 for an average adult
     slouch_mm: float  # how far forward the shoulders are, at rest
     stretch: float  # the share of an arm's length that is used before leaning in
@@ -23,7 +23,7 @@ class Person:
     seed: int  # for all else about their looks
 
     @classmethod
-    def random(cls, rng: Rng) -> "Person":
+    def random(cls, rng: Rng) -> "Sitter":
         sleeves = pick(rng, [Sleeves.SHORT] * 2 + [Sleeves.ROLLED] + [Sleeves.LONG] * 3)
         return cls(
             size=rng.uniform(0.8, 0.9) if rng.random() < 0.15 else rng.uniform(0.92, 1.08),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.lab.simulation.people.person import Person
+from referee.lab.simulation.people.person import Sitter
 from referee.lab.simulation.play.timeline import Arm
 from referee.table.geometry import Points, Pose
 
@@ -46,7 +46,7 @@ class Posture:
     limbs: tuple[Limb, ...]
 
 
-def posture(person: Person, seat: Pose, arms: Sequence[Arm], t: float) -> Posture:
+def posture(person: Sitter, seat: Pose, arms: Sequence[Arm], t: float) -> Posture:
     size = person.size
     forward = np.array([math.sin(seat.angle), -math.cos(seat.angle), 0])
     sway = np.array([math.sin(t * 0.9 + person.seed), math.sin(t * 1.4 + person.seed / 2), 0]) * 7
@@ -69,7 +69,7 @@ def posture(person: Person, seat: Pose, arms: Sequence[Arm], t: float) -> Postur
     return Posture(spine, belly, chest, head, facing, gaze, tuple(limbs))
 
 
-def _lean(person: Person, chest: Points, forward: Points, arms: Sequence[Arm], t: float) -> Points:
+def _lean(person: Sitter, chest: Points, forward: Points, arms: Sequence[Arm], t: float) -> Points:
     """How far the shoulders must come for the farther hand to reach."""
     reach = (UPPER_ARM_MM + FOREARM_MM + CLOSED_HAND_MM) * person.size * person.stretch
     level_reach = math.sqrt(reach**2 - (0.7 * SHOULDER_HEIGHT_MM * person.size) ** 2)
@@ -81,7 +81,7 @@ def _lean(person: Person, chest: Points, forward: Points, arms: Sequence[Arm], t
     return _unit(way) * (short_mm - straightening_mm)
 
 
-def _limb(person: Person, arm: Arm, shoulder: Points, facing: Points, t: float) -> Limb:
+def _limb(person: Sitter, arm: Arm, shoulder: Points, facing: Points, t: float) -> Limb:
     stroke, size = arm.stroke(t), person.size
     card = np.array([*stroke.pose(t).point, stroke.height_mm(t)])
     curl = sum(_curl(arm, t - CLOSING_S * step / 3) for step in range(4)) / 4

@@ -10,13 +10,13 @@ from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.play.player import Player
 from referee.lab.simulation.play.stage import Routine, Stage
 from referee.lab.simulation.play.timeline import Piece
-from referee.lab.simulation.play.truth import Center
+from referee.lab.simulation.play.truth import TrueCenter
 from referee.table.geometry import Points, Pose, depth_inside
 
 NARROWEST_STRIP_MM = 17  # so that, with the cards a little askew, 15 show
 
 
-def gather(player: Player, center: Center) -> Routine:
+def gather(player: Player, center: TrueCenter) -> Routine:
     stage, arm = center.stage, player.seating.arm
     yield stage.rng.uniform(0, 0.5)
     while piles := [

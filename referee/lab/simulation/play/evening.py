@@ -11,10 +11,10 @@ from referee.lab.simulation.play.bot import Bot
 from referee.lab.simulation.play.habits import Style
 from referee.lab.simulation.play.layouts import LayoutState
 from referee.lab.simulation.play.player import Player
-from referee.lab.simulation.play.seating import Seating
+from referee.lab.simulation.play.seating import SeatedPlayer
 from referee.lab.simulation.play.stage import Routine, Stage
 from referee.lab.simulation.play.timeline import Timeline
-from referee.lab.simulation.play.truth import Center, Deed, Manners
+from referee.lab.simulation.play.truth import Deed, Manners, TrueCenter
 from referee.lab.simulation.venue import Venue
 
 SWEEP_AFTER_S = 2.2
@@ -35,11 +35,11 @@ def play_evening(
     seed: int, venue: Venue, rules: HouseRules, manners: Manners, hands: int = 1
 ) -> Evening:
     stage = Stage(np.random.default_rng(seed), venue)
-    seatings = [Seating(stage, index, manners.style) for index in range(len(venue.seats))]
+    seatings = [SeatedPlayer(stage, index, manners.style) for index in range(len(venue.seats))]
     truths, ends, layouts, deeds = [], [], [], []
     left_out = 0
     for number in range(hands):
-        center = Center(stage, rules, manners)
+        center = TrueCenter(stage, rules, manners)
         recorded = len(stage.timeline.layouts)
         players = [Player(center, seating) for seating in seatings]
         until_s = stage.now + manners.longest_s
@@ -66,7 +66,7 @@ def play_evening(
     )
 
 
-def _stall(center: Center) -> Routine:
+def _stall(center: TrueCenter) -> Routine:
     """Now and then everyone is stuck for a few seconds."""
     stage = center.stage
     while center.manners.style is not Style.TIDY and not center.closing:

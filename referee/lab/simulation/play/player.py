@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from referee.game.cards import DECK, Card
 from referee.lab.simulation.play.habits import Habit
-from referee.lab.simulation.play.seating import Seating
-from referee.lab.simulation.play.solitaire import Layout, Move
+from referee.lab.simulation.play.seating import SeatedPlayer
+from referee.lab.simulation.play.solitaire import Move, Solitaire
 from referee.lab.simulation.play.stage import Routine
 from referee.lab.simulation.play.timeline import Arm, Piece
-from referee.lab.simulation.play.truth import Act, Center, Deed
+from referee.lab.simulation.play.truth import Act, Deed, TrueCenter
 from referee.table.geometry import Pose
 
 ARMS_WIDTH_MM = 150  # from a resting hand to the cards that it and its wrist may hide
@@ -27,11 +27,11 @@ class Carried:
 
 
 class Player:
-    def __init__(self, center: Center, seating: Seating) -> None:
+    def __init__(self, center: TrueCenter, seating: SeatedPlayer) -> None:
         self.center, self.seating, self.name = center, seating, seating.name
         self.stage, self.rng = center.stage, center.stage.rng
         deck = [Piece(seating.index, DECK[i]) for i in self.rng.permutation(len(DECK))]
-        self.layout = Layout.dealt(deck, center.rules.pile_size(self.name))
+        self.layout = Solitaire.dealt(deck, center.rules.pile_size(self.name))
         self.turns_nertz_at = 0.0
         seating.deal(self.layout)
         center.layouts.append(self.layout)

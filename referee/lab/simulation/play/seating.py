@@ -8,7 +8,7 @@ from referee.game.cards import Card
 from referee.lab.simulation import venue
 from referee.lab.simulation.play.habits import Habit, Habits, Style
 from referee.lab.simulation.play.layouts import LayoutState
-from referee.lab.simulation.play.solitaire import Layout
+from referee.lab.simulation.play.solitaire import Solitaire
 from referee.lab.simulation.play.stage import Routine, Stage
 from referee.lab.simulation.play.timeline import CASCADE_MM, Arm, Piece
 from referee.table.geometry import Pose
@@ -17,7 +17,7 @@ HOVER_HEIGHT_MM = 45
 STOCK_HEIGHT_MM = 70
 
 
-class Seating:
+class SeatedPlayer:
     def __init__(self, stage: Stage, index: int, style: Style = Style.TIDY) -> None:
         self._stage, self.index, place, rng = stage, index, stage.timeline.venue, stage.rng
         self.name, self.pose = place.players[index], place.seats[index]
@@ -62,7 +62,7 @@ class Seating:
             self._stage.move(self.arm, self.arm.rest)
             self._arms.reverse()
 
-    def deal(self, layout: Layout) -> None:
+    def deal(self, layout: Solitaire) -> None:
         stage = self._stage
         self.nertz_pose = stage.near(self._spot(*venue.NERTZ_SPOT), 4, 0.05)
         for piece in layout.nertz:
@@ -78,7 +78,7 @@ class Seating:
     def stock_arm_away(self) -> bool:
         return self._stock_at != self.stock_arm.rest
 
-    def hold_stock(self, layout: Layout, at: Pose, seconds: float | None = None) -> float:
+    def hold_stock(self, layout: Solitaire, at: Pose, seconds: float | None = None) -> float:
         """A card that was turned in the hand shows, unless it is tilted toward its player."""
         turned = self._holds_waste(layout)
         piece = layout.waste[-1] if turned else next(iter(layout.stock), None)
@@ -94,7 +94,7 @@ class Seating:
         spot = self._spot(x, y + CASCADE_MM * height)
         return self._stage.near(spot, 1.5 * self._slop, 0.025 * self._slop)
 
-    def nertz_shows(self, layout: Layout) -> bool:
+    def nertz_shows(self, layout: Solitaire) -> bool:
         return not layout.nertz or self._stage.lying[layout.nertz[-1]].face_up
 
     def withdraw(self, arm: Arm, slip_mm: float = 0) -> float:
@@ -108,7 +108,7 @@ class Seating:
         yield self._stage.move(arm, pose, holding, height_mm=height_mm)
         yield self._stage.rng.uniform(0.08, 0.2) * self.habits.slowness
 
-    def take(self, layout: Layout, source: list[Piece], count: int) -> list[Piece]:
+    def take(self, layout: Solitaire, source: list[Piece], count: int) -> list[Piece]:
         pieces = source[-count:]
         del source[-count:]
         for piece in pieces:
@@ -118,7 +118,7 @@ class Seating:
         self._record(layout)
         return pieces
 
-    def lay(self, layout: Layout, pile: list[Piece], pieces: list[Piece]) -> None:
+    def lay(self, layout: Solitaire, pile: list[Piece], pieces: list[Piece]) -> None:
         for piece in pieces:
             self._stage.put(piece, self._top_pose(layout, pile))
             pile.append(piece)
@@ -126,7 +126,7 @@ class Seating:
             self._show_waste(layout)
         self._record(layout)
 
-    def _top_pose(self, layout: Layout, pile: list[Piece]) -> Pose:
+    def _top_pose(self, layout: Solitaire, pile: list[Piece]) -> Pose:
         slop = self._slop
         if pile is layout.nertz:
             return self._stage.near(self.nertz_pose, slop, 0.02 * slop)
@@ -134,14 +134,14 @@ class Seating:
             return self._stage.near(self._spot(*venue.WASTE_SPOT), 2 * slop, 0.04 * slop**2)
         return self.work_pose(next(i for i, p in enumerate(layout.work) if p is pile), len(pile))
 
-    def bring_back(self, arm: Arm, layout: Layout, pile: list[Piece], piece: Piece) -> Routine:
+    def bring_back(self, arm: Arm, layout: Solitaire, pile: list[Piece], piece: Piece) -> Routine:
         yield self._stage.move(arm, self._top_pose(layout, pile), piece)
         self.lay(layout, pile, [piece])
         self._stage.let_go(arm)
         yield 0.12
         yield self.withdraw(arm)
 
-    def show_nertz_top(self, layout: Layout, arm: Arm) -> Routine:
+    def show_nertz_top(self, layout: Solitaire, arm: Arm) -> Routine:
         stage = self._stage
         if self.nertz_shows(layout):
             return
@@ -153,7 +153,7 @@ class Seating:
         yield 0.1
         yield self.withdraw(arm)
 
-    def turn_stock(self, layout: Layout, stuck: bool) -> Routine:
+    def turn_stock(self, layout: Solitaire, stuck: bool) -> Routine:
         stage = self._stage
         if stage.rng.random() < 0.3:
             self.change_partner()
@@ -175,17 +175,17 @@ class Seating:
         aside = stage.near(self._stock_at.moved(80 * self.arm.side, -15), 12, 0)
         stage.move(self.arm, aside, height_mm=STOCK_HEIGHT_MM)
 
-    def _turn(self, layout: Layout, stuck: bool, in_hand: bool) -> None:
+    def _turn(self, layout: Solitaire, stuck: bool, in_hand: bool) -> None:
         for piece in () if in_hand and layout.stock else layout.waste:
             self._stage.lift(piece)
         layout.turn_stock(stuck)
         self._show_waste(layout, in_hand)
         self._record(layout)
 
-    def _holds_waste(self, layout: Layout) -> bool:
+    def _holds_waste(self, layout: Solitaire) -> bool:
         return bool(layout.waste) and layout.waste[-1] not in self._stage.lying
 
-    def _show_waste(self, layout: Layout, in_hand: bool | None = None) -> None:
+    def _show_waste(self, layout: Solitaire, in_hand: bool | None = None) -> None:
         """Unless told, the waste's top card stays in the hand if the last one was there."""
         wanted = self._waste_in_hand if in_hand is None else in_hand
         self._waste_in_hand = wanted and self._holds_waste(layout)
@@ -195,7 +195,7 @@ class Seating:
         if self.habits.style is Style.LIFELIKE and stroke.palm:  # and is not playing a card itself
             self.hold_stock(layout, self._stock_at, max(0.01, stroke.end - self._stage.now))
 
-    def _record(self, layout: Layout) -> None:
+    def _record(self, layout: Solitaire) -> None:
         def cards(pile: list[Piece]) -> tuple[Card, ...]:
             return tuple(piece.card for piece in pile)
 
@@ -211,7 +211,7 @@ class Seating:
         )
         self._stage.timeline.layouts.append(state)
 
-    def slide_out_nertz(self, layout: Layout) -> Routine:
+    def slide_out_nertz(self, layout: Solitaire) -> Routine:
         stage = self._stage
         if len(layout.nertz) < 2:
             return

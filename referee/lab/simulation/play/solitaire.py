@@ -52,7 +52,7 @@ class Move:
 
 
 @dataclass
-class Layout:
+class Solitaire:
     """The top card of each list is its last."""
 
     nertz: list[Piece]
@@ -61,7 +61,7 @@ class Layout:
     waste: list[Piece] = field(default_factory=list)
 
     @classmethod
-    def dealt(cls, deck: Sequence[Piece], nertz_size: int) -> "Layout":
+    def dealt(cls, deck: Sequence[Piece], nertz_size: int) -> "Solitaire":
         rest = deck[nertz_size:]
         return cls(
             list(deck[:nertz_size]), [[p] for p in rest[:WORK_PILES]], list(rest[WORK_PILES:])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from referee.lab.simulation.art.ink import Rng
-from referee.lab.simulation.play.timeline import Arm, Change, Lying, Piece, Stroke, Timeline
+from referee.lab.simulation.play.timeline import Arm, Handling, Lying, Piece, Stroke, Timeline
 from referee.lab.simulation.venue import Venue
 from referee.table.geometry import Pose
 
@@ -44,11 +44,11 @@ class Stage:
 
     def put(self, piece: Piece, pose: Pose, face_up: bool = True) -> None:
         self.lying[piece] = Lying(piece, pose, face_up)
-        self.timeline.changes.append(Change(self.now, piece, self.lying[piece]))
+        self.timeline.changes.append(Handling(self.now, piece, self.lying[piece]))
 
     def lift(self, piece: Piece) -> None:
         if self.lying.pop(piece, None):
-            self.timeline.changes.append(Change(self.now, piece, None))
+            self.timeline.changes.append(Handling(self.now, piece, None))
 
     def move(
         self,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from referee.game.cards import Card
-from referee.lab.simulation.body import Reach
+from referee.lab.simulation.body import ArmPose
 from referee.lab.simulation.play.layouts import LayoutState
 from referee.lab.simulation.venue import Venue
 from referee.table.geometry import Points, Pose
@@ -31,7 +31,7 @@ class Lying:
 
 
 @dataclass(frozen=True)
-class Change:
+class Handling:
     """A piece is put on top of whatever lies there, or picked up if `lying` is None."""
 
     t: float
@@ -99,11 +99,11 @@ class Arm:
     def pose(self, t: float) -> Pose:
         return self.stroke(t).pose(t)
 
-    def reach(self, t: float, venue: Venue) -> Reach:
+    def reach(self, t: float, venue: Venue) -> ArmPose:
         point = np.array(self.pose(t).point)
-        heading = Reach.toward(point, self.shoulder, self.bend).heading
-        true = Reach.toward(point - heading * self.grip_mm, self.shoulder, self.bend)
-        return Reach(
+        heading = ArmPose.toward(point, self.shoulder, self.bend).heading
+        true = ArmPose.toward(point - heading * self.grip_mm, self.shoulder, self.bend)
+        return ArmPose(
             true.tip,
             venue.as_seen(true.elbow, ELBOW_HEIGHT_MM),
             venue.as_seen(true.shoulder, SHOULDER_HEIGHT_MM),
@@ -118,7 +118,7 @@ class Arm:
 class Timeline:
     venue: Venue
     arms: list[Arm] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Handling] = field(default_factory=list)
     flights: list[Stroke] = field(default_factory=list)  # of tossed cards
     layouts: list[LayoutState] = field(default_factory=list)
     duration_s: float = 0.0

@@ -9,7 +9,7 @@ from referee.game.events import Call, Event, NertzCount, Play, Race
 from referee.game.hand import Hand
 from referee.game.rules import AT_ONCE_S, HouseRules
 from referee.lab.simulation.play.habits import Habit, Style
-from referee.lab.simulation.play.solitaire import CenterPile, Layout, Move
+from referee.lab.simulation.play.solitaire import CenterPile, Move, Solitaire
 from referee.lab.simulation.play.stage import Stage
 from referee.lab.simulation.play.timeline import Arm
 from referee.table.geometry import Point, Pose, depth_inside
@@ -44,14 +44,14 @@ class Deed:
 
 
 @dataclass
-class Center:
+class TrueCenter:
     stage: Stage
     rules: HouseRules
     manners: Manners
     piles: list[CenterPile] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     deeds: list[Deed] = field(default_factory=list)
-    layouts: list[Layout] = field(default_factory=list)
+    layouts: list[Solitaire] = field(default_factory=list)
     resting: list[Pose] = field(default_factory=list)  # where arms lie
     call: Call | None = None
     closing: bool = False  # nobody sets off with another card

@@ -23,7 +23,7 @@ SPARE_BYTES = 200_000_000  # left on a full disk for the scores
 ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "crf": "25", "forced-idr": "1"}
 
 
-class Reel:
+class RunningRecording:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.sound = Soundtrack(folder)

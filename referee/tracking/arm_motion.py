@@ -12,7 +12,7 @@ LEAST_MOVE_S = 0.06
 STILL_S = 0.9  # a player in play seldom rests for longer
 
 
-class Bustle:
+class ArmMotion:
     def __init__(self) -> None:
         self._recent: deque[tuple[float, Sequence[FoundArm]]] = deque()
         self._moving_since: dict[str, float] = {}

@@ -9,10 +9,10 @@ from referee.game.cards import DECK
 from referee.lab.simulation.art import limbs
 from referee.lab.simulation.art.ink import Color, Rng, pick
 from referee.lab.simulation.art.library import Library
-from referee.lab.simulation.body import Body, Reach, pointing
-from referee.lab.simulation.people.figure import Kind, Part, on_table, outlines, parts_of
+from referee.lab.simulation.body import ArmPose, Body, pointing
+from referee.lab.simulation.people.figure import BodyPart, Part, on_table, outlines, parts_of
 from referee.lab.simulation.people.looks import Looks
-from referee.lab.simulation.people.person import Person
+from referee.lab.simulation.people.person import Sitter
 from referee.lab.simulation.people.skeleton import Limb, posture
 from referee.lab.simulation.play.timeline import Arm, Piece, Stroke
 from referee.lab.simulation.sprites import Sprite
@@ -20,7 +20,7 @@ from referee.table.geometry import Image, Points, Pose
 
 POSED_AT_S = 1.0
 FAN_SHARE = 0.3
-ARM_KINDS = (Kind.HAND, Kind.THUMB, Kind.FOREARM, Kind.UPPER_ARM)
+ARM_KINDS = (BodyPart.HAND, BodyPart.THUMB, BodyPart.FOREARM, BodyPart.UPPER_ARM)
 
 
 class Stuff(Enum):
@@ -38,7 +38,7 @@ class PosedHand:
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class Cutout:
     """One picture, where it appears on the table."""
 
     stuff: Stuff
@@ -54,7 +54,7 @@ class Cards:
     faces: list[Sprite]
     backs: list[Sprite]
 
-    def held(self, rng: Rng, hand: PosedHand, height_mm: float, smear_mm: Points) -> list[Shape]:
+    def held(self, rng: Rng, hand: PosedHand, height_mm: float, smear_mm: Points) -> list[Cutout]:
         """One card, or a fan of them."""
         grip = Pose(hand.tip[0], hand.tip[1], pointing(hand.heading))
         turn = pick(rng, [rng.normal(0, 0.3), rng.uniform(0, 7)])
@@ -68,19 +68,19 @@ class Cards:
             height_mm, squeeze = height_mm + pick(rng, [0, 0.5, 0.5]), squeeze * 1.1
         cards = [pick(rng, self.faces if stuff is Stuff.FACE_UP else self.backs) for _ in poses]
         return [
-            Shape(stuff, card.pixels, pose.corners(*squeeze * (61, 88)), height_mm, smear_mm)
+            Cutout(stuff, card.pixels, pose.corners(*squeeze * (61, 88)), height_mm, smear_mm)
             for card, pose in zip(cards, poses, strict=True)
         ]
 
 
 class WholePerson:
     def __init__(self, rng: Rng, library: Library) -> None:
-        self._person = replace(Person.random(rng), matches_table=False)
+        self._person = replace(Sitter.random(rng), matches_table=False)
         self._looks = Looks(self._person, (0, 0, 0))
         self._other_hand = limbs.draw_hand(rng, self._looks.skin, library)
         self.color: Color = self._looks.cloth
 
-    def reaching(self, rng: Rng, spot: Points, lens: Points, cards: Cards) -> list[Shape]:
+    def reaching(self, rng: Rng, spot: Points, lens: Points, cards: Cards) -> list[Cutout]:
         """With one hand at `spot`, and the other near the body or lying on the table."""
         side = pick(rng, [1, 1, -1])
         seat = Pose(spot[0], spot[1], rng.uniform(0, 7)).moved(
@@ -97,16 +97,16 @@ class WholePerson:
         for part, corners in zip(parts, outlines(parts, lens), strict=True):
             stuff = Stuff.ARM if part.kind in ARM_KINDS else Stuff.BODY
             smear = smears[part.limb.arm] if part.limb else np.zeros(2)
-            shape = Shape(stuff, self._looks.picture(part), corners, part.height_mm, smear)
-            if part.kind is Kind.HAND and part.limb:
+            shape = Cutout(stuff, self._looks.picture(part), corners, part.height_mm, smear)
+            if part.kind is BodyPart.HAND and part.limb:
                 shapes += self._hand(rng, shape, part.limb, lens, cards, other_hands)
             elif _shows(part):
                 shapes.append(shape)
         return shapes
 
     def _hand(
-        self, rng: Rng, shape: Shape, limb: Limb, lens: Points, cards: Cards, other_hand: bool
-    ) -> list[Shape]:
+        self, rng: Rng, shape: Cutout, limb: Limb, lens: Points, cards: Cards, other_hand: bool
+    ) -> list[Cutout]:
         tip, wrist = on_table(np.array([limb.tip, limb.wrist]), lens)
         stroke, length = limb.arm.stroke(POSED_AT_S), float(np.linalg.norm(tip - wrist))
         # An empty hand may pinch too, so that only the card tells.
@@ -129,14 +129,14 @@ class LoneArm:
         self._body = Body.random(rng, library)
         self.color: Color = tuple(np.median(self._body.sleeve.pixels[..., :3], (0, 1)).tolist())
 
-    def reaching(self, rng: Rng, spot: Points, lens: Points, cards: Cards) -> list[Shape]:
+    def reaching(self, rng: Rng, spot: Points, lens: Points, cards: Cards) -> list[Cutout]:
         shoulder = Pose(spot[0], spot[1], rng.uniform(0, 7)).moved(0, rng.uniform(350, 800))
         bend = pick(rng, [0, rng.uniform(-0.8, 0.8)])
-        reach = Reach.toward(spot, np.array(shoulder.point), bend)
+        reach = ArmPose.toward(spot, np.array(shoulder.point), bend)
         hand = PosedHand(reach.tip, reach.heading, holding=rng.random() < 0.45)
         broad, height_mm, smear = rng.uniform(0.9, 1.4), rng.uniform(10, 90), _smear(rng)
         shapes = [
-            Shape(
+            Cutout(
                 *(Stuff.ARM, part.pixels, pose.corners(part.width_mm * broad, part.length_mm)),
                 *(height_mm + index, smear / (1 + index), None if index else hand),
             )
@@ -145,7 +145,7 @@ class LoneArm:
         if rng.random() < 0.1:
             at, head = shoulder.moved(rng.uniform(-200, 200), -230), self._body.head
             corners = at.corners(head.width_mm, head.length_mm)
-            shapes.append(Shape(Stuff.BODY, head.pixels, corners, 400, np.zeros(2)))
+            shapes.append(Cutout(Stuff.BODY, head.pixels, corners, 400, np.zeros(2)))
         return shapes + (cards.held(rng, hand, height_mm - 0.25, smear) if hand.holding else [])
 
 
@@ -163,7 +163,7 @@ def _arm(rng: Rng, side: int, at: Pose) -> Arm:
 def _shows(part: Part) -> bool:
     """A thumb is part of the hand's own picture, unless it lies over a stock."""
     stroke = part.limb.arm.stroke(POSED_AT_S) if part.limb else None
-    return part.kind is not Kind.THUMB or bool(stroke and stroke.piece and stroke.palm)
+    return part.kind is not BodyPart.THUMB or bool(stroke and stroke.piece and stroke.palm)
 
 
 def _smear(rng: Rng) -> Points:

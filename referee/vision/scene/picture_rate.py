@@ -15,7 +15,7 @@ LONGEST_STEP_S = 1.2
 STEPS = 20
 
 
-class Pace:
+class PictureRate:
     """Only motion tells a new picture from a repeated one, so it times the steps of moving arms."""
 
     def __init__(self) -> None:
