@@ -27,14 +27,19 @@ def shipped(folder: str) -> Path:
     return inside if inside.is_dir() else PACKAGE.parent / folder
 
 
-def model_file(name: str) -> Path:
-    return _model_file(name, os.environ.get("REFEREE_MODELS"))
+def eight_bit(model: Path) -> Path:
+    return model.with_stem(f"{model.stem}-8bit")
+
+
+def model_file(name: str, quick: bool = False) -> Path:
+    """With `quick`, its 8-bit twin, if it has one."""
+    return _model_file(name, quick, os.environ.get("REFEREE_MODELS"))
 
 
 @cache
-def _model_file(name: str, folder: str | None) -> Path:
+def _model_file(name: str, quick: bool, folder: str | None) -> Path:
     """A user's own models must include the finder and the reader. The others may be ours."""
-    own = Path(folder, f"{name}.onnx") if folder else None
-    if own and (own.exists() or name in ("finder", "reader")):
-        return own
-    return shipped("models") / f"{name}.onnx"
+    path = Path(folder or "", f"{name}.onnx")
+    if not (folder and (path.exists() or name in ("finder", "reader"))):
+        path = shipped("models") / path.name
+    return eight_bit(path) if quick and eight_bit(path).exists() else path

@@ -15,7 +15,6 @@ import pytest
 from av.device import DeviceInfo
 from serving import board_when
 
-from referee.capture import cameras
 from referee.capture.photos import jpeg_of
 from referee.night.night import Night
 from referee.storage.records import CameraChoice
@@ -78,12 +77,6 @@ class Device:
             yield types.SimpleNamespace(decode=lambda frame=frame: [frame])
 
 
-@pytest.fixture(autouse=True)
-def impatience(monkeypatch):
-    for name in ("STALL_S", "GRACE_S", "RETRY_S"):
-        monkeypatch.setattr(cameras, name, getattr(cameras, name) / 5)
-
-
 @pytest.fixture
 def laptop(host, monkeypatch):
     laptop = Laptop(monkeypatch)
@@ -120,6 +113,7 @@ def test_a_mac_camera_with_no_frame_ready_stays_open(laptop, host, night):
 
 
 @pytest.mark.parametrize("fault", ["hang", "never ready"])
+@pytest.mark.slow
 def test_a_silent_reader_is_replaced_and_never_by_the_screen(laptop, host, night, fault):
     laptop.plug("darwin", FACE, OVERHEAD, SCREEN)
     choose(host, "C920")

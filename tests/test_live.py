@@ -88,6 +88,7 @@ def test_a_camera_that_stalls_or_is_unplugged_comes_back_and_leaves_a_gap(server
     assert not any(score["sure"] for score in board["hand"]["scores"])
 
 
+@pytest.mark.slow
 def test_a_kill_in_mid_hand_loses_nothing_and_the_hand_goes_on(server, camera, opening_plays):
     before = server.client.get("/board").json()
     server.stop(signal.SIGKILL)

@@ -7,7 +7,6 @@ import pytest
 from fastapi.testclient import TestClient
 from serving import board_when, change, credited, current, decide, plays, seat_the_sample
 
-from referee.capture.feeds import Feed
 from referee.capture.frames import Still
 from referee.capture.phone import PhoneFeed
 from referee.capture.video import Video
@@ -95,14 +94,14 @@ def test_a_call_by_mistake_leaves_nothing_behind(host, film):
     assert sum(score["center"] for score in hand["scores"]) == 6
 
 
-def test_the_alarm_says_when_plays_are_being_missed(host, night, film, monkeypatch):
+def test_the_alarm_says_when_plays_are_being_missed(host, night, film):
     film.send(3.4, lambda picture: picture[:, :600])
     assert "The picture has turned" in board_when(host, lambda board: board["alarm"])["alarm"]
 
     night.store.set(camera=CameraChoice(kind="phone"), camera_on=True)
     night.close()
-    monkeypatch.setattr(Feed, "lost", True)  # rather than wait for the silence to be long enough
     (restarted := Night(night.store)).open()
-    board = TestClient(create_app(restarted), "http://127.0.0.1/api").get("/board").json()
+    page = TestClient(create_app(restarted), "http://127.0.0.1/api")
+    board = board_when(page, lambda board: board["camera"]["state"] == "lost")
     restarted.close()
     assert board["camera"]["state"] == "lost" and "video is lost" in board["alarm"]

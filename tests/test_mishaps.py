@@ -18,8 +18,9 @@ from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
-from referee.vision import lookout
-from referee.vision.cards import on_table
+from referee.tracking.tracker import Tracker
+from referee.vision.detectors import NETWORKS
+from referee.vision.observer import Observer
 from referee.vision.scene.camera_shift import Footing, Landmarks
 
 
@@ -36,6 +37,13 @@ def view(frames, sample_table):
 def judged(frames, view):
     (hand,) = (m.hand for m in watch(frames, view, [], HouseRules()) if m.finished)
     return report(hand)
+
+
+def judged_with(frames, view, **detectors):
+    tracker = Tracker(view.table, HouseRules())
+    for seen in Observer(view, [], detectors=replace(NETWORKS, **detectors)).observe(frames):
+        tracker.see(seen.observation)
+    return report(tracker.finish())
 
 
 def played(hand):
@@ -123,16 +131,16 @@ def test_watch_finds_the_seats_by_itself(referee, opening):
     assert len(hand["scores"]) == 4
 
 
-def test_a_card_that_looks_like_a_hand_is_still_read(frames, view, monkeypatch):
+def test_a_card_that_looks_like_a_hand_is_still_read(frames, view):
     (ace,) = judged(itertools.islice(frames(), 80), view).plays[:1]
-    real, phantom = lookout.find_people, FoundArm(ace.place, (0, 1), "Fox", 0.0)
+    phantom = FoundArm(ace.place, (0, 1), "Fox", 0.0)
 
     def haunted(*arguments):
-        people = real(*arguments)
+        people = NETWORKS.people(*arguments)
         return replace(people, arms=(*people.arms, phantom))
 
-    monkeypatch.setattr(lookout, "find_people", haunted)
-    assert ace.card in [play.card for play in judged(itertools.islice(frames(), 100), view).plays]
+    hand = judged_with(itertools.islice(frames(), 100), view, people=haunted)
+    assert ace.card in [play.card for play in hand.plays]
 
 
 def test_cards_gathered_from_a_plain_cloth_are_no_bump():
@@ -149,12 +157,11 @@ def test_cards_gathered_from_a_plain_cloth_are_no_bump():
         landmarks.remember(cloth, everywhere, frame / 30)
 
 
-def test_a_face_that_the_finder_doubts_is_still_read(frames, view, opening_plays, monkeypatch):
-    real = on_table.find_boxes
-
-    def doubting(picture, least_score):
-        boxes = [replace(box, score=box.score / 10) for box in real(picture)]
+def test_a_face_that_the_finder_doubts_is_still_read(frames, view, opening_plays):
+    def doubting(overhead, picture, region, least_score):
+        found = NETWORKS.boxes(overhead, picture, region, 0.2)
+        boxes = [replace(box, score=box.score / 10) for box in found]
         return [box for box in boxes if box.score > least_score]
 
-    monkeypatch.setattr(on_table, "find_boxes", doubting)
-    assert played(judged(itertools.islice(frames(), 100), view))[:1] == opening_plays[:1]
+    hand = judged_with(itertools.islice(frames(), 100), view, boxes=doubting)
+    assert played(hand)[:1] == opening_plays[:1]

@@ -1,5 +1,7 @@
 """When the observer looks and counts, with the arms placed by the test."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -11,8 +13,8 @@ from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Pose, project, rectangle
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
-from referee.vision import lookout
 from referee.vision.backs.enrolment import enrol
+from referee.vision.detectors import NETWORKS
 from referee.vision.observer import Observer
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.changes import Background
@@ -48,20 +50,22 @@ def people(cover, arms=()):
     return FoundPeople(cover, np.ones_like(cover[::4, ::4]), arms)
 
 
-def observed(view, pictures):
+def observed(view, pictures, find_people=NETWORKS.people):
     frames = (Still(index / 8, picture) for index, picture in enumerate(pictures))
-    return [seen.observation for seen in Observer(view, [enrol("A", BACK)]).observe(frames)]
+    observer = Observer(view, [enrol("A", BACK)], detectors=replace(NETWORKS, people=find_people))
+    return [seen.observation for seen in observer.observe(frames)]
 
 
-def test_a_spread_is_counted_around_an_arm_that_rests_in_the_center(view, monkeypatch):
+def test_a_spread_is_counted_around_an_arm_that_rests_in_the_center(view):
     arm = project(view.to_table, rectangle(620, 330, 700, 600))
-    monkeypatch.setattr(lookout, "find_people", lambda _, __, grid, ___: people(grid.mask(arm)))
     spread = table_with(*((BACK, Pose(120 + 25 * i, 300)) for i in range(5)))
-    surveys = [s.spread for s in observed(view, [table_with()] * 2 + [spread] * 24) if s.spread]
+    pictures = [table_with()] * 2 + [spread] * 24
+    seen = observed(view, pictures, lambda _, __, grid, ___: people(grid.mask(arm)))
+    surveys = [observation.spread for observation in seen if observation.spread]
     assert [sum(card.deck == "A" for card in survey.cards) for survey in surveys] == [5]
 
 
-def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view, monkeypatch):
+def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view):
     """The hand is on no arm, but something stirs where its wrist would be."""
     tip, wrist = project(view.to_table, [(300, 350), (300, 450)])
     phantom = FoundArm(tuple(tip), tuple((tip - wrist) / np.hypot(*(tip - wrist))), "A", 0.0)
@@ -70,10 +74,9 @@ def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view, monkeypatch
     def haunted(small, *_):
         return people(np.zeros(small.shape[:2], np.uint8), next(hands, ()))
 
-    monkeypatch.setattr(lookout, "find_people", haunted)
     ace = table_with(("AS", Pose(300, 300)))
     stirred = cv2.circle(ace.copy(), (300, 450), 8, (255, 255, 255), -1)
-    observations = observed(view, [table_with(), ace, stirred, *[ace] * 8])
+    observations = observed(view, [table_with(), ace, stirred, *[ace] * 8], haunted)
     assert "AS" in [card.name for s in observations for patch in s.patches for card in patch.cards]
 
 

@@ -103,11 +103,10 @@ def test_photos_as_people_have_them(referee, tmp_path, name):
     assert np.mean(cards[0]["corners"], 0) == pytest.approx((132, 180), abs=3)
 
 
-def test_a_huge_blank_photo_takes_no_more_looks_than_a_large_one(monkeypatch):
-    looked_at = []
-    monkeypatch.setattr(any_photo, "boxes_at_size", lambda _, px, *__: looked_at.append(px) or [])
-    assert find_cards(np.zeros((9_000, 13_200, 3), np.uint8)) == []
-    assert min(looked_at) > 140
+def test_a_huge_blank_photo_takes_no_more_looks_than_a_large_one():
+    blank = np.zeros((9_000, 13_200, 3), np.uint8)
+    assert find_cards(blank) == []
+    assert min(any_photo.search_sizes(blank)) > 140
 
 
 def test_drawing_never_overwrites_a_photo(referee, tmp_path):

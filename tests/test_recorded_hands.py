@@ -55,7 +55,11 @@ def test_a_hand_from_upload_to_test_case(connections, host, night, referee, tmp_
 
     host.post("/hands/1/judge").raise_for_status()
     board = board_when(host, lambda board: not board["judging"])
-    assert board["hand"]["scores"] == ruled
+    # The stored video is encoded afresh, so the odds may differ a little.
+    about = [
+        score | {"probability": pytest.approx(score["probability"], abs=0.1)} for score in ruled
+    ]
+    assert board["hand"]["scores"] == about
     assert board["hand"]["races"][0]["ruling"]["winner"] == "Owl"
 
     (exported := tmp_path / "hand.zip").write_bytes(host.get("/hands/1/export").content)

@@ -53,6 +53,7 @@ def test_the_sample_hand_is_still_what_its_seed_gives(sample_truth):
 
 
 @pytest.mark.parametrize("seed", [1, 4])
+@pytest.mark.slow
 def test_untidy_hands_with_fouls_are_followed_exactly(seed):
     played = evening(seed, 3, Manners(Style.MESSY, foul_chance=0.03), both_hands="foul")
     timeline, truth = played.timeline, played.hands[0]

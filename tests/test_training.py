@@ -23,6 +23,10 @@ def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeyp
         output = networks.run(name, np.full(shape, 0.5, np.float32))
         assert output.shape == answer
         assert np.isfinite(output).all()
+        with networks.quickly():
+            rounded = networks.run(name, np.full(shape, 0.5, np.float32))
+        assert rounded == pytest.approx(output, abs=0.5, rel=0.2)
+    assert len(list(tmp_path.glob("models/*-8bit.onnx"))) == 5
     exported = (tmp_path / "models" / "reader.onnx").read_bytes()
     again = referee(*train).err
     assert "finder: resuming at step 7" in again and "losses" not in again

@@ -19,6 +19,7 @@ from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
 
 
+@pytest.mark.slow
 def test_the_sample_hand_is_refereed_exactly(
     referee, tmp_path, sample_video, sample_table, sample_truth
 ):

@@ -82,11 +82,11 @@ def watch(
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []
     rates: list[float] = []
-    for moment in watch_frames(frames, view, backs, house, call, Lettering.named([indices])):
-        rates += filter(None, [moment.seen.rate])
-        if not moment.finished:
+    for progress in watch_frames(frames, view, backs, house, call, Lettering.named([indices])):
+        rates += filter(None, [progress.seen.rate])
+        if not progress.finished:
             continue
-        reports.append(report(moment.hand))
+        reports.append(report(progress.hand))
         clips = save_evidence(Video(video_path), view, reports[-1], evidence) if evidence else {}
         if as_json:
             output.print_json(report_document(reports[-1], {e: str(p) for e, p in clips.items()}))

@@ -49,7 +49,7 @@ class Logbook:
         self._revision, self._tidied_at = -1, -math.inf
         self._first_viewing: StoredHand | None = None
         self.terms = new_hand(match.record, self.zones, epoch, source)  # of this hand, or the next
-        self.moment: Progress | None = None
+        self.progress: Progress | None = None
         self.current: int | None = None
         self.stopped_at: float | None = None
         self.repeating = False
@@ -62,18 +62,18 @@ class Logbook:
         table = match.record.table
         return table is not None and match.record.has_seats and table.numbered() == self.zones
 
-    def note(self, moment: Progress) -> None:
+    def note(self, progress: Progress) -> None:
         """What can't be written now stays in the tracker's hand, and is written with the next."""
-        self.moment = moment
+        self.progress = progress
         try:
-            self._write(moment)
+            self._write(progress)
         except OSError as error:
             self._complain(f"{error}. Free some disk space; the hand is kept in memory.")
-        if moment.finished:
+        if progress.finished:
             self._close_hand()
         self._listen()
-        if moment.seen.observation.t - self._tidied_at > TIDY_EVERY_S:
-            self._tidy(moment)
+        if progress.seen.observation.t - self._tidied_at > TIDY_EVERY_S:
+            self._tidy(progress)
 
     def close(self) -> None:
         self._close_hand()
@@ -90,28 +90,28 @@ class Logbook:
         elif (match := store.current_match) and self.suits(match):
             self.terms = new_hand(match.record, self.zones, self._epoch, self._source)
 
-    def _write(self, moment: Progress) -> None:
-        if moment.hand is not self._logged or (self._first_viewing and not self.current):
+    def _write(self, progress: Progress) -> None:
+        if progress.hand is not self._logged or (self._first_viewing and not self.current):
             with self._store.database.reading():  # no page may see the hand without its first play
-                if number := self.current or self._open_hand(moment):
-                    hand = self._events(moment.hand)
+                if number := self.current or self._open_hand(progress):
+                    hand = self._events(progress.hand)
                     self._store.hands.log(number, hand)
                     self._stored = hand
-            self._logged, self.problem = moment.hand, None
-        if self.current and (found := moment.seen.observation.spread):
-            counted, seen = report(moment.hand).spread, moment.seen
+            self._logged, self.problem = progress.hand, None
+        if self.current and (found := progress.seen.observation.spread):
+            counted, seen = report(progress.hand).spread, progress.seen
             if counted and counted.total and counted.t == found.t:
                 self._chores.add(
                     footage.keep_photo, self._store, self.current, seen.frame, seen.view, found
                 )
 
-    def _open_hand(self, moment: Progress) -> int | None:
+    def _open_hand(self, progress: Progress) -> int | None:
         """The hand on the table, once it has a play or is the rest of one that was broken off."""
-        resumed = self._broken_off if moment.hand.events(Standing) else None
-        plays = [play for play in moment.hand.events(Play) if not play.misplay]
-        if not (resumed or plays) or self._is_behind(moment):
+        resumed = self._broken_off if progress.hand.events(Standing) else None
+        plays = [play for play in progress.hand.events(Play) if not play.misplay]
+        if not (resumed or plays) or self._is_behind(progress):
             return None
-        store, zones = self._store, moment.seen.view.as_file().numbered()
+        store, zones = self._store, progress.seen.view.as_file().numbered()
         if not ((match := store.current_match) and self.suits(match)):
             return None
         self.terms = new_hand(match.record, zones, self._epoch, self._source)
@@ -120,7 +120,7 @@ class Logbook:
         self._first_viewing = self._stored_before(match, plays[0]) if plays else None
         if self._first_viewing:
             self.repeating = True
-            if not self._is_behind(moment):
+            if not self._is_behind(progress):
                 self._retake(self._first_viewing, self.terms)
         elif plays:
             with store.database.transaction():
@@ -152,15 +152,15 @@ class Logbook:
         earlier = repeats.seen_before(self._store, match, self.terms)
         return next((hand for hand in earlier if same.among(hand.logged.events(Play))), None)
 
-    def _is_behind(self, moment: Progress) -> bool:
+    def _is_behind(self, progress: Progress) -> bool:
         """A second viewing replaces the first once it has got as far, but not in a past match."""
         if (first := self._first_viewing) is None:
             return False
         last = max(
             e.t for e in first.logged.in_force.values() if isinstance(e, Play | Call | Spread)
         )
-        wait_s = 0 if moment.finished else JUDGED_WITHIN_S
-        return first.match != self.match or moment.seen.observation.t < last + wait_s
+        wait_s = 0 if progress.finished else JUDGED_WITHIN_S
+        return first.match != self.match or progress.seen.observation.t < last + wait_s
 
     def _retake(self, first: StoredHand, kept: KeptHand) -> None:
         repeats.retake(self._store, first, kept, finished=False)
@@ -175,8 +175,8 @@ class Logbook:
         self._broken_off = self._first_viewing = None
         self._events, self._revision = lambda hand: hand, -1
 
-    def _tidy(self, moment: Progress) -> None:
-        self._tidied_at = now = moment.seen.observation.t
+    def _tidy(self, progress: Progress) -> None:
+        self._tidied_at = now = progress.seen.observation.t
         waiting = None if self.current else self._broken_off or self._first_viewing
         spans = [span_of(waiting.logged, waiting.stopped_at)] if waiting else []
         spans += [span_of(self._stored, self.stopped_at)] if self._stored else []

@@ -141,7 +141,7 @@ class Night:
             return
         if not (self.watching and self.watching.running):
             self.use(None)
-        elif self.watching.logbook.moment:  # it is open by then
+        elif self.watching.logbook.progress:  # it is open by then
             self.store.recordings.delete_upload(upload.path)
 
     def _start_watching(self) -> None:

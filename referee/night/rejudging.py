@@ -61,7 +61,7 @@ def judge_video(
     watch.tracker.play_by(stored.kept.rules, teams | {s.name for s in table.seats if s.partners})
     watch.tracker.expect(lettering)
     watch.tracker.stop_at(stored.stopped_at)
-    hands = [m.hand for m in watch.moments(progress(frames(), span[1])) if m.finished]
+    hands = [m.hand for m in watch.progress(progress(frames(), span[1])) if m.finished]
     if not hands:
         raise BadInputError("the hand's video shows no steady picture")
     return max(hands, key=lambda hand: len(hand.events(Play)))

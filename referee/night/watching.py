@@ -54,17 +54,17 @@ class Watching:
 
     def _keep_the_view(self) -> None:
         """Where a bumped camera now has the table."""
-        store, moment = self._store, self.logbook.moment
+        store, progress = self._store, self.logbook.progress
         with store.database.transaction():
             match = store.current_match
             if (
-                moment
+                progress
                 and match
                 and (table := match.record.table)
                 and self.logbook.has_zones_of(match)
             ):
                 teams = {seat.name for seat in table.seats if seat.partners}
-                table = moment.seen.view.as_file().seating(table.players, teams)
+                table = progress.seen.view.as_file().seating(table.players, teams)
                 store.matches.save(match.id, match.record.model_copy(update={"table": table}))
 
     def _offer(self, frame: Frame | None) -> None:
@@ -96,11 +96,11 @@ class Watching:
                 View.fitted(logbook.zones, first.size, []), [], terms.rules, self._feed.live
             )
             self._play_by(watch, terms)
-            for moment in watch.moments(itertools.chain([first], frames)):
+            for progress in watch.progress(itertools.chain([first], frames)):
                 self.adrift = (
-                    self.adrift or moment.seen.observation.adrift
-                ) and not moment.finished
-                logbook.note(moment)
+                    self.adrift or progress.seen.observation.adrift
+                ) and not progress.finished
+                logbook.note(progress)
                 watch.tracker.stop_at(logbook.stopped_at)
                 if logbook.terms is not terms:
                     self._play_by(watch, terms := logbook.terms)

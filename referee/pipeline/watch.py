@@ -29,7 +29,7 @@ def observe(
 
 
 class Watch:
-    """Between two moments, it may be told of other rules, other backs or a stop, and goes on."""
+    """Between two frames, it may be told of other rules, other backs or a stop, and goes on."""
 
     def __init__(
         self, view: View, backs: Sequence[Back], rules: HouseRules, live: bool = False
@@ -37,7 +37,7 @@ class Watch:
         self._view = view
         self.observer, self.tracker = Observer(view, backs, live), Tracker(view.table, rules)
 
-    def moments(self, frames: Iterable[Frame]) -> Iterator[Progress]:
+    def progress(self, frames: Iterable[Frame]) -> Iterator[Progress]:
         """One for every observation, and one more for each hand as it is finished."""
         seen = None
         for seen in self.observer.observe(self._view.righted(frames)):
@@ -62,4 +62,4 @@ def watch(
     watching = Watch(view, backs, rules)
     watching.tracker.hear(call)
     watching.tracker.expect(lettering)
-    return watching.moments(frames)
+    return watching.progress(frames)

@@ -93,8 +93,8 @@ def depth_inside(polygon: Points, point: ArrayLike) -> float:
 
 def sides(quad: Points) -> tuple[float, float]:
     """A quadrilateral's mean width (first and third edge) and mean length (the other two)."""
-    edges = np.linalg.norm(np.roll(quad, -1, 0) - quad, axis=1)
-    return float(edges[0] + edges[2]) / 2, float(edges[1] + edges[3]) / 2
+    a, b, c, d = quad.tolist()
+    return (math.dist(a, b) + math.dist(c, d)) / 2, (math.dist(b, c) + math.dist(d, a)) / 2
 
 
 def upright(quad: Points) -> Points:

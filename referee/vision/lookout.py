@@ -11,8 +11,10 @@ from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image, Points, project, rectangle
 from referee.table.observations import Cover, FoundArm
+from referee.vision import networks
+from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
-from referee.vision.people.masks import FoundPeople, find_people
+from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.camera_shift import Footing, Landmarks
 from referee.vision.scene.changes import MOTION_LEVELS, Background, differs, grown
 from referee.vision.scene.flicker import Evened, Flicker, evened
@@ -58,8 +60,8 @@ class Activity:
 
 
 class Lookout:
-    def __init__(self, view: View) -> None:
-        self.view, table = view, view.table
+    def __init__(self, view: View, detectors: Detectors = NETWORKS) -> None:
+        self.view, self._detectors, table = view, detectors, view.table
         self.grid = grid = Grid.around(table.outline, ARM_MARGIN_MM, 1 / ARM_MM, ARM_STRIDE)
         # Halving is fast, so the picture is halved while it stays about as fine as the grid.
         halvings = max(0, int(math.log2(1.05 * ARM_MM * view.px_per_mm(table.center.mean(0)))))
@@ -97,7 +99,7 @@ class Lookout:
     def arms_in_photo(self, photo: Frame) -> Image:
         """With no earlier frame to compare with, arms are known by their looks alone."""
         small = self._flattened(photo.shrunk(self._shrunk))
-        people = find_people(small, small, self.grid, self.view.table)
+        people = self._detectors.people(small, small, self.grid, self.view.table)
         _, parts = cv2.connectedComponents(people.cover)
         rooted = np.isin(parts, parts[people.cover > self._watched]) & bool(people.arms)
         columns, rows = self._wrists(people.arms).T  # a bare arm may be lost against wood
@@ -124,7 +126,7 @@ class Lookout:
                 self._background = Background(small, frame.t, self._table & self._in_view)
             background = self._background
             background.match_exposure(small)
-        with timed("arms"):
+        with timed("arms"), networks.quickly():
             people = self._find_people(small, background, frame.t)
         with timed("changes"):
             changed = background.absorb(small, people.cover, self._wrists(people.arms), frame.t)
@@ -177,7 +179,7 @@ class Lookout:
             found_at, found_in, people = self._people
             if t - found_at < STILL_ARMS_S and not differs(small, found_in, MOTION_LEVELS).any():
                 return people
-        people = find_people(small, background.picture, self.grid, self.view.table)
+        people = self._detectors.people(small, background.picture, self.grid, self.view.table)
         self._people = t, small, people
         return people
 

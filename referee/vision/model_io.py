@@ -153,4 +153,5 @@ def _cut(picture: Image, to_picture: Matrix, size: tuple[int, int], extra: int) 
 
 def as_input(pictures: Image) -> Image:
     """(n, height, width, 3) bytes as (n, 3, height, width) floats."""
-    return pictures.transpose(0, 3, 1, 2) * np.float32(1 / 255)
+    planes: Image = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2))
+    return planes * np.float32(1 / 255)

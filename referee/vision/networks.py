@@ -1,5 +1,8 @@
 """The shipped networks, run by ONNX Runtime."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,10 +19,22 @@ if TYPE_CHECKING:
 # Smaller inputs come with every frame, when the decoder wants a core and threads only contend.
 TWO_THREADS_FROM = 1_000_000
 
+_QUICK = ContextVar("quick", default=False)
+
+
+@contextmanager
+def quickly() -> Iterator[None]:
+    """Runs the 8-bit networks. A card in a video is read many times, so small errors cancel."""
+    before = _QUICK.set(True)
+    try:
+        yield
+    finally:
+        _QUICK.reset(before)
+
 
 def run(name: str, pictures: Image) -> Image:
     threads = 2 if pictures.size > TWO_THREADS_FROM else 1
-    session = _session(model_file(name), threads)
+    session = _session(model_file(name, _QUICK.get()), threads)
     return np.asarray(session.run(None, {"pictures": np.ascontiguousarray(pictures)})[0])
 
 

@@ -14,10 +14,12 @@ from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image
 from referee.table.observations import FoundCorner, FoundSpread, Observation, Patch
+from referee.vision import networks
 from referee.vision.backs.designs import Back
 from referee.vision.backs.spread import survey
 from referee.vision.cards.finder import LEAST_SCORE, Box
-from referee.vision.cards.on_table import boxes_in, cards_of
+from referee.vision.cards.on_table import cards_of
+from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.lookout import Activity, Lookout, noticeable
 from referee.vision.model_io import Shape
 from referee.vision.scanner import Scanner
@@ -59,8 +61,11 @@ def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> FoundSpread
 
 
 class Observer:
-    def __init__(self, view: View, backs: Sequence[Back], live: bool = False) -> None:
-        self._lookout, self.backs, self._live = Lookout(view), backs, live
+    def __init__(
+        self, view: View, backs: Sequence[Back], live: bool = False, detectors: Detectors = NETWORKS
+    ) -> None:
+        self._lookout, self._detectors = Lookout(view, detectors), detectors
+        self.backs, self._live = backs, live
         self._scanner, self._least_delay_s = Scanner(), math.inf
         self._looker, self._surveyor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._pending: deque[tuple[Activity, Future[_Cards]]] = deque()
@@ -74,7 +79,7 @@ class Observer:
         try:
             for frame in frames:
                 if activity := self._lookout.activity_in(frame, self._is_late(frame)):
-                    cards = self._looker.submit(_look, activity, self._scanner)
+                    cards = self._looker.submit(_look, activity, self._scanner, self._detectors)
                     self._pending.append((activity, cards))
                 yield from self._ready(everything=False)
             yield from self._ready(everything=True)
@@ -157,19 +162,22 @@ def _worth_reading(boxes: list[Box]) -> list[Box]:
     return kept
 
 
-def _look(activity: Activity, scanner: Scanner) -> _Cards:
+@networks.quickly()
+def _look(activity: Activity, scanner: Scanner, detectors: Detectors) -> _Cards:
     picture = activity.frame.picture
-    return _Cards(scanner.corners(activity, picture), *_patches(activity, picture))
+    return _Cards(scanner.corners(activity, picture), *_patches(activity, picture, detectors))
 
 
 @timed("cards")
-def _patches(activity: Activity, picture: Image) -> tuple[tuple[Patch, ...], Image, bool]:
+def _patches(
+    activity: Activity, picture: Image, detectors: Detectors
+) -> tuple[tuple[Patch, ...], Image, bool]:
     view, grid = activity.view, activity.grid
     patches, unread, strips = [], np.zeros_like(activity.busy), False
     arms = grid.outlines(activity.near) if activity.regions else []
     for region in activity.regions:
         boxes, hidden = [], list(arms)
-        for box in _worth_reading(boxes_in(view, picture, region, least_score=FAINT_SCORE)):
+        for box in _worth_reading(detectors.boxes(view, picture, region, FAINT_SCORE)):
             under, middle = grid.mask(box.corners), box.corners.mean(0)
             touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in activity.hands)
             busy = np.count_nonzero(activity.busy & under) > MOST_BUSY * np.count_nonzero(under)

@@ -67,7 +67,7 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
                 "This computer can't keep up, so the preview is slowed and frames are skipped. "
                 "Races are timed less finely."
             )
-        elif (moment := watching.logbook.moment) and (slow := slowness(moment.seen.rate)):
+        elif (progress := watching.logbook.progress) and (slow := slowness(progress.seen.rate)):
             notes.append(f"{slow[0].upper()}{slow[1:]}.")
     return CameraView(
         kind=KINDS.get(type(feed), "camera"),

@@ -18,7 +18,7 @@ from referee.capture.frames import Frame
 from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.game.decisions import Anchor
-from referee.game.events import Play
+from referee.game.events import Call, Play
 from referee.game.rules import HouseRules
 from referee.lab.benchmarks import pages
 from referee.lab.benchmarks.measuring import Figures, Memory, apart
@@ -65,11 +65,14 @@ def live(path: Path, table_path: Path) -> Figures:
         dropped = night.watching.to_examine.dropped + night.watching.to_record.dropped
         night.close()
         serving.should_exit = True
-    figures = {"live_frames_dropped": dropped, "live_peak_mb": memory.peak_mb}
+    figures: Figures = {"live_frames_dropped": dropped, "live_peak_mb": memory.peak_mb}
+    uncovered_at, calls = _watched(video, required_view(table, video))
+    if (scored := shown.pop(pages.SCORE, None)) and calls:
+        figures["live_call_to_score_s"] = scored - camera.began - calls[0].t
     anchors = [(Anchor.model_validate_json(play), t - camera.began) for play, t in shown.items()]
     delays = [
         1000 * (min(times) - uncovered)
-        for play, uncovered in _uncovered(video, required_view(table, video)).items()
+        for play, uncovered in uncovered_at.items()
         if (times := [t for anchor, t in anchors if _same(anchor, play)])
     ]
     if not delays:
@@ -83,16 +86,19 @@ def _same(anchor: Anchor, play: Play) -> bool:
     return anchor.model_copy(update={"place": None}).among([play]) is not None
 
 
-def _uncovered(video: Video, view: View) -> dict[Play, float]:
-    """For each play, since when its pile had looked as it did in the frame where it was read."""
+def _watched(video: Video, view: View) -> tuple[dict[Play, float], list[Call]]:
+    """For each play, since when its pile had looked as it did when it was read; and the calls."""
+    calls: list[Call] = []
     found: dict[Play, float] = {}
     recent: deque[Frame] = deque(maxlen=REMEMBERED_FRAMES)
-    for moment in watch(video.frames(), view, [], HouseRules()):
-        recent.append(moment.seen.frame)
-        for play in moment.hand.events(Play):
+    for progress in watch(video.frames(), view, [], HouseRules()):
+        recent.append(progress.seen.frame)
+        for play in progress.hand.events(Play):
             if not play.inferred and all((p.pile, p.card) != (play.pile, play.card) for p in found):
                 found[play] = _unchanged_since(recent, view, play)
-    return found
+        if progress.finished:
+            calls += progress.hand.events(Call)
+    return found, calls
 
 
 def _unchanged_since(frames: Sequence[Frame], view: View, play: Play) -> float:

@@ -32,7 +32,7 @@ class Cache:
         return self._kept(seed, _digest(_code(FILM_SOURCES)), ".mp4", make)
 
     def observations(self, seed: int, make: Callable[[Path], None]) -> Path:
-        models = [model_file(name).read_bytes() for name in MODELS]
+        models = [model_file(n, quick).read_bytes() for n in MODELS for quick in (False, True)]
         libraries = [version(name).encode() for name in OBSERVATION_LIBRARIES]
         digest = _digest([*_code(FILM_SOURCES + OBSERVATION_SOURCES), *models, *libraries])
         return self._kept(seed, digest, ".observations", make)

@@ -17,7 +17,6 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.packages import installed_library, require_packages
 from referee.lab.simulation.busy_scenes import BusySceneMaker
 from referee.lab.simulation.labels import Scene
-from referee.lab.simulation.row_scenes import RowSceneMaker
 from referee.lab.simulation.scenes import SceneMaker
 from referee.lab.training.corner_task import CornerTask
 from referee.lab.training.edger_task import EdgerTask
@@ -25,8 +24,10 @@ from referee.lab.training.finder_task import FinderTask
 from referee.lab.training.people_scenes import PeopleSceneMaker
 from referee.lab.training.people_task import PeopleTask
 from referee.lab.training.photos import boxed_photos, with_photos
+from referee.lab.training.quantizing import to_eight_bits
 from referee.lab.training.reader_task import ReaderTask
 from referee.lab.training.real_scenes import real_scene
+from referee.lab.training.row_scenes import RowSceneMaker
 from referee.lab.training.spotter_task import SpotterTask
 from referee.lab.training.trainer import Task, Trainer
 
@@ -34,16 +35,17 @@ S = TypeVar("S")
 
 CARD_SCENES, CARD_BATCH = 20_000, 250
 BUSY_SCENES, BUSY_BATCH = 8000, 250
-ROW_SCENES = 8000
+ROW_SCENES = 16_000
 PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
 STEPS = {
     "finder": 21_000,
     "reader": 18_500,
     "spotter": 6000,
     "corner": 19_000,
-    "edger": 11_000,
+    "edger": 30_000,
     "people": 28_000,
 }
+IN_EVERY_FRAME = ("finder", "reader", "spotter", "corner", "people")
 FIRST_STEPS = 2000  # after which the card models can put corners on the real photos' boxes
 
 
@@ -132,7 +134,9 @@ class Recipe:
     ) -> None:
         steps = self._scaled(STEPS[trainer.name])
         trainer.train(generated, real, self._scaled(until) if until else steps, steps, self._tell)
-        trainer.export(self._folder / "models")
+        path = trainer.export(self._folder / "models")
+        if trainer.name in IN_EVERY_FRAME:
+            to_eight_bits(path, trainer.samples(generated))
 
     def _generated(
         self,

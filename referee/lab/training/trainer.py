@@ -5,6 +5,7 @@ samples at every step and uses bfloat16 where the processor has it.
 """
 
 import copy
+import math
 import time
 import warnings
 from collections.abc import Callable
@@ -18,12 +19,14 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.training.muon import Muon
+from referee.table.geometry import Image
 
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 150
 COOLING_SHARE = 0.45
 CHECKPOINT_EVERY_S = 60
 REAL_SHARE = 0.15
+SAMPLE_PIXELS = 3_000_000  # of inputs, for setting the ranges of 8-bit layers
 
 
 S = TypeVar("S")  # the kind of scene that a task learns from
@@ -112,8 +115,9 @@ class Trainer(Generic[S]):
         torch.save({"step": self.step, "states": [p.state_dict() for p in self._parts()]}, draft)
         draft.replace(self._checkpoint)
 
-    def export(self, folder: Path) -> None:
+    def export(self, folder: Path) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
+        path = folder / f"{self._task.name}.onnx"
         model = self._task.for_export(copy.deepcopy(self._average.module).eval())
         with warnings.catch_warnings():
             # The newer exporter writes source paths into the file, and needs one more package.
@@ -121,9 +125,20 @@ class Trainer(Generic[S]):
             torch.onnx.export(
                 model,
                 (torch.zeros(self._task.example_shape),),
-                folder / f"{self._task.name}.onnx",
+                path,
                 input_names=["pictures"],
                 dynamic_axes={"pictures": {axis: f"axis{axis}" for axis in self._task.free_axes}},
                 opset_version=17,
                 dynamo=False,
             )
+        return path
+
+    def samples(self, scenes: list[S]) -> list[Image]:
+        """Inputs as training makes them. A copy takes them, since running a model changes it."""
+        task, rng = copy.deepcopy(self._task), np.random.default_rng(self._seed)
+        inputs: list[torch.Tensor] = []
+        task.model.register_forward_pre_hook(lambda _, given: inputs.extend(given[0].split(1)))
+        while len(inputs) * math.prod(task.example_shape[2:]) < SAMPLE_PIXELS:
+            with torch.no_grad():
+                task.losses(rng, lambda: pick(rng, scenes))
+        return [sample.contiguous().numpy() for sample in inputs]

@@ -64,7 +64,8 @@ def boxes_at_size(picture: Image, card_px: float, halved: Sequence[Image] = ()) 
     return [box.mapped(scaling(1 / zoom, shift, shift)) for box in find_boxes(framed)]
 
 
-def _scales(picture: Image) -> Iterator[float]:
+def search_sizes(picture: Image) -> Iterator[float]:
+    """The lengths in pixels that a card might have in it, from large to small."""
     card_px = max(picture.shape[:2]) / 1.25
     smallest_px = max(SMALLEST_CARD_PX, math.sqrt(math.prod(picture.shape[:2])) / MOST_CARDS_A_SIDE)
     while card_px > smallest_px / math.sqrt(SCALE_STEP) * 1.2:
@@ -88,7 +89,7 @@ def _card_sizes(picture: Image, halved: Sequence[Image]) -> list[float]:
     faces: list[float] = []
     backs: list[float] = []
     lengths: list[float] = []
-    for card_px in _scales(picture):
+    for card_px in search_sizes(picture):
         found = boxes_at_size(picture, card_px, halved)
         in_rows = sum(b.face_down and not b.whole and b.score > 0.7 for b in found) >= 2
         boxes = [box for box in found if box.whole and box.score > (0.2 if in_rows else 0.3)][:12]

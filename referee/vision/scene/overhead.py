@@ -11,9 +11,7 @@ from referee.table.geometry import (
     Image,
     Matrix,
     Points,
-    area,
     project,
-    rectangle,
     scaling,
 )
 from referee.vision.model_io import PAD_GRAY
@@ -65,8 +63,13 @@ class Overhead:
     def to_picture(self) -> Matrix:
         return np.linalg.inv(self.to_table)
 
+    @cached_property
+    def _determinant(self) -> float:
+        return float(np.linalg.det(self.to_picture))
+
     def px_per_mm(self, point: Points) -> float:
-        return math.sqrt(area(project(self.to_picture, point + rectangle(-5, -5, 5, 5)))) / 10
+        (x, y), (a, b, c) = point, self.to_picture[2].tolist()
+        return math.sqrt(abs(self._determinant / (a * x + b * y + c) ** 3))
 
     def flattened(self, picture: Image, grid: Grid) -> Image:
         middle = project(grid.to_table, np.array(grid.size) / 2)
