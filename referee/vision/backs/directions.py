@@ -4,15 +4,19 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
-from referee.table.geometry import CARD_LENGTH_MM, USUAL_WIDTH_MM, Points, depth_inside, project
+from referee.table.geometry import CARD_LENGTH_MM, USUAL_WIDTH_MM, Image, Points, project
 from referee.vision.backs.edges import LIKELY, Edges, OpenEdge
 
 NEXT_IN_ROW_MM = (20, 55)  # along an edge, and across it
 IN_LINE = math.cos(math.radians(25))
-TOP_CARD_MM = 12  # a top card may seem this much narrower than it is, and a strip is narrower still
+LEANING_WEIGHT = 0.3  # of what one edge shows of its way, against one card that would overhang
+MAYBE_BACKS = 0.15  # the edger is unsure of pale backs, but sure of most tables
+SPARE_MM = 7  # a card may seem this much shorter than it is
+BARE_MM = 6  # of table that shows across a card's width, where that card would have to lie
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,22 @@ class Run:
         return replace(self, edges=[turned(edge) for edge in self.edges])
 
 
-def directed(found: Edges, faces: Sequence[Points] = ()) -> tuple[list[OpenEdge], list[Run]]:
+class Footprint:
+    """Where cards of any kind lie. No card can reach out from there onto the bare table."""
+
+    def __init__(self, found: Edges, boxes: Sequence[Points] = ()) -> None:
+        self._grid = found.grid
+        self._covered: Image = (found.backs > MAYBE_BACKS).view(np.uint8) | found.grid.mask(*boxes)
+
+    def overhung_by(self, edge: OpenEdge) -> bool:
+        depth = (USUAL_WIDTH_MM if edge.sideways else CARD_LENGTH_MM) - SPARE_MM
+        inside = np.dstack(np.meshgrid((-15, 0, 15), np.arange(SPARE_MM, depth)))
+        cells = project(self._grid.from_table @ edge.pose.matrix, inside).astype(np.float32)
+        covered = cv2.remap(self._covered, cells[..., 0], cells[..., 1], cv2.INTER_NEAREST)
+        return bool((~covered.any(1)).sum() >= BARE_MM)
+
+
+def directed(found: Edges, footprint: Footprint) -> tuple[list[OpenEdge], list[Run]]:
     """The edges with bare table on one side, and the runs of edges that lie on other cards."""
     outer, inner = [], []
     for edge in found.edges:
@@ -35,7 +54,7 @@ def directed(found: Edges, faces: Sequence[Points] = ()) -> tuple[list[OpenEdge]
             inner.append(replace(edge, inner=True))
         elif before or behind:
             outer.append(edge if before else turned(edge))
-    return outer, [_all_one_way(row, found, faces) for row in _rows(inner)]
+    return outer, [_all_one_way(row, footprint) for row in _rows(inner)]
 
 
 def turned(edge: OpenEdge) -> OpenEdge:
@@ -72,25 +91,16 @@ def _rows(edges: list[OpenEdge]) -> list[list[OpenEdge]]:
     return rows
 
 
-def _all_one_way(row: list[OpenEdge], found: Edges, faces: Sequence[Points]) -> Run:
-    """A row runs toward the card on top, which shows whole."""
-    surest = [edge for edge in row if edge.chance > LIKELY] or row
-    ahead, back = (
-        _ends_in_top_card(edges, found, faces) for edges in (surest, [turned(e) for e in surest])
-    )
-    run = Run(row, settled=ahead != back)
-    onward = ahead if run.settled else sum(edge.chance * edge.leaning for edge in row) >= 0
-    return run if onward else run.turned()
+def _all_one_way(row: list[OpenEdge], footprint: Footprint) -> Run:
+    """Taken the wrong way, the cards at the bottom of a row would reach out beyond its end."""
+    weights = np.array([edge.chance for edge in row]) ** 3
+    weights /= weights.max()
+    against = weights @ [footprint.overhung_by(e) - footprint.overhung_by(turned(e)) for e in row]
+    leaning = weights @ [edge.leaning for edge in row]
+    run = Run(row, settled=bool(abs(against) > LIKELY and against * leaning < LIKELY))
+    return run if LEANING_WEIGHT * leaning >= against else run.turned()
 
 
 def last_of(row: list[OpenEdge]) -> OpenEdge:
     heading = sum(edge.pose.matrix[:2, 1] for edge in row)
     return max(row, key=lambda edge: float(np.dot(edge.pose.point, heading)))
-
-
-def _ends_in_top_card(row: list[OpenEdge], found: Edges, faces: Sequence[Points]) -> bool:
-    last = last_of(row)
-    depth = (USUAL_WIDTH_MM if last.sideways else CARD_LENGTH_MM) - TOP_CARD_MM
-    way = [last.pose.moved(0, mm).point for mm in np.linspace(TOP_CARD_MM, depth, 6)]
-    on_face = [any(depth_inside(face, point) > -3 for face in faces) for point in way]
-    return all(face or back for face, back in zip(on_face, found.backs_at(way), strict=True))

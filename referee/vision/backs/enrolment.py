@@ -19,6 +19,7 @@ MOST_BOXES = 16
 SILHOUETTE_PX = 640
 RIM = 0.04  # of the picture, which is taken to show only table
 COLOR_BINS = 16
+WIDEST_BORDER, EVEN_BORDER = 0.12, 0.025  # of a card's width
 SAME_COLOR = 20  # levels
 
 
@@ -96,8 +97,11 @@ def outline_of_back(picture: Image) -> Points:
     if reading := likeliest_card(picture):
         if reading.confidence > 0.95:
             raise BadInputError(f"shows the face of the {reading.card}, not a back")
-        if not (card_shaped and _is_cropped(picture, reading.corners)):
-            return snapped(picture, reading.corners)
+        outline = snapped(picture, reading.corners)
+        if not card_shaped or not (
+            _is_cropped(picture, reading.corners) or _is_panel(picture, outline)
+        ):
+            return outline
     if not card_shaped:
         raise BadInputError("shows no back; use one card on a plain table, or crop it to its edges")
     return whole
@@ -116,6 +120,13 @@ def _is_cropped(picture: Image, found: Points) -> bool:
     length = geometry.sides(found)[1] / size.min()
     crosswise = length > 0.75 and (share < 0.5 or length < 1.1)
     return bool(crosswise or share > (0.9 if has_own_border else 0.45) or _blends(picture, found))
+
+
+def _is_panel(picture: Image, outline: Points) -> bool:
+    """A printed border is of one width all round, and a crop that someone made never quite is."""
+    size = np.array(picture.shape[1::-1])
+    margins = np.minimum(outline + 0.5, size - outline - 0.5) / size.min()
+    return bool(margins.max() < WIDEST_BORDER and np.ptp(margins) < EVEN_BORDER)
 
 
 def _blends(picture: Image, found: Points) -> bool:

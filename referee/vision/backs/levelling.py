@@ -17,7 +17,7 @@ from referee.table.geometry import (
 )
 from referee.table.observations import FoundCard
 from referee.table.plane import fit_plane
-from referee.vision.backs.directions import Run, directed, last_of, turned
+from referee.vision.backs.directions import Footprint, Run, directed, last_of, turned
 from referee.vision.backs.edges import LIKELY, Edges, find_edges
 from referee.vision.backs.rows import around
 from referee.vision.backs.stacking import stacked
@@ -47,7 +47,7 @@ class _Look:
     def __init__(self, picture: Image, overhead: Overhead, region: Points) -> None:
         self.picture, self.overhead = picture, overhead
         found = find_edges(picture, overhead, [region])
-        outer, runs = directed(found)
+        outer, runs = directed(found, Footprint(found))
         edges = [*outer, *(edge for run in runs for edge in run.edges)]
         self.edges = [edge for edge in edges if edge.chance > LIKELY]
         ends = [ends for edge in self.edges if (ends := found.ends_of(edge)) is not None]

@@ -18,7 +18,7 @@ from referee.table.geometry import (
 )
 from referee.table.observations import SpreadCard
 from referee.vision.backs.designs import Back, softened
-from referee.vision.backs.edges import OpenEdge
+from referee.vision.backs.edges import CLEAR, OpenEdge
 from referee.vision.backs.placements import BAND_MM, EdgeMatcher, Placement
 from referee.vision.backs.stacking import LyingBack
 from referee.vision.scene.overhead import Grid, Overhead
@@ -54,8 +54,8 @@ class NamedBack:
         close = (deck for deck, fit in self.misfits.items() if fit < self.misfit + RIVAL_MARGIN)
         return min(set(close) - {self.deck}, default=None) if self.deck else None
 
-    def observed(self) -> SpreadCard:
-        doubtful = self.card.chance < SURE_CARD or self.misfit > FAIR_MISFIT
+    def observed(self, doubted: bool = False) -> SpreadCard:
+        doubtful = doubted or self.card.chance < SURE_CARD or self.misfit > FAIR_MISFIT
         return SpreadCard(self.card.middle, True, self.deck, doubtful, self.rival)
 
 
@@ -108,9 +108,17 @@ class Matching:
         return replace(edge, pose=pose)
 
     def named(self, card: LyingBack) -> NamedBack:
+        """By the edge that it is counted by, or else by another: one of them may lie askew."""
+        named = self._named_by(card.edge, card)
+        if named.misfit < FAIR_MISFIT:
+            return named
+        others = (self._named_by(edge, card) for edge in card.edges if edge.chance > CLEAR)
+        return min([named, *others], key=lambda back: back.misfit)
+
+    def _named_by(self, edge: OpenEdge, card: LyingBack) -> NamedBack:
         under = [project(self.strips.grid.from_table, outline) for outline in card.under]
         fits = []
-        for placement in self.placed(card.edge):
+        for placement in self.placed(edge):
             showing = placement.showing(DEEPEST_MM, under)
             fit = placement.misfit(showing) if showing.any() else placement.band_misfit
             fits.append((fit, placement.pattern.deck, placement.light(showing)))

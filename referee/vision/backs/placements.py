@@ -137,6 +137,10 @@ class Placement:
         """The outline of the strip that it is placed by."""
         return project(self.to_flat, rectangle(0, SPILL_MM, self.length, BAND_MM))
 
+    @property
+    def has_pattern(self) -> bool:
+        return self.patterned(self.showing(BAND_MM, ()))
+
     @cached_property
     def band_misfit(self) -> float:
         return self.misfit(self.showing(BAND_MM, ()))

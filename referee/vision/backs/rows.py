@@ -20,7 +20,7 @@ from referee.table.geometry import (
     upright,
 )
 from referee.table.observations import FoundCard
-from referee.vision.backs.directions import Run, directed
+from referee.vision.backs.directions import Footprint, Run, directed
 from referee.vision.backs.edges import LIKELY, Edges, OpenEdge, edges_of, find_edges
 from referee.vision.backs.stacking import LyingBack, stacked
 from referee.vision.cards.finder import Box
@@ -39,6 +39,7 @@ class Rows:
     edges: Edges
     faces: list[FoundCard]
     found_backs: list[Points]  # where the finder saw one too
+    footprint: Footprint
     outer: list[OpenEdge]
     runs: list[Run]
 
@@ -109,7 +110,8 @@ def find_rows(
     ]
     backs = [card for card in found if card.face_down]
     seen = [box.corners.mean(0) for box in boxes if box.face_down]
-    rows = Rows(edges, faces, seen, *directed(edges, _tops(faces)))
+    footprint = Footprint(edges, [card.corners for card in found])
+    rows = Rows(edges, faces, seen, footprint, *directed(edges, footprint))
     taken = [*(card.outline for card in rows.backs), *_tops(faces)]
     missed = [
         back

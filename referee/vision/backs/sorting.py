@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.table.geometry import Image
-from referee.table.observations import SpreadCard
+from referee.table.geometry import Image, depth_inside
+from referee.table.observations import FoundCard, SpreadCard
 from referee.vision.backs.designs import Back
 from referee.vision.backs.discovery import SAME_DESIGN, Design, discovered
 from referee.vision.backs.edges import CLEAR
-from referee.vision.backs.naming import SURE_CARD, UNKNOWN_MISFIT, Matching, Strips
+from referee.vision.backs.naming import GOOD_MISFIT, SURE_CARD, UNKNOWN_MISFIT, Matching, Strips
 from referee.vision.backs.rows import Rows
+from referee.vision.backs.spacing import filled_in
 from referee.vision.backs.stacking import LyingBack
 from referee.vision.backs.weighing import weighed
 from referee.vision.scene.overhead import Overhead
@@ -55,8 +56,10 @@ def sorted_out(
         unnamed = {card: SpreadCard(card.middle, True, None, True) for card in rows.backs}
         return Sorted(rows, unnamed, (), [])
     rows = _without_clutter(weighed(rows, matching), lambda card: bool(matching.named(card).deck))
+    rows, roomy = filled_in(rows, matching)
     named = [matching.named(card) for card in rows.backs]
-    cards = {back.card: back.observed() for back in named}
+    cards = {back.card: back.observed(doubted=back.card in roomy) for back in named}
+    rows = _without_misread_strips(rows, [b.card for b in named if b.misfit < GOOD_MISFIT])
     faint = [back.observed() for back in map(matching.named, rows.faint) if back.deck]
     for outline in rows.unexplained:
         x, y = outline.mean(0).tolist()
@@ -65,6 +68,16 @@ def sorted_out(
     misfit = float(np.median([back.misfit for back in named] or [0]))
     used = {card.deck for card in (*cards.values(), *faint)}
     return Sorted(rows, cards, tuple(faint), [d for d in designs if d.back.deck in used], misfit)
+
+
+def _without_misread_strips(rows: Rows, backs: Sequence[LyingBack]) -> Rows:
+    """The finder may take the strip of a pale back for the strip of a face."""
+
+    def is_back(face: FoundCard) -> bool:
+        return not face.top and any(depth_inside(b.showing, face.middle) > 0 for b in backs)
+
+    faces = [face for face in rows.faces if not is_back(face)]
+    return rows if len(faces) == len(rows.faces) else replace(rows, faces=faces)
 
 
 def _without_clutter(rows: Rows, has_deck: Callable[[LyingBack], bool]) -> Rows:

@@ -41,9 +41,7 @@ def survey(
         if zone is max(zones, key=partial(depth_inside, point=box.corners.mean(0)))
     ]
     # Most tables at rest are only a pause in play, and show no back worth a closer look.
-    seen = [box.corners.mean(0) for box in boxes if box.face_down]
-    regions = [r for r in regions if any(depth_inside(r, middle) > 0 for middle in seen)]
-    if not regions:
+    if not any(box.face_down for box in boxes):
         return FoundSpread(
             _faces(cards_of(view, picture, boxes)), tuple(_hidden_places(zones, hidden))
         )

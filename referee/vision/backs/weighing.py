@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from referee.table.geometry import CARD_LENGTH_MM, Points, depth_inside, project
-from referee.vision.backs.directions import IN_LINE, Run, turned
+from referee.vision.backs.directions import IN_LINE, Footprint, Run, turned
 from referee.vision.backs.edges import CLEAR, FAINT, LIKELY, OpenEdge, edges_of
 from referee.vision.backs.naming import GOOD_MISFIT, Matching
 from referee.vision.backs.placements import BAND_MM
@@ -25,11 +25,12 @@ NO_BETTER = 0.6  # the misfit of a picture of something else
 TRUST_IN_PICTURES = 2.5  # the log odds of fitting e times better
 LEAST_MISFIT = 0.04  # differences below this are noise
 STRANGER_ODDS = 1.0  # against a card that fits no deck
+OVERHANG_ODDS = 8.0  # against a card that would lie where the bare table shows
 EVEN_STEP, EVEN_STEP_ODDS = 0.75, 1.5  # for an edge that parts a wide strip into two usual ones
 ODD_STEP, ODD_STEP_ODDS = 0.55, 3.0  # a strip this much narrower than the rest is unlikely
 SURE_FACE = 0.8
 UNPROPOSED = 0.04  # the chance of an edge that the edger did not see
-NARROWEST_MM = 9.0  # of a strip
+NARROWEST_MM, WIDEST_MM = 9.0, 45.0  # of a strip
 SEARCH_STEP_MM = 8
 TELLING_EDGES = 6
 BETTER_TURNED = 0.1
@@ -45,7 +46,7 @@ def weighed(rows: Rows, matching: Matching) -> Rows:
     cards += [
         LyingBack((edge,)) for card in rows.backs for edge in _searched(card, cards, matching)
     ]
-    chances = _chances(cards, matching)
+    chances = _chances(cards, matching, rows.footprint)
     return rows.with_edges(
         [
             replace(edge, chance=chance if edge is card.edge else min(chance, edge.chance))
@@ -90,20 +91,30 @@ def _as_it_fits(edge: OpenEdge, others: list[OpenEdge], matching: Matching) -> O
 
 
 def _searched(card: LyingBack, known: list[LyingBack], matching: Matching) -> Iterator[OpenEdge]:
-    """Rims that show across a strip that is wide enough for two."""
-    if card.whole or card.depth_mm < 2 * NARROWEST_MM + SEARCH_STEP_MM:
-        return
+    """Rims that show across a strip that is wide enough for two, or before a row's first card."""
+    depths: list[float] = []
+    if not card.whole:
+        depths += np.arange(NARROWEST_MM + 4, card.depth_mm - NARROWEST_MM, SEARCH_STEP_MM).tolist()
+    before = card.edge.pose.moved(0, -NARROWEST_MM / 2).point
+    if card.under and not any(
+        o.chance > LIKELY and depth_inside(o.outline, before) > 0 for o in known
+    ):
+        depths += np.arange(-NARROWEST_MM - 4, -WIDEST_MM, -SEARCH_STEP_MM).tolist()
     taken = [other.edge.pose.point for other in known]
-    for depth in np.arange(NARROWEST_MM + 4, card.depth_mm - NARROWEST_MM, SEARCH_STEP_MM):
+    for depth in depths:
         guess = replace(card.edge, pose=card.edge.pose.moved(0, depth), chance=UNPROPOSED)
         misfit, pose = matching.first_sight(guess)
         apart = np.abs(project(np.linalg.inv(pose.matrix), taken)) > (20, 3)
         if misfit < NO_BETTER / 2 and apart.any(1).all():
-            taken.append(pose.point)
-            yield replace(guess, pose=pose)
+            edge = replace(guess, pose=pose, inner=depth > 0 and guess.inner)
+            if depth > 0 or matching.placed(edge)[0].has_pattern:  # or it may be the table
+                taken.append(pose.point)
+                yield edge
 
 
-def _chances(cards: Sequence[LyingBack], matching: Matching) -> dict[LyingBack, float]:
+def _chances(
+    cards: Sequence[LyingBack], matching: Matching, footprint: Footprint
+) -> dict[LyingBack, float]:
     middles = np.array([card.edge.pose.point for card in cards])
     angles = np.array([card.edge.pose.angle for card in cards])
     clear = [matching.placed(card.edge)[0].band_misfit for card in cards if card.chance > CLEAR]
@@ -145,6 +156,7 @@ def _chances(cards: Sequence[LyingBack], matching: Matching) -> dict[LyingBack, 
             if lower.pattern.deck == own.pattern.deck and own.pattern.repeats and as_more > as_rim:
                 weight = TRUST_IN_PICTURES / 2  # a repeating pattern fits in many places
         odds = logit(np.clip(card.chance, *PLAUSIBLE)) - STRANGER_ODDS * (as_rim == NO_BETTER)
+        odds -= OVERHANG_ODDS * (not card.whole and footprint.overhung_by(card.edge))
         return float(expit(odds + weight * math.log((as_more + usual) / (as_rim + usual))))
 
     chances = {card: chance(card) for card in cards}
