@@ -35,14 +35,14 @@ S = TypeVar("S")
 
 CARD_SCENES, CARD_BATCH = 20_000, 250
 BUSY_SCENES, BUSY_BATCH = 8000, 250
-ROW_SCENES = 16_000
+ROW_SCENES = 8000
 PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
 STEPS = {
     "finder": 21_000,
     "reader": 18_500,
     "spotter": 6000,
     "corner": 19_000,
-    "edger": 30_000,
+    "edger": 11_000,
     "people": 28_000,
 }
 IN_EVERY_FRAME = ("finder", "reader", "spotter", "corner", "people")
