@@ -25,5 +25,7 @@ def test_short_lifelike_hands_are_scored_right_and_never_surely_wrong(tmp_path):
     assert counts["plays"] > 30
     assert counts["right_player"] >= 0.95 * counts["plays"], misses
     assert counts["plays_false"] + counts["fouls_false"] <= 2, misses
-    assert counts["at_call_scores_exact"] >= counts["at_call_scores"] - 2, misses
+    # One play for the wrong player costs two scores, and the film differs with the libraries.
+    assert counts["at_call_scores_exact"] >= counts["at_call_scores"] - 3, misses
+    assert counts["answered_exact"] >= len(HANDS) - 1, misses
     assert (counts["wrong_but_sure"], counts["call_right"]) == (0, len(HANDS)), misses
