@@ -14,6 +14,7 @@ from referee.lab.simulation.body import ArmPose, Body
 from referee.lab.simulation.sprites import paint
 from referee.pipeline.setup import back_warnings, find_view
 from referee.table.geometry import Pose, area, scaling
+from referee.table.observations import FoundSpread, SpreadCard
 from referee.table.table_file import TableFile
 from referee.tracking.count import count_survey
 from referee.vision.backs.designs import alike
@@ -93,6 +94,43 @@ def test_a_borderless_repeating_pattern_is_counted_or_else_unsure(count, x):
     (ones, _, one_sure), (others, _, other_sure) = counted(result)
     assert abs(ones - 5) + abs(others - 3) <= 1
     assert (ones == 5 or not one_sure) and (others == 3 or not other_sure)
+
+
+def unevenly(picture):
+    return [(picture, Pose(x, 300)) for x in (120, 140, 160, 180, 222, 242, 262)]
+
+
+def test_a_wide_strip_of_a_bordered_back_is_one_card(count):
+    assert counted(count(unevenly(A)))[0] == (7, 0, True)
+
+
+def test_a_wide_strip_of_a_plain_back_could_hide_a_card_and_so_is_unsure(count):
+    plain = np.full((176, 126, 3), GREEN, np.uint8)
+    result = count(unevenly(plain), backs=(plain, B))
+    assert [sure for *_, sure in counted(result)] == [False, True]
+    assert "spread that row wider" in result.json["scores"][0]["doubts"][0]
+
+
+def test_a_plain_back_that_is_nearly_the_color_of_the_table_is_counted_or_else_unsure(count):
+    brown = np.full((176, 126, 3), painted([]).mean((0, 1)) + np.array([-12, 4, 0]), np.uint8)
+    result = count(row([brown, B, B, brown, B]), backs=(brown, B))
+    (center, _, sure), other = counted(result)
+    assert center == 2 or not sure
+    assert other == (3, 3, True)
+
+
+def test_a_likely_back_anywhere_in_a_nertz_zone_puts_its_pile_in_doubt(tmp_path):
+    (path := tmp_path / "table.toml").write_text(TABLE)
+    table = find_view(TableFile.read(path), [Still(0, painted(WORK, (800, 600)))]).table
+    x, y = table.seats[0].nertz.mean(0)
+    pile = SpreadCard((x - 80, y), False, None), SpreadCard((x - 40, y), True, "A")
+    faint = SpreadCard((x + 60, y), True, None, doubtful=True)
+    clear, doubted = (
+        count_survey(0, FoundSpread(pile, (), faint=extra), table).tallies[0]
+        for extra in [(), (faint,)]
+    )
+    assert (clear.nertz_left, clear.nertz_doubt) == (2, None)
+    assert doubted.nertz_left == 2 and "slide it out further" in doubted.nertz_doubt
 
 
 def test_a_back_that_nobody_enrolled_is_unknown(count):
@@ -189,6 +227,12 @@ def test_no_part_of_a_cropped_back_is_taken_for_the_whole(design):
 def test_a_frame_that_is_printed_on_a_back_is_not_taken_for_its_edge():
     framed = cv2.rectangle(back(12, BLUE, borderless=True), (5, 5), (120, 170), (255,) * 3, 2)
     assert area(outline_of_back(framed)) == pytest.approx(framed[..., 0].size)
+
+
+def test_a_dark_border_is_kept_when_a_back_is_enrolled():
+    inside = cv2.resize(back(12, RED, borderless=True), (106, 156))
+    bordered = cv2.copyMakeBorder(inside, *[10] * 4, cv2.BORDER_CONSTANT, value=(25, 20, 20))
+    assert area(outline_of_back(bordered)) == pytest.approx(bordered[..., 0].size)
 
 
 def test_with_no_backs_enrolled_each_is_known_by_the_nertz_pile_or_is_the_last_one_left(tmp_path):

@@ -57,9 +57,10 @@ def test_backs_are_grouped_the_first_time_and_then_remembered(host):
     }
     assert picture_of(host.get(f"/hands/{shown['id']}/photo").content).shape[:2] == (1600, 1280)
 
-    later = marked(host, photo([[C, C, A, B, B, B]], bearing=1)).json()
+    later = marked(host, photo([[C, A, C, B, B, B]], bearing=1)).json()
     held = {entrant["deck"]: entrant["player"] for entrant in current(host)["roster"]}
-    assert Counter(held[mark["deck"]] for mark in later["marks"]) == {"Fox": 1, "Owl": 3, "Elk": 2}
+    counts = Counter(held[mark["deck"]] for mark in later["marks"] if mark["counted"])
+    assert counts == {"Fox": 1, "Owl": 3, "Elk": 2}
 
 
 def by_hand(*marks, **more):

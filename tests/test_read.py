@@ -74,6 +74,12 @@ def test_each_back_of_a_row_is_listed():
     assert [card.name for card in cards_in_photo(painted(row))] == ["back"] * 8
 
 
+def test_no_back_is_guessed_among_the_faces_of_a_cascade():
+    cascade = [*[back(14, RED)] * 3, "9C", "8H", "7S"]
+    laid = [(card, Pose(200 + i % 2, 80 + 24 * i)) for i, card in enumerate(cascade)]
+    assert sum(card.face_down for card in cards_in_photo(painted(laid, px_per_mm=1.6))) == 3
+
+
 @pytest.mark.parametrize(
     "name",
     [

@@ -147,7 +147,10 @@ def _nertz_doubt(pile: list[SpreadCard], survey: FoundSpread, seat: Seat) -> str
     if len(pile) == 1:
         return "the Nertz pile shows one card; if it is squared up, slide it out"
     missed = (
-        math.dist(f.middle, c.middle) < NEXT_IN_ROW_MM / 2 for f in survey.faint for c in pile
+        depth_inside(seat.nertz, faint.middle) >= 0
+        or math.dist(faint.middle, card.middle) < NEXT_IN_ROW_MM / 2
+        for faint in survey.faint
+        for card in pile
     )
     if any(card.doubtful for card in pile) or any(missed):
         return "check the Nertz pile, and slide it out further"

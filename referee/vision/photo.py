@@ -9,8 +9,7 @@ from referee.table.geometry import Image, depth_inside, project, upright
 from referee.table.observations import FoundCard
 from referee.vision.backs.handheld import best_sorted, planes_of_backs
 from referee.vision.backs.levelling import Levelled, by_whole_cards
-from referee.vision.backs.rows import Rows
-from referee.vision.backs.weighing import SURE_FACE
+from referee.vision.backs.rows import SURE_FACE, Rows
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.cards.mirror import flipped, is_mirrored
 from referee.vision.scene.overhead import Overhead

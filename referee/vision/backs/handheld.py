@@ -1,7 +1,7 @@
 """The backs in a photo taken from anywhere, each with its deck."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,12 +63,15 @@ def look_at(picture: Image, backs: Sequence[Back], expected: int = 0) -> Handhel
     overhead, decks = tried
     if fault := fault_of(picture, overhead, rows := decks.rows):
         raise BadInputError(fault)
+    cards = decks.cards
+    if decks.askew:
+        cards = {back: replace(card, doubtful=True) for back, card in cards.items()}
     ordered = []
     for row in rows.in_order():
         tops = [f for f in rows.faces if any(f.corners is o for back in row for o in back.under)]
         ordered.append(
             (
-                *(decks.cards[back] for back in row),
+                *(cards[back] for back in row),
                 *(SpreadCard(f.middle, False, None) for f in tops),
             )
         )

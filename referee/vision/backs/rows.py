@@ -32,6 +32,7 @@ ROW_MARGIN_MM = 45  # a first look may have missed the last card of a row
 STRIP_CHANCE = 0.3
 LEAST_STRIP_MM = 9  # of a back that no edge accounts for
 ON_BACKS, PLAINLY_BACKS = 0.5, 0.9
+SURE_FACE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,8 @@ class Rows:
     def _cards(self) -> list[LyingBack]:
         tops = _tops(self.faces)
         edges = [*self.outer, *(edge for run in self.runs for edge in run.edges)]
-        return stacked([edge for edge in edges if not _is_on(edge, tops)], tops)
+        covering = [face.corners for face in self.faces if face.top or face.confidence > SURE_FACE]
+        return stacked([edge for edge in edges if not _is_on(edge, tops)], covering)
 
     @property
     def backs(self) -> list[LyingBack]:

@@ -13,10 +13,12 @@ from referee.vision.backs.discovery import SAME_DESIGN, Design, discovered
 from referee.vision.backs.edges import CLEAR
 from referee.vision.backs.naming import GOOD_MISFIT, SURE_CARD, UNKNOWN_MISFIT, Matching, Strips
 from referee.vision.backs.rows import Rows
-from referee.vision.backs.spacing import filled_in
+from referee.vision.backs.spacing import filled_in, running_on
 from referee.vision.backs.stacking import LyingBack
 from referee.vision.backs.weighing import weighed
 from referee.vision.scene.overhead import Overhead
+
+ASKEW_SHARE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,12 @@ class Sorted:
     cards: dict[LyingBack, SpreadCard]
     faint: tuple[SpreadCard, ...]
     designs: list[Design]  # that are new
-    misfit: float = 0.0  # of the usual card
+    misfits: Sequence[float] = (0.0,)
+
+    @property
+    def askew(self) -> bool:
+        """So many backs fit badly that the plane is wrong, and a card of any deck may be lost."""
+        return bool(np.mean(np.greater(self.misfits, GOOD_MISFIT)) > ASKEW_SHARE)
 
     @property
     def muddle(self) -> float:
@@ -33,7 +40,8 @@ class Sorted:
         doubts = sum(card.doubtful for card in self.cards.values()) + len(self.faint)
         tops = [back for back in self.rows.backs if not back.under]
         broken = sum(not back.whole for back in tops) / max(len(tops), 1)
-        return self.misfit + (doubts / len(self.cards) if self.cards else math.inf) + broken / 4
+        misfit = float(np.median(self.misfits))
+        return misfit + (doubts / len(self.cards) if self.cards else math.inf) + broken / 4
 
 
 def sorted_out(
@@ -61,13 +69,14 @@ def sorted_out(
     cards = {back.card: back.observed(doubted=back.card in roomy) for back in named}
     rows = _without_misread_strips(rows, [b.card for b in named if b.misfit < GOOD_MISFIT])
     faint = [back.observed() for back in map(matching.named, rows.faint) if back.deck]
+    faint += running_on(rows, matching)
     for outline in rows.unexplained:
         x, y = outline.mean(0).tolist()
         if all(math.dist((x, y), card.middle) > 20 for card in faint):
             faint.append(SpreadCard((x, y), True, None, doubtful=True))
-    misfit = float(np.median([back.misfit for back in named] or [0]))
+    misfits = [back.misfit for back in named] or [0.0]
     used = {card.deck for card in (*cards.values(), *faint)}
-    return Sorted(rows, cards, tuple(faint), [d for d in designs if d.back.deck in used], misfit)
+    return Sorted(rows, cards, tuple(faint), [d for d in designs if d.back.deck in used], misfits)
 
 
 def _without_misread_strips(rows: Rows, backs: Sequence[LyingBack]) -> Rows:

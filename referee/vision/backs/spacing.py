@@ -1,14 +1,15 @@
-"""Cards whose edges can't be seen, guessed from the spacing of the rest of their row."""
+"""Cards whose edges can't be seen, suspected from the spacing and the start of their row."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from referee.table.geometry import project, rectangle
+from referee.table.geometry import depth_inside, project, rectangle
+from referee.table.observations import SpreadCard
 from referee.vision.backs.edges import OpenEdge
 from referee.vision.backs.naming import GOOD_MISFIT, Matching
-from referee.vision.backs.placements import SPILL_MM
+from referee.vision.backs.placements import BAND_MM, SLACK_MM, SPILL_MM
 from referee.vision.backs.rows import Rows
 from referee.vision.backs.stacking import LyingBack
 
@@ -25,6 +26,7 @@ def filled_in(rows: Rows, matching: Matching) -> tuple[Rows, set[LyingBack]]:
         edge
         for card, usual_mm in _roomy_strips(rows, matching)
         if card.under and card.depth_mm > DOUBLE * usual_mm
+        if matching.placed(card.edge)[0].pattern.seamless  # any other back would show its rim
         for edge in _parted(card, round(card.depth_mm / usual_mm))
         if not rows.footprint.overhung_by(edge)
     ]
@@ -32,6 +34,18 @@ def filled_in(rows: Rows, matching: Matching) -> tuple[Rows, set[LyingBack]]:
         cards = [*rows.backs, *rows.faint]
         rows = rows.with_edges([*(edge for card in cards for edge in card.edges), *guessed])
     return rows, {card for card, _ in _roomy_strips(rows, matching)}
+
+
+def running_on(rows: Rows, matching: Matching) -> Iterator[SpreadCard]:
+    """Where the table before a row's first card looks like a plain back. It may well be one."""
+    for first, *_ in rows.in_order():
+        before = replace(first.edge, pose=first.edge.pose.moved(0, -BAND_MM - SLACK_MM[1]))
+        point = before.pose.moved(0, BAND_MM / 2).point
+        if any(depth_inside(card.outline, point) > 0 for card in (*rows.backs, *rows.faint)):
+            continue
+        pattern = matching.placed(before)[0].pattern
+        if pattern.seamless and matching.first_sight(before)[0] < GOOD_MISFIT:
+            yield SpreadCard(point, True, pattern.deck, doubtful=True)
 
 
 def _roomy_strips(rows: Rows, matching: Matching) -> Iterator[tuple[LyingBack, float]]:

@@ -18,17 +18,16 @@ from referee.vision.backs.directions import IN_LINE, Footprint, Run, turned
 from referee.vision.backs.edges import CLEAR, FAINT, LIKELY, OpenEdge, edges_of
 from referee.vision.backs.naming import GOOD_MISFIT, Matching
 from referee.vision.backs.placements import BAND_MM
-from referee.vision.backs.rows import Rows
+from referee.vision.backs.rows import SURE_FACE, Rows
 from referee.vision.backs.stacking import LyingBack
 
 NO_BETTER = 0.6  # the misfit of a picture of something else
 TRUST_IN_PICTURES = 2.5  # the log odds of fitting e times better
 LEAST_MISFIT = 0.04  # differences below this are noise
-STRANGER_ODDS = 1.0  # against a card that fits no deck
+STRANGER_ODDS = 1.0  # against a card that fits no deck; less, the better it fits
 OVERHANG_ODDS = 8.0  # against a card that would lie where the bare table shows
 EVEN_STEP, EVEN_STEP_ODDS = 0.75, 1.5  # for an edge that parts a wide strip into two usual ones
 ODD_STEP, ODD_STEP_ODDS = 0.55, 3.0  # a strip this much narrower than the rest is unlikely
-SURE_FACE = 0.8
 UNPROPOSED = 0.04  # the chance of an edge that the edger did not see
 NARROWEST_MM, WIDEST_MM = 9.0, 45.0  # of a strip
 SEARCH_STEP_MM = 8
@@ -155,7 +154,7 @@ def _chances(
             as_more = min(lower.misfit_at(own.band), as_more)
             if lower.pattern.deck == own.pattern.deck and own.pattern.repeats and as_more > as_rim:
                 weight = TRUST_IN_PICTURES / 2  # a repeating pattern fits in many places
-        odds = logit(np.clip(card.chance, *PLAUSIBLE)) - STRANGER_ODDS * (as_rim == NO_BETTER)
+        odds = logit(np.clip(card.chance, *PLAUSIBLE)) - STRANGER_ODDS * as_rim / NO_BETTER
         odds -= OVERHANG_ODDS * (not card.whole and footprint.overhung_by(card.edge))
         return float(expit(odds + weight * math.log((as_more + usual) / (as_rim + usual))))
 
