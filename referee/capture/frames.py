@@ -100,7 +100,7 @@ class Decoded:
         if not hasattr(_per_thread, use):
             setattr(_per_thread, use, VideoReformatter())
         scaler: VideoReformatter = getattr(_per_thread, use)
-        frame = scaler.reformat(self._frame, *size, "bgr24", interpolation=method)
+        frame = scaler.reformat(self._frame, *size, "bgr24", interpolation=method, threads=1)
         return self._finished(frame.to_ndarray())
 
     def _finished(self, picture: Image) -> Image:

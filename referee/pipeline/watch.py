@@ -9,7 +9,7 @@ from referee.game.hand import Hand
 from referee.game.rules import HouseRules
 from referee.stopwatch import timed
 from referee.table.faces import ANY_LETTERING, Lettering
-from referee.tracking.tracker import Tracker
+from referee.tracking.tracker import REJUDGE_S, UNWATCHED_REJUDGE_S, Tracker
 from referee.vision.backs.designs import Back
 from referee.vision.observer import ObservedFrame, Observer
 from referee.vision.scene.view import View
@@ -32,10 +32,16 @@ class Watch:
     """Between two frames, it may be told of other rules, other backs or a stop, and goes on."""
 
     def __init__(
-        self, view: View, backs: Sequence[Back], rules: HouseRules, live: bool = False
+        self,
+        view: View,
+        backs: Sequence[Back],
+        rules: HouseRules,
+        live: bool = False,
+        every_s: float = REJUDGE_S,
     ) -> None:
         self._view = view
-        self.observer, self.tracker = Observer(view, backs, live), Tracker(view.table, rules)
+        self.observer = Observer(view, backs, live)
+        self.tracker = Tracker(view.table, rules, every_s=every_s)
 
     def progress(self, frames: Iterable[Frame]) -> Iterator[Progress]:
         """One for every observation, and one more for each hand as it is finished."""
@@ -59,7 +65,7 @@ def watch(
     lettering: Lettering = ANY_LETTERING,
 ) -> Iterator[Progress]:
     """For a file. With no `call` signalled, it is inferred."""
-    watching = Watch(view, backs, rules)
+    watching = Watch(view, backs, rules, every_s=UNWATCHED_REJUDGE_S)
     watching.tracker.hear(call)
     watching.tracker.expect(lettering)
     return watching.progress(frames)

@@ -81,8 +81,13 @@ class Cover:
     def of(cls, mask: Image, origin: Point, cell_mm: float) -> "Cover":
         return cls(origin, cell_mm, (mask.shape[0], mask.shape[1]), np.packbits(mask))
 
-    def hides(self, points: ArrayLike) -> NDArray[np.bool_]:
-        return np.asarray(self.each_hides([self], points)[0])
+    def hides(self, point: Point) -> bool:
+        (x, y), (left, top), (height, width) = point, self.origin, self.shape
+        row, column = round((y - top) / self.cell_mm), round((x - left) / self.cell_mm)
+        if not (0 <= row < height and 0 <= column < width):
+            return True
+        byte, bit = divmod(row * width + column, 8)
+        return bool(self.bits.item(byte) >> (7 - bit) & 1)
 
     @staticmethod
     def each_hides(covers: Sequence["Cover"], points: ArrayLike) -> NDArray[np.bool_]:

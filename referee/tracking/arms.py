@@ -44,20 +44,22 @@ class _Filter:
     def __init__(self, t: float, arm: FoundArm) -> None:
         self.track, self._t = ArmTrack([t], [arm]), t
         self._tip, self._speed = complex(*arm.tip), 0j
-        self._errors = np.diag([TIP_ERROR_MM**2, SPEED_MM_S**2])
+        self._errors = TIP_ERROR_MM**2, 0.0, SPEED_MM_S**2  # of the tip, shared, and of the speed
 
     def predict(self, t: float) -> None:
         step, self._t = t - self._t, t
         kept = math.exp(-step / COASTING_S) if self.track.times[-1] < t - step - 1e-6 else 1.0
-        motion, push = np.array([[1, step], [0, kept]]), np.array([step**2 / 2, step])
         self._tip, self._speed = self._tip + step * self._speed, kept * self._speed
-        self._errors = motion @ self._errors @ motion.T + ACCELERATION_MM_S2**2 * np.outer(
-            push, push
+        (tip, shared, speed), push = self._errors, (ACCELERATION_MM_S2 * step) ** 2
+        self._errors = (
+            tip + 2 * step * shared + step**2 * (speed + push / 4),
+            kept * (shared + step * speed) + step * push / 2,
+            kept**2 * speed + push,
         )
 
     def cost(self, arm: FoundArm) -> float:
         """The negative logarithm of a likelihood."""
-        last, spread = self.track.arms[-1], float(self._errors[0, 0]) + TIP_ERROR_MM**2
+        last, spread = self.track.arms[-1], self._errors[0] + TIP_ERROR_MM**2
         slip = abs(complex(*arm.tip) - self._tip) ** 2 / spread
         if slip > 2 * NEW_ARM_COST:
             return NEW_ARM_COST
@@ -71,10 +73,10 @@ class _Filter:
         )
 
     def update(self, arm: FoundArm) -> None:
-        gain = self._errors[:, 0] / (self._errors[0, 0] + TIP_ERROR_MM**2)
-        surprise = complex(*arm.tip) - self._tip
-        self._tip, self._speed = self._tip + gain[0] * surprise, self._speed + gain[1] * surprise
-        self._errors = self._errors - np.outer(gain, self._errors[0])
+        (tip, shared, speed), surprise = self._errors, complex(*arm.tip) - self._tip
+        to_tip, to_speed = tip / (tip + TIP_ERROR_MM**2), shared / (tip + TIP_ERROR_MM**2)
+        self._tip, self._speed = self._tip + to_tip * surprise, self._speed + to_speed * surprise
+        self._errors = tip - to_tip * tip, shared - to_tip * shared, speed - to_speed * shared
         self.track.times.append(self._t)
         self.track.arms.append(arm)
 
@@ -90,9 +92,8 @@ class Arms:
         filters = self._filters = [f for f in self._filters if f not in lost]
         for one in filters:
             one.predict(t)
-        costs = np.reshape(
-            [f.cost(arm) for f in filters for arm in arms], (len(filters), len(arms))
-        )
+        costs = np.array([f.cost(arm) for f in filters for arm in arms])
+        costs = costs.reshape(len(filters), len(arms))
         rows, columns = linear_sum_assignment(np.minimum(costs, NEW_ARM_COST))
         known = {
             j: filters[i] for i, j in zip(rows, columns, strict=True) if costs[i, j] < NEW_ARM_COST

@@ -81,7 +81,7 @@ class LandingWatch:
             [seen - UNDER_HAND_S]
             + [s.first_seen for s in earlier if _together(s, stay)]
             + [s.last_seen for s in stay.track.stays if s.last_seen < seen]
-            + [f.t for f in frames if f.cover and not f.cover.hides(indices).all()]
+            + [f.t for f in frames if f.cover and not all(map(f.cover.hides, indices))]
         )
         stops = [
             max(since, reach.arrived)

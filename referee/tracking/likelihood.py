@@ -8,7 +8,7 @@ from referee.game.cards import DECK, Card
 from referee.tracking.evidence import Evidence
 from referee.tracking.reaches import bell
 from referee.tracking.readings import ON_PILE_MM, Reading
-from referee.tracking.stays import LYING_S
+from referee.tracking.stays import LONG_FREE_S, LYING_S
 from referee.tracking.weights import Signs, Weights, weighed
 
 WHOLE_ODDS = 15.0  # a whole card that is seen at rest is all but never in a hand
@@ -29,7 +29,7 @@ def lying_signs(reading: Reading) -> Signs:
         "still": min(1.0, stay.still_s / (3 * LYING_S)),
         "on_pile": bell(reading.off_mm, ON_PILE_MM / 3),
         "covered": stay.covered,
-        "long_open": min(1.0, stay.free_s) * (1 - stay.covered),
+        "long_open": min(1.0, stay.free_s / LONG_FREE_S) * (1 - stay.covered),
         "carried_on": stay.moved_on and not stay.lying,
     }
 

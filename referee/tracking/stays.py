@@ -1,12 +1,11 @@
 """Cards followed from frame to frame. A stay is one card at one place, for a frame or a minute."""
 
+import cmath
 import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-
-import numpy as np
 
 from referee.table.faces import Face
 from referee.table.geometry import Point, Pose, depth_inside, pose_of
@@ -19,10 +18,11 @@ CELL_MM = 30.0
 BLINK_S = 0.25  # a card that is out of sight for less has been showing all along
 CARRIED_MM_S = 3000.0
 HELD_MM = 58.0  # fingertips this near a card's middle may be holding it
-EDGES_MM = np.array([complex(x, y) for x in (-30, 0, 30) for y in (-42, 0, 42)])
+EDGES_MM = [complex(x, y) for x in (-30, 0, 30) for y in (-42, 0, 42)]
 LYING_S = 0.1  # still, and with no hand on it
 MISSED_S = 0.2  # in plain view, and not there
 SETTLING_S = 1.0
+LONG_FREE_S = 1.0  # `free_s` is counted no further, since nothing asks for longer
 REMEMBERED_S = 30.0
 # How much likelier two readings must be of one card than of any two, to be taken for one.
 # A suit in common gives 4, and a rank 13.
@@ -61,7 +61,7 @@ class Stay:
 
     @property
     def place(self) -> Point:
-        return self.pose.point
+        return self.pose.x, self.pose.y
 
     @property
     def first_seen(self) -> float:
@@ -89,18 +89,30 @@ class Stay:
         return self.track.stays[-1].first_seen > self.last_seen
 
     def show(self, t: float) -> None:
-        if t > self.last_seen:
-            self.frames += 1
-        if t - self.last_seen > BLINK_S:
+        unseen_s = t - self.last_seen
+        self.frames += unseen_s > 0
+        if unseen_s > BLINK_S:
             self.spells.append([t, t])
             self.since = self.since if self.missed_at is None else t
         self.spells[-1][1], self.missed_at, self._unseen_since = t, None, None
 
-    def rest(self, seconds: float, unchanged: bool, touched: bool) -> None:
+    def rest(self, seconds: float, unchanged: bool, observation: Observation) -> None:
         """It shows in this frame. No hand keeps a card so still that its index looks the same."""
         self._still_s = self._still_s + seconds if unchanged else 0.0
         self.still_s = max(self.still_s, self._still_s)
-        self.free_s += seconds * (unchanged and not touched)
+        if unchanged and self.free_s < LONG_FREE_S and not self._is_touched(observation):
+            self.free_s += seconds
+
+    def _is_touched(self, observation: Observation) -> bool:
+        if any(math.dist(arm.tip, self.place) < HELD_MM for arm in observation.arms):
+            return True
+        middle, turn, cover = (
+            complex(*self.place),
+            cmath.rect(1, self.pose.angle),
+            observation.cover,
+        )
+        edges = (middle + turn * edge for edge in EDGES_MM)
+        return cover is not None and any(cover.hides((edge.real, edge.imag)) for edge in edges)
 
     def look_for(self, t: float, in_view: bool) -> None:
         """It does not show in this frame."""
@@ -133,7 +145,9 @@ class Stays:
         begun: list[Stay] = []
         fresh = [corner for corner in observation.corners if corner not in known]
         # Those that lie where they lay go first, so that none is taken for a card that has moved.
-        for corner in sorted(fresh, key=lambda c: self._lying_at(c.pose, c.face) is None):
+        if fresh[1:]:
+            fresh.sort(key=lambda corner: self._lying_at(corner.pose, corner.face) is None)
+        for corner in fresh:
             self._of_corner[corner] = self._take_corner(corner, begun)
         for patch in observation.patches:
             self._take_patch(patch, begun)
@@ -205,8 +219,9 @@ class Stays:
         return best.track if best and fit(best) > 1 else None
 
     def _near(self, point: Point) -> Iterator[Stay]:
-        xs, ys = ((mm - SAME_PLACE_MM, mm + SAME_PLACE_MM) for mm in point)
-        for cell in sorted({_cell(x, y) for x, y in itertools.product(xs, ys)}):
+        (x, y), reach = point, SAME_PLACE_MM
+        (left, top), (right, bottom) = _cell(x - reach, y - reach), _cell(x + reach, y + reach)
+        for cell in itertools.product(range(left, right + 1), range(top, bottom + 1)):
             stays = self._cells[cell]
             stays[:] = [stay for stay in stays if self._is_remembered(stay)]
             yield from stays
@@ -216,26 +231,19 @@ class Stays:
 
     def _weigh_the_rest(self, observation: Observation, before: float) -> None:
         """Which cards are free of hands, and which should show but don't."""
-        stays, cover = list(self.present), observation.cover
-        if not (stays and cover):
-            return
-        indices = np.array([(*s.indices.values(), s.place, s.place)[:2] for s in stays])
-        x, y, angle = np.array([(s.pose.x, s.pose.y, s.pose.angle) for s in stays]).T[..., None]
-        edges = x + 1j * y + np.exp(1j * angle) * EDGES_MM
-        touched = cover.hides(np.dstack([edges.real, edges.imag])).any(1)
-        tips = np.array([complex(*arm.tip) for arm in observation.arms])
-        touched |= (abs(x + 1j * y - tips) < HELD_MM).any(1)
-        unchanged = {stay for corner, stay in self._of_corner.items() if corner.t < self.now}
-        for stay, hidden, held in zip(stays, cover.hides(indices).tolist(), touched, strict=True):
-            if stay.last_seen == self.now:
-                stay.rest(self.now - before, stay in unchanged, held)
+        stays, cover, now = list(self.present), observation.cover, self.now
+        assert cover
+        unchanged = {stay for corner, stay in self._of_corner.items() if corner.t < now}
+        for stay in stays:
+            if stay.last_seen == now:
+                stay.rest(now - before, stay in unchanged, observation)
+                if now - stay.since < SETTLING_S and stay.lying:
+                    self._bury_under(stay)
             elif stay.moved_on or (stay.frames == 1 and not stay.whole):
-                if stay.moved_on or self.now - stay.last_seen > BLINK_S:
-                    stay.missed_at = self.now
+                if stay.moved_on or now - stay.last_seen > BLINK_S:
+                    stay.missed_at = now
             elif stay.indices:
-                stay.look_for(self.now, not all(hidden[: len(stay.indices)]))
-            if stay.last_seen == self.now and stay.lying and self.now - stay.since < SETTLING_S:
-                self._bury_under(stay)
+                stay.look_for(now, not all(map(cover.hides, stay.indices.values())))
         self.present = {stay: None for stay in stays if stay.missed_at is None}
 
     def _bury_under(self, top: Stay) -> None:

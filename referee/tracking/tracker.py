@@ -1,4 +1,4 @@
-"""Observations in, hands out. A hand is judged again twice a second, as its evidence grows."""
+"""Observations in, hands out. A hand is judged again and again, as its evidence grows."""
 
 import math
 from collections.abc import Collection
@@ -18,13 +18,20 @@ from referee.tracking.letters import Letters
 from referee.tracking.weights import Weights, shipped_weights
 
 REJUDGE_S = 0.5
+UNWATCHED_REJUDGE_S = 2.0  # where nobody looks at the hand until it is finished
 
 
 class Tracker:
-    def __init__(self, table: Table, rules: HouseRules, weights: Weights | None = None) -> None:
+    def __init__(
+        self,
+        table: Table,
+        rules: HouseRules,
+        weights: Weights | None = None,
+        every_s: float = REJUDGE_S,
+    ) -> None:
         self._evidence, self._weights = Evidence(table), weights or shipped_weights()
         self._judge = Judge(self._evidence, rules, self._weights)
-        self._judged_at = -math.inf
+        self._every_s, self._judged_at = every_s, -math.inf
         self._heard: Call | None = None
         self._stopped_at: float | None = None
         self.hand = Hand(table.players, rules)
@@ -53,7 +60,7 @@ class Tracker:
     def see(self, observation: Observation) -> Hand | None:
         """Returns the previous hand at the moment that a new one begins."""
         self._evidence.add(observation)
-        if not observation.spread and observation.t - self._judged_at < REJUDGE_S:
+        if not observation.spread and observation.t - self._judged_at < self._every_s:
             return None
         judgement = self.judged(final=False)
         if judgement.swept is None:

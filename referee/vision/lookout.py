@@ -1,22 +1,24 @@
-"""The cheap work done on every frame: arms, changes, and where the card models should look."""
+"""The cheap work done on every frame: arms, and what has changed."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
-from referee.table.geometry import Image, Points, project, rectangle
+from referee.table.geometry import Image, Points
 from referee.table.observations import Cover, FoundArm
 from referee.vision import networks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.camera_shift import Footing, Landmarks
-from referee.vision.scene.changes import MOTION_LEVELS, Background, differs, grown
+from referee.vision.scene.changes import MOTION_LEVELS, Background, detail_of, differs, grown
 from referee.vision.scene.flicker import Evened, Flicker, evened
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.picture_rate import PictureRate
@@ -25,9 +27,6 @@ from referee.vision.scene.view import View
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
 ZONE_MARGIN_MM = 45
 LEAST_CHANGE_MM2 = 150  # a pip or an index
-LOOK_MARGIN_MM = 42  # from a changed spot to the middle of the card that it is on
-LOOK_EVERY_S = 0.06
-HURRIED_SPARSENESS = 4
 PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
@@ -50,13 +49,16 @@ class Activity:
     center: Image  # and a card's reach around it
     busy: Image  # under an arm, or moving
     near: Image  # close enough to that for a card to be partly hidden
-    regions: tuple[Points, ...]  # worth a look
-    hurried: bool  # the work is falling behind a live camera
+    marks: Image  # in or near a zone, where a card may have come or gone
     changed: bool  # something new lies in a zone
     stirring: bool  # something moves in a zone
     disturbed: bool  # that, or an arm lies in the center
     adrift: bool
     rate: float | None  # new pictures a second
+
+    @cached_property
+    def detail(self) -> Image:
+        return detail_of(self.small)
 
 
 class Lookout:
@@ -69,16 +71,13 @@ class Lookout:
         self._center = grid.mask(table.center)
         self._around_center = grown(self._center, ZONE_MARGIN_MM)
         self._zones = grid.mask(table.center, *(seat.nertz for seat in table.seats))
-        self._watched = grown(self._zones, ZONE_MARGIN_MM)
+        self.watched = grown(self._zones, ZONE_MARGIN_MM)
         self._table = grid.mask(cv2.convexHull(table.outline.astype(np.float32))[:, 0])
-        # A change earns two looks: as soon as it shows, and again once arms are well clear.
-        self._first_look, self._last_look = self._watched.copy(), self._watched.copy()
         self._background: Background | None = None
         self._landmarks, self._flicker, self._rate = Landmarks(), Flicker(), PictureRate()
         self._people: tuple[float, Image, FoundPeople] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
         self._hands: tuple[FoundArm, ...] = ()
-        self._looked_at = -math.inf
         self._aim(view)
 
     def _aim(self, view: View) -> None:
@@ -101,18 +100,22 @@ class Lookout:
         small = self._flattened(photo.shrunk(self._shrunk))
         people = self._detectors.people(small, small, self.grid, self.view.table)
         _, parts = cv2.connectedComponents(people.cover)
-        rooted = np.isin(parts, parts[people.cover > self._watched]) & bool(people.arms)
+        rooted = np.isin(parts, parts[people.cover > self.watched]) & bool(people.arms)
         columns, rows = self._wrists(people.arms).T  # a bare arm may be lost against wood
         return np.asarray(people.cover & (rooted | np.isin(parts, parts[rows, columns])))
 
-    def activity_in(self, frame: Frame, hurried: bool = False) -> Activity | None:
+    @timed("shrinking")
+    def shrunk(self, frame: Frame) -> tuple[Frame, Image]:
+        """Both without flicker. It may run ahead of `activity_in`, in another thread."""
+        shrunk = frame.shrunk(self._shrunk)
+        if (shading := self._flicker.shading(frame.t, shrunk)) is None:
+            return frame, shrunk
+        return Evened(frame, shading), evened(shrunk, shading)
+
+    def activity_in(self, frame: Frame, shrunk: Image) -> Activity | None:
         """None while the camera is shaking, and for a frame that only repeats the last."""
-        with timed("shrinking"):
-            shrunk = frame.shrunk(self._shrunk)
-            if (shading := self._flicker.shading(frame.t, shrunk)) is not None:
-                frame, shrunk = Evened(frame, shading), evened(shrunk, shading)
-            small = self._flattened(shrunk)
         with timed("changes"):
+            small = self._flattened(shrunk)
             if self._is_repeat(small, frame.t):
                 return None
             footing = self._landmarks.check(small, frame.t)
@@ -132,23 +135,18 @@ class Lookout:
             changed = background.absorb(small, people.cover, self._wrists(people.arms), frame.t)
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
             before, self._hands = self._hands, self._living(people.arms, background.busy)
-            self._mark(changed, before)
             self._rate.see(frame.t, background.moving)
             stirring = noticeable(background.moving & self._zones)
             return Activity(
                 *(frame, self.view, self.grid, small, self._hands, self._cover(background)),
                 *(people.faces, self._around_center, background.busy, background.near),
-                regions=self._due_regions(background, frame.t, hurried),
-                hurried=hurried,
+                marks=self._marks(changed, before),
                 changed=bool(np.count_nonzero(changed & self._zones) > 4),
                 stirring=stirring,
                 disturbed=stirring or noticeable(background.people & self._center),
                 adrift=footing is Footing.ADRIFT,
                 rate=self._rate.rate,
             )
-
-    def look_again(self, mask: Image) -> None:
-        self._last_look |= mask & self._watched
 
     def _is_repeat(self, small: Image, t: float) -> bool:
         """A hand in full flight would seem to have stopped."""
@@ -168,11 +166,9 @@ class Lookout:
     def _wrists(self, hands: Sequence[FoundArm]) -> Points:
         """The cells of the hands that are beyond doubt."""
         sure = [hand for hand in hands if hand.chance > SURE_HAND]
-        return self._cells(np.reshape([h.tip - np.multiply(h.heading, 100) for h in sure], (-1, 2)))
-
-    def _cells(self, points: Points) -> Points:
-        last = np.subtract(self.grid.size, 1)
-        return project(self.grid.from_table, points).clip(0, last).astype(int)
+        wrists = np.array([complex(*h.tip) - TO_WRIST_MM[-1] * complex(*h.heading) for h in sure])
+        rows, columns = np.divmod(self.grid.cells(wrists), self.grid.size[0])
+        return np.column_stack([columns, rows])
 
     def _find_people(self, small: Image, background: Background, t: float) -> FoundPeople:
         if self._people:
@@ -186,43 +182,18 @@ class Lookout:
     def _living(self, hands: Sequence[FoundArm], busy: Image) -> tuple[FoundArm, ...]:
         """A card can look like a hand, but that hand never moves, and has no arm."""
 
-        def on_an_arm(hand: FoundArm) -> bool:
-            columns, rows = self._cells(hand.tip - np.outer(TO_WRIST_MM, hand.heading)).T
-            return bool(busy[rows, columns].any())
+        tips = np.array([complex(*hand.tip) for hand in hands])
+        headings = np.array([complex(*hand.heading) for hand in hands])
+        wrists = self.grid.cells(tips[:, None] - np.outer(headings, TO_WRIST_MM))
+        return tuple(itertools.compress(hands, busy.take(wrists).any(1)))
 
-        return tuple(filter(on_an_arm, hands))
-
-    def _mark(self, changed: Image, before: Sequence[FoundArm]) -> None:
+    def _marks(self, changed: Image, before: Sequence[FoundArm]) -> Image:
         """A card laid squarely on its like changes few pixels, so a hand's pause counts too."""
         marks = changed.copy()
         for hand in self._hands:
             if any(math.dist(hand.tip, earlier.tip) < PAUSE_MM for earlier in before):
-                x, y = project(self.grid.from_table, hand.tip).round().astype(int).tolist()
-                cv2.circle(marks, (x, y), round(20 / ARM_MM), (1,), -1)
-        marks &= self._watched
-        self._first_look |= marks
-        self._last_look |= marks
-
-    def _due_regions(self, background: Background, t: float, hurried: bool) -> tuple[Points, ...]:
-        if t - self._looked_at < LOOK_EVERY_S * (HURRIED_SPARSENESS if hurried else 1):
-            return ()
-        clear = (self._first_look > background.busy) | (self._last_look > background.near)
-        if not noticeable(due := clear.view(np.uint8)):
-            return ()
-        outlines, _ = cv2.findContours(
-            grown(due, LOOK_MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )
-        regions = []
-        for x, y, width, height in map(cv2.boundingRect, outlines):
-            window = np.s_[y : y + height, x : x + width]
-            if not noticeable(due[window]):
-                continue
-            self._first_look[window] &= background.busy[window] | (1 - due[window])
-            self._last_look[window] &= background.near[window] | (1 - due[window])
-            corners = rectangle(x, y, x + width - 1, y + height - 1)
-            regions.append(project(self.grid.to_table, corners))
-            self._looked_at = t
-        return tuple(regions)
+                cv2.circle(marks, self.grid.cell(hand.tip), round(20 / ARM_MM), (1,), -1)
+        return np.asarray(marks & self.watched)
 
 
 def noticeable(mask: Image) -> bool:

@@ -128,30 +128,37 @@ def people_input(frames: Image, backgrounds: Image) -> Image:
 def cut_crop(picture: Image, quad: Points) -> tuple[Image, Matrix]:
     """The reader's crop around `quad`, and the map from its pixels back to the picture."""
     to_picture = homography(CARD_IN_CROP, quad)
-    return _cut(picture, to_picture, CROP_PX, math.ceil(sides(quad)[1] / 125)), to_picture
+    return cut(picture, to_picture, CROP_PX, math.ceil(sides(quad)[1] / 125)), to_picture
 
 
 def cut_corner(picture: Image, quad: Points) -> Image:
     """The corner reader's crop, where `quad` is CORNER_MM in the picture's pixels."""
     to_picture = homography(CORNER_EDGES, quad)
-    return _cut(picture, to_picture, CORNER_PX, math.ceil(math.dist(quad[0], quad[3]) / 90))
+    return cut(picture, to_picture, CORNER_PX, corner_averaging(math.dist(quad[0], quad[3])))
 
 
-def _cut(picture: Image, to_picture: Matrix, size: tuple[int, int], extra: int) -> Image:
+def corner_averaging(length_px: float) -> int:
+    """`cut`'s `extra`, for a corner's crop that is this long in the picture."""
+    return math.ceil(length_px / 90)
+
+
+def cut(picture: Image, to_picture: Matrix, size: tuple[int, int], extra: int) -> Image:
     """Warping only samples, so a large card is cut at `extra` times the size and then averaged."""
-    extra = max(1, extra)
-    middle = (1 - extra) / (2 * extra)
-    crop = cv2.warpPerspective(
-        picture,
-        to_picture @ scaling(1 / extra, middle, middle),
-        (size[0] * extra, size[1] * extra),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderValue=PAD_GRAY,
-    )
-    return cv2.resize(crop, size, interpolation=cv2.INTER_AREA)
+    if extra > 1:
+        middle = (1 - extra) / (2 * extra)
+        large = cut(
+            picture,
+            to_picture @ scaling(1 / extra, middle, middle),
+            (size[0] * extra, size[1] * extra),
+            1,
+        )
+        return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(picture, to_picture, size, flags=flags, borderValue=PAD_GRAY)
 
 
 def as_input(pictures: Image) -> Image:
     """(n, height, width, 3) bytes as (n, 3, height, width) floats."""
-    planes: Image = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2))
-    return planes * np.float32(1 / 255)
+    planes: Image = pictures.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    planes *= np.float32(1 / 255)
+    return planes

@@ -1,4 +1,4 @@
-"""Frames of one table as observations. The card models run beside the frame loop, where it says."""
+"""Frames of one table as observations. People, cards and spreads each have a thread."""
 
 import math
 import time
@@ -8,35 +8,27 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import cv2
-import numpy as np
 
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
-from referee.table.geometry import Image
-from referee.table.observations import FoundCorner, FoundSpread, Observation, Patch
+from referee.table.observations import FoundCorner, FoundSpread, Observation
 from referee.vision import networks
 from referee.vision.backs.designs import Back
 from referee.vision.backs.spread import survey
-from referee.vision.cards.finder import LEAST_SCORE, Box
-from referee.vision.cards.on_table import cards_of
+from referee.vision.close_looks import CloseLooks, Looks
 from referee.vision.detectors import NETWORKS, Detectors
-from referee.vision.lookout import Activity, Lookout, noticeable
-from referee.vision.model_io import Shape
+from referee.vision.lookout import Activity, Lookout
 from referee.vision.scanner import Scanner
 from referee.vision.scene.view import View
 
-TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
-MOST_BUSY = 0.3  # of a card, for it to be read
-FAINT_SCORE = 0.03
-ALONE_MM = 55
 STILL_FOR_SURVEY_S = 0.6
 RESTING_ARM_S = 1.5  # after this, a spread is counted around it
-# A file's results are taken up after a fixed delay, so that they never depend on the clock.
-LOOK_LAG_FRAMES = 3
+# Frames that may be under way at once, so that no stage waits for another's burst of work.
+MOST_PENDING = 10
+# A file's survey is taken up after a fixed delay, so that the result never depends on the clock.
 SURVEY_LAG_S = 3.0
 LATE_S = 0.1
 CLOCK_DRIFT_S = 0.0002  # a frame, between the camera's clock and ours
-LIVE_LAG_FRAMES = 10  # at most; a live result is taken up as soon as it is ready
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +40,10 @@ class ObservedFrame:
 
 
 @dataclass(frozen=True, eq=False)
-class _Cards:
+class _Seen:
+    activity: Activity
     corners: tuple[FoundCorner, ...]
-    patches: tuple[Patch, ...]
-    unread: Image  # cards that were found, but too near a hand
-    strips: bool  # some backs overlap, as in a spread
+    looks: Looks
 
 
 def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> FoundSpread:
@@ -64,11 +55,13 @@ class Observer:
     def __init__(
         self, view: View, backs: Sequence[Back], live: bool = False, detectors: Detectors = NETWORKS
     ) -> None:
-        self._lookout, self._detectors = Lookout(view, detectors), detectors
+        self._lookout = Lookout(view, detectors)
+        self._close_looks = CloseLooks(detectors, self._lookout.watched)
         self.backs, self._live = backs, live
         self._scanner, self._least_delay_s = Scanner(), math.inf
-        self._looker, self._surveyor = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._pending: deque[tuple[Activity, Future[_Cards]]] = deque()
+        self._threads = [ThreadPoolExecutor(1) for _ in range(3)]
+        self._for_people, self._for_cards, self._surveyor = self._threads
+        self._pending: deque[Future[_Seen | None]] = deque()
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
         self._latest: Activity | None = None
         self._disturbed_at = self._stirred_at = -math.inf
@@ -78,9 +71,11 @@ class Observer:
         cv2.setNumThreads(1)  # the stages run side by side, and its own threads would only contend
         try:
             for frame in frames:
-                if activity := self._lookout.activity_in(frame, self._is_late(frame)):
-                    cards = self._looker.submit(_look, activity, self._scanner, self._detectors)
-                    self._pending.append((activity, cards))
+                self._note_delay(frame)
+                activity = self._for_people.submit(
+                    self._lookout.activity_in, *self._lookout.shrunk(frame)
+                )
+                self._pending.append(self._for_cards.submit(self._look, activity))
                 yield from self._ready(everything=False)
             yield from self._ready(everything=True)
             # At the end of a video a spread need not have lain still for long.
@@ -88,24 +83,31 @@ class Observer:
                 self._begin_survey(self._latest)
                 yield from self._ready(everything=True)
         finally:
-            for pool in (self._looker, self._surveyor):
+            for pool in self._threads:
                 pool.shutdown(wait=False, cancel_futures=True)
 
-    def _is_late(self, frame: Frame) -> bool:
+    def _note_delay(self, frame: Frame) -> None:
+        self._least_delay_s = min(self._least_delay_s + CLOCK_DRIFT_S, time.monotonic() - frame.t)
+
+    @networks.quickly()
+    def _look(self, coming: Future[Activity | None]) -> _Seen | None:
         """A live camera can't wait. If work piles up, cards are looked at less often than hands."""
-        now = time.monotonic()
-        self._least_delay_s = min(self._least_delay_s + CLOCK_DRIFT_S, now - frame.t)
-        oldest = self._pending[0][0].frame if self._pending else frame
-        return self._live and now - oldest.t - self._least_delay_s > LATE_S
+        if (activity := coming.result()) is None:
+            return None
+        hurried = self._live and time.monotonic() - activity.frame.t - self._least_delay_s > LATE_S
+        picture = activity.frame.picture
+        corners = self._scanner.corners(activity, picture, hurried)
+        return _Seen(
+            activity, corners, self._close_looks.looks(activity, picture, corners, hurried)
+        )
 
     def _ready(self, everything: bool) -> Iterator[ObservedFrame]:
-        lag = 0 if everything else LIVE_LAG_FRAMES if self._live else LOOK_LAG_FRAMES
-        while self._pending:
-            activity, cards = self._pending[0]
-            if len(self._pending) <= lag and not (self._live and cards.done()):
-                break
-            self._pending.popleft()
-            yield self._observed(activity, cards.result())
+        most = 0 if everything else MOST_PENDING
+        while self._pending and (
+            len(self._pending) > most or (self._live and self._pending[0].done())
+        ):
+            if seen := self._pending.popleft().result():
+                yield self._observed(seen)
         while self._surveys and self._latest:
             (activity, found), now = self._surveys[0], self._latest.frame.t
             ready = found.done() if self._live else now - activity.frame.t > SURVEY_LAG_S
@@ -118,10 +120,10 @@ class Observer:
                 observation = Observation(now, spread=found.result())
                 yield ObservedFrame(activity.frame, activity.view, observation, self._latest.rate)
 
-    def _observed(self, activity: Activity, cards: _Cards) -> ObservedFrame:
+    def _observed(self, seen: _Seen) -> ObservedFrame:
+        activity, corners, looks = seen.activity, seen.corners, seen.looks
         t, self._latest = activity.frame.t, activity
-        self._lookout.look_again(cards.unread)
-        self._strips_seen |= cards.strips
+        self._strips_seen |= looks.strips
         self._survey_due |= activity.changed or (self._surveyed_around_arm and activity.stirring)
         if activity.disturbed:
             self._disturbed_at = t
@@ -130,7 +132,7 @@ class Observer:
         if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
             self._begin_survey(activity)
         observation = Observation(
-            t, activity.hands, cards.patches, None, activity.adrift, cards.corners, activity.cover
+            t, activity.hands, looks.patches, None, activity.adrift, corners, activity.cover
         )
         return ObservedFrame(activity.frame, activity.view, observation, activity.rate)
 
@@ -149,44 +151,3 @@ def _survey(activity: Activity, backs: Sequence[Back]) -> FoundSpread:
             activity.frame.picture, activity.view, backs, activity.grid.outlines(activity.busy)
         )
     return replace(found, t=activity.frame.t)
-
-
-def _worth_reading(boxes: list[Box]) -> list[Box]:
-    """A faint face that lies alone is left to the reader: the finder doubts some ornate aces."""
-    kept = [box for box in boxes if box.score >= LEAST_SCORE]
-    for box in boxes[len(kept) :]:
-        middle = box.corners.mean(0)
-        alone = all(math.dist(middle, other.corners.mean(0)) > ALONE_MM for other in kept)
-        if box.shape == Shape.FACE and alone:
-            kept.append(box)
-    return kept
-
-
-@networks.quickly()
-def _look(activity: Activity, scanner: Scanner, detectors: Detectors) -> _Cards:
-    picture = activity.frame.picture
-    return _Cards(scanner.corners(activity, picture), *_patches(activity, picture, detectors))
-
-
-@timed("cards")
-def _patches(
-    activity: Activity, picture: Image, detectors: Detectors
-) -> tuple[tuple[Patch, ...], Image, bool]:
-    view, grid = activity.view, activity.grid
-    patches, unread, strips = [], np.zeros_like(activity.busy), False
-    arms = grid.outlines(activity.near) if activity.regions else []
-    for region in activity.regions:
-        boxes, hidden = [], list(arms)
-        for box in _worth_reading(detectors.boxes(view, picture, region, FAINT_SCORE)):
-            under, middle = grid.mask(box.corners), box.corners.mean(0)
-            touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in activity.hands)
-            busy = np.count_nonzero(activity.busy & under) > MOST_BUSY * np.count_nonzero(under)
-            if not (touched or busy):
-                boxes.append(box)
-            elif box.score >= LEAST_SCORE:
-                # With no arm near, the hand was a phantom, and is gone by the next look.
-                unread |= under & activity.near if noticeable(under & activity.near) else under
-                hidden.append(box.corners)
-        strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
-        patches.append(Patch(region, tuple(cards_of(view, picture, boxes)), tuple(hidden)))
-    return tuple(patches), unread, strips

@@ -25,7 +25,7 @@ from referee.lab.benchmarks.measuring import Figures, Memory, apart
 from referee.night.demo import seat_as_in
 from referee.night.night import Night
 from referee.pipeline.setup import required_view
-from referee.pipeline.watch import watch
+from referee.pipeline.watch import Watch
 from referee.storage.store import Store
 from referee.table.geometry import rectangle
 from referee.table.table_file import TableFile
@@ -91,7 +91,7 @@ def _watched(video: Video, view: View) -> tuple[dict[Play, float], list[Call]]:
     calls: list[Call] = []
     found: dict[Play, float] = {}
     recent: deque[Frame] = deque(maxlen=REMEMBERED_FRAMES)
-    for progress in watch(video.frames(), view, [], HouseRules()):
+    for progress in Watch(view, [], HouseRules()).progress(video.frames()):
         recent.append(progress.seen.frame)
         for play in progress.hand.events(Play):
             if not play.inferred and all((p.pile, p.card) != (play.pile, play.card) for p in found):

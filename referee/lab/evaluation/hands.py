@@ -17,7 +17,7 @@ from referee.lab.evaluation.trials import Trial
 from referee.lab.evaluation.watching import Watched, watch_film
 from referee.table.observations import Observation
 from referee.table.zones import Table
-from referee.tracking.tracker import Tracker
+from referee.tracking.tracker import UNWATCHED_REJUDGE_S, Tracker
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
 def followed(
     table: Table, rules: HouseRules, observations: Iterable[Observation], scored_at_s: float
 ) -> Followed:
-    tracker, at_call, began_s = Tracker(table, rules), None, 0.0
+    tracker, at_call, began_s = Tracker(table, rules, every_s=UNWATCHED_REJUDGE_S), None, 0.0
     for observation in observations:
         if at_call is None and observation.t > scored_at_s:
             at_call = copy.deepcopy(tracker).finish()

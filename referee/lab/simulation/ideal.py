@@ -58,7 +58,9 @@ def observations(
         arms = tuple(_outline(reach) for reach in reaches)
         cover = _cover(arms, venue.edge)
         places = np.reshape([corner.index.point for corner in open_corners.values()], (-1, 2))
-        corners = [*itertools.compress(open_corners.values(), ~cover.hides(places))]
+        corners = [
+            *itertools.compress(open_corners.values(), ~Cover.each_hides([cover], places)[0])
+        ]
         corners += _carried(timeline, reaches, t, t - start_s)
         if number % LOOK_EVERY == 0:
             patch = Patch(venue.edge, (), arms)

@@ -1,6 +1,7 @@
 """Cards read from one corner each: in the air, under fingers, or in a cascade."""
 
 import math
+import operator
 from collections.abc import Sequence
 
 import cv2
@@ -12,10 +13,13 @@ from referee.table.geometry import (
     INDEX_TO_MIDDLE_MM,
     USUAL_WIDTH_MM,
     Image,
+    Matrix,
     Points,
     Pose,
     homography,
     project,
+    scaling,
+    sides,
 )
 from referee.table.observations import FoundCorner
 from referee.vision import model_io, networks
@@ -27,6 +31,9 @@ LEAST_SPOT_LOGIT = -1.5
 LEAST_INDEX_CHANCE = 0.3
 SAME_INDEX_MM = 8  # two cards in a cascade are about twice as far apart
 SETTLED_FIX = 1.3  # in FIX_UNITS; a crop that was further off is read again
+CROP_TO_MM = homography(model_io.CORNER_EDGES, model_io.CORNER_MM)
+CROP_LENGTH_MM = sides(model_io.CORNER_MM)[1]
+WHOLE_CROP = scaling(1)
 
 
 def spot_indices(overhead: Overhead, picture: Image, region: Points) -> list[Pose]:
@@ -35,36 +42,46 @@ def spot_indices(overhead: Overhead, picture: Image, region: Points) -> list[Pos
     flat = overhead.flattened(picture, grid)
     answer = networks.run("spotter", model_io.as_input(flat[None]))[0]
     logits = answer[model_io.SPOT]
-    peaks = (logits > LEAST_SPOT_LOGIT) & (logits >= cv2.dilate(logits, np.ones((3, 3))) - 2)
-    if not peaks.any():
+    if logits.max() <= LEAST_SPOT_LOGIT:
         return []
-    rows, columns = np.nonzero(peaks)
-    order = np.argsort(-logits[rows, columns], kind="stable")
-    cells = answer[:, rows[order], columns[order]].T
-    spots = np.stack([columns[order], rows[order]], 1) + cells[:, model_io.SPOT_OFFSET]
-    places = project(grid.to_table, (spots + 0.5) * SPOT_CELL - 0.5).tolist()
-    turns = cells[:, model_io.SPOT_TURN].tolist()
-    return [
-        Pose(x, y, math.atan2(sin, cos)) for (x, y), (cos, sin) in zip(places, turns, strict=True)
-    ]
+    peaks = (logits > LEAST_SPOT_LOGIT) & (logits >= cv2.dilate(logits, np.ones((3, 3))) - 2)
+    cells = zip(answer[:, peaks].T.tolist(), np.argwhere(peaks).tolist(), strict=True)
+    spots = []
+    for cell, (row, column) in sorted(cells, key=lambda pair: -pair[0][model_io.SPOT]):
+        (right, down), (cos, sin) = cell[model_io.SPOT_OFFSET], cell[model_io.SPOT_TURN]
+        x = grid.left + ((column + right + 0.5) * SPOT_CELL - 0.5) / SPOT_PX_PER_MM
+        y = grid.top + ((row + down + 0.5) * SPOT_CELL - 0.5) / SPOT_PX_PER_MM
+        spots.append(Pose(x, y, math.atan2(sin, cos)))
+    return spots
 
 
 def distinct(indices: Sequence[Pose], known: Sequence[Pose] = ()) -> list[int]:
     """The numbers of those that are neither an earlier one over again, nor one of the `known`."""
+    if not indices:
+        return []
     x, y, angle = np.reshape([(p.x, p.y, p.angle) for p in (*indices, *known)], (-1, 3)).T
     new = np.s_[: len(indices), None]
     same = (np.hypot(x[new] - x, y[new] - y) < SAME_INDEX_MM) & (np.cos(angle[new] - angle) > 0.7)
     repeated, numbers = same[:, len(indices) :].any(1), []
-    for number in range(len(indices)):
+    for number in np.flatnonzero(~repeated).tolist():
         if not repeated[number]:
             numbers.append(number)
             repeated |= same[:, number]
     return numbers
 
 
-def corner_crop(overhead: Overhead, picture: Image, index: Pose, size: float = 1.0) -> Image:
-    quad = project(overhead.to_picture @ index.matrix, model_io.CORNER_MM * size)
-    return model_io.cut_corner(picture, quad)
+def corner_crop(
+    overhead: Overhead,
+    picture: Image,
+    index: Pose,
+    size: float = 1.0,
+    part: Matrix = WHOLE_CROP,
+    part_px: tuple[int, int] = model_io.CORNER_PX,
+) -> Image:
+    """The corner reader's crop, or the part of it into which `part` maps."""
+    to_picture = overhead.to_picture @ index.matrix @ scaling(size) @ CROP_TO_MM @ part
+    extra = model_io.corner_averaging(CROP_LENGTH_MM * size * overhead.px_per_mm(index.point))
+    return model_io.cut(picture, to_picture, part_px, extra)
 
 
 def with_both_ends(picture: Image, quad: Points, whole: Face) -> Face:
@@ -105,11 +122,11 @@ def _read(
         spots, answers, chances.tolist(), strict=True
     ):
         if chance >= LEAST_INDEX_CHANCE:
-            fix = answer[model_io.CORNER_FIX]
-            x, y, turn, growth = (fix * model_io.FIX_UNITS).tolist()
+            fix = answer[model_io.CORNER_FIX].tolist()
+            x, y, turn, growth = map(operator.mul, fix, model_io.FIX_UNITS)
             size *= math.exp(growth)
             face = Face.from_logits(answer[model_io.CORNER_MARK], answer[model_io.CORNER_SUIT])
             index = pose.moved(x * size, y * size, turn)
-            settled = bool(np.abs(fix).max() < SETTLED_FIX)
+            settled = max(map(abs, fix)) < SETTLED_FIX
             read.append((FoundCorner(t, index, size, face, chance, covered), settled))
     return read

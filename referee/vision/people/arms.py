@@ -1,12 +1,11 @@
 """Arms in the people model's answer: where their hands are, and where they lead."""
 
-import itertools
 import math
 
 import cv2
 import numpy as np
 
-from referee.table.geometry import Image, Points, depth_inside
+from referee.table.geometry import Image, Point, depth_inside
 from referee.table.observations import FoundArm, Tint
 from referee.table.zones import Table
 from referee.vision import model_io
@@ -33,32 +32,37 @@ SHOULDER_BEYOND_MM = 300  # shoulders are at least this far outside the center
 def find_arms(
     answer: Image, on_arm: Image, frame: Image, grid: Grid, table: Table
 ) -> tuple[FoundArm, ...]:
-    flow = answer[model_io.FLOW]
-    lines = (flow[0] + 1j * flow[1]) * (on_arm / np.maximum(np.hypot(*flow), 0.3))
     palms = answer[model_io.PALM]
     least = math.log(LEAST_PALM_CHANCE / (1 - LEAST_PALM_CHANCE))
-    peaks = np.argwhere((palms > least) & (palms >= cv2.dilate(palms, np.ones((3, 3)))))
-    origin = np.array([grid.left, grid.top]) + (ARM_CELL - 1) / 2 * ARM_MM
-    cells = [answer[:, row, column].astype(float) for row, column in peaks.tolist()]
-    places = [complex(column, row) for row, column in peaks.tolist()]
-    headings = np.exp(1j * np.angle([complex(*cell[model_io.HEADING]) for cell in cells]))
-    forearms = [_forearm(lines, at, -way) for at, way in zip(places, headings, strict=True)]
+    rows, columns = np.nonzero((palms > least) & (palms >= cv2.dilate(palms, np.ones((3, 3)))))
+    if not len(rows):
+        return ()
+    flow = answer[model_io.FLOW]
+    lines = np.zeros(np.add(palms.shape, 2), np.complex64)  # a bare rim stands for all beyond
+    lines[1:-1, 1:-1] = (flow[0] + 1j * flow[1]) * (on_arm / np.maximum(cv2.magnitude(*flow), 0.3))
+    origin = complex(grid.left, grid.top) + (ARM_CELL - 1) / 2 * ARM_MM * (1 + 1j)
+    cells, places = answer[:, rows, columns], columns + 1j * rows
+    right, down = cells[model_io.HEADING]
+    forearms = _forearms(lines, places, -np.exp(1j * np.arctan2(down, right)))
+    ends, ways = _traced_apart(lines, places, forearms)
     hands = []
-    for cell, place, forearm, (end, way) in zip(
-        cells, places, forearms, _traced_apart(lines, places, forearms), strict=True
+    for cell, place, forearm, end, way in zip(
+        *(values.tolist() for values in (cells.T, places, forearms, ends, ways)), strict=True
     ):
-        tip, heading = np.array([place.real, place.imag]) + cell[model_io.TIP_OFFSET], -forearm
-        root = _toward_shoulder(origin + CELL_MM * np.array([end.real, end.imag]), way, table)
-        x, y = (origin + tip * CELL_MM).tolist()
-        holding = 1 / (1 + math.exp(-cell[model_io.HOLDING]))
-        seat = _seat_of(root, table)
-        tint = _tint(frame, complex(*tip) - KNUCKLES_CELLS * heading)
-        way_of_hand, chance = (heading.real, heading.imag), 1 / (1 + math.exp(-cell[model_io.PALM]))
-        hands.append(FoundArm((x, y), way_of_hand, seat, holding, tint, (root[0], root[1]), chance))
+        tip, heading = place + complex(*cell[model_io.TIP_OFFSET]), -forearm
+        root = _toward_shoulder(origin + CELL_MM * end, way, table)
+        holding, chance = (1 / (1 + math.exp(-cell[c])) for c in (model_io.HOLDING, model_io.PALM))
+        tint, seat = _tint(frame, tip - KNUCKLES_CELLS * heading), _seat_of(root, table)
+        at = _point(origin + tip * CELL_MM)
+        hands.append(FoundArm(at, _point(heading), seat, holding, tint, root, chance))
     return tuple(hands)
 
 
-def _seat_of(root: Points, table: Table) -> str | None:
+def _point(point: complex) -> Point:
+    return point.real, point.imag
+
+
+def _seat_of(root: Point, table: Table) -> str | None:
     """An arm that leads between two seats names neither."""
     depths = sorted(((depth_inside(s.area, root), s.name) for s in table.seats), reverse=True)
     unclear = not depths or (depths[1:] and depths[0][0] - depths[1][0] < CLEARLY_NEARER_MM)
@@ -72,56 +76,55 @@ def _tint(frame: Image, cell: complex) -> Tint:
     return blue, green, red
 
 
-def _run(lines: Image, start: complex, ways: Image, cells: int) -> Image:
-    """For each direction, how many cells of a straight run lie on an arm that goes the same way.
+def _runs(lines: Image, starts: Image, ways: Image, cells: int) -> Image:
+    """By start and direction: how many cells of a straight run lie on an arm that goes that way.
 
     Cells and directions are x + iy. An arm that only crosses the run counts for a little.
     """
-    places = start + ways[:, None] * np.arange(1, cells + 1)
-    rows, columns = places.imag.round().astype(int), places.real.round().astype(int)
-    in_view = (rows >= 0) & (rows < lines.shape[0]) & (columns >= 0) & (columns < lines.shape[1])
-    met = lines[rows * in_view, columns * in_view] * in_view
-    along = ((met * ways.conjugate()[:, None] ** 2).real - SAME_LINE).clip(0) / (1 - SAME_LINE)
-    return np.asarray((0.7 * along + 0.3 * np.abs(met)).sum(1))
+    places = (starts + (1.5 + 1.5j))[:, None, None] + ways[..., None] * np.arange(1, cells + 1)
+    rows, columns = places.imag.astype(int), places.real.astype(int)
+    met = lines.take(np.ravel_multi_index((rows, columns), lines.shape, mode="clip"))
+    along = np.maximum((met * ways.conjugate()[..., None] ** 2).real - SAME_LINE, 0)
+    return np.asarray((0.7 / (1 - SAME_LINE) * along + 0.3 * np.abs(met)).sum(2))
 
 
-def _forearm(lines: Image, palm: complex, way: complex) -> complex:
+def _forearms(lines: Image, palms: Image, ways: Image) -> Image:
     """Taken as one straight run, it is not led astray by another arm that crosses at the wrist."""
-    ways = way * np.exp(1j * WRIST_BENDS)
-    return complex(ways[(_run(lines, palm, ways, FOREARM_CELLS + 3) - 3 * WRIST_BENDS**2).argmax()])
+    turns = np.exp(1j * WRIST_BENDS)
+    runs = _runs(lines, palms, np.outer(ways, turns), FOREARM_CELLS + 3)
+    return np.asarray(ways * turns[(runs - 3 * WRIST_BENDS**2).argmax(1)])
 
 
-def _traced_apart(
-    lines: Image, palms: list[complex], forearms: list[complex]
-) -> list[tuple[complex, complex]]:
+def _traced_apart(lines: Image, palms: Image, forearms: Image) -> tuple[Image, Image]:
     """Where each arm ends, and its way there. A crossing of two arms can pass for an elbow."""
-    starts = [(at + FOREARM_CELLS * way, way) for at, way in zip(palms, forearms, strict=True)]
-    ends = [_trace(lines, *start, BEND_COST) for start in starts]
-    bends = [abs(end[1] - start[1]) for start, end in zip(starts, ends, strict=True)]
-    for one, other in itertools.permutations(range(len(ends)), 2):
-        (at, way), (other_at, other_way) = ends[one], ends[other]
-        joined = abs(at - other_at) < SAME_END_CELLS and abs(way - other_way) < 0.5
-        if joined and bends[one] > bends[other] + 0.5:
-            ends[one] = _trace(lines, *starts[one], STIFF_BEND_COST)
-    return ends
+    starts = palms + FOREARM_CELLS * forearms
+    ends, ways = _traced(lines, starts, forearms, BEND_COST)
+    bends = np.abs(ways - forearms)
+    joined = (abs(ends - ends[:, None]) < SAME_END_CELLS) & (abs(ways - ways[:, None]) < 0.5)
+    if (astray := (joined & (bends[:, None] > bends + 0.5)).any(1)).any():
+        again = _traced(lines, starts[astray], forearms[astray], STIFF_BEND_COST)
+        ends[astray], ways[astray] = again
+    return ends, ways
 
 
-def _trace(lines: Image, at: complex, way: complex, bend_cost: float) -> tuple[complex, complex]:
-    """Follow an arm on from `at`, round its elbow, as far as it shows."""
+def _traced(lines: Image, starts: Image, ways: Image, bend_cost: float) -> tuple[Image, Image]:
+    """Follow each arm on from its start, round its elbow, as far as it shows."""
+    ends, ways, going = starts.copy(), ways.copy(), np.arange(len(starts))
+    turns, costs = np.exp(1j * ELBOW_BENDS), bend_cost * ELBOW_BENDS**2
     for _ in range(MOST_STEPS):
-        ways = way * np.exp(1j * ELBOW_BENDS)
-        runs = _run(lines, at, ways, LOOK_AHEAD_CELLS)
-        best = (runs - bend_cost * ELBOW_BENDS**2).argmax()
-        if runs[best] < LEAST_RUN_CELLS:
+        runs = _runs(lines, ends[going], np.outer(ways[going], turns), LOOK_AHEAD_CELLS)
+        best = (runs - costs).argmax(1)
+        shows = runs[np.arange(len(best)), best] >= LEAST_RUN_CELLS
+        if not len(going := going[shows]):
             break
-        way = complex(ways[best])
-        at += STEP_CELLS * way
-    return at, way
+        ways[going] *= turns[best[shows]]
+        ends[going] += STEP_CELLS * ways[going]
+    return ends, ways
 
 
-def _toward_shoulder(point: Points, way: complex, table: Table) -> Points:
+def _toward_shoulder(point: complex, way: complex, table: Table) -> Point:
     for _ in range(20):
-        if depth_inside(table.center, point) < -SHOULDER_BEYOND_MM:
+        if depth_inside(table.center, _point(point)) < -SHOULDER_BEYOND_MM:
             break
-        point = point + 60 * np.array([way.real, way.imag])
-    return point
+        point += 60 * way
+    return _point(point)

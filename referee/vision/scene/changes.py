@@ -8,6 +8,8 @@ from referee.vision.model_io import ARM_MM
 
 MOTION_LEVELS = 20  # of 255, between two frames; sensor noise averages to far less at this size
 CHANGE_LEVELS = 30  # ink against paper, or paper against a table; a soft shadow is less
+DETAIL_LEVELS = 20  # where 128 is the brightness all around
+DARK_LEVELS = 10  # so that the noise of a dark cloth is no detail
 EXPOSURE_STEP = 0.02
 FROZEN_S = 12.0  # nobody keeps so still for so long, with no hand: it is a thing on the table
 ISLAND_S = 0.5  # nor does an arm end on every side within the zones: that is where cards were
@@ -25,6 +27,16 @@ def differs(one: Image, other: Image, levels: int) -> Image:
     """1 where any color is further apart than `levels`."""
     _, beyond = cv2.threshold(cv2.absdiff(one, other), levels, 255, cv2.THRESH_BINARY)
     return cv2.threshold(cv2.cvtColor(beyond, cv2.COLOR_BGR2GRAY), 0, 1, cv2.THRESH_BINARY)[1]
+
+
+def detail_of(small: Image) -> Image:
+    """Each pixel against those around it, which a passing shadow leaves as it was."""
+    green = cv2.add(cv2.extractChannel(small, 1), (DARK_LEVELS,))  # red ink is dark in green
+    return cv2.divide(green, cv2.blur(green, (5, 5)), scale=128)
+
+
+def unlike(detail: Image) -> Image:
+    return np.asarray(detail ^ 128)
 
 
 class Background:

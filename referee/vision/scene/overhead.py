@@ -10,11 +10,12 @@ import numpy as np
 from referee.table.geometry import (
     Image,
     Matrix,
+    Point,
     Points,
     project,
     scaling,
 )
-from referee.vision.model_io import PAD_GRAY
+from referee.vision.model_io import cut
 
 MOST_AVERAGED = 6  # pixels each way. Near the horizon of a bad plane, there is no end to them
 
@@ -32,9 +33,9 @@ class Grid:
     def around(
         cls, points: Points, margin_mm: float, px_per_mm: float, multiple: int = 1
     ) -> "Grid":
-        low, high = points.min(0) - margin_mm, points.max(0) + margin_mm
-        width, height = (math.ceil(mm * px_per_mm / multiple) * multiple for mm in high - low)
-        return cls(low[0], low[1], (width, height), px_per_mm)
+        axes = [(min(axis) - margin_mm, max(axis) + margin_mm) for axis in points.T.tolist()]
+        width, height = (math.ceil((to - at) * px_per_mm / multiple) * multiple for at, to in axes)
+        return cls(axes[0][0], axes[1][0], (width, height), px_per_mm)
 
     @property
     def to_table(self) -> Matrix:
@@ -49,6 +50,17 @@ class Grid:
         for polygon in polygons:
             cv2.fillPoly(mask, [project(self.from_table, polygon).round().astype(np.int32)], (1,))
         return mask
+
+    def cell(self, point: Point) -> tuple[int, int]:
+        """The nearest column and row, which may lie off the grid."""
+        x, y = point
+        return round((x - self.left) * self.px_per_mm), round((y - self.top) * self.px_per_mm)
+
+    def cells(self, points: Image) -> Image:
+        """The numbers, row by row, of the cells nearest to points that are given as x + iy."""
+        cells = (points - complex(self.left, self.top)) * self.px_per_mm + (0.5 + 0.5j)
+        rows, columns = cells.imag.astype(int), cells.real.astype(int)
+        return np.asarray(np.ravel_multi_index((rows, columns), self.size[::-1], mode="clip"))
 
     def outlines(self, mask: Image) -> list[Points]:
         contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -67,20 +79,12 @@ class Overhead:
     def _determinant(self) -> float:
         return float(np.linalg.det(self.to_picture))
 
-    def px_per_mm(self, point: Points) -> float:
+    def px_per_mm(self, point: Point | Points) -> float:
         (x, y), (a, b, c) = point, self.to_picture[2].tolist()
         return math.sqrt(abs(self._determinant / (a * x + b * y + c) ** 3))
 
     def flattened(self, picture: Image, grid: Grid) -> Image:
-        middle = project(grid.to_table, np.array(grid.size) / 2)
-        finer = min(self.px_per_mm(middle) / grid.px_per_mm, MOST_AVERAGED)
-        extra = max(1, round(finer))  # averaged, not skipped
-        half = (1 - extra) / (2 * extra)
-        flat = cv2.warpPerspective(
-            picture,
-            self.to_picture @ grid.to_table @ scaling(1 / extra, half, half),
-            (grid.size[0] * extra, grid.size[1] * extra),
-            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-            borderValue=PAD_GRAY,
-        )
-        return flat if extra == 1 else cv2.resize(flat, grid.size, interpolation=cv2.INTER_AREA)
+        right, down = (side / 2 / grid.px_per_mm for side in grid.size)
+        finer = self.px_per_mm((grid.left + right, grid.top + down)) / grid.px_per_mm
+        extra = round(min(finer, MOST_AVERAGED))
+        return cut(picture, self.to_picture @ grid.to_table, grid.size, extra)
