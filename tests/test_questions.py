@@ -109,3 +109,10 @@ def test_questions_are_answered_and_taken_back_through_the_routes(host):
     assert decide(host, 1, {"kind": "nertz", "player": "Owl", "left": 14}).status_code == 400
     host.post("/hands/1/undo").raise_for_status()
     assert host.get("/hands/1").json()["questions"] == [question]
+
+
+def test_an_answer_goes_to_its_own_card_when_two_copies_land_at_once_side_by_side():
+    first = play(151, "AS", Fox=0.6, Owl=0.4)
+    second = replace(play(151, "AS", 2, Owl=0.6, Hare=0.4), place=(246.0, 0))
+    report = ruled([first, second], Credit(at=Anchor.of(second), player="Hare"))
+    assert {p.pile: p.player for p in report.plays} == {1: "Fox", 2: "Hare"}

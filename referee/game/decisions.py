@@ -51,14 +51,18 @@ class Anchor(_Fixed):
         return cls(t=happening.t, card=card, place=happening.place)
 
     def among(self, happenings: Iterable[H]) -> H | None:
+        """The nearest in time. Two aces may land at once, side by side; then the place tells."""
         fitting = (
             h
             for h in happenings
             if abs(h.t - self.t) <= SAME_MOMENT_S
             and (str(h.card) if h.card else None) == self.card
-            and not (h.place and self.place and math.dist(h.place, self.place) > SAME_PLACE_MM)
+            and self._away_mm(h) <= SAME_PLACE_MM
         )
-        return min(fitting, key=lambda h: abs(h.t - self.t), default=None)
+        return min(fitting, key=lambda h: (abs(h.t - self.t), self._away_mm(h)), default=None)
+
+    def _away_mm(self, happening: Happening) -> float:
+        return math.dist(happening.place, self.place) if happening.place and self.place else 0.0
 
 
 class Recount(_Fixed):
