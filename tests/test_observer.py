@@ -14,7 +14,7 @@ from referee.table.geometry import Pose, project, rectangle
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.vision.backs.enrolment import enrol
-from referee.vision.detectors import NETWORKS
+from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.observer import Observer
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.changes import Background
@@ -116,3 +116,56 @@ def test_a_card_is_read_as_it_moves_and_one_that_lies_is_not_read_again(view):
     observations = observed(view, blurred)
     assert sum("KD" in named_corners(observation) for observation in observations) >= 7
     assert len({*observations[0].corners} & {*observations[-1].corners}) >= len(WORK)
+
+
+def nobody(small, *_):
+    return people(np.zeros(small.shape[:2], np.uint8))
+
+
+def after_the_first_look(view, first, later):
+    """The patches of the `later` pictures, and how often the finder ran for them."""
+    regions = []
+
+    def boxes(overhead, picture, region, least_score):
+        if picture is not first:
+            regions.append(region)
+        return NETWORKS.boxes(overhead, picture, region, least_score)
+
+    frames = (Still(index / 8, picture) for index, picture in enumerate([first] * 3 + later))
+    seen = Observer(view, [], detectors=Detectors(nobody, boxes)).observe(frames)
+    return [p for s in seen if s.frame.picture is not first for p in s.observation.patches], regions
+
+
+@pytest.mark.parametrize("pose", [Pose(300, 300), Pose(310, 292, 0.3), Pose(500, 300, 1.2)])
+def test_a_card_that_shows_its_corner_is_read_whole_without_the_finder(view, pose):
+    eight = ("8H", Pose(300, 300))
+    later = [table_with(eight, ("9H", pose))] * 5
+    patches, regions = after_the_first_look(view, table_with(eight), later)
+    assert {card.name for patch in patches for card in patch.cards} == {"9H"}
+    assert not regions
+
+
+@pytest.mark.parametrize(("left", "names"), [([(BACK, Pose(300, 300))], ["back"]), ([], [])])
+def test_a_pile_that_is_turned_over_or_taken_away_gets_the_finder(view, left, names):
+    first = table_with(("KH", Pose(300, 300)))
+    patches, _ = after_the_first_look(view, first, [table_with(*left)] * 5)
+    (patch, *_) = (patch for patch in patches if patch.sees(project(view.to_table, (300, 300))))
+    assert [card.name for card in patch.cards] == names
+
+
+def test_a_soft_shadow_on_a_pale_cloth_is_not_worth_the_finder(view):
+    first = cv2.max(table_with(), (170, 170, 170, 0))
+    shade = cv2.circle(np.ones(first.shape, np.float32), (400, 300), 60, (0.6, 0.6, 0.6), -1)
+    shaded = (first * cv2.GaussianBlur(shade, (0, 0), 20)).astype(np.uint8)
+    assert after_the_first_look(view, first, [shaded] * 5) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("y", "fps", "examined"), [(300, 30, 20), (520, 30, 10), (520, 60, 7), (520, 25, 20)]
+)
+def test_frames_are_passed_over_only_while_the_center_is_still(view, y, fps, examined):
+    pictures = (table_with((BACK, Pose(60 + 14 * index, y))) for index in range(20))
+    frames = (Still(index / fps, picture) for index, picture in enumerate(pictures))
+    seen = list(Observer(view, [], detectors=replace(NETWORKS, people=nobody)).observe(frames))
+    assert sum(s.observation.cover is not None for s in seen) == examined
+    assert seen[-1].rate == pytest.approx(fps)

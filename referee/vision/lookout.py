@@ -31,6 +31,7 @@ PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
 SURE_HAND = 0.45
+QUIET_STEP_S = 0.038  # so that a camera of 25 frames a second, or fewer, loses none
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -77,6 +78,8 @@ class Lookout:
         self._landmarks, self._flicker, self._rate = Landmarks(), Flicker(), PictureRate()
         self._people: tuple[float, Image, FoundPeople] | None = None  # when, and in what
         self._last: tuple[float, Image] | None = None
+        self._previous: Image | None = None
+        self._examined_at = -math.inf
         self._hands: tuple[FoundArm, ...] = ()
         self._aim(view)
 
@@ -113,10 +116,10 @@ class Lookout:
         return Evened(frame, shading), evened(shrunk, shading)
 
     def activity_in(self, frame: Frame, shrunk: Image) -> Activity | None:
-        """None while the camera is shaking, and for a frame that only repeats the last."""
+        """None while the camera is shaking, and for a frame that can be passed over."""
         with timed("changes"):
             small = self._flattened(shrunk)
-            if self._is_repeat(small, frame.t):
+            if self._is_repeat(small, frame.t) or self._can_wait(small, frame.t):
                 return None
             footing = self._landmarks.check(small, frame.t)
             if footing is Footing.SHAKEN:
@@ -135,7 +138,6 @@ class Lookout:
             changed = background.absorb(small, people.cover, self._wrists(people.arms), frame.t)
             self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
             before, self._hands = self._hands, self._living(people.arms, background.busy)
-            self._rate.see(frame.t, background.moving)
             stirring = noticeable(background.moving & self._zones)
             return Activity(
                 *(frame, self.view, self.grid, small, self._hands, self._cover(background)),
@@ -157,6 +159,16 @@ class Lookout:
         ):
             return True
         self._last = t, small
+        return False
+
+    def _can_wait(self, small: Image, t: float) -> bool:
+        """Only in the center are there races to be timed. Elsewhere every other frame will do."""
+        before, self._previous = self._previous, small
+        moving = differs(small, small if before is None else before, MOTION_LEVELS)
+        self._rate.see(t, moving)
+        if t - self._examined_at < QUIET_STEP_S and not noticeable(moving & self._center):
+            return True
+        self._examined_at = t
         return False
 
     def _cover(self, background: Background) -> Cover:
