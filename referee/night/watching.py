@@ -43,6 +43,12 @@ class Watching:
     def running(self) -> bool:
         return self._referee.is_alive()
 
+    @property
+    def late(self) -> bool:
+        """Whether other work should leave the processor to the referee for now."""
+        progress = self.logbook.progress
+        return self.to_examine.behind or bool(progress and progress.seen.late)
+
     def stop(self) -> None:
         """Returns once the hand on the table and its video are stored."""
         self._feed.attach(None)

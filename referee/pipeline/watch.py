@@ -48,7 +48,7 @@ class Watch:
         seen = None
         for seen in self.observer.observe(self._view.righted(frames)):
             with timed("tracking"):
-                finished = self.tracker.see(seen.observation)
+                finished = self.tracker.see(seen.observation, seen.late)
             if finished:
                 yield Progress(seen, finished, finished=True)
             yield Progress(seen, self.tracker.hand, finished=False)

@@ -18,6 +18,7 @@ from referee.tracking.letters import Letters
 from referee.tracking.weights import Weights, shipped_weights
 
 REJUDGE_S = 0.5
+HURRIED_REJUDGE_S = 1.2
 UNWATCHED_REJUDGE_S = 2.0  # where nobody looks at the hand until it is finished
 
 
@@ -57,10 +58,11 @@ class Tracker:
         """The languages that the decks' court cards may be in, for all that is read from now on."""
         self._evidence.letters = Letters(lettering)
 
-    def see(self, observation: Observation) -> Hand | None:
+    def see(self, observation: Observation, hurried: bool = False) -> Hand | None:
         """Returns the previous hand at the moment that a new one begins."""
         self._evidence.add(observation)
-        if not observation.spread and observation.t - self._judged_at < self._every_s:
+        every_s = HURRIED_REJUDGE_S if hurried else self._every_s
+        if not observation.spread and observation.t - self._judged_at < every_s:
             return None
         judgement = self.judged(final=False)
         if judgement.swept is None:

@@ -46,6 +46,9 @@ class Looks:
     strips: bool = False  # some backs overlap, as in a spread
 
 
+NO_LOOKS = Looks()
+
+
 class CloseLooks:
     """Frames must come in order. All masks lie on their grid."""
 
@@ -59,21 +62,19 @@ class CloseLooks:
         self._looked_at = -math.inf
 
     @timed("cards")
-    def looks(
-        self, activity: Activity, picture: Image, corners: Sequence[FoundCorner], hurried: bool
-    ) -> Looks:
+    def looks(self, activity: Activity, corners: Sequence[FoundCorner], hurried: bool) -> Looks:
         self._for_reader |= activity.marks
         self._for_finder |= activity.marks
         t = activity.frame.t
         if t - self._looked_at < LOOK_EVERY_S * (HURRIED_SPARSENESS if hurried else 1):
-            return Looks()
+            return NO_LOOKS
         self._looked_at = t
         if self._detail is None:
             self._detail, self._considered = unlike(activity.detail), {*corners}
         poses = self._worth_reading(activity, corners)
-        read = self._read(activity, picture, poses, self._detail)
+        read = self._read(activity, poses, self._detail)
         lost = [pose for pose in poses if pose in self._tops and not _on_a_pile(pose, read)]
-        found = self._find(activity, picture, lost, self._detail)
+        found = self._find(activity, lost, self._detail)
         tops = [card for patch in found.patches for card in patch.cards if card.top]
         read = [card for card in read if not _on_a_pile(pose_of(card.corners), tops)]
         self._tops = {
@@ -119,15 +120,15 @@ class CloseLooks:
             for pose, card in self._tops.items()
         )
 
-    def _read(
-        self, activity: Activity, picture: Image, poses: Sequence[Pose], detail: Image
-    ) -> list[FoundCard]:
+    def _read(self, activity: Activity, poses: Sequence[Pose], detail: Image) -> list[FoundCard]:
         """The top cards of which the reader is sure by itself."""
         if not poses:
             return []
         outlines = [pose.corners(USUAL_WIDTH_MM, CARD_LENGTH_MM) for pose in poses]
         self._for_reader &= 1 - activity.grid.mask(*outlines)
-        cards = cards_of(activity.view, picture, [Box(o, Shape.FACE_STRIP, 1.0) for o in outlines])
+        cards = cards_of(
+            activity.view, activity.picture, [Box(o, Shape.FACE_STRIP, 1.0) for o in outlines]
+        )
         read = [c for c in cards if c.top and c.face and c.face.clarity > CLEARLY_READ]
         if read:
             settled = grown(activity.grid.mask(*(card.corners for card in read)), PILE_MARGIN_MM)
@@ -135,9 +136,7 @@ class CloseLooks:
             cv2.copyTo(activity.detail, (settled > activity.busy).view(np.uint8), detail)
         return read
 
-    def _find(
-        self, activity: Activity, picture: Image, lost: Sequence[Pose], detail: Image
-    ) -> Looks:
+    def _find(self, activity: Activity, lost: Sequence[Pose], detail: Image) -> Looks:
         """A pile whose top could not be read has been turned or taken, and can't wait."""
         grid = activity.grid
         due = (self._for_finder > activity.near).view(np.uint8)
@@ -145,7 +144,7 @@ class CloseLooks:
         due &= cv2.absdiff(activity.detail, detail) > DETAIL_LEVELS
         due |= grid.mask(*(pose.corners(SAME_PILE_MM / 2, SAME_PILE_MM / 2) for pose in lost))
         if not noticeable(due):
-            return Looks()
+            return NO_LOOKS
         outlines, _ = cv2.findContours(
             grown(due, LOOK_MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
@@ -156,7 +155,7 @@ class CloseLooks:
                 continue
             region = project(grid.to_table, rectangle(x, y, x + width - 1, y + height - 1))
             np.copyto(detail[window], activity.detail[window], where=due[window].view(bool))
-            boxes, held = self._boxes(activity, picture, region)
+            boxes, held = self._boxes(activity, region)
             for outline in held:
                 under = grid.mask(outline) & self._watched
                 # With no arm near, the hand was a phantom, and is gone by the next look.
@@ -164,16 +163,16 @@ class CloseLooks:
                 self._for_finder |= again
                 cv2.copyTo(unlike(activity.detail), again, detail)
             strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
-            cards = cards_of(activity.view, picture, boxes)
+            cards = cards_of(activity.view, activity.picture, boxes)
             patches.append(Patch(region, tuple(cards), (*arms, *held)))
         return Looks(tuple(patches), strips)
 
-    def _boxes(
-        self, activity: Activity, picture: Image, region: Points
-    ) -> tuple[list[Box], list[Points]]:
+    def _boxes(self, activity: Activity, region: Points) -> tuple[list[Box], list[Points]]:
         """Those that can be read, and the outlines of those that are too near a hand."""
         boxes, held = [], []
-        for box in _likely(self._detectors.boxes(activity.view, picture, region, FAINT_SCORE)):
+        for box in _likely(
+            self._detectors.boxes(activity.view, activity.picture, region, FAINT_SCORE)
+        ):
             under, middle = activity.grid.mask(box.corners), box.corners.mean(0)
             touched = any(math.dist(hand.tip, middle) < TOUCH_MM for hand in activity.hands)
             busy = np.count_nonzero(activity.busy & under) > MOST_BUSY * np.count_nonzero(under)

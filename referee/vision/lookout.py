@@ -32,6 +32,7 @@ STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where 
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
 SURE_HAND = 0.45
 QUIET_STEP_S = 0.038  # so that a camera of 25 frames a second, or fewer, loses none
+HURRIED_STEP_S = 0.075
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -56,6 +57,10 @@ class Activity:
     disturbed: bool  # that, or an arm lies in the center
     adrift: bool
     rate: float | None  # new pictures a second
+
+    @cached_property
+    def picture(self) -> Image:
+        return self.frame.picture
 
     @cached_property
     def detail(self) -> Image:
@@ -115,11 +120,11 @@ class Lookout:
             return frame, shrunk
         return Evened(frame, shading), evened(shrunk, shading)
 
-    def activity_in(self, frame: Frame, shrunk: Image) -> Activity | None:
+    def activity_in(self, frame: Frame, shrunk: Image, hurried: bool) -> Activity | None:
         """None while the camera is shaking, and for a frame that can be passed over."""
         with timed("changes"):
             small = self._flattened(shrunk)
-            if self._is_repeat(small, frame.t) or self._can_wait(small, frame.t):
+            if self._is_repeat(small, frame.t) or self._can_wait(small, frame.t, hurried):
                 return None
             footing = self._landmarks.check(small, frame.t)
             if footing is Footing.SHAKEN:
@@ -161,12 +166,13 @@ class Lookout:
         self._last = t, small
         return False
 
-    def _can_wait(self, small: Image, t: float) -> bool:
+    def _can_wait(self, small: Image, t: float, hurried: bool) -> bool:
         """Only in the center are there races to be timed. Elsewhere every other frame will do."""
         before, self._previous = self._previous, small
         moving = differs(small, small if before is None else before, MOTION_LEVELS)
         self._rate.see(t, moving)
-        if t - self._examined_at < QUIET_STEP_S and not noticeable(moving & self._center):
+        step_s = HURRIED_STEP_S if hurried else QUIET_STEP_S
+        if t - self._examined_at < step_s and not noticeable(moving & self._center):
             return True
         self._examined_at = t
         return False

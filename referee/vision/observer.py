@@ -1,4 +1,4 @@
-"""Frames of one table as observations. People, cards and spreads each have a thread."""
+"""Frames of one table as observations. People, corners, cards and spreads each have a thread."""
 
 import math
 import time
@@ -11,11 +11,12 @@ import cv2
 
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
+from referee.table.geometry import Image
 from referee.table.observations import FoundCorner, FoundSpread, Observation
 from referee.vision import networks
 from referee.vision.backs.designs import Back
 from referee.vision.backs.spread import survey
-from referee.vision.close_looks import CloseLooks, Looks
+from referee.vision.close_looks import NO_LOOKS, CloseLooks, Looks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.lookout import Activity, Lookout
 from referee.vision.scanner import Scanner
@@ -37,13 +38,15 @@ class ObservedFrame:
     view: View
     observation: Observation
     rate: float | None  # new pictures a second
+    late: bool = False  # the work is falling behind a live camera
 
 
 @dataclass(frozen=True, eq=False)
 class _Seen:
     activity: Activity
     corners: tuple[FoundCorner, ...]
-    looks: Looks
+    looks: Looks = NO_LOOKS
+    late: bool = False
 
 
 def survey_photo(photo: Frame, view: View, backs: Sequence[Back]) -> FoundSpread:
@@ -59,8 +62,8 @@ class Observer:
         self._close_looks = CloseLooks(detectors, self._lookout.watched)
         self.backs, self._live = backs, live
         self._scanner, self._least_delay_s = Scanner(), math.inf
-        self._threads = [ThreadPoolExecutor(1) for _ in range(3)]
-        self._for_people, self._for_cards, self._surveyor = self._threads
+        self._threads = [ThreadPoolExecutor(1) for _ in range(4)]
+        self._for_people, self._for_corners, self._for_cards, self._surveyor = self._threads
         self._pending: deque[Future[_Seen | None]] = deque()
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
         self._latest: Activity | None = None
@@ -72,10 +75,9 @@ class Observer:
         try:
             for frame in frames:
                 self._note_delay(frame)
-                activity = self._for_people.submit(
-                    self._lookout.activity_in, *self._lookout.shrunk(frame)
-                )
-                self._pending.append(self._for_cards.submit(self._look, activity))
+                activity = self._for_people.submit(self._examine, *self._lookout.shrunk(frame))
+                scanned = self._for_corners.submit(self._scan, activity)
+                self._pending.append(self._for_cards.submit(self._look, scanned))
                 yield from self._ready(everything=False)
             yield from self._ready(everything=True)
             # At the end of a video a spread need not have lain still for long.
@@ -89,17 +91,27 @@ class Observer:
     def _note_delay(self, frame: Frame) -> None:
         self._least_delay_s = min(self._least_delay_s + CLOCK_DRIFT_S, time.monotonic() - frame.t)
 
-    @networks.quickly()
-    def _look(self, coming: Future[Activity | None]) -> _Seen | None:
+    def _is_late(self, frame: Frame) -> bool:
         """A live camera can't wait. If work piles up, cards are looked at less often than hands."""
+        return self._live and time.monotonic() - frame.t - self._least_delay_s > LATE_S
+
+    def _examine(self, frame: Frame, shrunk: Image) -> Activity | None:
+        return self._lookout.activity_in(frame, shrunk, self._is_late(frame))
+
+    @networks.quickly()
+    def _scan(self, coming: Future[Activity | None]) -> _Seen | None:
         if (activity := coming.result()) is None:
             return None
-        hurried = self._live and time.monotonic() - activity.frame.t - self._least_delay_s > LATE_S
-        picture = activity.frame.picture
-        corners = self._scanner.corners(activity, picture, hurried)
-        return _Seen(
-            activity, corners, self._close_looks.looks(activity, picture, corners, hurried)
-        )
+        return _Seen(activity, self._scanner.corners(activity, self._is_late(activity.frame)))
+
+    @networks.quickly()
+    def _look(self, coming: Future[_Seen | None]) -> _Seen | None:
+        if (seen := coming.result()) is None:
+            return None
+        late = self._is_late(seen.activity.frame)
+        looks = self._close_looks.looks(seen.activity, seen.corners, late)
+        # The copy is without the full picture, which is large, and has now been read.
+        return _Seen(replace(seen.activity), seen.corners, looks, late)
 
     def _ready(self, everything: bool) -> Iterator[ObservedFrame]:
         most = 0 if everything else MOST_PENDING
@@ -134,7 +146,7 @@ class Observer:
         observation = Observation(
             t, activity.hands, looks.patches, None, activity.adrift, corners, activity.cover
         )
-        return ObservedFrame(activity.frame, activity.view, observation, activity.rate)
+        return ObservedFrame(activity.frame, activity.view, observation, activity.rate, seen.late)
 
     def _begin_survey(self, activity: Activity) -> None:
         if not (self._strips_seen and self._survey_due):

@@ -53,11 +53,11 @@ class Scanner:
         self._scanned: Image | None = None  # each place, as it was when it was last looked at
 
     @timed("corners")
-    def corners(self, activity: Activity, picture: Image, hurried: bool) -> tuple[FoundCorner, ...]:
+    def corners(self, activity: Activity, hurried: bool) -> tuple[FoundCorner, ...]:
         view, t = activity.view, activity.frame.t
         if hurried and t - self._layouts_at < HURRIED_EVERY_S:
             return tuple(known.corner for known in self._known)
-        detail = activity.detail
+        detail, picture = activity.detail, activity.picture
         if self._scanned is None:
             self._scanned = unlike(detail)
         changed = (cv2.absdiff(detail, self._scanned) > DETAIL_LEVELS).view(np.uint8)
@@ -65,7 +65,7 @@ class Scanner:
             self._layouts_at = t
         else:
             changed &= activity.center
-        kept = self._still_showing(activity, picture, changed, self._scanned)
+        kept = self._still_showing(activity, changed, self._scanned)
         due: Image = _by_cell(changed) & activity.faces
         spots = [
             s for region in _regions(activity, due) for s in spot_indices(view, picture, region)
@@ -81,16 +81,14 @@ class Scanner:
         self._known = kept
         return tuple(known.corner for known in kept)
 
-    def _still_showing(
-        self, activity: Activity, picture: Image, changed: Image, scanned: Image
-    ) -> list[_Known]:
+    def _still_showing(self, activity: Activity, changed: Image, scanned: Image) -> list[_Known]:
         """The places of the others are marked as changed, and stay so until they are scanned."""
         t, detail, stirred = activity.frame.t, activity.detail, cv2.dilate(changed, INDEX_WINDOW)
         kept = []
         for known in self._known:
             if not stirred[known.cell]:
-                kept.append(known if t < known.again_at else _read_again(activity, picture, known))
-            elif known.shows(activity.view, picture):
+                kept.append(known if t < known.again_at else _read_again(activity, known))
+            elif known.shows(activity.view, activity.picture):
                 kept.append(known)
                 changed[known.window], scanned[known.window] = 0, detail[known.window]
             else:
@@ -98,10 +96,10 @@ class Scanner:
         return kept
 
 
-def _read_again(activity: Activity, picture: Image, known: _Known) -> _Known:
-    read = read_corners(activity.view, picture, activity.frame.t, [known.corner.index])
+def _read_again(activity: Activity, known: _Known) -> _Known:
+    read = read_corners(activity.view, activity.picture, activity.frame.t, [known.corner.index])
     corner = read[0] if read else known.corner
-    return _Known(corner, _look(activity.view, picture, corner), known.cell, math.inf)
+    return _Known(corner, _look(activity.view, activity.picture, corner), known.cell, math.inf)
 
 
 def _by_cell(mask: Image) -> Image:

@@ -45,7 +45,8 @@ class House:
     pages_open: int = 0
 
 
-def _house(request: Request) -> House:
+async def _house(request: Request) -> House:
+    """Asynchronous, or each request would make one more trip to a worker thread."""
     house: House = request.app.state.house
     return house
 
@@ -57,7 +58,8 @@ def role_of(request: Request) -> Role | None:
     """Plain HTTP is served on loopback alone."""
     if request.url.scheme == "http":
         return Role.HOST
-    guest = _house(request).night.store.guests.holder(request.cookies.get(COOKIE, ""))
+    house: House = request.app.state.house
+    guest = house.night.store.guests.holder(request.cookies.get(COOKIE, ""))
     return guest.role if guest else None
 
 

@@ -108,7 +108,7 @@ class Noticeboard:
             return None
         if full:
             return jpeg_of(frame.shrunk(fitted(frame.size, 2 * PREVIEW_PX)))
-        behind = watching and watching.to_examine.behind
+        behind = watching and watching.late
         with self._drawing:
             age = time.monotonic() - self._drawn_at
             if self._jpeg is None or age > (SLOW_PREVIEW_EVERY_S if behind else PREVIEW_EVERY_S):

@@ -40,6 +40,7 @@ class _Bands:
         self.sway = 0.0
         self._last: tuple[float, Image] | None = None
         self._steps: deque[tuple[float, Image]] = deque()
+        self._travel, self._drift = np.zeros((2, LINES))  # the steps summed, unsigned and signed
 
     def see(self, t: float, gray: Image) -> None:
         levels = _levels(gray)
@@ -49,10 +50,11 @@ class _Bands:
         step = _step(last[1], levels)
         self.gains = (self.gains + step) * math.exp((last[0] - t) / FORGET_S)
         self._steps.append((t, step))
+        self._travel, self._drift = self._travel + np.abs(step), self._drift + step
         while self._steps[0][0] < t - WINDOW_S:
-            self._steps.popleft()
-        steps = np.array([step for _, step in self._steps])
-        self.sway = float(np.sort(np.abs(steps).sum(0) - np.abs(steps.sum(0)))[LINES // 2])
+            _, old = self._steps.popleft()
+            self._travel, self._drift = self._travel - np.abs(old), self._drift - old
+        self.sway = float(np.sort(self._travel - np.abs(self._drift))[LINES // 2])
 
 
 class Flicker:

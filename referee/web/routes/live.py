@@ -14,7 +14,7 @@ from referee.web.access import ANYONE, HOST, AtHouse, House, role_of
 from referee.web.board import Board
 from referee.web.transfers import media
 
-CHECK_EVERY_S = 0.025
+CHECK_EVERY_S = 0.04
 HEARTBEAT_S = 2.0
 MOST_PAGES = 64
 
@@ -51,7 +51,8 @@ async def _boards(house: House, request: Request) -> AsyncIterator[str]:
                     return
                 beat = time.monotonic()
                 yield f"event: role\ndata: {role}\n\n"
-            await asyncio.sleep(CHECK_EVERY_S)
+            # All pages wake on the same tick, which costs little more than one does.
+            await asyncio.sleep(CHECK_EVERY_S - time.monotonic() % CHECK_EVERY_S)
     finally:
         house.pages_open -= 1
 
