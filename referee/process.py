@@ -3,8 +3,12 @@
 import ctypes
 import os
 import sys
+import threading
+import time
+from functools import cache
 
 M_ARENA_MAX = -8
+TRIM_EVERY_S = 3.0
 # These libraries read them when they are first imported, and otherwise phone home.
 OFFLINE = {
     "ORT_DISABLE_TELEMETRY": "1",
@@ -17,6 +21,20 @@ OFFLINE = {
 def prepare_process() -> None:
     for name, value in OFFLINE.items():
         os.environ.setdefault(name, value)
-    # glibc keeps a heap for each thread, and each stays as large as it ever was: 120 MB in all.
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(M_ARENA_MAX, 2)
+    if sys.platform == "linux":
+        _keep_the_heap_small()
+
+
+@cache
+def _keep_the_heap_small() -> None:
+    """glibc keeps a heap for each thread, and all the holes that frames leave: 200 MB in a hand."""
+    libc = ctypes.CDLL(None)
+
+    def trim() -> None:
+        while True:
+            time.sleep(TRIM_EVERY_S)
+            libc.malloc_trim(0)
+
+    if hasattr(libc, "malloc_trim"):
+        libc.mallopt(M_ARENA_MAX, 1)
+        threading.Thread(target=trim, daemon=True).start()

@@ -19,6 +19,8 @@ LEAST_VOTE = 0.03
 MOST_EDGES = 1000  # eight decks have fewer
 RIM_CELLS = 17
 CONTEXT_MM = 30
+BAND_PIXELS = 600_000  # the network takes about 80 bytes of memory for each
+SIGHT_PX = 7 * EDGE_STRIDE  # as far as it sees from a cell
 BESIDE_MM = (5, 9)  # from an edge, where backs or bare table are looked for
 # Of an edge's chance: below the first it is ignored, and above the last it is beyond doubt.
 FAINT, LIKELY, CLEAR = 0.1, 0.45, 0.7
@@ -145,7 +147,7 @@ class _Poll:
 def _look(flat: Image, turns: int) -> tuple[Points, Points, Image]:
     """The cells that see an edge, their answers, and the chance of a back in every cell."""
     turned = np.ascontiguousarray(cv2.rotate(flat, 3 - turns) if turns else flat)
-    answer = np.rot90(networks.run("edger", model_io.as_input(turned[None]))[0], -turns, (1, 2))
+    answer = np.rot90(_answer(turned), -turns, (1, 2))
     rows, columns = np.nonzero(answer[model_io.EDGE] > math.log(LEAST_VOTE))
     votes = answer[:, rows, columns].T.astype(float)
     for pair, times in (
@@ -156,6 +158,20 @@ def _look(flat: Image, turns: int) -> tuple[Points, Points, Image]:
         votes[:, pair] = project(Pose(0, 0, times * math.pi / 2).matrix, votes[:, pair])
     votes[:, model_io.EDGE] = expit(votes[:, model_io.EDGE])
     return np.c_[columns, rows], votes, expit(answer[model_io.BACKS])
+
+
+def _answer(flat: Image) -> Image:
+    """The edger's, from a band across the longer side at a time. It is the same as in one go."""
+    axis, length = int(flat.shape[1] > flat.shape[0]), max(flat.shape[:2])
+    bands = math.ceil(math.prod(flat.shape[:2]) / BAND_PIXELS)
+    step, answers = math.ceil(length / bands / EDGE_STRIDE) * EDGE_STRIDE, []
+    for start in range(0, length, step):
+        first = max(0, start - SIGHT_PX)
+        band = flat.take(range(first, min(start + step + SIGHT_PX, length)), axis)
+        answer = networks.run("edger", model_io.as_input(band[None]))[0]
+        own = np.arange(start, min(start + step, length), EDGE_CELL) - first
+        answers.append(answer.take(own // EDGE_CELL, axis + 1))
+    return np.concatenate(answers, axis + 1)
 
 
 def _elected(votes: Points) -> list[OpenEdge]:
