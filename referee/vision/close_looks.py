@@ -17,6 +17,7 @@ from referee.table.geometry import (
     pose_of,
     project,
     rectangle,
+    shared_area,
 )
 from referee.table.observations import FoundCard, FoundCorner, Patch
 from referee.vision.cards.finder import LEAST_SCORE, Box
@@ -31,6 +32,7 @@ HURRIED_SPARSENESS = 4
 TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
 MOST_BUSY = 0.3  # of a card, for it to be read
 SAME_CARD_MM = 9
+SQUARELY_MM = 25
 SAME_PILE_MM = 45
 CLEARLY_READ = 0.9
 PILE_MARGIN_MM = 25  # a change this near a card is its shadow, or the cards under it
@@ -72,9 +74,10 @@ class CloseLooks:
         if self._detail is None:
             self._detail, self._considered = unlike(activity.detail), {*corners}
         poses = self._worth_reading(activity, corners)
-        read = self._read(activity, poses, self._detail)
-        lost = [pose for pose in poses if pose in self._tops and not _on_a_pile(pose, read)]
-        found = self._find(activity, lost, self._detail)
+        self._for_reader &= 1 - activity.grid.mask(*map(_outline, poses))
+        others = [*(corner.pose for corner in corners if corner.covered < 0.5), *self._tops]
+        read = self._read(activity, [p for p in poses if not _is_grazed(p, others)], self._detail)
+        found = self._find(activity, [p for p in poses if not _on_a_pile(p, read)], self._detail)
         tops = [card for patch in found.patches for card in patch.cards if card.top]
         read = [card for card in read if not _on_a_pile(pose_of(card.corners), tops)]
         self._tops = {
@@ -103,7 +106,7 @@ class CloseLooks:
         for index in np.flatnonzero(free[: len(still)]):
             if (corner := still[index]) not in self._considered:
                 self._considered.add(corner)
-                due[index] |= not self._is_of_a_top(corner)
+                due[index] |= self._covers_a_top(corner)
         chosen: list[Pose] = []
         for pose in (poses[index] for index in np.flatnonzero(free & due)):
             apart_mm = SAME_PILE_MM if pose in self._tops else SAME_CARD_MM
@@ -112,11 +115,10 @@ class CloseLooks:
                 chosen.append(pose)
         return chosen
 
-    def _is_of_a_top(self, corner: FoundCorner) -> bool:
+    def _covers_a_top(self, corner: FoundCorner) -> bool:
         return any(
-            math.dist(pose.point, corner.pose.point) < SAME_CARD_MM
-            and card.face is not None
-            and card.face.agreement(corner.face) > 1
+            math.dist(pose.point, corner.pose.point) < SQUARELY_MM
+            and not (card.face and card.face.agreement(corner.face) > 1)
             for pose, card in self._tops.items()
         )
 
@@ -124,11 +126,8 @@ class CloseLooks:
         """The top cards of which the reader is sure by itself."""
         if not poses:
             return []
-        outlines = [pose.corners(USUAL_WIDTH_MM, CARD_LENGTH_MM) for pose in poses]
-        self._for_reader &= 1 - activity.grid.mask(*outlines)
-        cards = cards_of(
-            activity.view, activity.picture, [Box(o, Shape.FACE_STRIP, 1.0) for o in outlines]
-        )
+        boxes = [Box(_outline(pose), Shape.FACE_STRIP, 1.0) for pose in poses]
+        cards = cards_of(activity.view, activity.picture, boxes)
         read = [c for c in cards if c.top and c.face and c.face.clarity > CLEARLY_READ]
         if read:
             settled = grown(activity.grid.mask(*(card.corners for card in read)), PILE_MARGIN_MM)
@@ -136,13 +135,13 @@ class CloseLooks:
             cv2.copyTo(activity.detail, (settled > activity.busy).view(np.uint8), detail)
         return read
 
-    def _find(self, activity: Activity, lost: Sequence[Pose], detail: Image) -> Looks:
-        """A pile whose top could not be read has been turned or taken, and can't wait."""
+    def _find(self, activity: Activity, unread: Sequence[Pose], detail: Image) -> Looks:
+        """What the reader left `unread` may be turned, taken or covered. It can't wait."""
         grid = activity.grid
         due = (self._for_finder > activity.near).view(np.uint8)
         self._for_finder &= activity.near
         due &= cv2.absdiff(activity.detail, detail) > DETAIL_LEVELS
-        due |= grid.mask(*(pose.corners(SAME_PILE_MM / 2, SAME_PILE_MM / 2) for pose in lost))
+        due |= grid.mask(*map(_outline, unread))
         if not noticeable(due):
             return NO_LOOKS
         outlines, _ = cv2.findContours(
@@ -181,6 +180,19 @@ class CloseLooks:
             elif box.score >= LEAST_SCORE:
                 held.append(box.corners)
         return boxes, held
+
+
+def _outline(pose: Pose) -> Points:
+    return pose.corners(USUAL_WIDTH_MM, CARD_LENGTH_MM)
+
+
+def _is_grazed(pose: Pose, others: Sequence[Pose]) -> bool:
+    """The reader sees one card alone, and may not notice another that just overlaps it."""
+    return any(
+        SQUARELY_MM < math.dist(pose.point, other.point) < CARD_LENGTH_MM
+        and shared_area(_outline(pose), _outline(other))
+        for other in others
+    )
 
 
 def _on_a_pile(pose: Pose, tops: Sequence[FoundCard]) -> bool:

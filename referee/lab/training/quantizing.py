@@ -41,18 +41,14 @@ def to_eight_bits(path: Path, samples: Iterable[Image]) -> None:
 
 
 def _trunk(nodes: Sequence[onnx.NodeProto]) -> list[str]:
-    """From the second convolution to the last ReLU.
-
-    The first is slower in 8 bits, having so few channels. The answers need finer steps.
-    """
+    """From the first convolution to the last ReLU. The answers need finer steps than 8 bits."""
     needed: set[str] = set()
     for node in reversed(nodes):
         if node.op_type == "Relu" or needed.intersection(node.output):
             needed.update(node.input, node.output)
     made: set[str] = set()
     trunk = []
-    first = next(number for number, node in enumerate(nodes) if node.op_type == "Conv")
-    for node in nodes[first + 1 :]:
+    for node in nodes:
         inside = node.op_type == "Conv" or made.intersection(node.input)
         residual = node.op_type == "Add" and made.issuperset(node.input)
         if residual or (inside and needed.intersection(node.output)):
