@@ -13,13 +13,15 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.body import ArmPose, Body
 from referee.lab.simulation.sprites import paint
 from referee.pipeline.setup import back_warnings, find_view
-from referee.table.geometry import Pose, area, scaling
+from referee.table.geometry import Pose, area, rectangle, scaling
 from referee.table.observations import FoundSpread, SpreadCard
 from referee.table.table_file import TableFile
 from referee.tracking.count import count_survey
 from referee.vision.backs.designs import alike
+from referee.vision.backs.edges import find_edges
 from referee.vision.backs.enrolment import enrol, outline_of_back
 from referee.vision.observer import survey_photo
+from referee.vision.scene.overhead import Overhead
 
 A, B, STRANGER = back(14, RED), back(14, BLUE), back(4, GREEN)
 TABLE = """format = 1
@@ -259,3 +261,11 @@ def test_accuracy_floor_of_enrolment_from_photos():
         outline = outline_of_back(painted([(back(design, BLUE), pose)], size_mm, px_per_mm))
         found += area(outline) == pytest.approx(63 * 88 * px_per_mm**2, rel=0.1)
     assert found >= 11
+
+
+def test_a_wide_picture_is_searched_in_bands_with_no_edge_lost_or_doubled_at_a_seam():
+    row = [(A, Pose(100 + 27 * index, 200)) for index in range(45)]
+    picture = painted(row, (1400, 400), px_per_mm=1)
+    found = find_edges(picture, Overhead(scaling(1)), [rectangle(0, 0, 1400, 400)])
+    sides = sorted(edge.pose.x for edge in found.edges if edge.long and edge.chance > 0.5)
+    assert np.diff(sides[:-1]) == pytest.approx([27] * 44, abs=2)

@@ -169,3 +169,23 @@ def test_frames_are_passed_over_only_while_the_center_is_still(view, y, fps, exa
     seen = list(Observer(view, [], detectors=replace(NETWORKS, people=nobody)).observe(frames))
     assert sum(s.observation.cover is not None for s in seen) == examined
     assert seen[-1].rate == pytest.approx(fps)
+
+
+def test_a_pile_that_went_beside_an_arm_is_seen_gone_once_the_arm_has_left(view):
+    arm = project(view.to_table, rectangle(341, 200, 420, 600))
+    arms = iter([(), (arm,), (arm,)])  # people are looked for only now and then, while all is still
+    narrow = table_with(("2H", Pose(300, 300)))
+    narrow[240:360, 260:340] = cv2.resize(narrow[234:366, 250:350], (80, 120))
+    pictures = [narrow] * 2 + [table_with()] * 10
+    seen = observed(view, pictures, lambda _, __, grid, ___: people(grid.mask(*next(arms, ()))))
+    place = project(view.to_table, (300, 300))
+    looks = [patch for s in seen[2:] for patch in s.patches if patch.sees(place)]
+    assert looks
+    assert not any(patch.cards for patch in looks)
+
+
+def test_a_card_that_another_just_overlaps_is_not_taken_for_a_top_card(view):
+    later = [table_with(("AH", Pose(300, 300)), ("3H", Pose(352, 304)))] * 6
+    patches, regions = after_the_first_look(view, table_with(), later)
+    assert {card.name for patch in patches for card in patch.cards if card.top} == {"3H"}
+    assert regions

@@ -141,13 +141,15 @@ class CloseLooks:
         due = (self._for_finder > activity.near).view(np.uint8)
         self._for_finder &= activity.near
         due &= cv2.absdiff(activity.detail, detail) > DETAIL_LEVELS
-        due |= grid.mask(*map(_outline, unread))
+        urgent = grid.mask(*map(_outline, unread))
+        due |= urgent
         if not noticeable(due):
             return NO_LOOKS
         outlines, _ = cv2.findContours(
             grown(due, LOOK_MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
         patches, strips, arms = [], False, grid.outlines(activity.near)
+        again = urgent & activity.near
         for x, y, width, height in map(cv2.boundingRect, outlines):
             window = np.s_[y : y + height, x : x + width]
             if not noticeable(due[window]):
@@ -158,12 +160,12 @@ class CloseLooks:
             for outline in held:
                 under = grid.mask(outline) & self._watched
                 # With no arm near, the hand was a phantom, and is gone by the next look.
-                again = under & activity.near if noticeable(under & activity.near) else under
-                self._for_finder |= again
-                cv2.copyTo(unlike(activity.detail), again, detail)
+                again |= under & activity.near if noticeable(under & activity.near) else under
             strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
             cards = cards_of(activity.view, activity.picture, boxes)
             patches.append(Patch(region, tuple(cards), (*arms, *held)))
+        self._for_finder |= again
+        cv2.copyTo(unlike(activity.detail), again, detail)
         return Looks(tuple(patches), strips)
 
     def _boxes(self, activity: Activity, region: Points) -> tuple[list[Box], list[Points]]:
