@@ -267,5 +267,5 @@ def test_a_wide_picture_is_searched_in_bands_with_no_edge_lost_or_doubled_at_a_s
     row = [(A, Pose(100 + 27 * index, 200)) for index in range(45)]
     picture = painted(row, (1400, 400), px_per_mm=1)
     found = find_edges(picture, Overhead(scaling(1)), [rectangle(0, 0, 1400, 400)])
-    sides = sorted(edge.pose.x for edge in found.edges if edge.long and edge.chance > 0.5)
+    sides = sorted(edge.pose.x for edge in found.edges if edge.sideways and edge.chance > 0.5)
     assert np.diff(sides[:-1]) == pytest.approx([27] * 44, abs=2)

@@ -149,7 +149,7 @@ class CloseLooks:
             grown(due, LOOK_MARGIN_MM), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
         patches, strips, arms = [], False, grid.outlines(activity.near)
-        again = urgent & activity.near
+        again: Image = urgent & activity.near
         for x, y, width, height in map(cv2.boundingRect, outlines):
             window = np.s_[y : y + height, x : x + width]
             if not noticeable(due[window]):

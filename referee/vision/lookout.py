@@ -1,6 +1,5 @@
 """The cheap work done on every frame: arms, and what has changed."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -203,7 +202,7 @@ class Lookout:
         tips = np.array([complex(*hand.tip) for hand in hands])
         headings = np.array([complex(*hand.heading) for hand in hands])
         wrists = self.grid.cells(tips[:, None] - np.outer(headings, TO_WRIST_MM))
-        return tuple(itertools.compress(hands, busy.take(wrists).any(1)))
+        return tuple(hand for hand, way in zip(hands, busy.take(wrists), strict=True) if way.any())
 
     def _marks(self, changed: Image, before: Sequence[FoundArm]) -> Image:
         """A card laid squarely on its like changes few pixels, so a hand's pause counts too."""
