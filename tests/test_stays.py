@@ -67,6 +67,18 @@ def test_a_card_laid_squarely_on_another_is_another_stay():
     assert list(stays.present) == [top]
 
 
+def test_a_doubtful_corner_of_the_card_beneath_does_not_keep_a_lifted_card_in_sight():
+    spade, club = face("2S"), face("2C")
+    doubtful = FoundCorner(
+        0, Pose(0, 0), 1, Face(spade.marks, (spade.suits + club.suits) / 2), 1, 0
+    )
+    before, after = [([corner("2S")],)] * 9, [([doubtful, corner("2C")],)] * 30
+    stays, (lifted, beneath) = followed(*before, ([doubtful],), *after)
+    assert (name_of(lifted), name_of(beneath)) == ("2S", "2C")
+    assert lifted.last_seen == pytest.approx(1 + 10 / 30)
+    assert list(stays.present) == [beneath]
+
+
 def test_a_card_under_fingertips_is_not_yet_known_to_lie():
     card = corner("5H")
     held = [card], {"arms": (FoundArm((30, 40), (0, -1), "Fox", 1.0),)}

@@ -151,6 +151,8 @@ class Stays:
             self._of_corner[corner] = self._take_corner(corner, begun)
         for patch in observation.patches:
             self._take_patch(patch, begun)
+        for stay in begun:
+            self._claim_corners(stay)
         self._weigh_the_rest(observation, before)
         return begun
 
@@ -161,6 +163,13 @@ class Stays:
         stay.under = corner.covered
         stay.indices[math.cos(corner.index.angle - stay.pose.angle) > 0] = corner.index.point
         return stay
+
+    def _claim_corners(self, new: Stay) -> None:
+        """A doubtful corner was taken for the card that lay there. It may be of this one."""
+        for corner, stay in self._of_corner.items():
+            in_its_place = stay.first_seen < self.now and new.lies_at(corner.pose)
+            if in_its_place and new.face and corner.face.agreement(new.face) > AGREEMENT_LATER:
+                self._of_corner[corner] = new
 
     def _take_patch(self, patch: Patch, begun: list[Stay]) -> None:
         by_corner = {*self._of_corner.values()}
