@@ -1,12 +1,18 @@
 """Cards that are misread or unreadable, in scripted hands."""
 
+from dataclasses import replace
+
 import pytest
 from scripted import (
+    MIDDLE,
     fouls,
     misread,
     opened,
     plays,
 )
+
+from referee.game.cards import Card
+from referee.table.faces import Face
 
 
 def test_an_ace_that_could_not_be_read_is_inferred_from_the_two():
@@ -50,3 +56,20 @@ def test_a_passing_misreading_of_the_top_card_is_no_play():
         f if 4 < s.t < 4.15 else s for s, f in zip(observations, faint, strict=True)
     )
     assert (plays(judged), judged.fouls) == ([("Fox", "AS", 1)], ())
+
+
+def test_a_lower_card_that_was_misread_does_not_date_the_card_that_lands_just_there():
+    script, askew = opened(), MIDDLE.moved(0, -18)
+    script.play("Owl", "2S", 4, askew)
+    script.play("Lynx", "3S", 4.6)
+    script.play("Hare", "4S", 8, askew, unseen=True)
+    four = Face.of(Card.parse("4S"))
+
+    def only_its_corner_peeps(s):
+        corners = (replace(c, covered=0.9) if c.face.agreement(four) > 25 else c for c in s.corners)
+        return replace(s, corners=tuple(corners), patches=() if 3.5 < s.t < 4.7 else s.patches)
+
+    observations = misread(script.observations(11), "2S", ("4S", 0.8), ("2S", 0.2))
+    judged = script.judge(only_its_corner_peeps(s) if s.t < 6.5 else s for s in observations)
+    assert plays(judged)[-1] == ("Hare", "4S", 1)
+    assert judged.plays[-1].t == pytest.approx(8, abs=0.15)

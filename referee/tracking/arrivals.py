@@ -105,7 +105,8 @@ class Witnesses:
             latest, points = stay.first_seen, [*stay.indices.values()] or [stay.place]
             earliest = evidence.hiding.last_shown(points, latest) - UNREAD_S
         else:
-            latest = reading.came
+            # What showed there before the card under it did was a lower card, misread.
+            latest = reading.came if reading.came > since else reading.t
             earliest = evidence.hiding.last_shown([reading.place], latest) - UNREAD_S
             if not layer.seen:
                 earliest, latest = earliest - RACE_WINDOW_S, latest - UNREAD_S
