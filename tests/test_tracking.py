@@ -123,6 +123,21 @@ def test_a_card_that_left_a_layout_is_credited_though_no_arm_was_seen():
     assert plays(judged) == [("Fox", "AS", 1), ("Hare", "2S", 1)]
 
 
+def test_a_card_that_went_too_late_to_make_the_way_is_not_the_one_that_landed():
+    script = opened()
+    stage, waste = script.stage, script.seats["Hare"].pose.moved(214, 190)
+
+    def shows_its_own():
+        stage.put(piece := script.piece("Hare", "2S"), waste)
+        yield 1.12  # until just before Owl's shows on the pile
+        stage.lift(piece)
+
+    script.at(3, shows_its_own())
+    script.play("Owl", "2S", 4)
+    play = script.judge(replace(s, arms=()) for s in script.observations(7)).plays[1]
+    assert play.odds[0] == ("Owl", pytest.approx(1, abs=0.001))
+
+
 def test_a_card_straight_from_the_stock_is_credited_by_its_arm():
     script = opened()
     script.play("Hare", "2S", 4, unseen=True)

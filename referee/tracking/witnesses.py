@@ -16,6 +16,8 @@ from referee.tracking.weights import Signs
 
 FETCHED_S = 4.0  # at most, from the layout to the center, with a wait beside the pile
 ARM_SIGNS = ("touched", "came_near", "on_the_dot")
+BRISK_MM_S = 1500.0  # from layout to pile. Few cards come faster
+HURRY_MM_S = 600.0  # how much faster those few may be
 STRAY_TURN = 0.15  # radians: a reach curves
 
 
@@ -70,7 +72,8 @@ def heard(evidence: Evidence, window: Window, came: list[Reach]) -> Testimony:
         _arm(said, window, reach)
     for stay, chance in evidence.shown(window.card).items():
         if (seat := evidence.seat_at(stay)) and stay.first_seen < window.latest:
-            _layout(said, {seat: trust(stay, chance)}, window, stay)
+            reached = max((reach.seats.get(seat, 0.0) for reach in came), default=0.0)
+            _layout(said, {seat: trust(stay, chance)}, window, stay, reached)
         if not stay.lying and math.dist(stay.place, window.place) > ON_PILE_MM:
             _carried(said, evidence, window, stay, chance)
     return said
@@ -106,16 +109,21 @@ def _arm(said: Testimony, window: Window, reach: Reach) -> None:
     said.note(reach.sides, came_from=near * in_time)
 
 
-def _layout(said: Testimony, seat: dict[str, float], window: Window, stay: Stay) -> None:
+def _layout(
+    said: Testimony, seat: dict[str, float], window: Window, stay: Stay, reached: float
+) -> None:
+    """A card that went too late to make the way is another copy, unless an arm races it there."""
     earliest, latest = window.earliest, window.latest
     last = max(min(end, latest) for start, end in stay.spells if start < latest)
     gone = last < latest - LYING_S
+    speed = math.dist(stay.place, window.place) / max(latest - last, LYING_S)
+    in_time = gone * max(reached, bell(speed - BRISK_MM_S, HURRY_MM_S))
     said.note(
         seat,
         had_it=1.0,
         showing=not gone and stay.lying,
-        just_left=gone * bell(earliest - last, RACE_WINDOW_S),
-        left=gone * bell(earliest - _there_until(stay, latest), FETCHED_S / 2),
+        just_left=in_time * bell(earliest - last, RACE_WINDOW_S),
+        left=in_time * bell(earliest - _there_until(stay, latest), FETCHED_S / 2),
     )
 
 
