@@ -63,6 +63,13 @@ def test_backs_are_grouped_the_first_time_and_then_remembered(host):
     assert counts == {"Fox": 1, "Owl": 3, "Elk": 2}
 
 
+@pytest.mark.parametrize("rows", [CENTER, CENTER[::-1]])
+def test_rows_are_numbered_from_the_top_of_the_photo_down(host, rows):
+    begin(host, "Fox", "Owl", "Elk")
+    marks = marked(host, photo(rows)).json()["marks"]
+    assert [mark["row"] for mark in marks] == [at for at, row in enumerate(rows) for _ in row]
+
+
 def by_hand(*marks, **more):
     marks = [{"x": 0.5, "y": 0.5, **mark} for mark in marks]
     return {"photos": [{"id": "0" * 16, "marks": marks}], "nertz_left": {"Fox": 0, "Owl": 0}} | more

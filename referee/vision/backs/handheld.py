@@ -14,6 +14,7 @@ from referee.vision.backs.levelling import Levelled, by_whole_cards, levellings
 from referee.vision.backs.photo_faults import NO_BACKS, fault_of
 from referee.vision.backs.rows import find_rows
 from referee.vision.backs.sorting import Sorted, sorted_out
+from referee.vision.backs.stacking import LyingBack
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.cards.on_table import boxes_in
 from referee.vision.scene.overhead import Overhead
@@ -66,8 +67,12 @@ def look_at(picture: Image, backs: Sequence[Back], expected: int = 0) -> Handhel
     cards = decks.cards
     if decks.askew:
         cards = {back: replace(card, doubtful=True) for back, card in cards.items()}
+
+    def from_the_top(row: Sequence[LyingBack]) -> float:
+        return float(np.mean([project(overhead.to_picture, back.middle)[1] for back in row]))
+
     ordered = []
-    for row in rows.in_order():
+    for row in sorted(rows.in_order(), key=from_the_top):
         tops = [f for f in rows.faces if any(f.corners is o for back in row for o in back.under)]
         ordered.append(
             (
