@@ -35,23 +35,26 @@ def watching(path: Path, table_path: Path, laps: int) -> Figures:
     memory, began, cpu_began = Memory(), time.perf_counter(), time.process_time()
     video, table = Video(path), TableFile.read(table_path)
     times: list[float] = []
-    peaks: list[float] = []
+    lap_ends: list[float] = []
 
     def frames() -> Iterator[Frame]:
         for _ in range(laps):
             for frame in video.frames(offset_s=times[-1] + 0.03 if times else 0):
                 times.append(frame.t)
                 yield frame
-            peaks.append(memory.peak_mb)
+            lap_ends.append(times[-1])
 
-    for _ in watch(frames(), required_view(table, video), enrol_backs(table), HouseRules()):
-        pass
+    first_peak_mb = 0.0
+    for step in watch(frames(), required_view(table, video), enrol_backs(table), HouseRules()):
+        # A lap's last spread is still being counted after its last frame.
+        if not lap_ends or step.seen.frame.t <= lap_ends[0]:
+            first_peak_mb = memory.peak_mb
     wall_s, cpu_s = time.perf_counter() - began, time.process_time() - cpu_began
     stages = stopwatch.spent_s | {"decoding_and_rest": cpu_s - sum(stopwatch.spent_s.values())}
     return {
         "watch_fps": len(times) / wall_s,
         "watch_times_real_time": times[-1] / wall_s,
         **{f"{stage}_cpu_ms_a_frame": 1000 * s / len(times) for stage, s in stages.items()},
-        **({"first_lap_peak_mb": peaks[0]} if laps > 1 else {}),
+        **({"first_lap_peak_mb": first_peak_mb} if laps > 1 else {}),
         "watch_peak_mb": memory.peak_mb,
     }
