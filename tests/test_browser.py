@@ -135,7 +135,7 @@ def test_a_night_with_a_phone_as_the_camera(
         server.stop(signal.SIGKILL)
         shows(host, "The referee doesn't answer")
         server.start()
-        host.get_by_text("The referee doesn't answer").wait_for(state="hidden")
+        host.get_by_text("The referee doesn't answer").first.wait_for(state="hidden")
         after = board_when(server.client, lambda board: board["hand"]["finished"])
         assert (centers(after), after["match"]["totals"]) == (expected, before["match"]["totals"])
 

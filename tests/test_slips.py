@@ -177,6 +177,17 @@ def test_seats_are_mended_and_the_list_of_plays_and_a_clip_stay_usable(server, a
     assert saved.value.path().read_bytes()[4:8] == b"ftyp"
 
 
+def test_a_clip_whose_request_is_cut_off_is_fetched_again(server, at):
+    server.client.post("/hands/import", content=HAND_FILE.read_bytes()).raise_for_status()
+    page = at("hand/1")
+    page.route("**/clips", lambda route: route.abort())
+    press(page, re.compile("Race: "))
+    shows(page, "doesn't answer")
+    page.unroute("**/clips")
+    page.get_by_role("dialog").get_by_role("button", name="Save clip").wait_for(timeout=20_000)
+    assert page.get_by_text("doesn't answer").count() == 0
+
+
 def test_footage_is_deleted_only_after_asking(server, at):
     server.client.post("/hands/import", content=HAND_FILE.read_bytes()).raise_for_status()
     page = at("settings")

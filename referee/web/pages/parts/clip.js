@@ -1,8 +1,9 @@
 // A few seconds of the real frames, close up on a pile, slowed or stepped through.
 
-import { pause, post } from "../lib/api.js";
+import { api, pause } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { fill, h, hint, percent, row, save, select } from "../lib/dom.js";
+import { loader } from "../lib/loader.js";
 import { state } from "../lib/state.js";
 import { clock } from "../lib/words.js";
 
@@ -25,8 +26,9 @@ export function speedChoice(video, speed) {
   });
 }
 
+/** Not through `post`, which would forget a player's press that is still unanswered. */
 const cutClip = (hand, start, stop) =>
-  post(`hands/${hand.id}/clips`, { start: Math.max(0, start), stop });
+  api("POST", `hands/${hand.id}/clips`, { start: Math.max(0, start), stop });
 
 /** It is cut afresh, since the referee keeps only its last few clips. */
 export async function saveClip(hand, start, stop) {
@@ -34,12 +36,14 @@ export async function saveClip(hand, start, stop) {
 }
 
 export function clipPlayer(hand, { start, stop, spot }, speed = "0.25") {
-  const element = h("div.stack", {}, h("div.closeup", {}, hint("Fetching the frames…")));
+  const loading = loader(async () => {
+    const clip = await cutClip(hand, start, stop).finally(() => waiting.remove());
+    fill(element, player(hand, clip, { start, stop, spot }, speed));
+  });
+  const waiting = h("div.closeup", {}, hint("Fetching the frames…"));
+  const element = h("div.stack", {}, waiting, loading);
   const unrecorded = hand.finished ? 0 : stop - (state.board.camera?.now ?? stop);
-  pause(Math.min(1000 * unrecorded, LONGEST_WAIT_MS))
-    .then(() => cutClip(hand, start, stop))
-    .then((clip) => fill(element, player(hand, clip, { start, stop, spot }, speed)))
-    .catch((error) => fill(element, hint(error.message)));
+  pause(Math.min(1000 * unrecorded, LONGEST_WAIT_MS)).then(loading.run);
   return element;
 }
 
