@@ -142,6 +142,14 @@ def test_a_back_that_nobody_enrolled_is_unknown(count):
     assert "left of the center matches no deck" in result.json["scores"][0]["doubts"][0]
 
 
+@pytest.mark.parametrize("sideways", [False, True])
+@pytest.mark.parametrize("cards", [["7H", A, B, A, B], [A, B, "QD", A, B]], ids=["first", "third"])
+def test_a_face_under_the_backs_of_a_row_leaves_everyone_unsure(count, cards, sideways):
+    result = count(row(cards, sideways=sideways))
+    assert counted(result) == [(2, 0, False), (2, 3, False)]
+    assert all("face up" in score["doubts"][0] for score in result.json["scores"])
+
+
 @pytest.mark.parametrize("flip", [1, 0, -1], ids=["mirrored", "upside down", "half turned"])
 def test_a_photo_that_was_saved_the_wrong_way_round_is_put_right(count, flip):
     nertz = row([B, B, B, "KD"], 70, 80, sideways=True)

@@ -60,6 +60,27 @@ def test_a_card_that_is_nobodys_leaves_everyone_unsure(count, odd, doubt):
 
 
 @pytest.mark.parametrize(
+    ("row", "sideways", "centers"),
+    [
+        ([A, B, A, B, "KS", "7H"], True, [4, 3]),
+        ([A, B, A, B, A, "3C", B], False, [5, 4]),
+        ([A, B, "QD", "JS", A, B, A], True, [5, 3]),
+        (["7H", A, B, A, B], False, [4, 3]),
+    ],
+    ids=["on top", "next to the top", "in the middle", "at the bottom"],
+)
+def test_a_face_anywhere_in_a_row_is_named_and_leaves_all_unsure(count, row, sideways, centers):
+    scores = count(from_a_phone([row, [B, A, A]], sideways=sideways)).json["scores"]
+    assert [score["center"] for score in scores] == centers
+    for score in scores:
+        assert not score["sure"] and "face up in row 1 from the top" in score["doubts"][0]
+
+
+def test_a_face_that_lies_apart_from_the_rows_is_no_doubt(count):
+    assert counted(count(from_a_phone([ROWS[0], ["7H"]]))) == [(5, 0, True), (4, 3, True)]
+
+
+@pytest.mark.parametrize(
     ("photo", "advice"),
     [
         (lambda: from_a_phone([]), "no face-down cards"),

@@ -70,6 +70,14 @@ def test_rows_are_numbered_from_the_top_of_the_photo_down(host, rows):
     assert [mark["row"] for mark in marks] == [at for at, row in enumerate(rows) for _ in row]
 
 
+def test_a_photo_with_faces_in_a_row_is_marked(host):
+    begin(host, "Fox", "Owl")
+    draft = marked(host, photo([[A, B, A, B, "KS", "7H"], [B, A, A]])).raise_for_status().json()
+    cards = Counter(mark["deck"] for mark in draft["marks"] if mark["counted"])
+    assert cards.pop(None) == 2
+    assert sorted(cards.values()) == [3, 4]
+
+
 def by_hand(*marks, **more):
     marks = [{"x": 0.5, "y": 0.5, **mark} for mark in marks]
     return {"photos": [{"id": "0" * 16, "marks": marks}], "nertz_left": {"Fox": 0, "Owl": 0}} | more

@@ -111,6 +111,11 @@ def pose_of(quad: Points) -> Pose:
     return Pose(float(x), float(y), math.atan2(across[1] - down[0], across[0] + down[1]))
 
 
+def grown(quad: Points, margin: float) -> Points:
+    """The nearest rectangle, with this much more on every side."""
+    return pose_of(quad).corners(*(np.array(sides(quad)) + 2 * margin))
+
+
 def shrunk(picture: Image, size: tuple[int, int]) -> Image:
     """Averaged down by halves, which is several times faster than in one uneven step."""
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:

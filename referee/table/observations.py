@@ -153,7 +153,7 @@ class FoundSpread:
 class FoundRows:
     """The backs in a photo from a hand-held camera, which has no zones."""
 
-    rows: tuple[tuple[SpreadCard, ...], ...]  # each from the bottom up, with any face that tops it
+    rows: tuple[tuple[SpreadCard, ...], ...]  # the backs from the bottom up, and then any faces
     faint: tuple[SpreadCard, ...] = ()
     alike: tuple[tuple[str, str], ...] = ()
 

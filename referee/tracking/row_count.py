@@ -80,10 +80,11 @@ def _doubts(player: str, photos: Sequence[FoundRows], what: str) -> Iterator[str
         for pair in photo.alike:
             if player in pair:
                 yield f"the backs of {' and '.join(pair)} look alike; count them by hand"
-        for card in photo.cards:
+        # A face comes first, since it also makes the backs beside it hard to count.
+        for card in sorted(photo.cards, key=lambda card: card.face_down):
             place = f"{_where(card, photo)} in {named}"
             if not card.face_down:
-                yield f"a card lies face up on {place}; turn it over"
+                yield f"a card lies face up in {place}; turn it over"
             elif card.deck is None:
                 yield f"a back in {place} matches no deck"
             elif (card.doubtful or card.rival) and player in (card.deck, card.rival):

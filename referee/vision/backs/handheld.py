@@ -10,6 +10,7 @@ from referee.table.geometry import Image, Point, project, rectangle
 from referee.table.observations import FoundCard, FoundRows, SpreadCard
 from referee.vision.backs.designs import Back, alike
 from referee.vision.backs.discovery import Design
+from referee.vision.backs.face_up import FaceUp, overlooked_faces
 from referee.vision.backs.levelling import Levelled, by_whole_cards, levellings
 from referee.vision.backs.photo_faults import NO_BACKS, fault_of
 from referee.vision.backs.rows import find_rows
@@ -72,13 +73,10 @@ def look_at(picture: Image, backs: Sequence[Back], expected: int = 0) -> Handhel
         return float(np.mean([project(overhead.to_picture, back.middle)[1] for back in row]))
 
     ordered = []
+    faces = [*map(FaceUp.of, rows.faces), *overlooked_faces(picture, overhead, rows)]
     for row in sorted(rows.in_order(), key=from_the_top):
-        tops = [f for f in rows.faces if any(f.corners is o for back in row for o in back.under)]
-        ordered.append(
-            (
-                *(cards[back] for back in row),
-                *(SpreadCard(f.middle, False, None) for f in tops),
-            )
-        )
+        own = [face for face in faces if face.touches(row)]
+        faces = [face for face in faces if face not in own]  # one may touch two rows
+        ordered.append((*(cards[back] for back in row), *(face.card for face in own)))
     found = FoundRows(tuple(ordered), decks.faint, tuple(alike(backs)))
     return HandheldPhoto(picture, overhead, found, decks.designs)

@@ -125,6 +125,11 @@ class Matching:
         light = min(fits, key=lambda fit: fit[0])[2]
         return NamedBack(card, {deck: fit for fit, deck, _ in fits}, light)
 
+    def shows_at(self, card: LyingBack, outline: Points) -> bool:
+        """Whether what lies within an outline is this card's own picture."""
+        placement, there = self.placed(card.edge)[0], project(self.strips.grid.from_table, outline)
+        return placement.band_misfit < GOOD_MISFIT and placement.misfit_at(there) < FAIR_MISFIT
+
     def resized(self, cards: Sequence[LyingBack]) -> "Matching":
         """With the backs at the size that fits. A plane may have taken bridge cards for poker."""
 

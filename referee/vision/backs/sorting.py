@@ -64,10 +64,10 @@ def sorted_out(
         unnamed = {card: SpreadCard(card.middle, True, None, True) for card in rows.backs}
         return Sorted(rows, unnamed, (), [])
     rows = _without_clutter(weighed(rows, matching), lambda card: bool(matching.named(card).deck))
-    rows, roomy = filled_in(rows, matching)
+    # Any change to the rows stacks their cards anew, so none may come after the cards are named.
+    rows, roomy = filled_in(_without_misread_strips(rows, matching), matching)
     named = [matching.named(card) for card in rows.backs]
     cards = {back.card: back.observed(doubted=back.card in roomy) for back in named}
-    rows = _without_misread_strips(rows, [b.card for b in named if b.misfit < GOOD_MISFIT])
     faint = [back.observed() for back in map(matching.named, rows.faint) if back.deck]
     faint += running_on(rows, matching)
     for outline in rows.unexplained:
@@ -79,11 +79,12 @@ def sorted_out(
     return Sorted(rows, cards, tuple(faint), [d for d in designs if d.back.deck in used], misfits)
 
 
-def _without_misread_strips(rows: Rows, backs: Sequence[LyingBack]) -> Rows:
+def _without_misread_strips(rows: Rows, matching: Matching) -> Rows:
     """The finder may take the strip of a pale back for the strip of a face."""
 
     def is_back(face: FoundCard) -> bool:
-        return not face.top and any(depth_inside(b.showing, face.middle) > 0 for b in backs)
+        beneath = (back for back in rows.backs if depth_inside(back.showing, face.middle) > 0)
+        return not face.top and any(matching.shows_at(back, face.corners) for back in beneath)
 
     faces = [face for face in rows.faces if not is_back(face)]
     return rows if len(faces) == len(rows.faces) else replace(rows, faces=faces)

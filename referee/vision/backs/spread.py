@@ -9,6 +9,7 @@ import numpy as np
 from referee.table.geometry import Image, Point, Points, depth_inside, project, rectangle
 from referee.table.observations import FoundCard, FoundSpread, SpreadCard
 from referee.vision.backs.designs import Back, alike
+from referee.vision.backs.face_up import overlooked_faces
 from referee.vision.backs.owners import owners_of
 from referee.vision.backs.rows import find_rows
 from referee.vision.backs.sorting import sorted_out
@@ -59,8 +60,13 @@ def survey(
                     card.middle, True, deck, doubtful, rival if rival != deck else None
                 )
 
+    overlooked = (face.card for face in overlooked_faces(picture, view, decks.rows))
     return FoundSpread(
-        (*_faces(decks.rows.faces), *owned(list(decks.cards.values()))),
+        (
+            *_faces(decks.rows.faces),
+            *(card for card in overlooked if table.in_center(card.middle)),
+            *owned(list(decks.cards.values())),
+        ),
         tuple(_hidden_places(zones, hidden)),
         alike=tuple(alike(backs)),
         faint=tuple(owned(decks.faint)),

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from referee.table import geometry
 from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Image, area
@@ -44,7 +42,7 @@ def is_back(box: Box, reading: ReadBox) -> bool:
 
 def _ends_a_row(box: Box, strips: Sequence[Box], card_px: float) -> bool:
     """A row of backs vouches for the card on top of it, which the finder may take for a face."""
-    reach = _grown(box.corners, 0.5 * card_px)
+    reach = geometry.grown(box.corners, 0.5 * card_px)
     backs = (strip for strip in strips if strip.face_down and strip.score > 0.7)
     return box.whole and sum(bool(geometry.shared_area(reach, b.corners)) for b in backs) > 1
 
@@ -98,7 +96,7 @@ def _attached_strips(strips: list[Box], cards: list[FoundCard], card_px: float) 
     kept: list[FoundCard] = []
     frontier = list(cards)
     while frontier:
-        reach = _grown(frontier.pop().corners, 0.12 * card_px)
+        reach = geometry.grown(frontier.pop().corners, 0.12 * card_px)
         for box in [box for box in waiting if geometry.shared_area(reach, box.corners)]:
             waiting.remove(box)
             taken = sum(geometry.shared_area(box.corners, c.corners) for c in (*cards, *kept))
@@ -107,7 +105,3 @@ def _attached_strips(strips: list[Box], cards: list[FoundCard], card_px: float) 
                 kept.append(FoundCard(box.corners, box.face_down, None, False, score))
                 frontier.append(kept[-1])
     return kept
-
-
-def _grown(quad: geometry.Points, margin: float) -> geometry.Points:
-    return geometry.pose_of(quad).corners(*(np.array(geometry.sides(quad)) + 2 * margin))
