@@ -1,13 +1,20 @@
 """Counting a hand from a phone's photo on the dashboard."""
 
+import errno
+import threading
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import cv2
 import pytest
 from browsing import look_first, press, shows
 from pictures import BLUE, GREEN, RED, back, from_a_phone
 from serving import Server, begin, current
 
 from referee.capture.photos import jpeg_of, picture_of
+from referee.night.photo_drafts import PhotoDraft
 
 A, B, C = back(14, RED), back(14, BLUE), back(4, GREEN)
 CENTER = [[A, B, C, A, A, A, B, A, B], [B, C, A, A, B, A]]  # 8, 5 and 2 cards
@@ -105,6 +112,37 @@ def test_a_hand_that_makes_no_sense_is_not_added(host, hand, cause):
     begin(host, "Fox", "Owl")
     assert cause in host.post("/hands/counted", json=hand).json()["detail"]
     assert current(host)["hands"] == []
+
+
+def test_a_full_disk_keeps_the_hand_and_leaves_no_half_of_its_photo(host, night, monkeypatch):
+    def half_written(path, content, write=Path.write_bytes):
+        write(path, content[:999])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    begin(host, "Fox", "Owl")
+    night.store.recordings.draft("0" * 16, "jpg").write_bytes(photo(CENTER))
+    monkeypatch.setattr(Path, "write_bytes", half_written)
+    added = host.post("/hands/counted", json=by_hand({"player": "Fox"}))
+    assert not list(night.store.folder.glob("hands/*"))
+    assert not host.get(f"/hands/{added.json()['id']}").json()["has_photo"]
+    assert current(host)["totals"] == {"Fox": 1, "Owl": 0}
+
+
+def test_large_photos_are_opened_smaller_and_one_at_a_time(host, monkeypatch):
+    alone, sizes = threading.Lock(), []
+
+    def counting(_store, _match, picture, _earlier):
+        assert alone.acquire(blocking=False)
+        sizes.append(picture.shape[:2])
+        time.sleep(0.1)
+        alone.release()
+        return PhotoDraft(id="0" * 16, marks=[])
+
+    monkeypatch.setattr("referee.web.routes.photos.draft_photo", counting)
+    large = jpeg_of(cv2.resize(picture_of(photo(CENTER)), (6400, 4000)))
+    with ThreadPoolExecutor(3) as phones:
+        assert all(answer.is_success for answer in phones.map(marked, [host] * 3, [large] * 3))
+    assert sizes == [(2000, 3200)] * 3
 
 
 @pytest.mark.browser

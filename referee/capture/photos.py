@@ -32,14 +32,17 @@ def is_photo(path: Path) -> bool:
         return False
 
 
-def read_photo(path: Path) -> Image:
+def read_photo(path: Path, enough_px: int | None = None) -> Image:
+    """One whose shorter side is twice `enough_px` or more is made smaller, to save memory."""
     require_file(path)
     try:
         with _opened(path) as photo:
             if photo.width * photo.height > MOST_PIXELS:
                 raise BadInputError(f"{path}: over {MOST_PIXELS // 10**6} megapixels")
+            if enough_px:
+                photo.draft(None, (enough_px, enough_px))
             ImageOps.exif_transpose(photo, in_place=True)
-            return _as_bgr(photo)
+            return _as_bgr(photo, max(1, min(photo.size) // enough_px) if enough_px else 1)
     except UnidentifiedImageError:
         raise BadInputError(f"{path}: not a photo (JPEG, PNG, HEIC or WebP)") from None
     except BadInputError:
@@ -64,12 +67,14 @@ def picture_of(png: bytes) -> Image:
     return np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
 
 
-def _as_bgr(photo: PillowImage.Image) -> Image:
+def _as_bgr(photo: PillowImage.Image, shrinking: int) -> Image:
     if photo.mode.startswith("I"):  # 16-bit gray, which Pillow would clip rather than scale
-        gray: Image = (np.asarray(photo) >> 8).astype(np.uint8)
+        gray: Image = (np.asarray(photo)[::shrinking, ::shrinking] >> 8).astype(np.uint8)
         return cv2.cvtColor(gray, cv2.COLOR_GRAY2BGR)
     if photo.has_transparency_data:
         white = PillowImage.new("RGBA", photo.size, "white")
         photo = PillowImage.alpha_composite(white, photo.convert("RGBA"))
     rgb = photo if photo.mode == "RGB" else photo.convert("RGB")
-    return cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR)
+    return cv2.cvtColor(
+        np.asarray(rgb.reduce(shrinking) if shrinking > 1 else rgb), cv2.COLOR_RGB2BGR
+    )

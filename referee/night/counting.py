@@ -1,5 +1,7 @@
 """A picture of the spread, counted and stored as a hand."""
 
+import contextlib
+
 from referee.capture.frames import Frame
 from referee.errors import BadInputError
 from referee.night import footage, matches, repeats
@@ -45,7 +47,9 @@ def count_picture(store: Store, number: int | None, frame: Frame, command: Comma
             hand = store.hands.add(now.id, hand_in(now), finished=True)
         spread = count_photos([(found, view.table)])
         store.hands.log(hand, store.hands.get(hand).logged.revised([spread]))
-        footage.keep_photo(store, hand, frame, view, found)
         return hand
 
-    return store.commands.once(command, stored)
+    added = store.commands.once(command, stored)
+    with contextlib.suppress(OSError):  # the score matters more than its picture
+        footage.keep_photo(store, added, frame, view, found)
+    return added

@@ -77,5 +77,5 @@ def keep_photo(store: Store, number: int, frame: Frame, view: View, found: Found
             x, y = project(view.to_picture, card.middle) / view.size
             player = card.deck if central else seat.name
             marks.append(Mark(x=x, y=y, player=player, nertz=not central, doubtful=card.doubtful))
-    store.recordings.photo(number).write_bytes(jpeg_of(frame.shrunk(fitted(frame.size, PHOTO_PX))))
+    store.recordings.keep_photo(number, jpeg_of(frame.shrunk(fitted(frame.size, PHOTO_PX))))
     store.hands.change(number, marks=marks)

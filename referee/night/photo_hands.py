@@ -82,8 +82,6 @@ def add_photo_hand(store: Store, number: int | None, hand: PhotoHand, roll_on: b
         stored = store.hands.get(added)
         store.hands.log(added, seats.hand(stored.hand.revised([spread])))
         scorebook.decide(store, added, _said(hand, counts, left))
-        marks = _keep_photos(store, added, hand.photos, players)
-        store.hands.change(added, marks=[mark.recast(seats) for mark in marks])
     return added
 
 
@@ -141,22 +139,23 @@ def _said(hand: PhotoHand, counts: list[Count], left: dict[str, int]) -> list[De
     ]
 
 
-def _keep_photos(
-    store: Store, hand: int, photos: list[CheckedPhoto], players: Sequence[str]
-) -> list[Mark]:
+def keep_photos(store: Store, hand: int, photos: list[CheckedPhoto]) -> None:
     """As one picture, each below the last. Those that are no longer kept are left out."""
     paths = ((photo, store.recordings.draft(photo.id, "jpg")) for photo in photos)
     kept = [(photo, read_photo(path)) for photo, path in paths if path.exists()]
-    if not kept:
-        return []
+    if not kept or store.recordings.photo(hand).exists():
+        return
+    stored = store.hands.get(hand)
+    players = stored.hand.players
+    seats = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
     width = min(picture.shape[1] for _, picture in kept)
     pictures = [
         cv2.resize(p, (width, p.shape[0] * width // p.shape[1]), interpolation=cv2.INTER_AREA)
         for _, p in kept
     ]
-    store.recordings.photo(hand).write_bytes(jpeg_of(np.vstack(pictures)))
+    store.recordings.keep_photo(hand, jpeg_of(np.vstack(pictures)))
     tops = np.cumsum([0, *map(len, pictures)]) / sum(map(len, pictures))
-    return [
+    marks = [
         Mark(
             x=mark.x,
             y=top + mark.y * (bottom - top),
@@ -168,3 +167,4 @@ def _keep_photos(
         for mark in photo.marks
         if mark.counted
     ]
+    store.hands.change(hand, marks=[mark.recast(seats) for mark in marks])

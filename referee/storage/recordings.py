@@ -26,6 +26,15 @@ class Recordings:
         """Of the spread that was counted."""
         return self._hands / f"{hand}.jpg"
 
+    def keep_photo(self, hand: int, jpeg: bytes) -> None:
+        """Whole or not at all. The hand must be on disk first, or the next could get its number."""
+        part = self.photo(hand).with_suffix(".jpg.part")
+        try:
+            part.write_bytes(jpeg)
+            part.replace(self.photo(hand))
+        finally:
+            _delete([part])
+
     @property
     def hands(self) -> set[int]:
         """Those that have footage. A restored database may not know them all."""

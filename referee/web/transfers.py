@@ -1,8 +1,11 @@
 """Files that pages send and fetch."""
 
+import asyncio
 import secrets
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
@@ -14,12 +17,16 @@ from referee.storage.store import Store
 from referee.table.geometry import Image
 
 LARGEST_PHOTO_BYTES = 100_000_000
+ENOUGH_PX = 2000  # on a photo's shorter side
 BINARY_BODY: dict[str, Any] = {
     "requestBody": {
         "required": True,
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
+
+Used = TypeVar("Used")
+_PHOTO_QUEUE = ThreadPoolExecutor(1, "photos")
 
 
 def media(kind: str) -> dict[int | str, dict[str, Any]]:
@@ -54,12 +61,15 @@ async def received(request: Request, store: Store, largest: int) -> Path:
     return path
 
 
-async def photo(request: Request, store: Store) -> Image:
+async def photo(request: Request, store: Store, use: Callable[[Image], Used]) -> Used:
+    """Photos wait on the disk and are opened one at a time, since each takes much memory."""
     path = await received(request, store, LARGEST_PHOTO_BYTES)
     try:
-        return await run_in_threadpool(read_photo, path)
+        return await asyncio.wrap_future(
+            _PHOTO_QUEUE.submit(lambda: use(read_photo(path, ENOUGH_PX)))
+        )
     except BadInputError as error:
-        raise BadInputError(str(error).removeprefix(f"{path}: ")) from None
+        raise type(error)(str(error).removeprefix(f"{path}: ")) from None
     finally:
         path.unlink()
 

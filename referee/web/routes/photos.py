@@ -1,13 +1,13 @@
 """Scoring a hand from a phone's photos of the rows."""
 
+import contextlib
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from referee.night.photo_drafts import PhotoDraft, draft_photo
-from referee.night.photo_hands import MOST_PHOTOS, DraftId, PhotoHand, add_photo_hand
+from referee.night.photo_hands import MOST_PHOTOS, DraftId, PhotoHand, add_photo_hand, keep_photos
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
 from referee.web.commands import ForMatch, Made, RollOn, Sent
@@ -26,8 +26,9 @@ async def mark_photo(
 ) -> PhotoDraft:
     """A mark for each back in a photo of rows. No hand is added yet."""
     store = house.night.store
-    picture = await transfers.photo(request, store)
-    return await run_in_threadpool(draft_photo, store, match, picture, after or [])
+    return await transfers.photo(
+        request, store, lambda picture: draft_photo(store, match, picture, after or [])
+    )
 
 
 @router.get("/photos/{name}", response_class=FileResponse, responses=media("image/jpeg"))
@@ -41,4 +42,7 @@ def add_counted_hand(
 ) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused."""
     store = house.night.store
-    return Made(id=store.commands.once(sent, lambda: add_photo_hand(store, match, hand, roll_on)))
+    added = store.commands.once(sent, lambda: add_photo_hand(store, match, hand, roll_on))
+    with contextlib.suppress(OSError):  # the score matters more than its picture
+        keep_photos(store, added, hand.photos)
+    return Made(id=added)

@@ -1,9 +1,9 @@
 """The table, the decks, and the settings."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from referee.game.indices import Language
@@ -78,8 +78,7 @@ def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
 async def learn_deck(house: AtHouse, request: Request) -> Made:
     """From a photo of one back."""
     store = house.night.store
-    picture = await transfers.photo(request, store)
-    return Made(id=await run_in_threadpool(decks.learn_from_photo, store, picture))
+    return Made(id=await transfers.photo(request, store, partial(decks.learn_from_photo, store)))
 
 
 @router.post("/decks/shown", dependencies=KEEPERS)
