@@ -138,8 +138,14 @@ def test_an_uploaded_photo_of_the_spread_becomes_a_hand(
     assert hand["has_photo"] and sum(not mark["nertz"] for mark in hand["marks"]) == 37
 
     host.put("/camera/file", content=jpeg_of(last.picture, 95)).raise_for_status()
-    assert host.post("/table/count").json()["id"] == hand["id"]
+    once = {"Idempotency-Key": "once"}
+    assert host.post("/table/count", headers=once).json()["id"] == hand["id"]
     assert current(host)["played"] == 1
+
+    counted = host.get(f"/hands/{hand['id']}/photo").content
+    host.put("/camera/file", content=jpeg_of(last.picture // 2, 95)).raise_for_status()
+    assert host.post("/table/count", headers=once).json()["id"] == hand["id"]
+    assert host.get(f"/hands/{hand['id']}/photo").content == counted
 
 
 def test_an_upload_that_is_no_video_is_named_and_not_kept(host, night):

@@ -33,6 +33,8 @@ def count_picture(store: Store, number: int | None, frame: Frame, command: Comma
     view = View.fitted(zones, frame.size, [])
     found = survey_photo(frame, view, backs_of(store, hand_in(match).roster))
 
+    counted: list[int] = []  # stays empty if the command was carried out before, on another frame
+
     def stored() -> int:
         now = store.matches.get(match.id)
         if now.record != setup:
@@ -47,9 +49,11 @@ def count_picture(store: Store, number: int | None, frame: Frame, command: Comma
             hand = store.hands.add(now.id, hand_in(now), finished=True)
         spread = count_photos([(found, view.table)])
         store.hands.log(hand, store.hands.get(hand).logged.revised([spread]))
+        counted.append(hand)
         return hand
 
     added = store.commands.once(command, stored)
     with contextlib.suppress(OSError):  # the score matters more than its picture
-        footage.keep_photo(store, added, frame, view, found)
+        if counted:
+            footage.keep_photo(store, added, frame, view, found)
     return added
