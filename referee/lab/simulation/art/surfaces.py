@@ -74,6 +74,18 @@ def _cloth(rng: Rng, width: int, height: int) -> Image:
     return ink.mix(pick(rng, [ink.paper_color(rng), ink.any_color(rng)]), back_ink(rng), pattern)
 
 
+def draw_stripes(rng: Rng, size: int, color: ink.Color) -> Image:
+    """A cloth whose stripes are about as far apart as the cards in a row."""
+    pitch, share = rng.uniform(10, 50), rng.uniform(0.1, 0.5)
+    places = np.arange(size) + noise(rng, size, size, 300) * pick(rng, [0, 1, 4])
+    light = np.clip((share / 2 - np.abs(places / pitch % 1 - 0.5)) * pitch + 0.5, 0, 1)
+    if rng.random() < 0.25:
+        light = np.maximum(light, light.T)
+    return ink.mix(
+        color, pick(rng, [ink.paper_color] * 3 + [ink.any_color])(rng), light * rng.uniform(0.5, 1)
+    )
+
+
 def _tiled(patch: Image, width: int, height: int) -> Image:
     return cv2.copyMakeBorder(patch, 0, height, 0, width, cv2.BORDER_REFLECT)[
         :height, :width
