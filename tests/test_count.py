@@ -13,15 +13,14 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.body import ArmPose, Body
 from referee.lab.simulation.sprites import paint
 from referee.pipeline.setup import back_warnings, find_view
-from referee.table.geometry import Pose, area, rectangle, scaling
+from referee.table.geometry import Pose, area, scaling
 from referee.table.observations import FoundSpread, SpreadCard
 from referee.table.table_file import TableFile
 from referee.tracking.count import count_survey
 from referee.vision.backs.designs import alike
-from referee.vision.backs.edges import find_edges
 from referee.vision.backs.enrolment import enrol, outline_of_back
+from referee.vision.backs.handheld import look_at
 from referee.vision.observer import survey_photo
-from referee.vision.scene.overhead import Overhead
 
 A, B, STRANGER = back(14, RED), back(14, BLUE), back(4, GREEN)
 TABLE = """format = 1
@@ -125,14 +124,14 @@ def test_a_likely_back_anywhere_in_a_nertz_zone_puts_its_pile_in_doubt(tmp_path)
     (path := tmp_path / "table.toml").write_text(TABLE)
     table = find_view(TableFile.read(path), [Still(0, painted(WORK, (800, 600)))]).table
     x, y = table.seats[0].nertz.mean(0)
-    pile = SpreadCard((x - 80, y), False, None), SpreadCard((x - 40, y), True, "A")
-    faint = SpreadCard((x + 60, y), True, None, doubtful=True)
+    pile = SpreadCard((x - 80, y), False), SpreadCard((x - 40, y), True, {"A": 1.0})
+    faint = SpreadCard((x + 60, y), True, chance=0.3)
     clear, doubted = (
-        count_survey(0, FoundSpread(pile, (), faint=extra), table).tallies[0]
-        for extra in [(), (faint,)]
+        count_survey(0, FoundSpread((*pile, *extra)), table).tallies[0] for extra in [(), (faint,)]
     )
     assert (clear.nertz_left, clear.nertz_doubt) == (2, None)
-    assert doubted.nertz_left == 2 and "slide it out further" in doubted.nertz_doubt
+    assert doubted.nertz_left == 2 and "in the Nertz pile" in doubted.nertz_doubt
+    assert doubted.nertz_chance == pytest.approx(0.7)
 
 
 def test_a_back_that_nobody_enrolled_is_unknown(count):
@@ -183,7 +182,9 @@ def test_a_hand_in_the_way_makes_the_count_unsure(count):
             paint(picture, sprite, pose, scaling(1.2))
 
     result = count(row([A, B, A]), retouch=reach_in)
-    assert all("a hand hides" in score["doubts"][0] for score in result.json["scores"])
+    assert all(
+        "an arm or something else covers" in score["doubts"][0] for score in result.json["scores"]
+    )
 
 
 def test_a_caller_with_nertz_cards_left_is_refused(count):
@@ -271,9 +272,8 @@ def test_accuracy_floor_of_enrolment_from_photos():
     assert found >= 11
 
 
-def test_a_wide_picture_is_searched_in_bands_with_no_edge_lost_or_doubled_at_a_seam():
+def test_a_very_long_row_is_one_row_with_no_card_lost_or_doubled():
     row = [(A, Pose(100 + 27 * index, 200)) for index in range(45)]
-    picture = painted(row, (1400, 400), px_per_mm=1)
-    found = find_edges(picture, Overhead(scaling(1)), [rectangle(0, 0, 1400, 400)])
-    sides = sorted(edge.pose.x for edge in found.edges if edge.sideways and edge.chance > 0.5)
-    assert np.diff(sides[:-1]) == pytest.approx([27] * 44, abs=2)
+    (found,) = look_at(painted(row, (1400, 400), px_per_mm=1), [enrol("A", A)]).read
+    edges = [back.corners[:, 0].min() for back in found.backs]
+    assert np.diff(edges) == pytest.approx([27] * 44, abs=2)

@@ -11,6 +11,7 @@ import pytest
 from referee.capture.video import Video
 from referee.game.decisions import Void
 from referee.night import amending, scorebook
+from referee.night.draft_counts import DraftCount
 from referee.storage.archive import import_hand
 from referee.storage.commands import Command
 from referee.storage.season import Season
@@ -84,6 +85,17 @@ def test_a_data_folder_of_version_4(tmp_path):
             ("Owl", 2, 1),
             ("Fox", 2, 1),
         ]
+
+
+def test_a_data_folder_of_version_5(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("5") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        match, (draft,) = store.matches.get(1), store.drafts.waiting()
+        assert match.standings.totals == {"Fox": 3, "Owl": 0}
+        assert [added.hand for added in store.drafts.added(1)] == [1]
+    count = DraftCount(draft.record, match.record.roster)
+    assert [tally.center for tally in count.spread.tallies] == [2, 3]
+    assert count.caller == "Owl"
 
 
 def test_an_older_folder_gets_its_ladder_and_what_the_camera_measured(tmp_path):

@@ -1,9 +1,12 @@
 """A few seconds of the real recipe. Run with `pytest -m training`."""
 
+import json
+
 import numpy as np
 import pytest
 
 from referee.vision import model_io, networks
+from referee.vision.backs.sequence import SIGNS
 
 pytestmark = pytest.mark.training
 
@@ -17,7 +20,9 @@ def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeyp
         ("reader", (3, 3, 112, 80), (3, model_io.READER_OUTPUTS)),
         ("spotter", (1, 3, 64, 160), (1, model_io.SPOTTER_OUTPUTS, 8, 20)),
         ("corner", (3, 3, 64, 48), (3, model_io.CORNER_OUTPUTS)),
-        ("edger", (1, 3, 64, 160), (1, model_io.EDGER_OUTPUTS, 16, 40)),
+        ("tracer", (1, 3, 64, 160), (1, model_io.TRACER_OUTPUTS, 8, 20)),
+        ("ribbon", (1, 3, 80, 160), (1, model_io.RIBBON_OUTPUTS, 80)),
+        ("likeness", (3, 4, 20, 64), (3, model_io.LIKENESS_AXES + 1)),
         ("people", (1, 6, 40, 64), (1, model_io.PEOPLE_OUTPUTS, 10, 16)),
     ):
         output = networks.run(name, np.full(shape, 0.5, np.float32))
@@ -27,6 +32,7 @@ def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeyp
             rounded = networks.run(name, np.full(shape, 0.5, np.float32))
         assert rounded == pytest.approx(output, abs=0.5, rel=0.2)
     assert len(list(tmp_path.glob("models/*-8bit.onnx"))) == 5
+    assert tuple(json.loads((tmp_path / "models" / "ribbon.json").read_text())["cut"]) == SIGNS
     exported = (tmp_path / "models" / "reader.onnx").read_bytes()
     again = referee(*train).err
     assert "finder: resuming at step 7" in again and "losses" not in again

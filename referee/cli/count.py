@@ -110,7 +110,7 @@ def _handheld(
     told: dict[str, int],
     draw: Path | None,
 ) -> tuple[Spread, list["Back"]]:
-    from referee.capture.photos import write_photo
+    from referee.capture.photos import read_photo, write_photo
     from referee.pipeline.handheld import count_handheld
     from referee.pipeline.setup import enrol_back
     from referee.vision.backs.drawing import draw_marks
@@ -119,11 +119,12 @@ def _handheld(
         options.make_folder(draw)
     backs = [enrol_back(name, Path(file).expanduser()) for name, file in files]
     counted = count_handheld(center, nertz, backs, told)
-    for path, photo in counted.photos:
-        if not photo.found.rows:
+    for path, rows in zip([*center, *nertz], counted.photos, strict=True):
+        if not any(row.counts for row in rows):
             output.warn(f"{path} shows the same cards as an earlier photo, so they count once")
         if draw:
-            marked = draw_marks(photo, [name for name, _ in files])
+            cards = [card for row in rows for card in row.possible]
+            marked = draw_marks(read_photo(path), cards, counted.doubted, [n for n, _ in files])
             write_photo(options.unused_photo(draw, path.stem), marked)
     return counted.spread, backs
 

@@ -157,6 +157,9 @@ class Tally:
     center_doubt: str | None = None
     nertz_doubt: str | None = None
     lookalikes: tuple[str, ...] = ()  # players whose backs may have been mixed up with these
+    center_chance: float | None = None  # that the count is right, if that has a measure
+    nertz_chance: float | None = None
+    kings: int | None = None  # backs don't show them, so only people can say
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from referee.errors import BadInputError
 
@@ -43,3 +43,8 @@ def find_player(name: str, players: Iterable[str]) -> str:
         if name_key(player) == name_key(name):
             return player
     raise BadInputError(f"{name} is not one of the players: {', '.join(players)}")
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as "Fox, Owl and Elk"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -114,6 +114,7 @@ class Recasting:
                 player=(owner := self.owners[tally.player]),
                 nertz_left=piles[owner].nertz_left,
                 nertz_doubt=piles[owner].nertz_doubt,
+                nertz_chance=piles[owner].nertz_chance,
                 lookalikes=tuple(self.owners.get(name, name) for name in tally.lookalikes),
             )
             for tally in spread.tallies

@@ -1,10 +1,11 @@
 """Counts into points."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.errors import BadInputError
-from referee.game.events import EVEN, SURE, Spread
+from referee.game.events import EVEN, SURE, Spread, Tally
 from referee.game.names import check_different, check_name, find_player, name_key
 from referee.game.rules import DECK_SIZE, MOST_SEATS, HouseRules
 
@@ -72,7 +73,7 @@ def score_spread(
     """
     told = told or {}
     tallies = [
-        replace(tally, nertz_left=told[tally.player], nertz_doubt=None)
+        replace(tally, nertz_left=told[tally.player], nertz_doubt=None, nertz_chance=1.0)
         if tally.player in told
         else tally
         for tally in spread.tallies
@@ -81,16 +82,31 @@ def score_spread(
     assumed = caller or (emptied[0] if len(emptied) == 1 else None)
     scores = []
     for tally in tallies:
-        count = Count(tally.player, tally.center, tally.nertz_left, chance=SURE)
-        doubts = [tally.center_doubt, tally.nertz_doubt, impossibility(count, rules)]
+        count = _count_of(tally)
+        doubts = [impossibility(count, rules)]
         if tally.player in emptied and tally.player not in (assumed, *told):
             doubts.append("no Nertz pile shows; slide it out in its zone, or name the caller")
         elif tally.player in emptied and rules.bonus and not assumed:
             doubts.append(CALLER_UNKNOWN)
-        if rules.king_bonus and tally.center:
+        if rules.king_bonus and tally.center and tally.kings is None:
             doubts.append("backs don't show who played the kings; add their bonus")
-        scores.append(score(replace(count, doubts=tuple(filter(None, doubts))), rules, assumed))
+        if more := tuple(filter(None, doubts)):
+            count = replace(count, doubts=count.doubts + more, chance=min(count.chance, EVEN))
+        scores.append(score(count, rules, assumed))
     return scores
+
+
+def _count_of(tally: Tally) -> Count:
+    parts = (tally.center_chance, tally.center_doubt), (tally.nertz_chance, tally.nertz_doubt)
+    chance = min(
+        math.prod(1.0 if chance is None else chance for chance, _ in parts),
+        *(EVEN if doubt else SURE for chance, doubt in parts if chance is None),
+        1.0,
+    )
+    doubts = tuple(doubt for _, doubt in parts if doubt and chance < SURE)
+    return Count(
+        tally.player, tally.center, tally.nertz_left, tally.kings or 0, doubts, chance=chance
+    )
 
 
 def impossibility(count: Count, rules: HouseRules) -> str | None:

@@ -8,6 +8,7 @@ from referee.capture.photos import jpeg_of
 from referee.capture.running_recording import RunningRecording
 from referee.capture.splicing import Footage, splice
 from referee.errors import NotFoundError
+from referee.game.events import SURE
 from referee.game.span import span_of
 from referee.storage.records import Mark
 from referee.storage.store import Store
@@ -70,12 +71,13 @@ def clip(store: Store, number: int, start: float, stop: float) -> Footage:
 def keep_photo(store: Store, number: int, frame: Frame, view: View, found: FoundSpread) -> None:
     """The spread as it was counted, with a mark on each card, for people to check."""
     marks = []
-    for card in found.cards:
+    for card in found.counted:
         seat = max(view.table.seats, key=lambda seat: depth_inside(seat.nertz, card.middle))
         central = view.table.in_center(card.middle)
         if central or depth_inside(seat.nertz, card.middle) > -OVERRUN_MM * card.face_down:
             x, y = project(view.to_picture, card.middle) / view.size
             player = card.deck if central else seat.name
-            marks.append(Mark(x=x, y=y, player=player, nertz=not central, doubtful=card.doubtful))
+            doubtful = card.chance * (card.decks.get(player or "", 0) if central else 1) < SURE
+            marks.append(Mark(x=x, y=y, player=player, nertz=not central, doubtful=doubtful))
     store.recordings.keep_photo(number, jpeg_of(frame.shrunk(fitted(frame.size, PHOTO_PX))))
     store.hands.change(number, marks=marks)

@@ -1,85 +1,77 @@
-"""A phone's photo of the rows, marked and put aside until its hand is added."""
+"""A phone's photos of the rows, read and put aside until their hand is added."""
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
-
-from pydantic import BaseModel, Field, TypeAdapter
 
 from referee.capture.frames import Still, fitted
 from referee.capture.photos import jpeg_of, picture_of, png_of
 from referee.errors import BadInputError
-from referee.night import matches
+from referee.night import matches, repeats
+from referee.night.draft_counts import DraftCount
 from referee.night.footage import PHOTO_PX
+from referee.night.scored_rows import refuse_if_scored
+from referee.storage.drafts import Draft, DraftCard, DraftPhoto, DraftRecord, DraftRow
+from referee.storage.matches import StoredMatch
 from referee.storage.store import Store
 from referee.table.geometry import Image
-from referee.table.observations import FoundRows, SpreadCard
-from referee.tracking.row_count import unrepeated
 from referee.vision.backs.designs import from_crop
 from referee.vision.backs.handheld import HandheldPhoto, look_at
+from referee.vision.backs.ribbons import straightened
 
-ROWS = TypeAdapter(FoundRows)
-
-
-class DraftMark(BaseModel):
-    """From 0 to 1 across and down the photo."""
-
-    x: float
-    y: float
-    row: int
-    deck: int | None = Field(description="Null for a back that fits none, or a face")
-    rival: int | None = Field(description="Another deck that fits nearly as well")
-    doubtful: bool
-    counted: bool = Field(description="If not, it is only a place where a card may lie")
+MOST_PHOTOS = 8
+ROW_ZOOM = 2
 
 
-class PhotoDraft(BaseModel):
-    id: str
-    marks: list[DraftMark]
+def waiting(store: Store, match: StoredMatch) -> Draft | None:
+    """A win that begins the next match leaves a half-done hand where it was."""
+    lineage = [earlier.id for earlier in repeats.lineage(store, match)]
+    return next(iter(store.drafts.waiting(lineage)), None)
 
 
-def draft_photo(
-    store: Store, number: int | None, picture: Image, earlier: Sequence[str]
-) -> PhotoDraft:
-    """The `earlier` drafts are of the same hand. A new design is stored as a deck, nobody's yet."""
-    roster, recordings = matches.required(store, number).record.roster, store.recordings
-    paths = [recordings.draft(name, "json") for name in earlier]
-    before = [ROWS.validate_json(path.read_bytes()) for path in paths if path.exists()]
-    held = {entrant.deck for entrant in roster if entrant.deck}
-    met = {int(card.deck) for rows in before for card in rows.cards if card.deck}
-    backs = [from_crop(str(deck), picture_of(store.deck(deck))) for deck in sorted(held | met)]
-    photo = look_at(picture, backs, len(roster))
-    found = unrepeated(_with_decks_stored(store, photo), before)
-    if not found.rows:
-        raise BadInputError("those cards are in an earlier photo, so they are counted already")
-    name, still = secrets.token_hex(8), Still(0, picture)
-    recordings.drop_old_drafts()
-    recordings.draft(name, "json").write_bytes(ROWS.dump_json(found))
-    recordings.draft(name, "jpg").write_bytes(jpeg_of(still.shrunk(fitted(still.size, PHOTO_PX))))
-    marks = [_mark(photo, found, card) for card in (*found.cards, *found.faint)]
-    return PhotoDraft(id=name, marks=marks)
+def add_photo(
+    store: Store, number: int | None, picture: Image, nertz: bool, instead: str | None
+) -> None:
+    """It takes the place of the photo `instead`. A new design is stored as a deck, nobody's yet."""
+    match = matches.required(store, number)
+    draft, still = waiting(store, match), Still(0, picture)
+    count = DraftCount(draft.record if draft else DraftRecord(), match.record.roster)
+    decks = sorted({*count.owners, *count.designs})
+    backs = [from_crop(str(deck), picture_of(store.deck(deck))) for deck in decks]
+    seen = look_at(picture, backs, len(match.record.roster))
+    pictures = [
+        jpeg_of(still.shrunk(fitted(still.size, PHOTO_PX))),
+        *(jpeg_of(straightened(picture, row.columns, ROW_ZOOM)) for row in seen.read),
+    ]
+    try:
+        with store.database.transaction():
+            draft = waiting(store, match) or store.drafts.begin(match.id)
+            rows = _with_decks_stored(store, seen, decks)
+            photo = DraftPhoto(
+                id=secrets.token_hex(8), digest=repeats.digest([still]), nertz=nertz, rows=rows
+            )
+            _put_in(draft.record.photos, photo, instead)
+            refuse_if_scored(store, match, draft.record.model_copy(update={"photos": [photo]}))
+            for row, jpeg in zip([None, *range(len(rows))], pictures, strict=True):
+                store.recordings.draft(photo.id, row).write_bytes(jpeg)
+            store.drafts.save(draft)
+    finally:
+        store.sweep_drafts()
 
 
-def _with_decks_stored(store: Store, photo: HandheldPhoto) -> FoundRows:
-    ids = {design.back.deck: str(store.add_deck(png_of(design.crop))) for design in photo.designs}
-
-    def renamed(cards: Sequence[SpreadCard]) -> tuple[SpreadCard, ...]:
-        return tuple(
-            replace(c, deck=ids.get(c.deck or "", c.deck), rival=ids.get(c.rival or "", c.rival))
-            for c in cards
-        )
-
-    return FoundRows(tuple(map(renamed, photo.found.rows)), renamed(photo.found.faint))
+def _put_in(photos: list[DraftPhoto], photo: DraftPhoto, instead: str | None) -> None:
+    place = next((n for n, other in enumerate(photos) if other.id == instead), len(photos))
+    photos[place : place + 1] = [photo]
+    if sum(other.digest == photo.digest for other in photos) > 1:
+        raise BadInputError("that photo is in this hand already, and counts once")
+    if len(photos) > MOST_PHOTOS:
+        raise BadInputError(f"a hand can have {MOST_PHOTOS} photos; discard one first")
 
 
-def _mark(photo: HandheldPhoto, found: FoundRows, card: SpreadCard) -> DraftMark:
-    x, y = photo.spot(card)
-    return DraftMark(
-        x=x,
-        y=y,
-        row=found.rows.index(found.row_of(card)),
-        deck=int(card.deck) if card.deck else None,
-        rival=int(card.rival) if card.rival else None,
-        doubtful=card.doubtful,
-        counted=card not in found.faint,
-    )
+def _with_decks_stored(store: Store, seen: HandheldPhoto, known: Sequence[int]) -> list[DraftRow]:
+    ids = {str(deck): deck for deck in known}
+    ids |= {design.deck: store.add_deck(png_of(design.crop)) for design in seen.designs}
+    renamed = {name: {str(deck): 1.0} for name, deck in ids.items()}
+    return [
+        DraftRow(cards=[DraftCard(seen=card.shared(renamed)) for card in row], length=read.length)
+        for row, read in zip(seen.rows, seen.read, strict=True)
+    ]

@@ -1,170 +1,131 @@
-"""A hand from a phone's photos, with the marks as people left them."""
+"""A hand from a phone's photos, with the cards as people left them."""
 
+import contextlib
 import itertools
 import time
-from collections.abc import Mapping, Sequence
-from typing import Annotated
+from collections.abc import Mapping
+from dataclasses import replace
 
 import cv2
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
 
 from referee.capture.photos import jpeg_of, read_photo
-from referee.errors import BadInputError
-from referee.game.decisions import Caller, Decision, NertzLeft, Recount
-from referee.game.events import Spread
-from referee.game.names import find_player
+from referee.errors import BadInputError, ConflictError
+from referee.game.decisions import Caller, NertzLeft
+from referee.game.names import listed
 from referee.game.recasting import Recasting
-from referee.game.roster import Id, names
-from referee.game.rules import DECK_SIZE, MOST_SEATS
-from referee.game.scoring import Count, impossibility
+from referee.game.roster import names
+from referee.game.rules import HouseRules
 from referee.night import matches, scorebook
+from referee.night.draft_counts import DraftCount, impossible
 from referee.night.lineups import LineupChange, change_lineup
+from referee.night.photo_drafts import waiting
+from referee.night.scored_rows import refuse_if_scored
 from referee.night.seats import new_hand
+from referee.storage.drafts import DraftCard, DraftRecord, DraftRow
 from referee.storage.matches import StoredMatch
 from referee.storage.records import Mark
 from referee.storage.store import Store
-from referee.table.observations import FoundRows, SpreadCard
-from referee.tracking.row_count import count_rows
-
-MOST_PHOTOS = 8
-DraftId = Annotated[str, Field(pattern="^[0-9a-f]{16}$")]
-Share = Annotated[float, Field(ge=0, le=1)]
-Cards = Annotated[int, Field(ge=0, le=DECK_SIZE)]
 
 
-class CheckedMark(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    x: Share
-    y: Share
-    player: str | None
-    row: int = 0
-    rival: str | None = None
-    doubtful: bool = False
-    counted: bool = True
-
-
-class CheckedPhoto(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    id: DraftId
-    nertz: bool = Field(default=False, description="It shows Nertz piles, and not the center")
-    marks: list[CheckedMark] = Field(max_length=MOST_SEATS * DECK_SIZE)
-
-
-class PhotoHand(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    photos: list[CheckedPhoto] = Field(min_length=1, max_length=MOST_PHOTOS)
-    nertz_left: dict[str, Cards] = Field(default={}, description="These outrank a photo")
-    kings: dict[str, Cards] = Field(default={}, description="Giving them confirms that count")
-    decks: dict[str, Id] = Field(default={}, description="Whose each back is, from this hand on")
-    caller: str | None = None
-
-
-def add_photo_hand(store: Store, number: int | None, hand: PhotoHand, roll_on: bool = False) -> int:
-    """A match that is named by its `number` must still be open."""
+def add_photo_hand(
+    store: Store, number: int | None, draft_id: int, edition: int, roll_on: bool
+) -> int:
+    """The draft must be as its sender saw it. One that has been added already stays one hand."""
     with store.database.transaction():
-        match = matches.taking_a_hand(store, matches.still_open(store, number, roll_on))
-        match = _with_decks(store, match, hand.decks)
-        players = names(match.record.roster)
-        left = _by_player(hand.nertz_left, players)
-        spread = _spread(hand.photos, players, left)
-        counts = [Count(t.player, t.center, t.nertz_left) for t in spread.tallies]
-        if problem := next(
-            filter(None, (impossibility(c, match.record.rules) for c in counts)), ""
-        ):
-            raise BadInputError(problem)
+        draft = store.drafts.get(draft_id)
+        if draft.hand:
+            return draft.hand
+        if draft.record.edition != edition:
+            raise ConflictError("the hand was changed on another page; check it, and add it again")
+        match = matches.still_open(store, number, roll_on)
+        if draft != waiting(store, match):
+            raise ConflictError("those photos are of another match")
+        count = DraftCount(draft.record, match.record.roster)
+        _check(count, match.record.rules)
+        refuse_if_scored(store, match, draft.record)
+        match = _with_decks(store, matches.taking_a_hand(store, match), count.decks)
         kept = new_hand(match.record, None, time.time())
-        seats = Recasting.renaming(dict(zip(players, names(kept.roster), strict=True)))
+        seats = Recasting.renaming(dict(zip(count.players, names(kept.roster), strict=True)))
         added = store.hands.add(match.id, kept, finished=True)
-        stored = store.hands.get(added)
-        store.hands.log(added, seats.hand(stored.hand.revised([spread])))
-        scorebook.decide(store, added, _said(hand, counts, left))
+        store.hands.log(added, seats.hand(store.hands.get(added).hand.revised([count.spread])))
+        typed = ((player, count.typed(player).nertz_left) for player in count.players)
+        piles = [NertzLeft(player=player, left=left) for player, left in typed if left is not None]
+        scorebook.decide(store, added, [*piles, Caller(player=count.caller)])
+        store.drafts.save(replace(draft, match=match.id, hand=added, record=_as_scored(count)))
+    with contextlib.suppress(OSError):  # the score matters more than its picture
+        _keep_photos(store, added, count, seats)
+    store.sweep_drafts()
     return added
 
 
-def _by_player(numbers: Mapping[str, int], players: Sequence[str]) -> dict[str, int]:
-    return {find_player(name, players): number for name, number in numbers.items()}
+def _check(count: DraftCount, rules: HouseRules) -> None:
+    if not count.shows_center and any(count.typed(p).center is None for p in count.players):
+        raise BadInputError("a hand needs a photo of the center cards, or everyone's count")
+    if count.unowned:
+        raise BadInputError("say whose each back is first")
+    tallies = count.spread.tallies
+    if missing := [tally.player for tally in tallies if count.nertz_left(tally) is None]:
+        raise BadInputError(f"say how many Nertz cards are left for {listed(missing)}")
+    for tally in tallies:
+        if problem := impossible(tally, rules):
+            raise BadInputError(problem)
+    if rules.bonus and count.record.caller is None and count.emptied[1:]:
+        raise BadInputError("more than one Nertz pile is empty. Say who called, for the bonus")
 
 
 def _with_decks(store: Store, match: StoredMatch, decks: Mapping[str, int]) -> StoredMatch:
-    """Whoever's deck has gone to another player is left with none."""
     record = match.record
-    said = _by_player(decks, names(record.roster))
-    if len(set(said.values())) < len(said):
-        raise BadInputError("two players can't hold the same deck")
-    kept = {e.name: None if e.deck in said.values() else e.deck for e in record.roster} | said
-    roster = [entrant.model_copy(update={"deck": kept[entrant.name]}) for entrant in record.roster]
+    roster = [e.model_copy(update={"deck": decks.get(e.name)}) for e in record.roster]
     if roster != record.roster:
         change_lineup(store, match.id, LineupChange(roster=roster, rules=record.rules))
     return store.matches.get(match.id)
 
 
-def _spread(photos: list[CheckedPhoto], players: Sequence[str], left: dict[str, int]) -> Spread:
-    center, nertz = (
-        [_rows(photo, players) for photo in photos if photo.nertz == piles]
-        for piles in (False, True)
+def _as_scored(count: DraftCount) -> DraftRecord:
+    """Only as much as it takes to know these rows again."""
+
+    def scored(row: DraftRow) -> DraftRow:
+        cards = [
+            DraftCard(seen=replace(card, decks={}), players=[card.deck])
+            for _, card in count.cards_of(row)
+            if card.counted and card.deck and row.counts is not False
+        ]
+        return DraftRow(cards=cards, length=row.length)
+
+    photos = count.record.photos
+    return DraftRecord(
+        photos=[p.model_copy(update={"rows": [*map(scored, p.rows)]}) for p in photos]
     )
-    if not center:
-        raise BadInputError("a hand needs a photo of the center cards")
-    if (missing := [player for player in players if player not in left]) and not nertz:
-        raise BadInputError(f"say how many Nertz cards are left for {', '.join(missing)}")
-    return count_rows(players, center, nertz, left)
 
 
-def _rows(photo: CheckedPhoto, players: Sequence[str]) -> FoundRows:
-    def card(mark: CheckedMark) -> SpreadCard:
-        deck, rival = (name and find_player(name, players) for name in (mark.player, mark.rival))
-        return SpreadCard((mark.x, mark.y), True, deck or None, mark.doubtful, rival or None)
-
-    counted = sorted((mark for mark in photo.marks if mark.counted), key=lambda mark: mark.row)
-    rows = (tuple(map(card, row)) for _, row in itertools.groupby(counted, lambda mark: mark.row))
-    return FoundRows(tuple(rows), tuple(card(mark) for mark in photo.marks if not mark.counted))
-
-
-def _said(hand: PhotoHand, counts: list[Count], left: dict[str, int]) -> list[Decision]:
-    kings = _by_player(hand.kings, [count.player for count in counts])
-    return [
-        *(NertzLeft(player=player, left=number) for player, number in left.items()),
-        *(
-            Recount(
-                player=c.player, center=c.center, nertz_left=c.nertz_left, kings=kings[c.player]
-            )
-            for c in counts
-            if c.player in kings
-        ),
-        Caller(player=hand.caller or None),
-    ]
-
-
-def keep_photos(store: Store, hand: int, photos: list[CheckedPhoto]) -> None:
+def _keep_photos(store: Store, hand: int, count: DraftCount, seats: Recasting) -> None:
     """As one picture, each below the last. Those that are no longer kept are left out."""
-    paths = ((photo, store.recordings.draft(photo.id, "jpg")) for photo in photos)
-    kept = [(photo, read_photo(path)) for photo, path in paths if path.exists()]
-    if not kept or store.recordings.photo(hand).exists():
+    kept = [
+        (photo, rows, read_photo(path))
+        for photo, rows in zip(count.record.photos, count.rows.photos, strict=True)
+        if (path := store.recordings.draft(photo.id)).exists()
+    ]
+    if not kept:
         return
-    stored = store.hands.get(hand)
-    players = stored.hand.players
-    seats = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
-    width = min(picture.shape[1] for _, picture in kept)
+    width = min(picture.shape[1] for *_, picture in kept)
     pictures = [
         cv2.resize(p, (width, p.shape[0] * width // p.shape[1]), interpolation=cv2.INTER_AREA)
-        for _, p in kept
+        for *_, p in kept
     ]
     store.recordings.keep_photo(hand, jpeg_of(np.vstack(pictures)))
     tops = np.cumsum([0, *map(len, pictures)]) / sum(map(len, pictures))
     marks = [
         Mark(
-            x=mark.x,
-            y=top + mark.y * (bottom - top),
-            player=mark.player and find_player(mark.player, players),
+            x=card.middle[0],
+            y=top + card.middle[1] * (bottom - top),
+            player=card.deck,
             nertz=photo.nertz,
-            doubtful=mark.doubtful or bool(mark.rival),
+            doubtful=card in count.rows.doubted,
         )
-        for (photo, _), (top, bottom) in zip(kept, itertools.pairwise(tops), strict=True)
-        for mark in photo.marks
-        if mark.counted
+        for (photo, rows, _), (top, bottom) in zip(kept, itertools.pairwise(tops), strict=True)
+        for row in rows
+        for card in row.possible
+        if card.counted
     ]
     store.hands.change(hand, marks=[mark.recast(seats) for mark in marks])

@@ -14,6 +14,7 @@ RESUMABLE_S = 30 * 60  # a hand broken off longer ago is not still on the table
 
 def tidy_up(store: Store) -> None:
     store.recordings.clear_scratch()
+    store.sweep_drafts()
     for number in store.hands.unfinished():
         if (stored := store.hands.get(number)).stopped_at is None:
             store.hands.log(number, broken_off(stored.logged))

@@ -24,10 +24,16 @@ def digest(frames: Iterable[Frame]) -> str:
 
 def seen_before(store: Store, match: StoredMatch, new: KeptHand) -> Iterator[StoredHand]:
     """The same source's hands that aren't void, in this match and those whose wins led to it."""
-    while new.source:
-        for hand in map(store.hands.get, store.hands.from_source(match.id, new.source)):
+    for earlier in lineage(store, match) if new.source else ():
+        for hand in map(store.hands.get, store.hands.from_source(earlier.id, new.source or "")):
             if hand.kept.people.keys() == new.people.keys() and not hand.outcome.void:
                 yield hand
+
+
+def lineage(store: Store, match: StoredMatch) -> Iterator[StoredMatch]:
+    """The match, and then those whose wins led to it."""
+    while True:
+        yield match
         try:
             match = store.matches.get(match.record.follows or 0)
         except NotFoundError:

@@ -10,6 +10,7 @@ from referee.game.outcome import check_call, check_decisions, outcome
 from referee.game.recasting import Recasting
 from referee.game.roster import names
 from referee.night import matches
+from referee.night.scored_rows import counting_once
 from referee.night.seats import new_hand
 from referee.storage.store import Store
 from referee.storage.stored_hand import Change, StoredHand
@@ -35,7 +36,7 @@ def type_hand(
 
 
 def decide(store: Store, number: int, batch: Sequence[Decision]) -> None:
-    with store.database.transaction():
+    with counting_once(store, number):
         stored = store.hands.get(number)
         spelling = Recasting.renaming(_spellings(stored, batch))
         batch = [spelling.decision(decision) for decision in batch]
@@ -54,14 +55,14 @@ def _spellings(stored: StoredHand, batch: Sequence[Decision]) -> dict[str, str]:
 
 def undo(store: Store, number: int, change: int | None) -> None:
     """With no `change` named, the last. One that has been undone already stays so."""
-    with store.database.transaction():
+    with counting_once(store, number):
         stored = store.hands.get(number)
         if not any(c.id == change and c.undone for c in stored.changes):
             store.hands.undo(number, _expected(stored.to_undo, change, "undo"))
 
 
 def redo(store: Store, number: int, change: int | None) -> None:
-    with store.database.transaction():
+    with counting_once(store, number):
         stored = store.hands.get(number)
         if not any(c.id == change for c in stored.standing_changes):
             store.hands.redo(number, _expected(stored.to_redo, change, "redo"))

@@ -1,33 +1,25 @@
 """Scores from photos of the spread that were taken from anywhere, with no table file."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from referee.capture.photos import read_photo
 from referee.errors import BadInputError
-from referee.game.events import Spread
-from referee.tracking.row_count import count_rows, each_once
+from referee.tracking.row_count import PhotoRows, RowCount, count_rows
 from referee.vision.backs.designs import Back
 from referee.vision.backs.handheld import HandheldPhoto, look_at
 
 
-@dataclass(frozen=True, eq=False)
-class Counted:
-    spread: Spread
-    photos: list[tuple[Path, HandheldPhoto]]  # each with only the rows that were new
-
-
 def count_handheld(
     center: Sequence[Path], nertz: Sequence[Path], backs: Sequence[Back], left: Mapping[str, int]
-) -> Counted:
-    paths = [*center, *nertz]
-    photos = [_looked_at(path, backs) for path in paths]
-    new = each_once([photo.found for photo in photos])
-    players = [back.deck for back in backs]
-    spread = count_rows(players, new[: len(center)], new[len(center) :], left)
-    marked = [replace(photo, found=found) for photo, found in zip(photos, new, strict=True)]
-    return Counted(spread, list(zip(paths, marked, strict=True)))
+) -> RowCount:
+    """Its photos are those of the center, and then those of the Nertz piles."""
+    photos = [
+        PhotoRows(_looked_at(path, backs).rows, piles)
+        for piles, paths in ((False, center), (True, nertz))
+        for path in paths
+    ]
+    return count_rows([back.deck for back in backs], photos, left)
 
 
 def _looked_at(path: Path, backs: Sequence[Back]) -> HandheldPhoto:

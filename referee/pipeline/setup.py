@@ -10,9 +10,8 @@ from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.table.geometry import Points, depth_inside, project
 from referee.table.table_file import TableFile
-from referee.vision.backs.designs import Back, alike
+from referee.vision.backs.designs import Back, alike, is_seamless
 from referee.vision.backs.enrolment import enrol
-from referee.vision.backs.placements import is_seamless
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.cards.mirror import flipped, is_mirrored
 from referee.vision.scene.view import View

@@ -2,21 +2,20 @@
 
 import contextlib
 import shutil
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from referee.capture.running_recording import RunningRecording
 
 MOST_CLIPS = 12
-MOST_DRAFTS = 100  # files, two for each photo that waits for its hand
 
 
 class Recordings:
     def __init__(self, folder: Path) -> None:
-        self._hands, self._running, self.scratch = (
-            folder / n for n in ("hands", "reels", "scratch")
+        self._hands, self._running, self._drafts, self.scratch = (
+            folder / n for n in ("hands", "reels", "drafts", "scratch")
         )
-        for made in (self._hands, self._running, self.scratch):
+        for made in (self._hands, self._running, self._drafts, self.scratch):
             made.mkdir(exist_ok=True)
 
     def video(self, hand: int) -> Path:
@@ -50,20 +49,17 @@ class Recordings:
     def drop_old_clips(self) -> None:
         _delete(sorted(self.scratch.glob("clip-*.mp4"), key=_age)[MOST_CLIPS:])
 
-    def draft(self, name: str, extension: str) -> Path:
-        """Of a photo whose hand has not been added yet."""
-        return self.scratch / f"draft-{name}.{extension}"
+    def draft(self, name: str, row: int | None = None) -> Path:
+        """Of a photo whose hand has not been added yet, or of one of its rows."""
+        return self._drafts / f"{name}-{'whole' if row is None else row}.jpg"
 
-    def drop_old_drafts(self) -> None:
-        _delete(sorted(self.scratch.glob("draft-*"), key=_age)[MOST_DRAFTS:])
-
-    def delete_drafts(self) -> None:
-        _delete(self.scratch.glob("draft-*.jpg"))
+    def delete_drafts(self, but: Container[str] = ()) -> None:
+        _delete(path for path in self._drafts.iterdir() if path.stem.partition("-")[0] not in but)
 
     @property
     def used_bytes(self) -> int:
         files = (*self._hands.iterdir(), *self._running.glob("*/*"), *self.scratch.iterdir())
-        return sum(map(_size, files))
+        return sum(map(_size, (*files, *self._drafts.iterdir())))
 
     def fit(self, budget_bytes: float) -> None:
         """Clips go first, since they can be cut again. Then the oldest videos, then the photos.

@@ -103,4 +103,14 @@ MIGRATIONS = (
             BEGIN INSERT INTO stale VALUES (new.match); END;
         """
     ),
+    Migration(
+        """
+        CREATE TABLE drafts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+            hand INTEGER REFERENCES hands ON DELETE CASCADE,
+            record TEXT NOT NULL
+        );
+        """
+    ),
 )

@@ -11,6 +11,7 @@ from referee.game.indices import Language
 from referee.storage import old_summaries
 from referee.storage.commands import Commands
 from referee.storage.database import Database
+from referee.storage.drafts import Drafts
 from referee.storage.guests import Guests
 from referee.storage.hands import Hands
 from referee.storage.matches import Matches, StoredMatch
@@ -47,6 +48,7 @@ class Store:
         self.hands, self.matches = Hands(self.database), Matches(self.database)
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
         self.people, self.commands = People(self.database), Commands(self.database)
+        self.drafts = Drafts(self.database)
         old_summaries.renew(self.database, self.hands)
         self.seasons, results = Seasons(self.database), Results(self.database, self.matches)
         self.database.before_commit = results.refresh
@@ -101,6 +103,12 @@ class Store:
     def set_indices(self, deck: int, language: Language | None) -> None:
         self.deck(deck)
         self.database.write("UPDATE decks SET indices = ? WHERE id = ?", language, deck)
+
+    def sweep_drafts(self) -> None:
+        """Deletes the pictures of photos that no longer wait for their hand."""
+        with self.database.reading():
+            photos = (photo for draft in self.drafts.waiting() for photo in draft.record.photos)
+            self.recordings.delete_drafts(but={photo.id for photo in photos})
 
     def fit_budget(self) -> None:
         self.recordings.fit(self.settings.budget_gb * 1e9)

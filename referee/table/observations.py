@@ -1,10 +1,10 @@
 """What vision tells tracking about one frame. Places are table millimetres."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -127,15 +127,77 @@ class FoundArm:
     chance: float = 1.0  # that it is a hand at all
 
 
+class Trouble(StrEnum):
+    """Why it is in doubt that a card is there."""
+
+    FAINT = "faint"  # its edge hardly shows
+    GLARE = "glare"
+    # The rest are of cards that don't show, and so can't be counted.
+    STUCK = "stuck"  # under its neighbour
+    PILE = "pile"
+    COVERED = "covered"
+    CUT_OFF = "cut off"
+    UNREAD = "unread"  # backs show there, but not as a row
+    REPEATED = "repeated"  # a row may be in another photo too
+
+    @property
+    def shows(self) -> bool:
+        return self in (Trouble.FAINT, Trouble.GLARE)
+
+
 @dataclass(frozen=True)
 class SpreadCard:
-    """One card of a spread."""
+    """A place in a spread that may hold a card."""
 
     middle: Point  # of the part that shows
     face_down: bool
-    deck: str | None  # None for a face, or for a back that nobody enrolled
-    doubtful: bool = False
-    rival: str | None = None  # another deck that fits nearly as well
+    # The chance that it is each deck's. What these leave is the chance that it matches none.
+    decks: dict[str, float] = field(default_factory=dict)
+    chance: float = 1.0  # that it is there
+    trouble: Trouble = Trouble.FAINT
+
+    @property
+    def counted(self) -> bool:
+        return self.chance > 0.5 and self.trouble.shows
+
+    @property
+    def deck(self) -> str | None:
+        """None for a face, or for a back that nobody enrolled."""
+        best = max(self.decks, key=self.decks.__getitem__, default=None)
+        return best if best and self.decks[best] > 1 - sum(self.decks.values()) else None
+
+    @property
+    def risk(self) -> float:
+        """The chance that it is wrongly counted, or wrongly left out."""
+        return 1 - self.chance * self.decks.get(self.deck or "", 0) if self.counted else self.chance
+
+    def shared(self, owners: Mapping[str, Mapping[str, float]]) -> Self:
+        """With players in place of designs. `owners` has the chance that each is a player's."""
+        decks: dict[str, float] = {}
+        for design, chance in self.decks.items():
+            for player, share in owners.get(design, {}).items():
+                decks[player] = decks.get(player, 0.0) + chance * share
+        return replace(self, decks=decks)
+
+
+@dataclass(frozen=True)
+class RowCard(SpreadCard):
+    """How it lies in its row, in widths of the row. That is the same from wherever it is seen."""
+
+    span: tuple[float, float] = (0.0, 0.0)  # along the row
+    lean: float = 0.0  # of its edge
+    shift: float = 0.0  # to the side
+
+
+Row: TypeAlias = tuple[RowCard, ...]  # from the bottom up
+
+
+def runs_across(rows: Sequence[Row]) -> bool:
+    """Whether a photo's rows are read from the top down, and not from the left."""
+    across, down = (
+        sum(abs(r[0].middle[axis] - r[-1].middle[axis]) for r in rows) for axis in (0, 1)
+    )
+    return across >= down
 
 
 @dataclass(frozen=True)
@@ -143,26 +205,11 @@ class FoundSpread:
     """Every card on a table at rest."""
 
     cards: tuple[SpreadCard, ...]
-    unexplained: tuple[Point, ...] = ()  # where a card may have been missed
     t: float = 0.0  # of its frame; a survey takes a while, and comes with a later observation
-    alike: tuple[tuple[str, str], ...] = ()  # decks that are too alike to count apart
-    faint: tuple[SpreadCard, ...] = ()  # backs that may be there, and are not among the cards
-
-
-@dataclass(frozen=True)
-class FoundRows:
-    """The backs in a photo from a hand-held camera, which has no zones."""
-
-    rows: tuple[tuple[SpreadCard, ...], ...]  # the backs from the bottom up, and then any faces
-    faint: tuple[SpreadCard, ...] = ()
-    alike: tuple[tuple[str, str], ...] = ()
 
     @property
-    def cards(self) -> list[SpreadCard]:
-        return [card for row in self.rows for card in row]
-
-    def row_of(self, card: SpreadCard) -> tuple[SpreadCard, ...]:
-        return min(self.rows, key=lambda row: min(math.dist(card.middle, c.middle) for c in row))
+    def counted(self) -> list[SpreadCard]:
+        return [card for card in self.cards if card.counted]
 
 
 @dataclass(frozen=True)

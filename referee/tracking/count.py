@@ -10,11 +10,19 @@ from referee.game.events import Spread, Tally
 from referee.table.geometry import Point, depth_inside
 from referee.table.observations import FoundSpread, SpreadCard
 from referee.table.zones import Seat, Table
+from referee.tracking.reckoning import (
+    Reckoning,
+    advice,
+    deck_reckoned,
+    in_doubt,
+    pile_advice,
+    pile_reckoned,
+)
 
 NEXT_IN_ROW_MM = 72  # the furthest apart that two overlapping cards' showing parts lie
 OVERRUN_MM = 70  # a slid-out Nertz pile may run this far out of its zone
 SAME_SPOT_MM = 8
-WIDER = "spread that row wider"
+RIVAL = 0.02  # a deck with this much of a chance is not ruled out
 
 
 @dataclass(frozen=True)
@@ -31,65 +39,78 @@ class NertzFit:
 
 
 def nertz_fit(survey: FoundSpread, table: Table) -> NertzFit:
-    others = [card for card in survey.cards if not table.in_center(card.middle)]
+    others = [card for card in survey.counted if not table.in_center(card.middle)]
     piles = [(seat, _nertz_pile(others, seat)) for seat in table.seats]
     return NertzFit(
         sum(card.deck == seat.name for seat, pile in piles for card in pile),
-        sum(_foreign(pile, survey, seat) for seat, pile in piles),
+        sum(_foreign(pile, seat) for seat, pile in piles),
         sum(max(0, sum(not card.face_down for card in pile) - 1) for _, pile in piles),
     )
 
 
 def count_survey(t: float, survey: FoundSpread, table: Table) -> Spread:
     center = [card for card in survey.cards if table.in_center(card.middle)]
-    others = [card for card in survey.cards if card not in center]
-    shared = _center_doubt(center, survey, table)
-    mixable = [*survey.alike, *((card.deck, card.rival) for card in center if card.rival)]
-    tallies = []
-    for seat in table.seats:
-        own = [card for card in center if card.deck == seat.name]
-        weak = [c for c in center if (c.doubtful or c.rival) and seat.name in (c.deck, c.rival)]
-        weak += [
-            c for c in survey.faint if c.deck in (seat.name, None) and table.in_center(c.middle)
-        ]
-        doubt = weak and f"check the backs at the {where(weak[0].middle, table)}, or {WIDER}"
-        pile = _nertz_pile(others, seat)
-        pile_doubt = _nertz_doubt(pile, survey, seat)
-        lookalikes = tuple(
-            other
-            for other in table.players
-            if (seat.name, other) in mixable or (other, seat.name) in mixable
-        )
-        tallies.append(
-            Tally(seat.name, len(own), len(pile), shared or doubt or None, pile_doubt, lookalikes)
-        )
-    unknown = sum(card.face_down and card.deck is None for card in center)
-    return Spread(t, tuple(tallies), unknown)
+    return _spread(t, [(card, table) for card in center], [(survey, table)])
 
 
 def count_photos(surveys: Sequence[tuple[FoundSpread, Table]]) -> Spread:
     """Each photo shows other center cards; a Nertz pile may be in any or all of them."""
-    parts = [count_survey(0, survey, table) for survey, table in surveys]
     layouts = [[c for c in survey.cards if table.in_center(c.middle)] for survey, table in surveys]
-    distinct = [
-        part
-        for index, part in enumerate(parts)
-        if not any(_same_layout(layouts[index], earlier) for earlier in layouts[:index])
+    center = [
+        (card, table)
+        for index, (layout, (_, table)) in enumerate(zip(layouts, surveys, strict=True))
+        if not any(_same_layout(layout, earlier) for earlier in layouts[:index])
+        for card in layout
     ]
+    spread = _spread(0, center, surveys)
+    if spread.total:
+        return spread
+    doubt = "no backs were found in the center; slide the cards out face down"
+    tallies = (replace(tally, center_doubt=doubt, center_chance=None) for tally in spread.tallies)
+    return replace(spread, tallies=tuple(tallies))
+
+
+def _spread(
+    t: float,
+    center: Sequence[tuple[SpreadCard, Table]],
+    surveys: Sequence[tuple[FoundSpread, Table]],
+) -> Spread:
+    cards, players = [card for card, _ in center], surveys[0][1].players
     tallies = []
-    for index in range(len(parts[0].tallies)):
-        piles = [part.tallies[index] for part in parts]
-        best = max(piles, key=lambda tally: (tally.nertz_left, not tally.nertz_doubt))
-        if len({tally.nertz_left for tally in piles if tally.nertz_left > 1}) > 1:
-            best = replace(best, nertz_doubt="the photos disagree about the Nertz pile")
-        shares = [part.tallies[index] for part in distinct]
-        doubt = next((tally.center_doubt for tally in shares if tally.center_doubt), None)
-        if not any(part.total for part in distinct):
-            doubt = "no backs were found in the center; slide the cards out face down"
+    for number, player in enumerate(players):
+        played = deck_reckoned(cards, player, len(players))
+        piles = [_left_at(table.seats[number], survey, table) for survey, table in surveys]
+        left, oddity = max(piles, key=lambda pile: (pile[0].count, not pile[1], pile[0].chance))
+        if len({pile.count for pile, _ in piles if pile.count > 1}) > 1:
+            oddity = "the photos disagree about the Nertz pile"
+        in_center, in_pile = in_doubt(played, left)
+        center_doubt = None
+        for worst in in_center[:1]:
+            place = where(worst.middle, center[cards.index(worst)][1])
+            center_doubt = advice(worst, f"at the {place}")
         tallies.append(
-            replace(best, center=sum(tally.center for tally in shares), center_doubt=doubt)
+            Tally(
+                player,
+                played.count,
+                left.count,
+                center_doubt,
+                oddity or (pile_advice(in_pile[0]) if in_pile else None),
+                _lookalikes(player, cards, players),
+                played.chance,
+                None if oddity else left.chance,
+            )
         )
-    return Spread(0, tuple(tallies), sum(part.unknown for part in distinct))
+    unknown = sum(card.counted and card.face_down and not card.deck for card in cards)
+    return Spread(t, tuple(tallies), unknown)
+
+
+def _lookalikes(
+    player: str, cards: Sequence[SpreadCard], players: Sequence[str]
+) -> tuple[str, ...]:
+    def mixable(other: str) -> bool:
+        return any(min(c.decks.get(player, 0), c.decks.get(other, 0)) > RIVAL for c in cards)
+
+    return tuple(other for other in players if other != player and mixable(other))
 
 
 def where(point: Point, table: Table) -> str:
@@ -101,24 +122,12 @@ def where(point: Point, table: Table) -> str:
 
 
 def _same_layout(one: list[SpreadCard], other: list[SpreadCard]) -> bool:
+    one, other = ([card for card in layout if card.counted] for layout in (one, other))
     repeats = sum(
         any(a.deck == b.deck and math.dist(a.middle, b.middle) < SAME_SPOT_MM for b in other)
         for a in one
     )
     return repeats > 0.8 * max(len(one), len(other))
-
-
-def _center_doubt(center: list[SpreadCard], survey: FoundSpread, table: Table) -> str | None:
-    """A doubt that touches everyone, since the cards in question could be anyone's."""
-    for point in survey.unexplained:
-        if table.in_center(point):
-            return f"a hand hides the {where(point, table)}"
-    for card in center:
-        if not card.face_down:
-            return f"a card lies face up at the {where(card.middle, table)}; turn it over"
-        if card.deck is None:
-            return f"a back at the {where(card.middle, table)} matches no deck"
-    return None
 
 
 def _nertz_pile(cards: list[SpreadCard], seat: Seat) -> list[SpreadCard]:
@@ -133,25 +142,25 @@ def _nertz_pile(cards: list[SpreadCard], seat: Seat) -> list[SpreadCard]:
     return pile
 
 
-def _foreign(pile: list[SpreadCard], survey: FoundSpread, seat: Seat) -> int:
+def _foreign(pile: list[SpreadCard], seat: Seat) -> int:
     """Backs that are clearly another player's."""
-    mixable = {seat.name, None, *(d for pair in survey.alike if seat.name in pair for d in pair)}
-    return sum(c.deck not in mixable and not c.doubtful and c.rival != seat.name for c in pile)
+    return sum(card.deck is not None and card.decks.get(seat.name, 0) < RIVAL for card in pile)
 
 
-def _nertz_doubt(pile: list[SpreadCard], survey: FoundSpread, seat: Seat) -> str | None:
-    if any(depth_inside(seat.nertz, point) >= 0 for point in survey.unexplained):
-        return "a hand hides the Nertz pile"
-    if 2 * _foreign(pile, survey, seat) > sum(card.face_down for card in pile):
-        return "the Nertz pile has another player's backs; check who sits where"
-    if len(pile) == 1:
-        return "the Nertz pile shows one card; if it is squared up, slide it out"
-    missed = (
-        depth_inside(seat.nertz, faint.middle) >= 0
-        or math.dist(faint.middle, card.middle) < NEXT_IN_ROW_MM / 2
-        for faint in survey.faint
-        for card in pile
-    )
-    if any(card.doubtful for card in pile) or any(missed):
-        return "check the Nertz pile, and slide it out further"
-    return None
+def _left_at(seat: Seat, survey: FoundSpread, table: Table) -> tuple[Reckoning, str | None]:
+    """The seat's Nertz pile, and anything odd about it that has no measure."""
+    others = [card for card in survey.cards if not table.in_center(card.middle)]
+    pile = _nertz_pile([card for card in others if card.counted], seat)
+    possible = [
+        card
+        for card in others
+        if not card.counted
+        if depth_inside(seat.nertz, card.middle) >= 0
+        or any(math.dist(card.middle, other.middle) < NEXT_IN_ROW_MM / 2 for other in pile)
+    ]
+    oddity = None
+    if 2 * _foreign(pile, seat) > sum(card.face_down for card in pile):
+        oddity = "the Nertz pile has another player's backs; check who sits where"
+    elif len(pile) == 1:
+        oddity = "the Nertz pile shows one card; if it is squared up, slide it out"
+    return pile_reckoned(pile + possible), oddity

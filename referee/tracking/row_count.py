@@ -1,105 +1,141 @@
 """Photos from a hand-held camera as each player's counts. A row in two photos counts once."""
 
 import itertools
-import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from typing import TypeAlias
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from referee.game.events import Spread, Tally
-from referee.table.observations import FoundRows, SpreadCard
-from referee.tracking.count import WIDER
+from referee.game.events import SURE, Spread, Tally
+from referee.table.observations import Row, RowCard, SpreadCard, Trouble, runs_across
+from referee.tracking.reckoning import Reckoning, advice, deck_reckoned, in_doubt
+from referee.tracking.same_rows import same_chance
 
-Row: TypeAlias = tuple[SpreadCard, ...]
-
-SAME_STEP_MM = 4.0  # from one card to the next, as two photos measure it
-CARDS_A_SLIP = 7  # two counts of one row may differ once in this many cards
-TELLING_ROW = 8  # shorter rows can be alike by chance
-SAME_PHOTO = 0.7  # of its cards
+LEAST_DOUBT = 0.0003
 
 
-def unrepeated(photo: FoundRows, earlier: Iterable[FoundRows]) -> FoundRows:
-    """Only the rows that no earlier photo shows."""
-    seen = [row for other in earlier for row in other.rows]
-    again = [row for row in photo.rows if any(_is_same_row(row, other) for other in seen)]
-    if sum(map(len, again)) > SAME_PHOTO * len(photo.cards):
-        return replace(photo, rows=(), faint=())
-    again = [row for row in again if len(row) >= TELLING_ROW]
-    return replace(photo, rows=tuple(row for row in photo.rows if row not in again))
+@dataclass(frozen=True)
+class PhotoRows:
+    rows: Sequence[Row]
+    nertz: bool = False  # it shows the Nertz piles, and not the center
+    said: Mapping[int, bool] = field(
+        default_factory=dict
+    )  # by row: that it is no other's copy, or is left out
+    checked: Collection[int] = ()  # rows that people say are right as they stand
 
 
-def _is_same_row(one: Row, other: Row) -> bool:
-    """By the longest run of cards, in order, that have the same decks and the same steps."""
-    slips = len(one) // CARDS_A_SLIP
-    if abs(len(one) - len(other)) > slips:
-        return False
-    alike = [0] * (len(other) + 1)
-    for deck, step in _steps(one):
-        before = alike[:]
-        for place, (its_deck, its_step) in enumerate(_steps(other)):
-            same = deck == its_deck and abs(step - its_step) < SAME_STEP_MM
-            alike[place + 1] = max(before[place] + same, before[place + 1], alike[place])
-    return alike[-1] >= max(len(one), len(other)) - 2 * slips
+@dataclass(frozen=True)
+class CountedRow:
+    cards: Row
+    counts: bool = True
+    also_in: int | None = None  # the photo in which it counts instead
+    unsettled: Row = ()  # cards that it may have more or fewer of, going by another photo
+
+    @property
+    def possible(self) -> Row:
+        return (*self.cards, *self.unsettled) if self.counts else self.unsettled
 
 
-def _steps(row: Row) -> list[tuple[str | None, float]]:
-    steps = [math.dist(a.middle, b.middle) for a, b in itertools.pairwise(row)]
-    return [(card.deck, step) for card, step in zip(row, [*steps, 0.0], strict=True)]
-
-
-def each_once(photos: Sequence[FoundRows]) -> list[FoundRows]:
-    return [unrepeated(photo, photos[:index]) for index, photo in enumerate(photos)]
+@dataclass(frozen=True)
+class RowCount:
+    spread: Spread
+    photos: list[list[CountedRow]]
+    doubted: list[SpreadCard]  # each player's worst first
 
 
 def count_rows(
     players: Sequence[str],
-    center: Sequence[FoundRows],
-    nertz: Sequence[FoundRows],
+    photos: Sequence[PhotoRows],
     left: Mapping[str, int],
-) -> Spread:
-    """`left` are the Nertz piles that people counted. No row may be in two of the photos."""
-    played, piles = (Counter(c.deck for p in photos for c in p.cards) for photos in (center, nertz))
-    tallies = [
-        Tally(
-            player,
-            played[player],
-            left.get(player, piles[player]),
-            next(_doubts(player, center, "the center"), None),
-            None if player in left else next(_doubts(player, nertz, "the Nertz piles"), None),
+    center: Mapping[str, int] | None = None,
+) -> RowCount:
+    """`left` and `center` are what people counted themselves."""
+    rows = each_once(photos, len(players))
+    cards: dict[bool, list[RowCard]] = {False: [], True: []}
+    places: dict[int, str] = {}
+    for number, photo in enumerate(photos):
+        for index, row in enumerate(rows[number]):
+            cards[photo.nertz] += row.possible
+            places |= dict.fromkeys(map(id, row.possible), _place(photos, number, index))
+    tallies, doubted = [], list[SpreadCard]()
+    for player in players:
+        parts = [
+            Reckoning(told[player], 1.0)
+            if player in told
+            else deck_reckoned(cards[nertz], player, len(players))
+            for nertz, told in ((False, center or {}), (True, left))
+        ]
+        doubts = in_doubt(*parts)
+        doubted += itertools.chain(*doubts)
+        words = [advice(worst[0], places[id(worst[0])]) if worst else None for worst in doubts]
+        tallies.append(
+            Tally(
+                player,
+                parts[0].count,
+                parts[1].count,
+                words[0],
+                words[1],
+                (),
+                parts[0].chance,
+                parts[1].chance,
+            )
         )
-        for player in players
+    unknown = sum(card.counted and card.face_down and not card.deck for card in cards[False])
+    return RowCount(Spread(0, tuple(tallies), unknown), rows, doubted)
+
+
+def each_once(photos: Sequence[PhotoRows], decks: int) -> list[list[CountedRow]]:
+    """Of a row's two copies the earlier counts, unless it is in doubt and the later is clearer."""
+    rows = [
+        [CountedRow(row, photo.said.get(index, True)) for index, row in enumerate(photo.rows)]
+        for photo in photos
     ]
-    unknown = sum(c.face_down and not c.deck for photo in center for c in photo.cards)
-    return Spread(0, tuple(tallies), unknown)
+    spots = [(number, index) for number, photo in enumerate(rows) for index in range(len(photo))]
+    pairs = [
+        (same_chance(photos[a[0]].rows[a[1]], photos[b[0]].rows[b[1]], decks), a, b)
+        for a, b in itertools.combinations(spots, 2)
+        if a[0] != b[0] and not any(index in photos[number].said for number, index in (a, b))
+    ]
+    matched: set[tuple[tuple[int, int], int]] = set()
+    for chance, *two in sorted(pairs, key=lambda pair: -pair[0]):
+        # In one other photo, a row can be only once.
+        claims = {(spot, other[0]) for spot, other in (two, two[::-1])}
+        if chance < LEAST_DOUBT or claims & matched or not all(rows[n][i].counts for n, i in two):
+            continue
+        matched |= claims
+        two.sort(key=lambda spot: _preference(photos[spot[0]], spot[1]))
+        (first, its), (second, index) = two
+        kept, copy = rows[first][its], rows[second][index]
+        doubt = min(chance, 1 - chance)
+        if chance > 0.5:
+            copy = replace(copy, counts=False, also_in=first)
+            doubt = max(doubt, _disagreement(kept.cards, copy.cards))
+            doubt = 0.5 if photos[first].nertz != photos[second].nertz else doubt
+        if index not in photos[second].checked:
+            ghost = replace(copy.cards[0], decks={}, chance=doubt, trouble=Trouble.REPEATED)
+            copy = replace(copy, unsettled=(*copy.unsettled, ghost))
+        rows[second][index] = copy
+    return rows
 
 
-def _doubts(player: str, photos: Sequence[FoundRows], what: str) -> Iterator[str]:
-    for number, photo in enumerate(photos, 1):
-        named = f"photo {number} of {what}" if photos[1:] else f"the photo of {what}"
-        for pair in photo.alike:
-            if player in pair:
-                yield f"the backs of {' and '.join(pair)} look alike; count them by hand"
-        # A face comes first, since it also makes the backs beside it hard to count.
-        for card in sorted(photo.cards, key=lambda card: card.face_down):
-            place = f"{_where(card, photo)} in {named}"
-            if not card.face_down:
-                yield f"a card lies face up in {place}; turn it over"
-            elif card.deck is None:
-                yield f"a back in {place} matches no deck"
-            elif (card.doubtful or card.rival) and player in (card.deck, card.rival):
-                yield f"the backs are hard to count in {place}; {WIDER}"
-        for card in photo.faint:
-            if card.deck in (player, None):
-                yield f"a back may have been missed in {_where(card, photo)} in {named}; {WIDER}"
+def _preference(photo: PhotoRows, row: int) -> tuple[bool, float]:
+    return photo.nertz, max(_risk(photo.rows[row]), 1 - SURE)
 
 
-def _where(card: SpreadCard, photo: FoundRows) -> str:
-    """Rows are numbered as they are read: from the top down, or from the left if they run down."""
+def _risk(row: Row) -> float:
+    return sum(card.risk for card in row)
+
+
+def _disagreement(kept: Row, copy: Row) -> float:
+    """The chance that the copy which doesn't count is the right one, if they differ."""
+    ours, theirs = (Counter(card.deck for card in row if card.counted) for row in (kept, copy))
+    return 0.0 if ours == theirs else _risk(kept) / (_risk(kept) + _risk(copy) + LEAST_DOUBT)
+
+
+def _place(photos: Sequence[PhotoRows], number: int, row: int) -> str:
+    photo = photos[number]
+    what = "the Nertz piles" if photo.nertz else "the center"
+    alone = sum(other.nertz == photo.nertz for other in photos) == 1
+    named = f"the photo of {what}" if alone else f"photo {number + 1}"
     if not photo.rows[1:]:
-        return "the row"
-    across = sum(abs(row[0].middle[0] - row[-1].middle[0]) for row in photo.rows)
-    down = sum(abs(row[0].middle[1] - row[-1].middle[1]) for row in photo.rows)
-    axis, start = (1, "top") if across >= down else (0, "left")
-    rows = sorted(photo.rows, key=lambda row: row[len(row) // 2].middle[axis])
-    return f"row {rows.index(photo.row_of(card)) + 1} from the {start}"
+        return f"in {named}"
+    return f"in row {row + 1} from the {'top' if runs_across(photo.rows) else 'left'} in {named}"

@@ -76,22 +76,63 @@ FIX_UNITS = (2.0, 2.0, 0.1, 0.1)
 CORNER_OUTPUTS = CORNER_FIX.stop
 
 
-# The edger takes BGR in 0..1, each side a multiple of EDGE_STRIDE, and finds the edges of backs
-# that lie open: one for each card in a row, and four for the card on top. It answers for each
-# square of EDGE_CELL pixels, in these channels.
-EDGE_PX_PER_MM = 1.4
-EDGE_CELL = 4
-EDGE_STRIDE = 16
-EDGE = 0  # the logit that an open edge runs by, with its middle within EDGE_REACH
-EDGE_REACH = (5.0, 1.2)  # in cells, along the edge and across it
-EDGE_OFFSET = slice(1, 3)  # from the cell's middle to the edge's, in cells
-EDGE_INWARD = slice(3, 5)  # the way into its card
-EDGE_LINE = slice(5, 7)  # the same at twice the angle, which is known even where the way is not
-EDGE_LONG = 7  # the logit that it is a side, and not an end
-EDGE_SIZE = 8  # the logarithm of its length, in lengths of a card. Too rough to be used
-BACKS = 9  # the logit that a back shows here
-SEAM = 10  # the logit that any card's edge shows here. It only helps the network to learn
-EDGER_OUTPUTS = 11
+# The tracer takes BGR in 0..1, each side a multiple of TRACE_STRIDE, and finds the course of each
+# row of cards. A single card is a row too. It answers for each square of TRACE_CELL pixels.
+TRACE_CARD_PX = 64  # the card length at which it sees best; it copes with half or nearly double
+TRACE_CELL = 8
+TRACE_STRIDE = 16
+ON_COURSE = 0  # the logit that a row's course runs within a quarter of that row's width
+COURSE_TRIM = 0.3  # a course stops this many widths short of each end of its row
+COURSE_OFFSET = slice(1, 3)  # from the cell's middle to the course, in cells
+COURSE_RUNG = slice(3, 5)  # the line of the cards' edges, at twice its angle
+COURSE_WIDTH = 5  # the logarithm of the row's width, in TRACE_CARD_PX
+COURSE_CARD = 6  # the same of a card's length
+COURSE_SLANT = 7  # the logarithm of how much the table is foreshortened
+BACKS = 8  # the logit that a back shows here
+TRACER_OUTPUTS = 9
+
+# The ribbon reader takes BGR in 0..1: a straightened row that runs from left to right or back,
+# and whose length is a multiple of RIBBON_STRIDE. It answers for every RIBBON_CELL columns.
+RIBBON_PX, ROW_PX = 80, 60  # the height of the picture, and of the row in it
+RIBBON_PX_A_WIDTH = 128  # finer along the row than across it, since an edge may be a hairline
+RIBBON_CELL = 2
+RIBBON_STRIDE = 4
+EDGE = 0  # the logit that one card gives way to another, or to the table, within a cell of here
+EDGE_CELLS = 3  # that say so of one edge
+EDGE_OFFSET = 1  # to the nearest such edge, in cells
+EDGE_OPENS = 2  # the logit that it belongs to the card on its right
+EDGE_SHAPE = slice(3, 6)  # how far right it leans, and how far down its two ends lie, in SHAPE_PX
+SHAPE_PX = 8
+SHOWN = slice(6, 10)  # logits, by Shown
+BENEATH = slice(10, 13)  # logits, by Beneath
+SIDEWAYS = 13  # the logit that the row is as wide as a card is long
+GLARE = 14  # the logit that glare washes this place out
+RIBBON_OUTPUTS = 15
+
+
+class Shown(IntEnum):
+    """What shows along the middle of a ribbon."""
+
+    TABLE = 0
+    BACK = 1
+    FACE = 2
+    COVER = 3  # an arm or a thing that lies over cards, or the end of the picture
+
+
+class Beneath(IntEnum):
+    """What lies under a card, with too little showing to be counted."""
+
+    NOTHING = 0
+    CARD = 1
+    PILE = 2
+
+
+# The likeness model takes strips of backs: the card's edge at the top, in BGR in 0..1, and a
+# fourth channel that is 0 where another card lies on it. Its answer is a point and its variance.
+STRIP_PX = (64, 20)
+STRIP_DEPTH = 0.28  # in lengths of the edge
+LIKENESS_AXES = 24
+TELLING_AXES = 8  # about as many of them as differ between two views of one back
 
 
 # The people model takes six channels at ARM_MM a pixel: the frame, and how it differs from the

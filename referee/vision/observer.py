@@ -127,7 +127,7 @@ class Observer:
                 break
             self._surveys.popleft()
             if not found.cancelled():
-                backs = sum(card.face_down for card in found.result().cards)
+                backs = sum(card.face_down for card in found.result().counted)
                 self._strips_seen = backs > len(activity.view.table.seats) or self._survey_due
                 observation = Observation(now, spread=found.result())
                 yield ObservedFrame(activity.frame, activity.view, observation, self._latest.rate)

@@ -1,19 +1,21 @@
 """Every card in a photo with no table file. Rows of backs get a second, closer look."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
-from referee.table.geometry import Image, depth_inside, project, upright
+from referee.table.geometry import Image, depth_inside, sides, upright
 from referee.table.observations import FoundCard
-from referee.vision.backs.handheld import best_sorted, planes_of_backs
-from referee.vision.backs.levelling import Levelled, by_whole_cards
-from referee.vision.backs.rows import SURE_FACE, Rows
+from referee.vision.backs.courses import trace_photo
+from referee.vision.backs.rows import Lying, read_rows
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.cards.mirror import flipped, is_mirrored
-from referee.vision.scene.overhead import Overhead
 
+SURE_FACE, SURE_CARD = 0.8, 0.97
+MAYBE_BACKS = 0.1  # by the tracer. Rows that are plainly faces aren't worth reading again
+SAME_SIZE = 1.35  # perspective makes cards on one table differ by this much
 USUAL_CONFIDENCE = 0.97
 
 
@@ -33,36 +35,28 @@ def cards_in_photo(picture: Image) -> list[FoundCard]:
 
 
 def _completed(picture: Image, cards: list[FoundCard]) -> list[FoundCard]:
-    if cards and all(card.top for card in cards if card.face_down):
-        return cards
-    if (tried := best_sorted(picture, _planes(picture, cards), [], expected=1)) is None:
-        return cards
-    overhead, rows = tried[0], tried[1].rows
-    faces = [
+    """Backs come from the row reader, since the finder overlooks pale ones and thin strips."""
+    read = [card for card in cards if not card.face_down and card.confidence > SURE_FACE]
+    lengths = [sides(card.corners)[1] for card in read if card.top]
+    tracing = trace_photo(picture)
+    courses = [c for c in tracing.courses if tracing.backs_at(c.middles).max() > MAYBE_BACKS]
+    backs = [
+        FoundCard(upright(back.corners), True, None, back.whole, back.card.chance * back.back)
+        for row in read_rows(picture, tracing, courses)
+        if row.backs and _is_cards(row.backs, lengths)
+        for back in row.backs
+        if not any(depth_inside(face.corners, back.card.middle) > 0 for face in read)
+    ]
+    return backs + [
         card
         for card in cards
         if not card.face_down
-        and (card.confidence > SURE_FACE or not _is_on_backs(card, overhead, rows))
-    ]
-    return faces + [
-        FoundCard(
-            project(overhead.to_picture, upright(back.showing)),
-            face_down=True,
-            card=None,
-            top=not back.under,
-            confidence=back.chance,
-        )
-        for back in rows.backs
+        if card in read or not any(depth_inside(back.corners, card.middle) > 0 for back in backs)
     ]
 
 
-def _planes(picture: Image, cards: list[FoundCard]) -> Iterator[Levelled]:
-    """Whole faces give the plane best. A few strips in a row can pass for a whole back."""
-    faces = [c for c in cards if c.top and not c.face_down and c.confidence > SURE_FACE]
-    backs = [card for card in cards if card.face_down]
-    return by_whole_cards(picture, faces, backs) if faces else planes_of_backs(picture, cards)
-
-
-def _is_on_backs(face: FoundCard, overhead: Overhead, rows: Rows) -> bool:
-    middle = project(overhead.to_table, face.middle)
-    return any(depth_inside(back.showing, middle) > 0 for back in rows.backs)
+def _is_cards(backs: Sequence[Lying], lengths: Sequence[float]) -> bool:
+    """With no decks to go by, clutter is told by this: cards are clear, and all of one size."""
+    size = np.median([back.card_px for back in backs])
+    fits = not lengths or min(lengths) / SAME_SIZE < size < max(lengths) * SAME_SIZE
+    return bool(fits and np.median([back.card.chance * back.back for back in backs]) > SURE_CARD)

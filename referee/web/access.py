@@ -2,7 +2,8 @@
 
 import ipaddress
 import socket
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -43,6 +44,10 @@ class House:
     lan_port: int | None = None
     demo: bool = False
     pages_open: int = 0
+    counting: Counter[int] = field(default_factory=Counter)  # photos under way, by match
+    refused: dict[int, str] = field(
+        default_factory=dict
+    )  # why a match's last photo was not counted
 
 
 async def _house(request: Request) -> House:

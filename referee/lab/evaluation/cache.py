@@ -33,6 +33,7 @@ class Cache:
 
     def observations(self, seed: int, make: Callable[[Path], None]) -> Path:
         models = [model_file(n, quick).read_bytes() for n in MODELS for quick in (False, True)]
+        models.append(model_file("ribbon").with_suffix(".json").read_bytes())
         libraries = [version(name).encode() for name in OBSERVATION_LIBRARIES]
         digest = _digest([*_code(FILM_SOURCES + OBSERVATION_SOURCES), *models, *libraries])
         return self._kept(seed, digest, ".observations", make)

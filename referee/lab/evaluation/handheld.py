@@ -9,7 +9,7 @@ from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.spreads import distinct_decks
 from referee.lab.simulation.handheld import LaidRows
 from referee.table.geometry import Image
-from referee.tracking.row_count import count_rows
+from referee.tracking.row_count import PhotoRows, count_rows
 from referee.vision.backs.designs import Back
 from referee.vision.backs.handheld import look_at
 
@@ -29,16 +29,18 @@ def judge_handheld(seed: int) -> Tallies:
     picture, layout, backs = phone_photo(seed)
     tallies = Tallies(Counter(photos=1, counts=len(backs), cards=len(layout.cards), refused=0))
     try:
-        found = look_at(picture, backs).found
-        first_time = look_at(picture, [], len(backs)).found
+        found = look_at(picture, backs).rows
+        first_time = look_at(picture, [], len(backs)).rows
     except BadInputError as error:
         tallies.counts["refused"] += 1
         tallies.check("photos_exact", False, f"photo {seed}: {error}")
         return tallies
-    spread = count_rows([back.deck for back in backs], [found], [], {})
+    spread = count_rows([back.deck for back in backs], [PhotoRows(found)], {}).spread
     pairs = list(zip(spread.tallies, layout.counts, strict=True))
     wrong = [tally for tally, true in pairs if tally.center != true]
-    groups = sorted(Counter(card.deck for card in first_time.cards).values())
+    groups = sorted(
+        Counter(card.deck for row in first_time for card in row if card.counted).values()
+    )
     tallies.counts.update(
         cards_off=sum(abs(tally.center - true) for tally, true in pairs),
         unsure=sum(bool(tally.center_doubt) for tally in spread.tallies),

@@ -23,9 +23,8 @@ from referee.lab.simulation.venue import Venue
 from referee.pipeline.setup import find_view
 from referee.table.geometry import Image
 from referee.tracking.count import count_survey
-from referee.vision.backs.designs import Back, alike
+from referee.vision.backs.designs import Back, alike, is_seamless
 from referee.vision.backs.enrolment import enrol
-from referee.vision.backs.placements import is_seamless
 from referee.vision.observer import survey_photo
 
 

@@ -73,7 +73,7 @@ def observations(
                     SpreadCard(
                         c.pose.point,
                         not c.face_up,
-                        None if c.face_up else venue.players[c.piece.deck],
+                        {} if c.face_up else {venue.players[c.piece.deck]: 1.0},
                     )
                     for c in _uncovered(top, 9)
                 ),

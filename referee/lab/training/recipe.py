@@ -19,30 +19,37 @@ from referee.lab.simulation.busy_scenes import BusySceneMaker
 from referee.lab.simulation.labels import Scene
 from referee.lab.simulation.scenes import SceneMaker
 from referee.lab.training.corner_task import CornerTask
-from referee.lab.training.edger_task import EdgerTask
 from referee.lab.training.finder_task import FinderTask
+from referee.lab.training.likeness_task import LikenessTask
+from referee.lab.training.ordinary_scenes import ordinary_scene
 from referee.lab.training.people_scenes import PeopleSceneMaker
 from referee.lab.training.people_task import PeopleTask
 from referee.lab.training.photos import boxed_photos, with_photos
 from referee.lab.training.quantizing import to_eight_bits
 from referee.lab.training.reader_task import ReaderTask
 from referee.lab.training.real_scenes import real_scene
+from referee.lab.training.ribbon_task import RibbonTask
 from referee.lab.training.row_scenes import RowSceneMaker
+from referee.lab.training.row_weights import lessons_of, write_weights
 from referee.lab.training.spotter_task import SpotterTask
+from referee.lab.training.tracer_task import TracerTask
 from referee.lab.training.trainer import Task, Trainer
 
 S = TypeVar("S")
 
 CARD_SCENES, CARD_BATCH = 20_000, 250
 BUSY_SCENES, BUSY_BATCH = 8000, 250
-ROW_SCENES = 8000
+ROW_SCENES = 18_000
+HARSH_SCENES, ORDINARY_SCENES = 150, 400  # that the networks never see, for fitting their odds
 PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
 STEPS = {
     "finder": 21_000,
     "reader": 18_500,
     "spotter": 6000,
     "corner": 19_000,
-    "edger": 11_000,
+    "tracer": 17_000,
+    "ribbon": 39_000,
+    "likeness": 17_000,
     "people": 28_000,
 }
 IN_EVERY_FRAME = ("finder", "reader", "spotter", "corner", "people")
@@ -89,15 +96,33 @@ class Recipe:
         self._train(reader, scenes + busy, real)
         self._train(self._trainer(SpotterTask), busy, [scene for scene in real if scene.complete])
         self._train(self._trainer(CornerTask), busy, real)
-        rows = self._generated(
-            "rows", ROW_SCENES, CARD_BATCH, lambda *how: RowSceneMaker(*how).scene
-        )
-        self._train(self._trainer(EdgerTask), rows, [])
+        self._for_rows(models)
         people = self._generated(
             "people", PEOPLE_SCENES, PEOPLE_BATCH, lambda *how: PeopleSceneMaker(*how).scene
         )
         self._train(self._trainer(PeopleTask), people, [])
         return models
+
+    def _for_rows(self, models: Path) -> None:
+        rows = self._generated(
+            "rows", ROW_SCENES + HARSH_SCENES, CARD_BATCH, lambda *how: RowSceneMaker(*how).scene
+        )
+        unseen = self._scaled(HARSH_SCENES)
+        for task in (TracerTask, RibbonTask, LikenessTask):
+            self._train(self._trainer(task), rows[:-unseen], [])
+        usual = self._generated(
+            "usual",
+            ORDINARY_SCENES,
+            CARD_BATCH,
+            lambda rng, art, _: partial(ordinary_scene, rng, art),
+        )
+        self._tell("ribbon: fitting its odds")
+        os.environ["REFEREE_MODELS"] = str(models)
+        ordinary, harsh = (
+            [lesson for scene in scenes for lesson in lessons_of(scene)]
+            for scenes in (usual, rows[-unseen:])
+        )
+        write_weights(ordinary, harsh, models / "ribbon.json")
 
     def _claim_folder(self) -> None:
         """A folder holds one run, so that resuming never mixes two."""

@@ -1,14 +1,16 @@
-"""A deck's back, cut from one picture, and how well a patch of the table resembles it."""
+"""A deck's back, cut from one picture, and which backs will be hard to count."""
 
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from referee.table import geometry
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points, rectangle
+from referee.vision.backs.likeness import looks_of, strips_of
 
 BLUR_MM = 1.0  # so that half a millimetre's misplacement hardly matters
 # What even a perfect match leaves: sensor noise, and a share of the light for its unevenness.
@@ -17,8 +19,8 @@ UNEVEN_LIGHT = 0.01
 TINT_WEIGHT = 14
 MOST_TINT = 0.25  # another lamp must not make a back a stranger
 DARK_LEVEL = 120  # below this, color is mostly noise
-MOST_GLARE, GLARE_COST = 120, 0.25  # in levels, and the misfit that this much counts as
-GRAY_VARIANCE = 150  # the most that a gray differs between its three colors
+BAND_MM = 11  # the depth of a back's rim that is compared with its inside
+LEAST_BORDER = 60  # levels, between a back's rim and its inside
 TOO_ALIKE = 0.25
 CROP_PX_PER_MM = 2  # of a back as it is kept
 
@@ -27,6 +29,11 @@ CROP_PX_PER_MM = 2  # of a back as it is kept
 class Back:
     deck: str
     picture: Image  # upright, a pixel a millimetre, softened
+    crop: Image  # upright, at CROP_PX_PER_MM
+
+    @cached_property
+    def looks(self) -> Points:
+        return looks_of(strips_of(self.crop))
 
 
 def softened(picture: Image) -> Image:
@@ -34,7 +41,9 @@ def softened(picture: Image) -> Image:
 
 
 def cut_back(deck: str, picture: Image, outline: Points) -> Back:
-    return Back(deck, softened(cropped(picture, outline, 1)))
+    return Back(
+        deck, softened(cropped(picture, outline, 1)), cropped(picture, outline, CROP_PX_PER_MM)
+    )
 
 
 def from_crop(deck: str, crop: Image) -> Back:
@@ -52,7 +61,7 @@ def cropped(picture: Image, outline: Points, px_per_mm: int) -> Image:
     return cv2.resize(flat, wanted, interpolation=cv2.INTER_AREA)
 
 
-def misfit(
+def _misfit(
     seen_mean: Image, seen_variance: Image, mean: Image, variance: Image, shared: Image
 ) -> Image:
     """0 for a perfect match, about 1 for none. Means end in a color axis; all else broadcasts.
@@ -68,19 +77,6 @@ def misfit(
     # A white border swamps the variance, so the mean color is also judged on its own.
     tint = np.minimum(TINT_WEIGHT * color / ((seen_mean**2).sum(-1) + DARK_LEVEL**2), MOST_TINT)
     return np.asarray((pattern + 0.6 * color) / expected + tint + 0.25 * np.log(light) ** 2)
-
-
-def misfit_under_glare(
-    seen_mean: Image, seen_variance: Image, mean: Image, variance: Image, shared: Image
-) -> Image:
-    """The same, if a lamp's reflection may lie over the card as a white veil."""
-    seen_hue, hue = (color - color.mean(-1, keepdims=True) for color in (seen_mean, mean))
-    # Color that is no shade of gray can only be the card's own, and so tells how well it is lit.
-    light = ((seen_hue * hue).sum(-1) + GRAY_VARIANCE) / ((hue**2).sum(-1) + GRAY_VARIANCE)
-    veil = (seen_mean.mean(-1) - light * mean.mean(-1)).clip(0, MOST_GLARE)
-    clear = misfit(seen_mean, seen_variance, mean, variance, shared)
-    veiled = misfit(seen_mean - veil[..., None], seen_variance, mean, variance, shared)
-    return np.asarray(np.minimum(clear, veiled + GLARE_COST * veil / MOST_GLARE))
 
 
 def alike(backs: Sequence[Back]) -> list[tuple[str, str]]:
@@ -99,5 +95,18 @@ def _difference(one: Image, other: Image) -> float:
         for strip in (np.s_[1:15, 1:-1], np.s_[1:-1, 1:15]):
             a, b = one[strip].reshape(-1, 3), turned[strip].reshape(-1, 3)
             shared = ((a - a.mean(0)) * (b - b.mean(0))).mean(0).sum()
-            misfits.append(misfit(a.mean(0), a.var(0).sum(), b.mean(0), b.var(0).sum(), shared))
+            misfits.append(_misfit(a.mean(0), a.var(0).sum(), b.mean(0), b.var(0).sum(), shared))
     return float(min(misfits))
+
+
+def is_seamless(back: Back) -> bool:
+    """Where two such cards overlap, only a hairline shadow tells that they are two."""
+
+    def repeats(picture: Image) -> bool:
+        band = picture[2 : 2 + BAND_MM]
+        unlike = min(((band - picture[d : d + BAND_MM]) ** 2).mean() for d in range(8, 40))
+        rim, inner = (picture[rows, 4:-4].mean((0, 1)) for rows in (np.s_[:2], np.s_[5:20]))
+        bordered = np.linalg.norm(rim - inner) >= LEAST_BORDER
+        return bool(unlike < 0.6 * band.var((0, 1)).mean() + 30 and not bordered)
+
+    return repeats(back.picture) or repeats(np.rot90(back.picture))

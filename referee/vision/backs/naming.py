@@ -1,165 +1,141 @@
-"""Whose each back is, by the strip of it that shows."""
+"""Whose each back is: by its likeness to the decks' pictures, and to the other backs in sight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-import cv2
 import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.special import logsumexp, softmax
 
-from referee.table.geometry import (
-    CARD_LENGTH_MM,
-    Image,
-    Point,
-    Points,
-    Pose,
-    depth_inside,
-    project,
-    rectangle,
-)
-from referee.table.observations import SpreadCard
-from referee.vision.backs.designs import Back, softened
-from referee.vision.backs.edges import CLEAR, OpenEdge
-from referee.vision.backs.placements import BAND_MM, EdgeMatcher, Placement
-from referee.vision.backs.stacking import LyingBack
-from referee.vision.scene.overhead import Grid, Overhead
+from referee.table.geometry import Image, Points
+from referee.vision.backs.designs import Back
+from referee.vision.backs.discovery import design_of, grouped
+from referee.vision.backs.likeness import looks_of, same_odds
+from referee.vision.backs.rows import Lying, ReadRow
+from referee.vision.model_io import TELLING_AXES
 
-GOOD_MISFIT = 0.2
-FAIR_MISFIT = 0.5
-UNKNOWN_MISFIT = 0.75  # worse, and the back is none of the enrolled ones
-SURE_CARD = 0.8
-RIVAL_MARGIN = 0.1
-WORTH_A_CLOSER_LOOK = 0.3  # of misfit, behind the deck that fits best at first sight
-DEEPEST_MM = 20  # a back that was learned from a strip is known no further in
-TELLING_CARDS, OTHER_SIZES = 10, (0.94, 1.06)
-RELIGHT_FROM = 0.12  # a cast this strong between enrolment and now is worth a second pass
+STRANGER_SHARE = 0.002  # of the backs, those of no deck at the table
+CLEAR = 0.9
+ROUNDS = 4
+TAILS = 12  # Student's degrees of freedom: now and then a strip is spoilt
+PRIOR_CARDS = 2  # as many as USUAL_SCATTER counts for
+# The network learned on harsher scenes than most, so strips scatter by less than it says.
+USUAL_SCATTER, LEAST_SCATTER = 0.4, 0.25
+AS_GOOD = 1.0  # log odds. A second group that fits a back this nearly as well is that deck's too
+SPARE_ODDS = 0.1  # that a deck's second design is really a deck that seems absent
+MOST_FIT = 5.0  # log odds. The network never saw a face, so it can't quite rule one out
 
 
-@dataclass(frozen=True, eq=False)
-class NamedBack:
-    card: LyingBack
-    misfits: dict[str, float]  # of the decks that come into question
-    light: Points  # the picture's colors over those of the deck that fits best
+def named(
+    picture: Image, rows: Sequence[ReadRow], backs: Sequence[Back], expected: int = 0
+) -> tuple[list[ReadRow], list[Back]]:
+    """If any number of decks is `expected`, backs that fit none become new designs."""
+    likeliest = sorted((c for row in rows for c in row.cards), key=lambda c: c.card.chance)
+    cards = {id(c.strip): c for c in likeliest if c.strip is not None}  # a faint cut shares one
+    looks = looks_of([c.strip for c in cards.values() if c.strip is not None])
+    clear = np.array([c.card.chance * c.back > CLEAR for c in cards.values()], bool)
+    lying = [card for card, is_clear in zip(cards.values(), clear, strict=True) if is_clear]
+    decks = first_decks(looks[clear], [back.looks for back in backs], expected)
+    designs = [
+        design_of(f"new {new + 1}", picture, [lying[n] for n in members], looks[clear][members])
+        for new in range(decks.max(initial=-1) + 1 - len(backs))
+        for members in [np.flatnonzero(decks == len(backs) + new)]
+    ]
+    backs = [*backs, *designs]
+    likenesses = deck_odds(looks, clear, decks, [back.looks for back in backs])
+    likenesses[clear] = with_absent_decks(likenesses[clear], looks[clear])
+    odds = dict(zip(cards, likenesses, strict=True))
 
-    @property
-    def misfit(self) -> float:
-        return min(self.misfits.values(), default=np.inf)
+    def with_deck(lying: Lying) -> Lying:
+        if lying.strip is None or not backs:
+            return lying
+        own = odds[id(lying.strip)]
+        fit = np.exp(np.clip(logsumexp(own, b=1 / len(backs)), -MOST_FIT / 2, MOST_FIT))
+        back = float(lying.back * fit / (lying.back * fit + 1 - lying.back))
+        chances = back * _chances(own[None])[0, :-1]
+        decks = {b.deck: float(c) for b, c in zip(backs, chances, strict=True) if c > 1e-6}
+        card = replace(lying.card, face_down=back > 0.5, decks=decks)
+        return replace(lying, card=card, back=back)
 
-    @property
-    def deck(self) -> str | None:
-        known = self.misfit < UNKNOWN_MISFIT
-        return min(self.misfits, key=self.misfits.__getitem__) if known else None
-
-    @property
-    def rival(self) -> str | None:
-        close = (deck for deck, fit in self.misfits.items() if fit < self.misfit + RIVAL_MARGIN)
-        return min(set(close) - {self.deck}, default=None) if self.deck else None
-
-    def observed(self, doubted: bool = False) -> SpreadCard:
-        doubtful = doubted or self.card.chance < SURE_CARD or self.misfit > FAIR_MISFIT
-        return SpreadCard(self.card.middle, True, self.deck, doubtful, self.rival)
-
-
-class Strips:
-    """The part of a picture in which some backs lie."""
-
-    def __init__(self, picture: Image, overhead: Overhead, cards: Sequence[LyingBack]) -> None:
-        self.picture, self.overhead = picture, overhead
-        self.grid = Grid.around(np.vstack([card.outline for card in cards]), CARD_LENGTH_MM, 1.0)
-        self.flat = softened(overhead.flattened(picture, self.grid))
-
-    def shows(self, point: Point) -> bool:
-        return (
-            depth_inside(rectangle(0, 0, *self.grid.size), project(self.grid.from_table, point)) > 0
-        )
+    return [replace(row, cards=list(map(with_deck, row.cards))) for row in rows], designs
 
 
-class Matching:
-    """Some decks' backs, laid over the strips of one picture."""
+def first_decks(looks: Points, backs: Sequence[Points], expected: int) -> Points:
+    """A first guess at each card's deck, or -1. New designs are numbered after the `backs`."""
+    enrolled = np.zeros((len(looks), len(backs)))
+    for deck, back in enumerate(backs):
+        enrolled[:, deck] = logsumexp(same_odds(looks, back), 1, 1 / len(back))
+    decks = _likeliest(enrolled)
+    if not (expected and len(looks)):
+        return decks
+    # While some deck has no back yet, two groups that resemble one back may be two decks.
+    loose = np.flatnonzero((decks < 0) | (expected > len(backs)))
+    groups = grouped(looks[loose], expected if expected > len(backs) else 1)
+    fits = np.reshape(
+        [enrolled[loose[group]].mean(0) for group in groups], (len(groups), len(backs))
+    )
+    matched = dict(zip(*linear_sum_assignment(fits.clip(0), maximize=True), strict=True))
+    new = len(backs)
+    bars = {deck: max(fits[number, deck] - AS_GOOD, 0) for number, deck in matched.items()}
+    for number, group in enumerate(groups):
+        fitting = [deck for deck, bar in bars.items() if fits[number, deck] > bar]
+        own = [deck for deck in fitting if deck == matched.get(number)]
+        decks[loose[group]] = max(own or fitting, key=fits[number].__getitem__, default=new)
+        new += not fitting
+    return decks
 
-    def __init__(self, strips: Strips, backs: Sequence[Back]) -> None:
-        self.strips, self.backs = strips, backs
-        self._matcher = EdgeMatcher(strips.flat, backs)
-        self._placed: dict[tuple[Pose, bool], list[Placement]] = {}
 
-    def first_sight(self, edge: OpenEdge) -> tuple[float, Pose]:
-        """How well any deck's rim fits near an edge, and where."""
-        misfit, placement = self._matches(edge)[0]
-        grid, at = self.strips.grid, placement.edge
-        return misfit, replace(at, x=at.x + grid.left, y=at.y + grid.top)
+def deck_odds(looks: Points, clear: Points, decks: Points, backs: Sequence[Points]) -> Points:
+    """The log odds of each strip being each deck's, and not a stranger's.
 
-    def placed(self, edge: OpenEdge) -> list[Placement]:
-        """The decks that come into question, each at its best place. The best comes first."""
-        if (key := (edge.pose, edge.sideways)) not in self._placed:
-            matches = self._matches(edge)[:3]
-            close = [p for fit, p in matches if fit <= matches[0][0] + WORTH_A_CLOSER_LOOK]
-            for placement in close:
-                placement.align(placement.showing(BAND_MM, ()))
-            self._placed[key] = sorted(close, key=lambda placement: placement.band_misfit)
-        return self._placed[key]
+    A deck looks like the mean of its other `clear` strips, which are in the same light. How far
+    they scatter in this picture tells how much a difference means.
+    """
+    if not (backs and len(looks)):
+        return np.zeros((len(looks), len(backs)))
+    points, variances = looks[:, :-1], np.exp(looks[:, -1:])
+    enrolled = np.array([np.exp(-back[:, -1]).mean() for back in backs])
+    anchors = np.array([back[:, :-1].mean(0) for back in backs]) * enrolled[:, None]
+    for _ in range(ROUNDS):
+        weights = np.zeros((len(looks), len(backs)))
+        weights[clear] = (decks[:, None] == np.arange(len(backs))) / variances[clear]
+        totals = enrolled + weights.sum(0) - weights
+        sums = anchors + weights.T @ points - weights[..., None] * points[:, None]
+        apart = ((points[:, None] - sums / totals[..., None]) ** 2).sum(2)
+        variance = variances + 1 / totals
+        own = (apart / variance)[weights > 0] / TELLING_AXES
+        usual = max(np.median(own) if len(own) else 1, LEAST_SCATTER)
+        # A deck that shows nowhere else is known only by its picture, which is in another light.
+        others = np.count_nonzero(weights, 0) - (weights > 0)
+        scatter = USUAL_SCATTER * (usual / USUAL_SCATTER) ** (len(own) / (len(own) + PRIOR_CARDS))
+        variance = np.where(others > 0, scatter, max(scatter, USUAL_SCATTER)) * variance
+        odds = -(TAILS + TELLING_AXES) * np.log1p(apart / variance / TAILS) / 2
+        odds -= TELLING_AXES * np.log(variance) / 2
+        decks = _likeliest(odds[clear])
+    return np.asarray(odds)
 
-    def snapped(self, edge: OpenEdge) -> OpenEdge:
-        """Moved to where a back fits well. The edger may have taken its frame for its edge."""
-        placed, grid = self.placed(edge), self.strips.grid
-        if placed[0].band_misfit > GOOD_MISFIT:
-            return edge
-        at = placed[0].edge
-        pose = replace(at, x=at.x + grid.left, y=at.y + grid.top)
-        self._placed[pose, edge.sideways] = placed
-        return replace(edge, pose=pose)
 
-    def named(self, card: LyingBack) -> NamedBack:
-        """By the edge that it is counted by, or else by another: one of them may lie askew."""
-        named = self._named_by(card.edge, card)
-        if named.misfit < FAIR_MISFIT:
-            return named
-        others = (self._named_by(edge, card) for edge in card.edges if edge.chance > CLEAR)
-        return min([named, *others], key=lambda back: back.misfit)
+def with_absent_decks(odds: Points, looks: Points) -> Points:
+    """A deck may not look like its picture. If it shows nowhere, a spare design may be its own."""
+    decks, odds = _likeliest(odds), odds.copy()
+    if not (absent := sorted(set(range(odds.shape[1])) - set(decks))):
+        return odds
+    groups = grouped(looks, odds.shape[1])
+    fits = np.reshape([odds[group].mean(0) for group in groups], (len(groups), odds.shape[1]))
+    for number, deck in zip(*linear_sum_assignment(fits, maximize=True), strict=True):
+        if deck in absent:
+            spare = groups[number][decks[groups[number]] >= 0]
+            least = odds[spare].max(1) + np.log(SPARE_ODDS)
+            odds[spare, deck] = np.maximum(odds[spare, deck], least)
+    return odds
 
-    def _named_by(self, edge: OpenEdge, card: LyingBack) -> NamedBack:
-        under = [project(self.strips.grid.from_table, outline) for outline in card.under]
-        fits = []
-        for placement in self.placed(edge):
-            showing = placement.showing(DEEPEST_MM, under)
-            fit = placement.misfit(showing) if showing.any() else placement.band_misfit
-            fits.append((fit, placement.pattern.deck, placement.light(showing)))
-        light = min(fits, key=lambda fit: fit[0])[2]
-        return NamedBack(card, {deck: fit for fit, deck, _ in fits}, light)
 
-    def shows_at(self, card: LyingBack, outline: Points) -> bool:
-        """Whether what lies within an outline is this card's own picture."""
-        placement, there = self.placed(card.edge)[0], project(self.strips.grid.from_table, outline)
-        return placement.band_misfit < GOOD_MISFIT and placement.misfit_at(there) < FAIR_MISFIT
+def _chances(odds: Points) -> Points:
+    """Of each deck, and last, of none."""
+    stranger = np.log(STRANGER_SHARE * max(odds.shape[1], 1))
+    return np.asarray(softmax(np.c_[odds, np.full(len(odds), stranger)], 1))
 
-    def resized(self, cards: Sequence[LyingBack]) -> "Matching":
-        """With the backs at the size that fits. A plane may have taken bridge cards for poker."""
 
-        def misfit(matching: Matching) -> float:
-            some = cards[:: len(cards) // TELLING_CARDS + 1]
-            return float(np.median([matching.placed(c.edge)[0].band_misfit for c in some] or [0]))
-
-        if misfit(self) < GOOD_MISFIT / 3:
-            return self
-        others = (
-            [replace(b, picture=cv2.resize(b.picture, None, fx=zoom, fy=zoom)) for b in self.backs]
-            for zoom in OTHER_SIZES
-        )
-        return min([self, *(Matching(self.strips, backs) for backs in others)], key=misfit)
-
-    def relit(self, cards: Sequence[LyingBack]) -> "Matching":
-        """With the backs as they look in this light, if that is not how they were enrolled."""
-        named = [self.named(card) for card in cards]
-        everyone = [card.light for card in named if card.deck]
-        if not everyone or not any(card.misfit > GOOD_MISFIT or card.rival for card in named):
-            return self
-        lights = [[card.light for card in named if card.deck == back.deck] for back in self.backs]
-        gains = np.array([np.median(own if len(own) > 2 else everyone, 0) for own in lights])
-        if np.abs(gains - 1).max() < RELIGHT_FROM:
-            return self
-        relit = zip(self.backs, gains.astype(np.float32), strict=True)
-        return Matching(self.strips, [replace(b, picture=b.picture * gain) for b, gain in relit])
-
-    def _matches(self, edge: OpenEdge) -> list[tuple[float, Placement]]:
-        grid, at = self.strips.grid, edge.pose
-        return self._matcher.match(
-            replace(at, x=at.x - grid.left, y=at.y - grid.top), edge.sideways
-        )
+def _likeliest(odds: Points) -> Points:
+    best = _chances(odds).argmax(1)
+    return np.where(best < odds.shape[1], best, -1)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from referee.table.geometry import CARD_LENGTH_MM, Image, Points, project
-from referee.vision.backs.edges import OpenEdge
-from referee.vision.backs.rows import Rows
-from referee.vision.scene.overhead import Grid, Overhead
+from referee.table.geometry import CARD_LENGTH_MM, USUAL_WIDTH_MM, Image, homography, rectangle
+from referee.table.observations import Trouble
+from referee.vision.backs.courses import Tracing
+from referee.vision.backs.rows import Lying, ReadRow
+from referee.vision.model_io import cut
 
 NO_BACKS = (
     "no face-down cards can be made out. Slide them into rows, come close enough that the rows "
@@ -24,51 +25,39 @@ LEAST_CARD_PX = 60
 MOST_SLANT = math.radians(55)
 MOST_BLUR_MM = 1.5
 REBLUR_MM = 1.0
-PROFILE = Grid(-12, -8, (48, 33), 2.0)  # across the middle of an edge
-RIM_MM = 3
+PROFILE_PX, PROFILE_PX_PER_MM = (48, 33), 2.0  # across the middle of an edge
+LONG_ROW = 3  # cards. Fewer at the photo's edge may be some other pile, and only leave a doubt
 
 
-def fault_of(picture: Image, overhead: Overhead, rows: Rows) -> str | None:
-    if not rows.backs:
+def fault_of(picture: Image, tracing: Tracing, rows: Sequence[ReadRow]) -> str | None:
+    if not (backs := [back for row in rows for back in row.backs]):
         return NO_BACKS
-    middles = np.array([back.pose.point for back in rows.backs])
-    if np.median([overhead.px_per_mm(at) for at in middles]) * CARD_LENGTH_MM < LEAST_CARD_PX:
+    if np.median([back.card_px for back in backs]) < LEAST_CARD_PX:
         return TOO_FAR
-    if side := _side_that_cuts(picture, overhead, rows):
-        return CUT_OFF.format(side)
-    steps = project(overhead.to_picture, middles.mean(0) + np.array([[0, 0], [1, 0], [0, 1]]))
-    most, least = np.linalg.svd(steps[1:] - steps[0], compute_uv=False)
-    if least / most < math.cos(MOST_SLANT):
+    for row in (row for row in rows if len(row.backs) >= LONG_ROW):
+        for card in (lying.card for lying in row.cards):
+            if card.trouble == Trouble.CUT_OFF and card.face_down and card.chance > 0.5:
+                room = np.r_[card.middle, np.subtract(picture.shape[1::-1], card.middle)]
+                return CUT_OFF.format(("left", "top", "right", "bottom")[room.argmin()])
+    if tracing.slant > MOST_SLANT:
         return TOO_SLANTED
-    if blur_mm(picture, overhead, [back.edge for back in rows.backs]) > MOST_BLUR_MM:
+    if blur_mm(picture, backs) > MOST_BLUR_MM:
         return BLURRED
     return None
 
 
-def blur_mm(picture: Image, overhead: Overhead, edges: Sequence[OpenEdge]) -> float:
+def blur_mm(picture: Image, backs: Sequence[Lying]) -> float:
     """The sharper an edge is, the more of its slope it loses when it is blurred again."""
     losses = []
-    for edge in edges:
-        along = Overhead(np.linalg.inv(edge.pose.matrix) @ overhead.to_table)
-        profile = along.flattened(picture, PROFILE).mean(1, dtype=np.float32)
-        softer = cv2.GaussianBlur(profile, (1, 0), 0, sigmaY=REBLUR_MM * PROFILE.px_per_mm)
+    for back in backs:
+        one, other = back.corners[:2]
+        along = (other - one) / (CARD_LENGTH_MM if back.sideways else USUAL_WIDTH_MM)
+        x, y = np.divide(PROFILE_PX, 2 * PROFILE_PX_PER_MM)
+        window = (one + other) / 2 + rectangle(-x, -y, x, y) @ [along, along[::-1] * (-1, 1)]
+        to_picture = homography(rectangle(0, 0, *PROFILE_PX), window)
+        finer = round(float(np.linalg.norm(along)) / PROFILE_PX_PER_MM)
+        profile = cut(picture, to_picture, PROFILE_PX, finer).mean(1, dtype=np.float32)
+        softer = cv2.GaussianBlur(profile, (1, 0), 0, sigmaY=REBLUR_MM * PROFILE_PX_PER_MM)
         sharp, soft = (np.abs(np.diff(p, axis=0)).sum(1).max() + 1e-3 for p in (profile, softer))
         losses.append(sharp / soft)
     return REBLUR_MM / math.sqrt(max(float(np.median(losses)) ** 2 - 1, 1e-3))
-
-
-def _side_that_cuts(picture: Image, overhead: Overhead, rows: Rows) -> str | None:
-    """A row runs on out of the photo if the card at either end of it is not seen to end."""
-    ends: list[Points] = list(rows.unexplained)
-    for back in rows.backs:
-        if not back.under:
-            ends.append(np.array([back.pose.point]) * 2 - back.edge.pose.point)
-        ends.append(np.array([back.edge.pose.point, back.middle]))
-    size = np.array(picture.shape[1::-1])
-    for points in ends:
-        rim = RIM_MM * overhead.px_per_mm(points[0])
-        seen = project(overhead.to_picture, points)
-        beyond = np.r_[rim - seen.min(0), seen.max(0) + rim - size]
-        if beyond.max() > 0:
-            return ("left", "top", "right", "bottom")[beyond.argmax()]
-    return None

@@ -6,18 +6,27 @@ from functools import partial
 import cv2
 import numpy as np
 
-from referee.table.geometry import Image, Point, Points, depth_inside, project, rectangle
-from referee.table.observations import FoundCard, FoundSpread, SpreadCard
-from referee.vision.backs.designs import Back, alike
-from referee.vision.backs.face_up import overlooked_faces
+from referee.table.geometry import (
+    CARD_LENGTH_MM,
+    Image,
+    Point,
+    Points,
+    depth_inside,
+    project,
+    rectangle,
+)
+from referee.table.observations import FoundSpread, SpreadCard, Trouble
+from referee.vision.backs.courses import trace_table
+from referee.vision.backs.designs import Back
+from referee.vision.backs.naming import named
 from referee.vision.backs.owners import owners_of
-from referee.vision.backs.rows import find_rows
-from referee.vision.backs.sorting import sorted_out
+from referee.vision.backs.rows import read_rows
 from referee.vision.cards.on_table import boxes_in, cards_of
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.view import View
 
 ZONE_MARGIN_MM = 70
+BESIDE_MM = 10  # a row that comes no nearer to a zone is some other pile
 FEW_FINGERS_MM2 = 1500
 
 
@@ -41,40 +50,40 @@ def survey(
         if is_near(box.corners.mean(0))
         if zone is max(zones, key=partial(depth_inside, point=box.corners.mean(0)))
     ]
+    arms = [
+        SpreadCard(place, True, trouble=Trouble.COVERED) for place in _hidden_places(zones, hidden)
+    ]
     # Most tables at rest are only a pause in play, and show no back worth a closer look.
     if not any(box.face_down for box in boxes):
-        return FoundSpread(
-            _faces(cards_of(view, picture, boxes)), tuple(_hidden_places(zones, hidden))
+        faces = (SpreadCard(card.middle, False) for card in cards_of(view, picture, boxes))
+        return FoundSpread((*faces, *arms))
+    tracing = trace_table(picture, view, np.vstack(regions + stocks))
+    courses = [
+        course
+        for course in tracing.courses
+        for places in [project(view.to_table, course.middles)]
+        if any(
+            depth_inside(zone, place) > -BESIDE_MM for zone in zones + stocks for place in places
         )
-    rows = find_rows(picture, view, regions + stocks, boxes)
-    decks = sorted_out(picture, view, rows, backs, len(table.seats) if lacking else 0)
-    learned, guessed = owners_of(decks, table, lacking)
-    owners = {name: name for name in table.players} | learned
-
-    def owned(cards: Sequence[SpreadCard]) -> Iterator[SpreadCard]:
-        for card in cards:
-            deck, rival = (owners.get(design or "") for design in (card.deck, card.rival))
-            if is_near(card.middle):
-                doubtful = card.doubtful or card.deck in guessed
-                yield SpreadCard(
-                    card.middle, True, deck, doubtful, rival if rival != deck else None
-                )
-
-    overlooked = (face.card for face in overlooked_faces(picture, view, decks.rows))
-    return FoundSpread(
-        (
-            *_faces(decks.rows.faces),
-            *(card for card in overlooked if table.in_center(card.middle)),
-            *owned(list(decks.cards.values())),
-        ),
-        tuple(_hidden_places(zones, hidden)),
-        alike=tuple(alike(backs)),
-        faint=tuple(owned(decks.faint)),
+    ]
+    rows = read_rows(picture, tracing, courses)
+    rows, designs = named(picture, rows, backs, len(table.seats) if lacking else 0)
+    cards = [_on_the_table(lying.card, view) for row in rows for lying in row.cards]
+    # The finder is a second witness, for a row so plain and so straight that it passes for a mat.
+    read = [project(view.to_table, c.corners) for row in rows for c in row.cards if c.card.counted]
+    for box in (box for box in boxes if box.face_down and box.score > 0.5):
+        x, y = box.corners.mean(0).tolist()
+        if all(depth_inside(outline, (x, y)) < -CARD_LENGTH_MM / 2 for outline in read):
+            cards.append(SpreadCard((x, y), True, chance=box.score, trouble=Trouble.UNREAD))
+    owners = {back.deck: {back.deck: 1.0} for back in backs} | owners_of(
+        cards, designs, table, lacking
     )
+    return FoundSpread((*(card.shared(owners) for card in cards if is_near(card.middle)), *arms))
 
 
-def _faces(cards: Sequence[FoundCard]) -> tuple[SpreadCard, ...]:
-    return tuple(SpreadCard(card.middle, False, None) for card in cards)
+def _on_the_table(card: SpreadCard, view: View) -> SpreadCard:
+    x, y = project(view.to_table, card.middle).tolist()
+    return SpreadCard((x, y), card.face_down, card.decks, card.chance, card.trouble)
 
 
 def _hidden_places(zones: Sequence[Points], hidden: Sequence[Points]) -> Iterator[Point]:

@@ -138,6 +138,7 @@ def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
     with night.paused() if watched else contextlib.nullcontext():
         store.commands.once(sent, lambda: hands.extend(matches.delete(store, match)))
     store.recordings.delete(hands)
+    store.sweep_drafts()
 
 
 @router.get("/matches/{match}/scores.json")

@@ -1,48 +1,140 @@
 """Scoring a hand from a phone's photos of the rows."""
 
-import contextlib
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
+from pydantic import BaseModel, ConfigDict, Field
 
-from referee.night.photo_drafts import PhotoDraft, draft_photo
-from referee.night.photo_hands import MOST_PHOTOS, DraftId, PhotoHand, add_photo_hand, keep_photos
+from referee.errors import BadInputError, ConflictError
+from referee.game.roster import Id
+from referee.night import draft_changes, matches, photo_drafts
+from referee.night.draft_changes import DraftChange, RowChange
+from referee.night.photo_hands import add_photo_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
-from referee.web.commands import ForMatch, Made, RollOn, Sent
+from referee.web.commands import LARGEST_ID, ForMatch, Made, RollOn
+from referee.web.draft_view import DraftView, draft_view
 from referee.web.transfers import BINARY_BODY, media
 
 router = APIRouter(tags=["photos"], dependencies=KEEPERS)
 
-Earlier = Annotated[
-    list[DraftId] | None, Query(max_length=MOST_PHOTOS, description="The hand's earlier photos")
-]
+PHOTO_NAME = "^[0-9a-f]{16}$"
+PhotoName = Annotated[str, Path(pattern=PHOTO_NAME)]
+DraftId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+
+
+class Counting(BaseModel):
+    draft: DraftView | None = Field(description="The hand whose photos are in, until it is added")
+    under_way: int = Field(description="Photos that are still being counted")
+    refusal: str | None = Field(description="Why the last photo was not counted")
+
+
+class PhotoHand(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    draft: Id
+    edition: int = Field(description="Of the draft, as it was checked")
+
+
+@router.get("/photos")
+def counting(house: AtHouse, match: ForMatch = None) -> Counting:
+    """A match has one such hand at a time, which every scorekeeper's page shows."""
+    store = house.night.store
+    with store.database.reading():
+        stored = matches.required(store, match)
+        under_way, draft = house.counting[stored.id], photo_drafts.waiting(store, stored)
+    view = draft_view(store, stored, draft) if draft else None
+    return Counting(draft=view, under_way=under_way, refusal=house.refused.get(stored.id))
 
 
 @router.post("/photos", openapi_extra=BINARY_BODY)
-async def mark_photo(
-    house: AtHouse, request: Request, match: ForMatch = None, after: Earlier = None
-) -> PhotoDraft:
-    """A mark for each back in a photo of rows. No hand is added yet."""
+async def add_photo(
+    house: AtHouse,
+    request: Request,
+    match: ForMatch = None,
+    nertz: Annotated[bool, Query(description="It shows the Nertz piles")] = False,
+    instead: Annotated[
+        str | None, Query(pattern=PHOTO_NAME, description="A photo to replace")
+    ] = None,
+) -> Counting:
+    """Counts a photo of rows, and puts it with the others. No hand is added yet."""
     store = house.night.store
-    return await transfers.photo(
-        request, store, lambda picture: draft_photo(store, match, picture, after or [])
-    )
+    number = (await run_in_threadpool(matches.required, store, match)).id
+    house.refused.pop(number, None)
+    house.counting[number] += 1
+    try:
+        await transfers.photo(
+            request,
+            store,
+            lambda picture: photo_drafts.add_photo(store, number, picture, nertz, instead),
+        )
+    except BadInputError as error:  # its sender may have left the page
+        house.refused[number] = str(error)
+        raise
+    finally:
+        house.counting[number] -= 1
+    return await run_in_threadpool(counting, house, number)
 
 
-@router.get("/photos/{name}", response_class=FileResponse, responses=media("image/jpeg"))
-def marked_photo(house: AtHouse, name: Annotated[DraftId, Path()]) -> FileResponse:
-    return transfers.footage(house.night.store.recordings.draft(name, "jpg"), "image/jpeg")
+@router.get("/photos/{photo}", response_class=FileResponse, responses=media("image/jpeg"))
+def picture(
+    house: AtHouse,
+    photo: PhotoName,
+    row: Annotated[int | None, Query(ge=0, le=10**6, description="Only this, straightened")] = None,
+) -> FileResponse:
+    return transfers.footage(house.night.store.recordings.draft(photo, row), "image/jpeg")
+
+
+@router.patch("/drafts/{draft}")
+def change_draft(
+    house: AtHouse, draft: DraftId, change: DraftChange, match: ForMatch = None
+) -> Counting:
+    store = house.night.store
+    draft_changes.change(store, stored := matches.required(store, match), draft, change)
+    return _changed(house, stored.id)
+
+
+@router.patch("/drafts/{draft}/photos/{photo}/rows/{row}")
+def change_row(
+    house: AtHouse,
+    draft: DraftId,
+    photo: PhotoName,
+    row: Annotated[int, Path(ge=0)],
+    change: RowChange,
+    match: ForMatch = None,
+) -> Counting:
+    store = house.night.store
+    stored = matches.required(store, match)
+    draft_changes.change_row(store, stored, draft, photo, row, change)
+    return _changed(house, stored.id)
+
+
+@router.delete("/drafts/{draft}/photos/{photo}")
+def discard_photo(
+    house: AtHouse, draft: DraftId, photo: PhotoName, match: ForMatch = None
+) -> Counting:
+    store = house.night.store
+    draft_changes.discard(store, stored := matches.required(store, match), draft, photo)
+    return _changed(house, stored.id)
 
 
 @router.post("/hands/counted")
 def add_counted_hand(
-    house: AtHouse, sent: Sent, hand: PhotoHand, match: ForMatch = None, roll_on: RollOn = False
+    house: AtHouse, hand: PhotoHand, match: ForMatch = None, roll_on: RollOn = False
 ) -> Made:
-    """After a win it begins a new match, unless the `match` is named: then it is refused."""
+    """After a win it begins a new match, unless the `match` is named: then it is refused.
+
+    Sent again, from anywhere, it answers with the same hand.
+    """
     store = house.night.store
-    added = store.commands.once(sent, lambda: add_photo_hand(store, match, hand, roll_on))
-    with contextlib.suppress(OSError):  # the score matters more than its picture
-        keep_photos(store, added, hand.photos)
-    return Made(id=added)
+    if house.counting[number := matches.required(store, match).id]:
+        raise ConflictError("a photo is still being counted; check it, and then add the hand")
+    house.refused.pop(number, None)
+    return Made(id=add_photo_hand(store, match, hand.draft, hand.edition, roll_on))
+
+
+def _changed(house: AtHouse, match: int) -> Counting:
+    house.refused.pop(match, None)
+    return counting(house, match)

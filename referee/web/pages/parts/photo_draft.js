@@ -1,75 +1,62 @@
-// The photos of a hand that is not added yet. A phone may reload the page when its camera closes.
+// The hand whose photos are in. The referee keeps it, so every page and phone shows the same one.
 
-import { state } from "../lib/state.js";
-import { own } from "../lib/words.js";
+import { api } from "../lib/api.js";
+import { loader } from "../lib/loader.js";
 
-export const NOBODY = "\n"; // owns a design that is no card's back. No name has a line break
+const ASK_AGAIN_MS = 700;
 
-export function photoDraft(match, names) {
-  const drawer = `photos of match ${match}`;
-  const blank = () => ({
-    id: crypto.randomUUID(),
-    photos: [],
-    owners: {},
-    typed: {},
-    caller: null,
-  });
-  const remembered = () => state.board.match.roster.map((entrant) => entrant.deck);
-  const holder = (deck) => names[remembered().indexOf(deck)];
-  const draft = {
-    ...(JSON.parse(sessionStorage.getItem(drawer)) ?? blank()),
+/** `show` gets the referee's word on it, whenever that may have changed. */
+export function photoDraft(match, show) {
+  let now = { draft: null, under_way: 0, refusal: null };
+  let turn = Promise.resolve();
+  let sending = 0;
+  let timer;
 
-    keep: () => sessionStorage.setItem(drawer, JSON.stringify(draft)),
-    clear: () => Object.assign(draft, blank()).keep(),
+  function hear(answer = now) {
+    now = answer;
+    clearTimeout(timer);
+    if (now.under_way) timer = setTimeout(() => notice.isConnected && notice.run(), ASK_AGAIN_MS);
+    show({ ...now, under_way: Math.max(now.under_way, sending) });
+  }
 
-    ownerOf(deck) {
-      const said = own(draft.owners, deck);
-      return [...names, NOBODY].includes(said) ? said : holder(deck);
+  /** One request at a time, so that no answer overtakes a later one. */
+  function inTurn(request) {
+    const done = turn.then(request);
+    turn = done.catch(() => {});
+    return done;
+  }
+
+  const notice = loader(() => inTurn(() => api("GET", `photos?match=${match}`).then(hear)));
+
+  function change(method, path, body) {
+    const url = `drafts/${now.draft.id}${path}?match=${match}`;
+    return inTurn(() => api(method, url, body).then(hear));
+  }
+
+  return {
+    notice,
+    change: (body) => change("PATCH", "", body),
+    changeRow: (photo, row, body) => change("PATCH", `/photos/${photo.id}/rows/${row}`, body),
+    discard: (photo) => change("DELETE", `/photos/${photo.id}`),
+
+    async send(file, nertz, instead) {
+      const replacing = instead ? `&instead=${instead.id}` : "";
+      sending += 1;
+      hear({ ...now, refusal: null });
+      try {
+        await api("POST", `photos?match=${match}&nertz=${nertz}${replacing}`, file);
+      } finally {
+        sending -= 1;
+        await notice.run();
+        hear();
+      }
     },
 
-    /** Two remembered decks change places, since nobody holds two. */
-    give(deck, name) {
-      const [had, held] = [draft.ownerOf(deck), remembered()];
-      const theirs = held.find((other) => other && other !== deck && draft.ownerOf(other) === name);
-      if (theirs && held.includes(deck) && names.includes(had)) draft.owners[theirs] = had;
-      draft.owners[deck] = name;
-    },
-
-    /** The designs in the photos, each with its number of cards, the commonest first. */
-    designs() {
-      const marks = draft.photos.flatMap((photo) => photo.marks);
-      const decks = marks.filter((mark) => mark.counted && mark.deck).map((mark) => mark.deck);
-      return [...new Set(decks)]
-        .map((deck) => [deck, decks.filter((other) => other === deck).length])
-        .sort((a, b) => b[1] - a[1]);
-    },
-
-    /** A mark with players in place of decks. */
-    shown({ deck, rival, ...mark }) {
-      const [owner, other] = [
-        deck ? draft.ownerOf(deck) : mark.player,
-        rival && draft.ownerOf(rival),
-      ];
-      if (owner === NOBODY) return null;
-      const player = names.includes(owner) ? owner : null;
-      return { ...mark, player, rival: names.includes(other) && other !== player ? other : null };
-    },
-
-    marks: (nertz) =>
-      draft.photos
-        .filter((photo) => photo.nertz === nertz)
-        .flatMap((photo) => photo.marks.map(draft.shown).filter(Boolean)),
-
-    count: (name, nertz) =>
-      draft.marks(nertz).filter((mark) => mark.counted && mark.player === name).length,
-
-    /** Each player's deck from now on: of their designs, the one with the most cards. */
-    decks() {
-      const seen = draft.designs().map(([deck]) => deck);
-      const decks = [...new Set([...seen, ...remembered()])];
-      const owned = decks.filter((deck) => deck && names.includes(draft.ownerOf(deck)));
-      return Object.fromEntries(owned.reverse().map((deck) => [draft.ownerOf(deck), deck]));
+    async add() {
+      const { id } = now.draft;
+      const hand = () => ({ draft: id, edition: now.draft?.edition ?? 0 });
+      await inTurn(() => api("POST", `hands/counted?match=${match}&roll_on=true`, hand()));
+      hear({ ...now, draft: null, refusal: null });
     },
   };
-  return draft;
 }

@@ -95,6 +95,14 @@ export function typedHand(match, names, rules, saved = () => {}) {
     row(field("Who called", caller), submit("Add the hand")),
     hint("Center: the cards with that player's back on the shared piles."),
   );
+  /** For a hand that goes on from a photo. Nothing may stay behind for the next. */
+  element.handOver = () => {
+    const typed = draft;
+    draft = blank();
+    keep();
+    element.reset();
+    return typed;
+  };
   showCaller();
   return element;
 }

@@ -39,11 +39,11 @@ export function resumeButton(match) {
 
 export function matchView(id) {
   const standings = part("section", standingsOf);
-  const entry = part(
-    "section",
-    (id, names, rules) =>
-      id && [h("h2", {}, "Add a hand"), photoHand(id, names, rules, typedHand(id, names, rules))],
-  );
+  let adding;
+  const entry = part("section", (id, names, rules) => {
+    adding = id && photoHand(id, names, rules, typedHand(id, names, rules));
+    return id && [h("h2", {}, "Add a hand"), adding];
+  });
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);
   const loading = loader(async () => show(await get(`matches/${id}`)));
@@ -58,6 +58,7 @@ export function matchView(id) {
     const typing = current && isKeeper() && !isOver(match.id) && !state.board.camera;
     standings.show(match, current, isVoiceOn());
     entry.show(typing && match.id, match.roster.map(nameOf), match.rules);
+    if (adding) adding.update(state);
     actions.show(match, current, typing, isOpen(match));
     hands.show(match);
   };

@@ -1,0 +1,122 @@
+// The counts of a hand from photos. Any of them can be typed over, and is saved as it is typed.
+
+import { attempt, button, form, number, submit, toast } from "../lib/controls.js";
+import { field, grid, h, namedRows, part, row } from "../lib/dom.js";
+import { listed, sentence } from "../lib/words.js";
+import { callerChoice } from "./corrections.js";
+import { key } from "./marks.js";
+
+const COLUMNS = [
+  ["center", "Center", "center cards"],
+  ["nertz_left", "Nertz left", "Nertz cards left"],
+  ["kings", "Kings", "kings"],
+];
+
+export function photoScores(draft, names, rules) {
+  const columns = COLUMNS.slice(0, rules.king_bonus ? 3 : 2);
+  const uses = new Map(); // each input's player and column
+  const unsaved = new Set(); // inputs that the referee hasn't heard of
+  let failed = false;
+  const type = (name, what, count) => draft.change({ typed: { [name]: { [what]: count } } });
+  const saveAll = () => Promise.all([...unsaved].map(save));
+
+  function complain(error) {
+    failed = !error.status;
+    toast(error.message, "bad");
+  }
+
+  function retry() {
+    failed = false;
+    saveAll().catch(complain);
+  }
+
+  async function save(input) {
+    const [[name, what], text] = [uses.get(input), input.value];
+    if (text && !input.validity.valid) return;
+    await type(name, what, text ? +text : null);
+    if (input.value === text) unsaved.delete(input);
+  }
+
+  const inputs = names.map((name) =>
+    columns.map(([what, , label]) => {
+      const oninput = ({ target }) => {
+        unsaved.add(target);
+        save(target).catch(complain);
+      };
+      const onblur = () => element.show();
+      const limits = { max: 52, required: what !== "kings" };
+      const input = number(null, { ...limits, "aria-label": `${name}: ${label}`, oninput, onblur });
+      uses.set(input, [name, what]);
+      return input;
+    }),
+  );
+  const onchange = attempt(() => draft.change({ caller: caller.value }));
+  const caller = callerChoice(names, null, { onchange });
+  const remarks = part("div.stack", (counts, owned) => [
+    owned ? doubts(counts) : h("p.warning", {}, "Say whose each back is."),
+    counts.map(typedOver),
+  ]);
+
+  function doubts(counts) {
+    const whose = (doubt) => counts.filter((count) => count.doubts.includes(doubt));
+    return [...new Set(counts.flatMap((count) => count.doubts))].map((doubt) =>
+      h("p.warning", {}, `Unsure of ${listed(whose(doubt).map((c) => c.player))}. `, sentence(doubt)),
+    );
+  }
+
+  const typedOver = (count) =>
+    columns
+      .filter(([what]) => count[what] != null && ![null, count[what]].includes(count.typed[what]))
+      .map(([what, , label]) =>
+        row(
+          h("p.faint", {}, `${count.player}: ${label} were typed. The photos show ${count[what]}.`),
+          button(`Use ${count[what]}`, () => type(count.player, what, null), "small.once"),
+        ),
+      );
+
+  async function add() {
+    await saveAll();
+    await draft.add();
+    toast("The hand is added. To correct it, open it under Hands.");
+  }
+
+  const element = form(
+    add,
+    grid(
+      ["Player", ...columns.map(([, heading]) => heading)],
+      names.map((name, seat) => [[key(names, name), " ", name], ...inputs[seat]]),
+      namedRows(names),
+    ),
+    remarks,
+    row(field("Who called", caller), submit("Add the hand")),
+  );
+  let shown;
+  element.show = (now = shown) => {
+    if (now.id !== shown?.id) unsaved.clear();
+    now.counts.forEach((count, seat) =>
+      inputs[seat]?.forEach((input, column) => {
+        const [what] = columns[column];
+        const emptied = input === document.activeElement && !input.value;
+        const value = String(count.typed[what] ?? count[what] ?? "");
+        if (!unsaved.has(input) && !emptied && input.value !== value) input.value = value;
+      }),
+    );
+    caller.value = now.caller ?? "";
+    remarks.show(now.counts, now.designs.every((design) => design.player || design.no_card));
+    const isNew = now !== shown;
+    shown = now;
+    if (isNew && failed) retry();
+  };
+  /** What was typed before the first photo. Its center counts would hide the photo's. */
+  element.takeOver = ({ counts, caller: called }) => {
+    for (const [input, [name, what]] of uses) {
+      const text = counts[input.getAttribute("aria-label")];
+      const { typed } = shown.counts.find((count) => count.player === name);
+      if (!text || what === "center" || typed[what] !== null) continue;
+      input.value = text;
+      input.oninput({ target: input });
+    }
+    if (called !== null) draft.change({ caller: called }).catch(complain);
+  };
+  return element;
+}
