@@ -97,6 +97,15 @@ def test_a_borderless_repeating_pattern_is_counted_or_else_unsure(count, x):
     assert (ones == 5 or not one_sure) and (others == 3 or not other_sure)
 
 
+def test_a_row_far_larger_than_cards_is_not_counted(count):
+    def with_a_mat(picture):
+        printed = painted(row([A, B, A], 60, 60, sideways=True), (170, 120), 1.2 * 1.7)
+        picture[240 : 240 + len(printed), 540 : 540 + printed.shape[1]] = printed
+
+    result = count(row([A, B, B, A]), retouch=with_a_mat)
+    assert [c[:2] for c in counted(result)] == [(2, 0), (2, 3)]
+
+
 def unevenly(picture):
     return [(picture, Pose(x, 300)) for x in (120, 140, 160, 180, 222, 242, 262)]
 

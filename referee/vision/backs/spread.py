@@ -1,5 +1,6 @@
 """Every card in the center and the Nertz zones of a table at rest."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -20,13 +21,14 @@ from referee.vision.backs.courses import trace_table
 from referee.vision.backs.designs import Back
 from referee.vision.backs.naming import named
 from referee.vision.backs.owners import owners_of
-from referee.vision.backs.rows import read_rows
+from referee.vision.backs.rows import ReadRow, read_rows
 from referee.vision.cards.on_table import boxes_in, cards_of
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.view import View
 
 ZONE_MARGIN_MM = 70
 BESIDE_MM = 10  # a row that comes no nearer to a zone is some other pile
+WIDEST_ROW_MM = 1.25 * CARD_LENGTH_MM
 FEW_FINGERS_MM2 = 1500
 
 
@@ -66,7 +68,7 @@ def survey(
             depth_inside(zone, place) > -BESIDE_MM for zone in zones + stocks for place in places
         )
     ]
-    rows = read_rows(picture, tracing, courses)
+    rows = [row for row in read_rows(picture, tracing, courses) if _is_card_sized(row, view)]
     rows, designs = named(picture, rows, backs, len(table.seats) if lacking else 0)
     cards = [_on_the_table(lying.card, view) for row in rows for lying in row.cards]
     # The finder is a second witness, for a row so plain and so straight that it passes for a mat.
@@ -79,6 +81,12 @@ def survey(
         cards, designs, table, lacking
     )
     return FoundSpread((*(card.shared(owners) for card in cards if is_near(card.middle)), *arms))
+
+
+def _is_card_sized(row: ReadRow, view: View) -> bool:
+    """The networks know no scale, so the rim of a table can pass for a row of huge cards."""
+    edges = [project(view.to_table, c.corners[:2]) for c in row.cards if c.card.trouble.shows]
+    return not edges or bool(np.median([math.dist(*edge) for edge in edges]) < WIDEST_ROW_MM)
 
 
 def _on_the_table(card: SpreadCard, view: View) -> SpreadCard:
