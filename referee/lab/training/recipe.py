@@ -107,7 +107,7 @@ class Recipe:
         rows = self._generated(
             "rows", ROW_SCENES + HARSH_SCENES, CARD_BATCH, lambda *how: RowSceneMaker(*how).scene
         )
-        unseen = self._scaled(HARSH_SCENES)
+        unseen = min(self._scaled(HARSH_SCENES), len(rows) // 2)
         for task in (TracerTask, RibbonTask, LikenessTask):
             self._train(self._trainer(task), rows[:-unseen], [])
         usual = self._generated(
