@@ -156,7 +156,7 @@ def edges_at(columns: Points, shapes: Points) -> Points:
 
 
 def ribbons_along(picture: Image, courses: Sequence[Course]) -> Iterator[tuple[Course, Ribbon]]:
-    """Each course put right by a first reading. One whose cards are a clearer row's is dropped."""
+    """Each course put right by two readings. One whose cards are a clearer row's is dropped."""
     readings = []
     for course in courses:
         cells = (ribbon := Ribbon.along(picture, course)).read(thorough=False)
@@ -169,5 +169,12 @@ def ribbons_along(picture: Image, courses: Sequence[Course]) -> Iterator[tuple[C
         apart = np.linalg.norm(middles[:, None] - taken[:, :2], axis=2)
         if (apart < taken[:, 2]).any(1).mean() < MOSTLY:
             taken = np.r_[taken, np.c_[middles, reach]]
-            truer = ribbon.truer_course(cells, own)
+            truer = _put_right(picture, ribbon.truer_course(cells, own))
             yield truer, Ribbon.along(picture, truer)
+
+
+def _put_right(picture: Image, course: Course) -> Course:
+    """One reading corrects only part of a crooked course, and a skewed pattern looks like edges."""
+    cells = (ribbon := Ribbon.along(picture, course)).read(thorough=False)
+    own = ribbon.own_cells(cells)
+    return ribbon.truer_course(cells, own) if len(own) > 2 else course
