@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, log_softmax
 
-from referee.table.geometry import Points
+from referee.table.geometry import Image, Points
 from referee.vision import model_io
 from referee.vision.backs.ribbons import Ribbon, edges_at
 from referee.vision.model_io import EDGE_CELLS, RIBBON_CELL
@@ -25,8 +25,8 @@ class Cuts:
     votes: Points  # for each, about the chance of an edge, however unsure its exact place is
 
     @classmethod
-    def of(cls, ribbon: Ribbon) -> "Cuts":
-        cells = ribbon.read(thorough=True)
+    def of(cls, ribbon: Ribbon, picture: Image) -> "Cuts":
+        cells = ribbon.read_closely(picture)
         chances, numbers = expit(cells[:, model_io.EDGE]), np.arange(len(cells))
         edges = numbers + cells[:, model_io.EDGE_OFFSET].clip(-4, 4)
         strongest = np.argsort(-chances)[: np.count_nonzero(chances > LEAST_EDGE)]
@@ -52,6 +52,14 @@ class Cuts:
     def rightward(self) -> Points:
         """Whether each is the edge of the card on its right."""
         return np.asarray(self.answers[:, model_io.EDGE_OPENS] > 0)
+
+    @cached_property
+    def strips(self) -> tuple[Points, Points]:
+        """Where each strip between two clear edges begins, and how wide it is."""
+        clear = self.votes > 0.5
+        places, rightward = self.places[clear], self.rightward[clear]
+        strips = np.flatnonzero(rightward[1:] == rightward[:-1])
+        return places[strips], np.diff(places)[strips]
 
     @cached_property
     def behind(self) -> Points:

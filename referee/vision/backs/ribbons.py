@@ -27,6 +27,7 @@ from referee.vision.model_io import (
 MARGIN = 0.8  # widths
 SMOOTHING = 0.5  # widths
 MOSTLY = 0.7
+VIEWS = ((1, 1, -1.5), (-1, -1, 1.5), (1, -1, 0.5), (-1, 1, -0.5))  # two flips, and a lean in px
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,18 +101,26 @@ class Ribbon:
         length = RIBBON_STRIDE * math.ceil(widths * RIBBON_PX_A_WIDTH / RIBBON_STRIDE)
         return cls.cut(picture, course.at(np.arange(length) / RIBBON_PX_A_WIDTH - MARGIN))
 
-    def read(self, thorough: bool) -> Points:
-        """The ribbon reader's answer for each cell. `thorough` takes the mean of four flips."""
-        flips = [(1, 1), (-1, -1), (1, -1), (-1, 1)][: 4 if thorough else 1]
-        return np.asarray(np.mean([self._read_flipped(*flip) for flip in flips], 0))
-
-    def _read_flipped(self, right: int, down: int) -> Points:
+    def read(self, right: int = 1, down: int = 1) -> Points:
+        """The ribbon reader's answer for each cell. It sees the ribbon flipped where told -1."""
         flipped = model_io.as_input(self.picture[None, ::down, ::right])
         cells = networks.run("ribbon", flipped)[0].T[::right].astype(float)
         cells[:, [model_io.EDGE_OFFSET, model_io.EDGE_OPENS]] *= right
         shapes = cells[:, model_io.EDGE_SHAPE]
         shapes[:] = np.c_[shapes[:, 0] * right * down, shapes[:, 1:][:, ::down] * down]
         return np.asarray(cells)
+
+    def read_closely(self, picture: Image) -> Points:
+        """The mean of four readings, each flipped and slanted differently.
+
+        A hairline shows or fades with how it falls on the pixels, so each is cut anew.
+        """
+        middles, rungs = self.columns.middles, self.columns.rungs
+        readings = []
+        for right, down, lean_px in VIEWS:
+            slanted = rungs + onward(rungs) * 2 * lean_px / RIBBON_PX_A_WIDTH
+            readings.append(Ribbon.cut(picture, Course(middles, slanted)).read(right, down))
+        return np.asarray(np.mean(readings, 0))
 
     def own_cells(self, cells: Points) -> Points:
         """The numbers of those that show the cards which this ribbon was cut for."""
@@ -159,7 +168,7 @@ def ribbons_along(picture: Image, courses: Sequence[Course]) -> Iterator[tuple[C
     """Each course put right by two readings. One whose cards are a clearer row's is dropped."""
     readings = []
     for course in courses:
-        cells = (ribbon := Ribbon.along(picture, course)).read(thorough=False)
+        cells = (ribbon := Ribbon.along(picture, course)).read()
         if len(own := ribbon.own_cells(cells)) > 2:
             readings.append(((expit(cells[own, model_io.EDGE]) ** 4).sum(), ribbon, cells, own))
     taken = np.empty((0, 3))
@@ -175,6 +184,6 @@ def ribbons_along(picture: Image, courses: Sequence[Course]) -> Iterator[tuple[C
 
 def _put_right(picture: Image, course: Course) -> Course:
     """One reading corrects only part of a crooked course, and a skewed pattern looks like edges."""
-    cells = (ribbon := Ribbon.along(picture, course)).read(thorough=False)
+    cells = (ribbon := Ribbon.along(picture, course)).read()
     own = ribbon.own_cells(cells)
     return ribbon.truer_course(cells, own) if len(own) > 2 else course

@@ -40,6 +40,7 @@ class Evidence:
     cuts: Cuts
     twins: Points
     traced: Points  # the tracer's answer at each cell
+    photo_strips_mm: Points  # how wide the clear strips are, in all of the photo's rows
 
     @cached_property
     def full_length(self) -> Points:
@@ -101,22 +102,46 @@ class Evidence:
             "long top card": whole * np.log1p(longer.clip(0) ** 2),
             "short top card": whole * np.log1p(longer.clip(None, 0) ** 2),
         }
-        clear = cuts.votes > 0.5
-        places, rightward = cuts.places[clear], cuts.rightward[clear]
-        strips = np.flatnonzero(rightward[1:] == rightward[:-1])
-        if len(strips) > 1:
-            nearest = np.abs(cuts.places[:, None] - places[strips]).argsort(1)[:, :NEIGHBOURS]
-            usual = np.median(np.diff(places)[strips][nearest], 1)
+        if (usual := self._usual_strip()) is not None:
             wider = np.log(lengths / usual[:, None]) / STRIP_SPREAD
             signs["wide strip"] = (1 - whole - valley) * np.log1p(wider.clip(0) ** 2)
             signs["narrow strip"] = (1 - whole - valley) * np.log1p(wider.clip(None, 0) ** 2)
         return signs
 
+    def _usual_strip(self) -> Points | None:
+        """Near each cut, in cells.
+
+        In a short row, a strip with a missed edge would set the measure for itself. So the whole
+        photo's spacing stands in for the neighbours that it lacks.
+        """
+        if len(self.photo_strips_mm) < 2:
+            return None
+        places, widths = self.cuts.strips
+        nearest = np.abs(self.cuts.places[:, None] - places).argsort(1)[:, :NEIGHBOURS]
+        lacking = [np.median(self.photo_strips_mm) / _cell_mm(self.cuts)] * (
+            NEIGHBOURS - len(places)
+        )
+        return np.asarray(np.median(np.c_[widths[nearest], np.tile(lacking, (len(nearest), 1))], 1))
+
+
+def _cell_mm(cuts: Cuts) -> float:
+    sideways = np.average(cuts.answers[:, model_io.SIDEWAYS], weights=cuts.votes + 1e-6) > 0
+    return (CARD_LENGTH_MM if sideways else USUAL_WIDTH_MM) / CELLS_A_WIDTH
+
 
 def evidence_of(picture: Image, tracing: Tracing, courses: Sequence[Course]) -> list[Evidence]:
-    ribbons = {course: Cuts.of(ribbon) for course, ribbon in ribbons_along(picture, courses)}
+    ribbons = {
+        course: Cuts.of(ribbon, picture) for course, ribbon in ribbons_along(picture, courses)
+    }
+    strips_mm = np.concatenate([[], *(c.strips[1] * _cell_mm(c) for c in ribbons.values())])
     return [
-        Evidence(course, cuts, twins, tracing.along(cuts.ribbon.columns.middles[::RIBBON_CELL]))
+        Evidence(
+            course,
+            cuts,
+            twins,
+            tracing.along(cuts.ribbon.columns.middles[::RIBBON_CELL]),
+            strips_mm,
+        )
         for (course, cuts), twins in zip(
             ribbons.items(), twinning([*ribbons.values()]), strict=True
         )
