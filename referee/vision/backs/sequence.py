@@ -118,10 +118,9 @@ class Evidence:
             return None
         places, widths = self.cuts.strips
         nearest = np.abs(self.cuts.places[:, None] - places).argsort(1)[:, :NEIGHBOURS]
-        lacking = [np.median(self.photo_strips_mm) / _cell_mm(self.cuts)] * (
-            NEIGHBOURS - len(places)
-        )
-        return np.asarray(np.median(np.c_[widths[nearest], np.tile(lacking, (len(nearest), 1))], 1))
+        usual = np.median(self.photo_strips_mm) / _cell_mm(self.cuts)
+        lacking = np.full((len(nearest), NEIGHBOURS - nearest.shape[1]), usual)
+        return np.asarray(np.median(np.c_[widths[nearest], lacking], 1))
 
 
 def _cell_mm(cuts: Cuts) -> float:
