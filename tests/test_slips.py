@@ -54,6 +54,21 @@ def lose_the_reply(page, pattern):
     page.route(pattern, lambda route: (route.fetch(), route.abort()), times=1)
 
 
+def test_a_slow_reply_does_not_wipe_the_next_hands_counts(api, at):
+    page, held = at("score"), []
+    page.route("**/api/hands?*", lambda route: held.append((route, route.fetch())), times=1)
+    type_counts(page, Fox=(1, 0), Owl=(2, 1))
+    page.keyboard.press("Enter")
+    shows(page, "after 2 hands")
+    assert not page.get_by_label("Fox: center cards").is_editable()
+    route, reply = held[0]
+    route.fulfill(response=reply)
+    type_counts(page, Fox=(3, 0), Owl=(4, 1))
+    page.keyboard.press("Enter")
+    shows(page, "after 3 hands")
+    assert current(api)["totals"] == {"Fox": 24, "Owl": 7}
+
+
 def test_points_and_handicaps_go_with_names_and_not_with_lines(api, at):
     page = at("setup/players")
     name(page, 1, "Owl")

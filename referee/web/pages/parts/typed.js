@@ -62,13 +62,20 @@ export function typedHand(match, names, rules, saved = () => {}) {
       caller.focus();
       throw new Error("More than one Nertz pile is empty. Say who called, for the bonus.");
     }
-    await send({ counts, caller: caller.value || null });
+    setBusy(true);
+    await send({ counts, caller: caller.value || null }).finally(() => setBusy(false));
     draft = blank();
     keep();
     element.reset();
     saved();
     if (matchMedia("(pointer: fine)").matches) lines[0].center.focus(); // no keyboard pops up
     toast("The hand is added. To correct it, open it under Hands.");
+  }
+
+  /** The new score may show before the reply comes, and the reply empties the form. */
+  function setBusy(busy) {
+    for (const input of element.querySelectorAll("input")) input.readOnly = busy;
+    caller.disabled = busy;
   }
 
   async function send(hand) {
