@@ -1,5 +1,7 @@
 """Center piles that are slid, carried, stacked or turned over, in scripted hands."""
 
+from functools import partial
+
 from scripted import (
     LEFT,
     MIDDLE,
@@ -29,6 +31,20 @@ def test_touching_piles_stay_apart():
     script.play("Hare", "2S", 6)
     script.play("Lynx", "2C", 8, MIDDLE.moved(64, 0))
     assert [pile for *_, pile in plays(script.judged(10))] == [1, 2, 1, 2]
+
+
+def test_an_ace_that_is_seen_in_two_places_begins_one_pile():
+    script, beside = opened(), MIDDLE.moved(56, 0)
+    script.reach(
+        "Owl", 3.5, beside, then=lambda: script.stage.put(script.piece("Fox", "AS"), beside)
+    )
+    for t, card in enumerate(["2S", "3S", "4S", "5S"], 3):
+        piece = script.piece("Hare", card)
+        script.play("Hare", card, 2 * t, MIDDLE.moved(18, 0))
+        nudge = partial(script.stage.put, piece, MIDDLE.moved(38, 0))
+        script.reach("Owl", 2 * t + 1, MIDDLE.moved(18, 0), then=nudge)
+    judged = script.judge(hidden(script.observations(16), MIDDLE.moved(-70, 0), 3.2, 5.5))
+    assert centers(judged) == [1, 0, 4, 0]
 
 
 def move_pile(script, player, t, pieces, source, target, held_s=0.0):

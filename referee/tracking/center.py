@@ -205,9 +205,13 @@ class _Face(_Moves):
                 self._on_pile[pile] = [*self._on(pile)]
             if options := self._on_pile[pile]:
                 put_down = pile.gone or math.dist(pile.place, self._stay.place) > ON_PILE_MM
-                cleared, others = self._cleared(center, but=index) if put_down else (0.0, center)
+                shared = self._reading.whole and _shares_its_place(pile, center)
+                cleared, others = (
+                    self._cleared(center, index) if put_down or shared else (0.0, center)
+                )
                 for odds, new, moved in options:
-                    yield odds + cleared * moved, _with(others if moved else center, index, new)
+                    alone = moved or shared
+                    yield odds + cleared * alone, _with(others if alone else center, index, new)
         yield from self._new_piles(center)
 
     def _on(self, pile: Pile) -> Iterator[tuple[float, Pile, bool]]:
@@ -342,6 +346,12 @@ class _Face(_Moves):
                 odds += self._odds["vanish" if but is None else "slide"]
                 center = _with(center, index, replace(pile, gone=self._reading.t))
         return odds, center
+
+
+def _shares_its_place(pile: Pile, center: Center) -> bool:
+    """A card that slid as it landed may have been taken for two, each the start of a pile."""
+    lying = (other for other in center if other is not pile and other.gone is None)
+    return any(math.dist(pile.place, other.place) < ON_PILE_MM for other in lying)
 
 
 def _builds_on(pile: Pile) -> list[Card]:
