@@ -1,31 +1,24 @@
-"""A floor under the accuracy with lifelike people: filmed, watched and judged with no help."""
+"""One lifelike hand, filmed, watched and judged with no help. The floors are in test_floors.py."""
 
 import pytest
 
 from referee.game.rules import HouseRules
-from referee.lab.evaluation.compare import Tallies
 from referee.lab.evaluation.hands import judge_watched
-from referee.lab.evaluation.trials import Trial
 from referee.lab.evaluation.watching import watch_film
 from referee.lab.simulation.production import Production, Script
-
-# Seeds of no other set. Short Nertz piles and slow cameras keep the filming short.
-HANDS = [(301, 3, 15), (302, 4, 20), (303, 4, 15)]
+from referee.lab.simulation.trials import Trial
 
 
 @pytest.mark.slow
-def test_short_lifelike_hands_are_scored_right_and_never_surely_wrong(tmp_path):
-    total, rules = Tallies(), HouseRules(nertz_size=5)
-    for seed, players, fps in HANDS:
-        script = Script(seed, players, False, 0.1, fps, rules, called_within_s=25)
-        trial = Trial(Production.of(script), with_spread=False)
-        trial.film(film := tmp_path / f"{seed}.mp4")
-        total.add(judge_watched(trial, watch_film(trial, film)))
-    counts, misses = total.counts, total.misses
-    assert counts["plays"] > 30
+def test_a_whole_filmed_hand_is_followed_and_never_surely_wrong(tmp_path):
+    # A seed of no other set. A slow camera keeps the filming short.
+    trial = Trial(Production.of(Script(304, 4, False, 0.1, 15, HouseRules(), spread=(False,))))
+    trial.film(film := tmp_path / "hand.mp4")
+    (tallies,) = judge_watched(trial, watch_film(trial, film))
+    counts, misses = tallies.counts, tallies.misses
+    assert counts["plays"] > 40
     assert counts["right_player"] >= 0.95 * counts["plays"], misses
     assert counts["plays_false"] + counts["fouls_false"] <= 2, misses
     # One play for the wrong player costs two scores, and the film differs with the libraries.
-    assert counts["at_call_scores_exact"] >= counts["at_call_scores"] - 3, misses
-    assert counts["answered_exact"] >= len(HANDS) - 1, misses
-    assert (counts["wrong_but_sure"], counts["call_right"]) == (0, len(HANDS)), misses
+    assert counts["at_call_scores_exact"] >= 2, misses
+    assert (counts["wrong_but_sure"], counts["call_right"], counts["answered_exact"]) == (0, 1, 1)

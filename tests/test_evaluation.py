@@ -1,39 +1,43 @@
-"""`referee evaluate` measures what a user would get, and traces each wrong score to a cause."""
+"""`referee evaluate` measures what a user would get, and says where the loss is."""
 
 import itertools
+import json
 import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from referee.capture.frames import Still
 from referee.files import shipped
 from referee.game.documents import report_document
 from referee.game.events import Doubt, NertzCount, Play
 from referee.game.hand import Hand
 from referee.game.report import report
 from referee.game.rules import HouseRules
-from referee.lab.evaluation.blame import blame
+from referee.lab.evaluation.answering import Players, once_answered
 from referee.lab.evaluation.cache import Cache
-from referee.lab.evaluation.circumstances import circumstances
-from referee.lab.evaluation.compare import compare
-from referee.lab.evaluation.costs import NO_CAUSE, Fault, Occasion, costs, fault_costs
+from referee.lab.evaluation.compare import compare, wrong_counts
 from referee.lab.evaluation.hands import followed, judge_watched
+from referee.lab.evaluation.losses import losses
 from referee.lab.evaluation.sets import SeedSet
 from referee.lab.evaluation.sight import tally_sight, tops_that_show
-from referee.lab.evaluation.trials import Trial
+from referee.lab.evaluation.variants import Variant
 from referee.lab.evaluation.watching import watch_film
-from referee.lab.simulation.play.habits import Habit
+from referee.lab.simulation.people.figure import BodyPart
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.production import Production, Script
-from referee.vision.scene.view import View
+from referee.lab.simulation.trials import Trial
+from referee.lab.unfilmed.bodies import Bodies
+from referee.lab.unfilmed.eyes import true_vantage
+from referee.table.geometry import project
 
 
-def test_the_sets_share_no_seed_and_the_blind_one_has_forty_hands():
+def test_the_sets_share_no_seed_and_the_blind_one_has_forty_films():
     assert all(
         abs(a.first_seed - b.first_seed) > 10_000 for a, b in itertools.combinations(SeedSet, 2)
     )
-    assert SeedSet.BLIND.hands == 40
+    assert (SeedSet.BLIND.hands(unfilmed=False), SeedSet.BLIND.hands(unfilmed=True)) == (40, 200)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +46,10 @@ def test_the_sets_share_no_seed_and_the_blind_one_has_forty_hands():
         (("--set", "blind", "--misses"), "stay blind"),
         (("--set", "fit", "--seed", 1), "--seed"),
         (("--set", "best"), "fit, study, blind"),
+        (("--unfilmed", "--variants"), "--unfilmed"),
+        (("hand.zip", "--unfilmed"), "not files"),
+        (("--hands", 0, "--out", "results.jsonl"), "--hands is 0"),
+        (("--out", "."), "is a folder"),
     ],
 )
 def test_bad_flags_are_refused(referee, flags, cause):
@@ -51,21 +59,37 @@ def test_bad_flags_are_refused(referee, flags, cause):
 @pytest.mark.slow
 def test_a_trial_is_refereed_just_as_watch_referees_its_film(referee, tmp_path):
     rules = HouseRules(nertz_size=2)
-    trial = Trial(Production.of(Script(6, 2, False, 0.1, 15, rules, called_within_s=6)), False)
+    trial = Trial(Production.of(Script(3, 2, False, 0.1, 15, rules, spread=(False,))))
     trial.film(film := tmp_path / "hand.mp4")
     watched = watch_film(trial, film)
-    judged = followed(watched.view.table, rules, watched.observations, trial.scored_at_s).final
+    table = watched.vantage.view.table
+    (judged,) = followed(table, rules, watched.observations, trial.scored_at_s)
     (tmp_path / "rules.toml").write_text("nertz_size = 2")
-    names = [word for name in watched.view.table.players for word in ("--name", name)]
-    assert referee("calibrate", film, "--out", tmp_path / "table.toml", *names).status == 0
-    flags = "--table", tmp_path / "table.toml", "--rules", tmp_path / "rules.toml", "--json"
-    assert referee("watch", film, *flags).json == report_document(report(judged))
-    tops = tops_that_show(trial.production, trial.scored_at_s)
-    sight = tally_sight(trial.production, tops, watched).counts
+    printed = referee("watch", film, "--rules", tmp_path / "rules.toml", "--json").out
+    for number, name in enumerate(table.players, 1):
+        printed = printed.replace(f"Seat {number}", name)
+    assert json.loads(printed) == report_document(report(judged.final))
+    sight = tally_sight(tops_that_show(trial, trial.scored_at_s[0]), watched).counts
     assert sight["center_cards_seen"] == sight["center_cards"] > 0
     assert sight["layout_tops_seen"] >= 0.8 * sight["layout_tops"] > 0
-    counts = judge_watched(trial, watched).counts
-    assert counts["seats_found"] == 2 and counts["plays_found"] > 0
+    for seen in (watched, watch_film(trial, film, Variant.TURNED)):
+        (tallies,) = judge_watched(trial, seen)
+        assert tallies.counts["seats_found"] == 2
+        assert tallies.counts["right_player"] == tallies.counts["plays"] > 0
+
+
+@pytest.mark.slow
+def test_unfilmed_hands_are_kept_and_compared_with_themselves(referee, tmp_path):
+    flags = "--unfilmed", "--seed", 301, "--hands", 1, "--cache", tmp_path, "--json"
+    first = referee("evaluate", *flags, "--out", tmp_path / "one.jsonl").json
+    assert (first["set"], first["hands"], first["blind"]) == ("unfilmed hands", 1, False)
+    found = first["rates"]["plays_found"]
+    assert found["low"] < found["value"] == first["plays_found"] / first["plays"] <= found["high"]
+    assert referee("evaluate", *flags, "--out", tmp_path / "other.jsonl").json == first
+    compared = referee("compare", tmp_path / "one.jsonl", tmp_path / "other.jsonl", "--json").json
+    assert {rate["change"]["value"] for rate in compared["rates"].values()} == {0}
+    assert "Where the loss is" in referee("evaluate", *flags[:-1]).out
+    assert not list(tmp_path.glob("*.mp4"))
 
 
 @pytest.fixture
@@ -77,13 +101,14 @@ def kept(tmp_path):
         made.append("film")
         path.write_text("film")
 
-    def ask(seed):
-        def watch(path):
-            path.write_text(f"observations of the {cache.film(seed, film).read_text()}")
+    def ask(seed, variant="plain"):
+        def watch():
+            seen = f"observations of the {cache.film(seed, film).read_text()}"
             made.append("observations")
+            return seen
 
         made.clear()
-        assert cache.observations(seed, watch).read_text() == "observations of the film"
+        assert cache.filmed(seed, variant, watch) == "observations of the film"
         return list(made)
 
     return ask
@@ -99,6 +124,7 @@ def test_observations_are_kept_until_a_model_changes_and_the_film_longer(
     (models / "people.onnx").write_bytes(b"trained again")
     assert kept(1) == ["observations"]
     assert len(list(tmp_path.glob("*.observations"))) == 2
+    assert [kept(1, "turned"), kept(1)] == [["observations"], []]
 
 
 def test_a_film_that_was_broken_off_is_not_kept(kept, tmp_path):
@@ -111,118 +137,120 @@ def test_a_film_that_was_broken_off_is_not_kept(kept, tmp_path):
     assert kept(1) == ["film", "observations"]
 
 
-def test_a_common_but_harmless_cause_costs_nothing():
-    def occasions(count, spoiled, *causes):
-        cost = {Fault.WRONG_PLAYER: 0.5} if spoiled else {}
-        return [Occasion("play", frozenset(causes), spoiled, cost)] * count
-
-    deeds = occasions(200, False, "left") + occasions(200, False)
-    deeds += occasions(10, True, "left", "toss") + occasions(10, False, "left", "toss")
-    deeds += occasions(2, True, "toss") + occasions(2, False, "toss")
-    found = {cost.cause: (cost.scores, cost.deeds, cost.spoiled) for cost in costs(deeds, ["rest"])}
-    assert found == {
-        "toss": (6.0, 24, 12),
-        "left": (0.0, 220, 10),
-        "rest": (0.0, 0, 0),
-        NO_CAUSE: (0.0, 424, 12),
-    }
+@pytest.fixture(scope="module")
+def trial():
+    return Trial(Production.of(Script(3, 3, False, 0, 30, HouseRules(nertz_size=6))))
 
 
 @pytest.fixture(scope="module")
-def production():
-    return Production.of(Script(3, 3, False, 0, 30, HouseRules(nertz_size=6), called_within_s=40))
+def truth(trial):
+    return trial.production.evening.hands[0]
 
 
-@pytest.fixture(scope="module")
-def true_view(production):
-    venue = production.evening.timeline.venue
-    return View(np.linalg.inv(venue.view), venue.table, venue.size)
+def test_each_variant_changes_only_what_it_names(trial):
+    picture, view = np.zeros((40, 60, 3), np.uint8), true_vantage(trial).view
+    picture[5, 10] = 200
+    frames = {v: list(v.frames(Still(t, picture) for t in range(6))) for v in Variant}
+    for variant, (frame, *_) in frames.items():
+        x, y = project(variant.from_film((60, 40)), (10, 5)).astype(int)
+        assert frame.picture[y, x, 0] == (110 if variant is Variant.DARKER else 200)
+        assert frame.shrunk(frame.size).tolist() == frame.picture.tolist()
+    assert [frame.t for frame in frames[Variant.SLOWER]] == [0, 1, 3, 4]
+    zones, plane = (v.view(view, np.random.default_rng(0)) for v in (Variant.ZONES, Variant.PLANE))
+    assert np.hypot(*(zones.table.outline - view.table.outline).T) == pytest.approx(10)
+    assert abs(plane.table.outline - view.table.outline).max() > 5
+    assert plane.as_file().center == view.as_file().center
 
 
-def flawless_events(production):
-    """What a referee that made no mistake would have recorded."""
-    truth, deeds = production.evening.hands[0], production.evening.deeds
-    events = [event for event in truth.in_force.values() if not isinstance(event, NertzCount)]
-    for player in truth.players:
-        shed = sorted(d.t for d in deeds if (d.act, d.player) == (Act.SHED, player))
-        events += [NertzCount(t, player, 6 - gone) for gone, t in enumerate([0, *shed])]
-    return events
-
-
-def judged(production, events, players=None):
-    truth = production.evening.hands[0]
-    return Hand(players or truth.players, truth.rules).revised(events)
-
-
-def test_a_flawless_referee_is_blamed_for_nothing(production, true_view):
-    occasions = blame(production, true_view, judged(production, flawless_events(production)))
-    assert fault_costs(occasions) == {}
-    assert not any(occasion.spoiled for occasion in occasions if occasion.kind in list(Act))
-
-
-def test_a_card_given_to_another_player_costs_two_scores(production, true_view):
-    toss = next(
-        d for d in production.evening.deeds if d.act is Act.PLAY and Habit.TOSSING in d.habits
-    )
-    other = next(name for name in true_view.table.players if name != toss.player)
+def judged(truth, change=lambda events: events):
+    """As a referee would have recorded it that made no mistake but for `change`."""
     events = [
-        replace(e, player=other) if isinstance(e, Play) and e.t == toss.t else e
-        for e in flawless_events(production)
+        replace(e, odds=((e.player, 1.0),)) if isinstance(e, Play) else e
+        for e in truth.in_force.values()
     ]
-    occasions = blame(production, true_view, judged(production, events))
-    assert fault_costs(occasions) == {"wrong-player": 2}
-    (guilty,) = [occasion for occasion in occasions if sum(occasion.scores.values())]
-    assert Habit.TOSSING in guilty.causes
-    assert sum(cost.scores for cost in costs(occasions)) == pytest.approx(2, abs=0.2)
+    return Hand(truth.players, truth.rules).revised(change(events))
 
 
-def test_a_card_missed_just_after_its_pile_was_tidied_is_charged_to_tidying(production, true_view):
-    play = next(deed for deed in production.evening.deeds if deed.act is Act.PLAY)
-    tidying = replace(play, t=play.t - 1, act=Act.TOUCH, habits=frozenset([Habit.TIDYING]))
-    evening = replace(production.evening, deeds=(tidying, *production.evening.deeds))
-    assert Habit.TIDYING in circumstances(play, replace(production, evening=evening), true_view)
-    assert Habit.TIDYING not in circumstances(play, production, true_view)
+def given_to(player, play, chance=0.9, place=(0, 0)):
+    def change(events):
+        odds = (player, chance), (play.player, 1 - chance)
+        wrong = replace(play, player=player, odds=odds, place=place)
+        return [wrong if isinstance(e, Play) and e.t == play.t else e for e in events]
+
+    return change
 
 
-def test_plays_lost_when_a_hand_is_split_in_two_are_charged_to_that(production, true_view):
-    events = [e for e in flawless_events(production) if not (isinstance(e, Play) and e.t < 8)]
-    occasions = blame(production, true_view, judged(production, events), began_s=8)
-    assert costs(occasions)[0].cause == "taken-for-over"
+def only_copy(truth):
+    """A card that one deck alone played, and another player."""
+    plays = truth.events(Play)
+    play = next(p for p in plays if sum(other.card == p.card for other in plays) == 1)
+    return play, next(name for name in truth.players if name != play.player)
 
 
-def test_two_slips_share_one_wrong_score(production, true_view):
-    events = flawless_events(production)
-    play = next(event for event in events if isinstance(event, Play))
-    last = [e for e in events if isinstance(e, NertzCount) and e.player == play.player][-1]
-    seen = judged(production, [event for event in events if event not in (play, last)])
-    traced = fault_costs(blame(production, true_view, seen))
-    assert traced == {"play-missed": 0.5, "nertz-card-missed": 0.5}
+def test_the_truth_in_each_place_mends_just_that_kind_of_fault(truth):
+    play, other = only_copy(truth)
+    count = next(c for c in truth.events(NertzCount) if c.left)
+    faults = {
+        "piles": lambda events: [e for e in events if getattr(e, "t", 0) != play.t],
+        "owners": given_to(other, play),
+        "nertz": lambda events: [replace(e, left=e.left - 1) if e == count else e for e in events],
+    }
+    for fault, change in faults.items():
+        counts = losses(truth, judged(truth, change))
+        assert {part: counts[f"true_{part}_exact"] for part in faults} == {
+            part: part == fault for part in faults
+        }
+    both = losses(truth, judged(truth, lambda events: faults["nertz"](faults["owners"](events))))
+    assert (both["true_owners_exact"], both["true_owners_nertz_exact"]) == (0, 1)
+    assert both["true_piles_owners_nertz_sure"] == 3
 
 
-def test_a_table_that_is_not_found_has_every_score_wrong_and_unsure(production):
-    tallies = judge_watched(Trial(production, False), None)
+def test_a_clip_is_answered_only_if_it_shows_the_landing(trial, truth):
+    (play, other), true = only_copy(truth), report(truth)
+    bodies = Bodies(trial.production.cast, true_vantage(trial))
+    head = next(bodies.at(np.array([play.t]))).rims[bodies.kinds.index(BodyPart.HAIR)].mean(0)
+    for place, requests in (((-2000, 0), 1), (tuple(head), 4)):
+        hand = judged(truth, given_to(other, play, place=place))
+        answered = once_answered(hand, Players(true, bodies, np.random.default_rng(1)))
+        assert answered.requests == requests  # unseen, it is asked about until both have counted
+        assert not wrong_counts(true.scores, answered.report.scores)
+
+
+def test_an_unsure_player_counts_their_cards_and_is_sometimes_one_off(truth):
+    true, name = report(truth), truth.players[0]
+    hand = judged(truth, lambda events: [*events, Doubt(1, (name,), "the video has a gap")])
+    answered = once_answered(hand, Players(true, None, np.random.default_rng(1)))
+    assert (answered.questions, answered.requests) == (0, 1)
+    assert all(score.sure for score in answered.report.scores)
+    rng, most = np.random.default_rng(0), max(true.scores, key=lambda s: s.count.center).count
+    slips = [Players(true, None, rng).count(most.player).center - most.center for _ in range(600)]
+    assert set(slips) == {-1, 0, 1} and slips.count(0) > 570
+
+
+def test_a_table_that_is_not_found_has_every_score_wrong_and_unsure(trial):
+    (tallies,) = judge_watched(trial, None)
     figures = tallies.figures()
     assert (figures["at_call_scores"], figures["at_call_scores_exact"]) == (3, 0)
     assert (figures["at_call_unsure"], figures["wrong_but_sure"]) == (3, 0)
-    assert fault_costs(tallies.occasions) == {"no-seat": 3}
 
 
-def test_scores_are_counted_by_how_sure_they_were_said_to_be(production):
-    events, players = flawless_events(production), production.evening.hands[0].players
-    missed = next(e for e in events if isinstance(e, Play) and e.player == players[0])
-    events = [*(e for e in events if e is not missed), Doubt(1, players[1:2], "who played it?")]
-    seen = report(judged(production, events, players[::-1]))
-    figures = compare(report(production.evening.hands[0]), seen, seen).figures()
+def test_scores_are_counted_by_how_sure_they_were_said_to_be(truth):
+    first, second, _ = truth.players
+    missed = next(play.t for play in truth.events(Play) if play.player == first)
+    doubt = Doubt(1, (second,), "who played it?")
+    seen = report(judged(truth, lambda events: [*(e for e in events if e.t != missed), doubt]))
+    figures = compare(report(truth), seen, seen).figures()
     assert (figures["at_call_given_from_0.99"], figures["at_call_right_from_0.99"]) == (2, 1)
     assert (figures["at_call_given_from_0.5"], figures["at_call_right_from_0.5"]) == (1, 1)
+    assert (figures["centers_right"], figures["nertz_piles_right"]) == (2, 3)
 
 
-def test_cards_show_only_while_they_are_on_top_and_a_blind_referee_sees_none(production):
-    tops = tops_that_show(production, 12)
-    plays = [d for d in production.evening.deeds if d.act is Act.PLAY and d.t < 12]
+def test_cards_show_only_while_they_are_on_top_and_a_blind_referee_sees_none(trial):
+    tops = tops_that_show(trial, 12)
+    plays = [d for d in trial.production.evening.deeds if d.act is Act.PLAY and d.t < 12]
     assert all(top.start <= t < top.end for top in tops for t in top.shown)
     assert any(top.shown[0] > top.start + 0.1 for top in tops)  # under the hand that laid it
-    counts = tally_sight(production, tops, None).counts
+    counts = tally_sight(tops, None).counts
     assert 0.7 * len(plays) < counts["center_cards"] <= len(plays)
     assert counts["layout_tops"] > 10
     assert counts["center_cards_seen"] == counts["layout_tops_seen"] == 0

@@ -2,19 +2,18 @@
 
 import math
 
-import numpy as np
 import pytest
 
 from referee.game.rules import HouseRules
-from referee.lab.evaluation.trials import Trial
-from referee.lab.evaluation.watching import Watched
+from referee.lab.evaluation.sources import noise_file
 from referee.lab.fitting.choices import likeliest_weights, whether
 from referee.lab.fitting.fit import fitted
 from referee.lab.fitting.lessons import Lesson
-from referee.lab.simulation import ideal
 from referee.lab.simulation.production import Production, Script
+from referee.lab.simulation.trials import Trial
+from referee.lab.unfilmed.eyes import watch_unfilmed
+from referee.lab.unfilmed.noise import Noise
 from referee.tracking.weights import shipped_weights
-from referee.vision.scene.view import View
 
 
 def test_a_weight_is_the_logarithm_of_the_odds_that_its_sign_gave():
@@ -30,13 +29,14 @@ def test_a_sign_that_never_failed_is_no_proof_and_one_that_misleads_is_dropped()
 
 @pytest.mark.slow
 def test_fitting_gives_every_weight_that_the_tracker_needs():
-    script = Script(3, 3, False, 0, 30, HouseRules(nertz_size=3), called_within_s=15)
-    trial = Trial(Production.of(script), with_spread=False)
-    timeline = trial.production.evening.timeline
-    view = View(np.linalg.inv(timeline.venue.view), timeline.venue.table, timeline.venue.size)
-    lesson = Lesson.of(trial, Watched(view, tuple(ideal.observations(timeline))))
+    trial = Trial(Production.of(Script(3, 3, False, 0, 30, HouseRules(nertz_size=3))))
+    lesson = Lesson.of(trial, watch_unfilmed(trial, Noise.read(noise_file())))
     found, shipped = vars(fitted([lesson], shipped_weights(), print)), vars(shipped_weights())
     assert {name: set(group) for name, group in found.items()} == {
         name: set(group) for name, group in shipped.items()
     }
     assert found["playing"]["touched"] > 0 > found["racing"]["base"]
+
+
+def test_the_noise_is_not_fitted_to_itself(referee):
+    referee("fit", "--noise", "--unfilmed").assert_refused("films")

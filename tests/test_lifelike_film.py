@@ -12,7 +12,7 @@ import pytest
 from referee.game.rules import HouseRules
 from referee.lab.simulation.film.webcam import Sensor, WebcamKind
 from referee.lab.simulation.people import skeleton
-from referee.lab.simulation.people.figure import BodyPart, covers, outlines
+from referee.lab.simulation.people.figure import BodyPart, outlines
 from referee.lab.simulation.people.looks import Looks
 from referee.lab.simulation.people.person import Sleeves
 from referee.lab.simulation.play.timeline import TableTop
@@ -21,7 +21,7 @@ from referee.lab.simulation.production import Production, Script
 from referee.table.geometry import sides
 from referee.vision.cards.any_photo import find_cards
 
-STEADY = WebcamKind(fps=30, shutter_s=0.001, noise=0, flicker=0, flicker_hz=100, crf=20)
+STEADY = WebcamKind(fps=30, shutter_s=0.001, noise=0, flicker=0, flicker_hz=100, quantizer=20)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def test_an_arm_is_never_overstretched_and_its_fingers_are_on_the_card(productio
     timeline, players = production.evening.timeline, production.evening.hands[0].players
     for deed in plays(production):
         seat = players.index(deed.player)
-        person, arms = production.cast.people[seat], [a for a in timeline.arms if a.seat == seat]
+        person, arms = production.cast.people[seat], production.cast.arms[seat]
         for limb in skeleton.posture(person, timeline.venue.seats[seat], arms, deed.t).limbs:
             assert math.dist(limb.tip[:2], limb.arm.pose(deed.t).point) < 40
             length_mm = math.dist(limb.shoulder, limb.elbow) + math.dist(limb.elbow, limb.wrist)
@@ -56,7 +56,6 @@ def test_a_head_looms_and_hides_cards_when_its_player_leans_in(production):
             break
     else:
         pytest.fail("no head ever came over a card")
-    assert covers(figure, venue.lens, outline.mean(0))
     assert sides(outline)[0] > 1.2 * 2 * hair.half_width_mm
     seen = find_cards(production.camera(production.decks()).picture(deed.t))
     assert seen
@@ -106,8 +105,25 @@ def test_sleeves_may_have_the_tables_color_and_forearms_may_be_bare(production):
 
 
 def exposed(sensor, t, level):
-    table, veil = np.full((96, 128, 3), level, np.uint8), np.zeros((48, 64, 4), np.uint8)
-    return sensor.exposed(t, table, veil).astype(float)
+    table = [np.full((96, 128), level, np.uint8), *np.full((2, 48, 64), 128, np.uint8)]
+    frame = sensor.exposed(t, table, np.zeros((48, 64, 4), np.uint8))
+    return frame.to_ndarray(format="bgr24").astype(float)
+
+
+def test_a_card_keeps_its_colors_on_the_table_and_in_the_hand(production):
+    venue, decks = production.evening.timeline.venue, production.decks()
+    green = [
+        replace(deck, back=np.full_like(deck.back, (40, 170, 30)), _sprites={}) for deck in decks
+    ]
+    picture = production.camera(green).picture(0.5).astype(int)
+    blue, middle, red = picture.transpose(2, 0, 1)
+    stocks = (middle > 2 * red) & (middle > 2 * blue) & (middle > 90)
+    plain = production.camera(decks).picture(0.5).astype(int)
+    assert (stocks & (abs(picture - plain).max(2) > 30)).sum() > 1000
+    top = TableTop(production.evening.timeline)
+    top.advance(0.5)
+    x, y = venue.pixels(next(reversed(top.cards.values())).pose.moved(0, -41).point).astype(int)
+    assert picture[y, x].min() > 120 and np.ptp(picture[y, x]) < 60  # its white margin
 
 
 def test_the_exposure_slowly_makes_up_for_a_darker_scene():
@@ -144,8 +160,7 @@ def test_simulate_films_whole_people_with_their_layouts(referee, tmp_path):
         assert round(float(stream.average_rate)) == 15
     truth = json.loads((tmp_path / "film" / "truth.json").read_text())
     dealt = truth["layouts"][0]
-    assert [len(pile) for pile in (dealt["nertz"], *dealt["work"], dealt["stock"])] == [1] * 5 + [
-        47
-    ]
+    assert {len(pile) for pile in (dealt["nertz"], *dealt["work"])} == {1}
+    assert len(dealt["stock"]) == 51 - len(dealt["work"])
     last = {state["player"]: len(state["nertz"]) for state in truth["layouts"]}
     assert last == {score["player"]: score["nertz_left"] for score in truth["scores"]}

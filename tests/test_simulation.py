@@ -57,9 +57,8 @@ def test_the_sample_hand_is_still_what_its_seed_gives(sample_truth):
 def test_untidy_hands_with_fouls_are_followed_exactly(seed):
     played = evening(seed, 3, Manners(Style.MESSY, foul_chance=0.03), both_hands="foul")
     timeline, truth = played.timeline, played.hands[0]
-    hands = followed(
-        timeline.venue.table, truth.rules, ideal.observations(timeline), played.ends_s[0] + 2
-    )
+    seen, scored_at_s = ideal.observations(timeline), [played.endings[0].stopped_s + 2]
+    (hands,) = followed(timeline.venue.table, truth.rules, seen, scored_at_s)
     tallies = compare(report(truth), report(hands.at_call), report(hands.final))
     assert tallies.counts["plays"] > 30
     assert tallies.misses == []
@@ -76,21 +75,21 @@ def test_three_hands_with_breaks_and_nobody_operating(spread):
 
 
 def test_a_hand_may_end_with_no_caller():
-    played = evening(5, 4, Manners(longest_s=25, spread=False))
+    played = evening(5, 4, Manners(longest_s=25, spread=(False,)))
     (judged,) = refereed(played)
     assert judged.call is None
     assert counts(judged) == counts(report(played.hands[0]))
 
 
 def test_a_misplayed_king_does_not_finish_a_pile():
-    played = evening(11, 4, Manners(foul_chance=0.5, spread=False))
+    played = evening(11, 4, Manners(foul_chance=0.5, spread=(False,)))
     truth = report(played.hands[0])
     kings = [play for play in truth.plays if play.misplay and play.card.rank == 13]
     turned = [
         change
         for change in played.timeline.changes
         for king in kings
-        if king.t < change.t < played.ends_s[0]
+        if king.t < change.t < played.endings[0].stopped_s
         and (change.piece.card, change.lying and change.lying.face_up) == (king.card, False)
     ]
     assert kings and not turned

@@ -86,7 +86,7 @@ def test_bad_files_are_refused(referee, tmp_path, sample_video, sample_table):
 def test_three_hands_in_one_film_with_nobody_operating():
     rng, rules = np.random.default_rng(0), HouseRules(nertz_size=4)
     venue = Venue.random(rng, 2, False, 0.1, 80)
-    evening = play_evening(119, venue, rules, Manners(spread=False), hands=3)
+    evening = play_evening(119, venue, rules, Manners(spread=(False,)), hands=3)
     camera = Camera(0, evening.timeline, draw_decks(rng, 2))
     view = find_view(venue.table_file(), [Still(0, camera.picture(0))])
     judged = [report(m.hand) for m in watch(camera.frames(fps=20), view, [], rules) if m.finished]

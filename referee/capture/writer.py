@@ -36,7 +36,9 @@ class VideoWriter:
 
     def write(self, t: float, picture: Image) -> None:
         even = np.ascontiguousarray(picture[: self._size[1], : self._size[0]])
-        frame = av.VideoFrame.from_ndarray(even, "bgr24")
+        self.write_frame(t, av.VideoFrame.from_ndarray(even, "bgr24"))
+
+    def write_frame(self, t: float, frame: av.VideoFrame) -> None:
         frame.pts, frame.time_base = round(t / TIME_BASE), TIME_BASE
         self._container.mux(self._stream.encode(frame))
 

@@ -1,5 +1,6 @@
 """`referee evaluate`."""
 
+from collections.abc import Callable
 from dataclasses import asdict, astuple
 from functools import partial
 from pathlib import Path
@@ -23,14 +24,25 @@ def evaluate(
         str | None,
         typer.Option("--set", metavar="NAME", help="The seeds: fit, study (unless set) or blind."),
     ] = None,
-    scenes: Annotated[int, typer.Option(min=0, help="How many photos of faces.")] = 300,
-    spreads: Annotated[int, typer.Option(min=0, help="How many photos of a spread.")] = 200,
+    scenes: Annotated[
+        int | None, typer.Option(min=0, help="How many photos of faces (300 unless set).")
+    ] = None,
+    spreads: Annotated[
+        int | None, typer.Option(min=0, help="How many photos of a spread (200 unless set).")
+    ] = None,
     handheld: Annotated[int, typer.Option(min=0, help="How many photos from a phone.")] = 0,
     hands: Annotated[
-        int | None, typer.Option(min=0, help="How many filmed hands, if not the whole set.")
+        int | None, typer.Option(min=0, help="How many hands, if not the whole set.")
     ] = None,
     seed: Annotated[
         int | None, typer.Option(min=0, help="The first trial's seed, in place of a set.")
+    ] = None,
+    unfilmed: options.Unfilmed = False,
+    variants: Annotated[
+        bool, typer.Option("--variants", help="Also watch each film turned, darker and so on.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep each hand's result, for `compare`.")
     ] = None,
     cache: options.Cache = None,
     jobs: options.Jobs = 2,
@@ -44,54 +56,81 @@ def evaluate(
     from referee.lab.evaluation.cache import Cache
     from referee.lab.evaluation.faces import judge_faces
     from referee.lab.evaluation.handheld import judge_handheld
-    from referee.lab.evaluation.hands import judge_hand
+    from referee.lab.evaluation.hands import judge_hands
+    from referee.lab.evaluation.results import write_results
     from referee.lab.evaluation.saved import judge_saved
     from referee.lab.evaluation.sets import SeedSet
     from referee.lab.evaluation.sight import judge_sight
+    from referee.lab.evaluation.sources import Source
     from referee.lab.evaluation.spreads import judge_spread
     from referee.lab.evaluation.suites import run_suite
+    from referee.lab.evaluation.variants import Variant
+    from referee.lab.simulation.trials import seeds_for
 
     if set_name and (files or seed is not None):
         raise BadInputError("--set names its own hands, so it can't go with --seed or with files")
+    if files and (unfilmed or variants or out):
+        raise BadInputError("--unfilmed, --variants and --out are for simulated hands, not files")
+    if unfilmed and variants:
+        raise BadInputError("--variants changes films, so it can't go with --unfilmed")
     seeds = SeedSet.named(set_name or SeedSet.STUDY)
     blind = seeds is SeedSet.BLIND
     if blind and misses:
         raise BadInputError("the blind set's misses are not shown, or it would not stay blind")
     tell = output.tell if misses else lambda _: None
     if files:
-        tallies = run_suite(judge_saved, files, min(jobs, len(files)), tell)
+        tallies = run_suite(judge_saved, files, jobs, tell)
         _show({"set": "saved hands", "simulated": None}, "saved hands", tallies, as_json)
         return
     first, name = (seeds.first_seed, seeds.value) if seed is None else (seed, f"from {seed}")
-    hands = seeds.hands if hands is None else hands
-    kept = Cache(options.cache_folder(cache) if hands else Path())
-    for suite, judge, trials in (
-        ("faces", judge_faces, scenes),
-        ("spreads", judge_spread, spreads),
-        ("handheld", judge_handheld, handheld),
-        ("hands", partial(judge_hand, kept), hands),
-        ("sight", partial(judge_sight, kept), hands * sight),
-    ):
-        if trials:
-            tallies = run_suite(judge, range(first, first + trials), min(jobs, trials), tell)
-            if blind:
-                tallies.occasions.clear()
-            labels = {"set": suite, "simulated": True, "seeds": name, "blind": blind}
-            title = f"{suite} (simulated, {'' if blind else 'not blind, '}seeds: {name})"
-            _show(labels, title, tallies, as_json)
+    played = seeds_for(seeds.hands(unfilmed) if hands is None else hands, first)
+    if out and not played:
+        raise BadInputError("--out keeps the results of hands, and --hands is 0")
+    out = out and options.writable(out)
+    source = Source(Cache(options.cache_folder(cache) if played else Path()), unfilmed)
+
+    def photos(asked: int | None, usual: int) -> range:
+        return range(first, first + (usual * (not unfilmed) if asked is None else asked))
+
+    suites: list[tuple[str, Callable[[int], Tallies], range]] = [
+        ("faces", judge_faces, photos(scenes, 300)),
+        ("spreads", judge_spread, photos(spreads, 200)),
+        ("handheld", judge_handheld, photos(handheld, 0)),
+        ("unfilmed hands" if unfilmed else "hands", partial(judge_hands, source), played),
+        *(
+            (f"hands, {variant}", partial(judge_hands, source, variant=variant), played)
+            for variant in list(Variant)[1:] * variants
+        ),
+        ("sight", partial(judge_sight, source), played if sight else range(0)),
+    ]
+    results = []
+    for suite, judge, trials in (suite for suite in suites if suite[2]):
+        tallies = run_suite(judge, trials, jobs, tell)
+        results += tallies.hands
+        if out and tallies.hands:
+            write_results(out, results)
+        labels = {"set": suite, "simulated": True, "seeds": name, "blind": blind}
+        title = f"{suite} (simulated, {'' if blind else 'not blind, '}seeds: {name})"
+        _show(labels, title, tallies, as_json)
 
 
 def _show(labels: dict[str, object], title: str, tallies: "Tallies", as_json: bool) -> None:
-    from referee.lab.evaluation.costs import costs, fault_costs
-    from referee.lab.simulation.play.habits import Habit
+    from referee.lab.evaluation.losses import SWAPS
+    from referee.lab.evaluation.rates import rates
 
-    causes = costs(tallies.occasions, list(Habit)) if tallies.occasions else []
-    faults = fault_costs(tallies.occasions)
+    figures, estimates = tallies.figures(), rates(tallies.hands) if tallies.hands else {}
     if as_json:
-        traced = {"causes": [asdict(cost) for cost in causes], "faults": faults} if causes else {}
-        output.print_json(labels | tallies.figures() | traced)
+        intervals = {"rates": {name: asdict(rate) for name, rate in estimates.items()}}
+        output.print_json(labels | figures | (intervals if estimates else {}))
         return
-    output.print_table(title, ("Figure", "Value"), tallies.figures().items())
-    output.print_table("Wrong scores, by fault", ("Fault", "Scores"), faults.items())
-    columns = "Cause", "Scores", "Deeds", "Misjudged"
-    output.print_table("Wrong scores, by cause", columns, map(astuple, causes))
+    counts = ((name, count) for name, count in figures.items() if not name.startswith(tuple(SWAPS)))
+    output.print_table(title, ("Figure", "Value"), counts)
+    rows = ((name, *(f"{x:.3f}" for x in astuple(rate))) for name, rate in estimates.items())
+    output.print_table("Rates, with 95% intervals", ("Rate", "Value", "From", "To"), rows)
+    losses = (
+        (", ".join(parts), *(figures[f"{name}_{end}"] for end in ("exact", "scores_exact", "sure")))
+        for name, parts in SWAPS.items()
+        if estimates
+    )
+    columns = "Made true", "Hands exact", "Scores exact", "Scores sure"
+    output.print_table("Where the loss is", columns, losses)

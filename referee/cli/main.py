@@ -9,6 +9,7 @@ import typer
 from referee.cli import (
     bench,
     calibrate,
+    compare,
     count,
     evaluate,
     fit,
@@ -30,7 +31,7 @@ app = typer.Typer(
 for command in (
     *(serve.serve, serve.demo, replay.replay, calibrate.calibrate),
     *(read.read, watch.watch, count.count, score.score),
-    *(simulate.simulate, evaluate.evaluate, bench.bench, fit.fit, train.train),
+    *(simulate.simulate, evaluate.evaluate, compare.compare, bench.bench, fit.fit, train.train),
 ):
     app.command()(command)
 

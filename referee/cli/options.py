@@ -31,6 +31,9 @@ Indices = Annotated[
 Cache = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Where films and observations are kept.")
 ]
+Unfilmed = Annotated[
+    bool, typer.Option("--unfilmed", help="Hands with no film, whose faults are drawn at random.")
+]
 Jobs = Annotated[int, typer.Option(min=1, max=64, help="Processes to use.")]
 
 
@@ -68,6 +71,14 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInputError(f"{folder}: can't be used as a folder: {error.strerror}") from None
+
+
+def writable(file: Path) -> Path:
+    """For the result of a long run, which must not find out at its end."""
+    if file.is_dir():
+        raise BadInputError(f"{file}: is a folder, not a file")
+    make_folder(file.parent)
+    return file
 
 
 def unused_photo(folder: Path, stem: str) -> Path:

@@ -1,6 +1,6 @@
 """A table file from a picture of the dealt layouts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,8 @@ SAMPLE_EVERY_S = 1.5
 GIVE_UP_S = 120.0
 NO_LAYOUTS = "no dealt layouts show: each is a row of face-up cards, the Nertz pile and four others"
 
+Look = Callable[[Frame], Sample]
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -27,9 +29,9 @@ class Proposal:
     dealt: bool  # the zones come from layouts; otherwise they are only somewhere to start from
 
 
-def propose_table(frame: Frame, seats: int = 0) -> Proposal | None:
+def propose_table(frame: Frame, seats: int = 0, look: Look = Sample.of) -> Proposal | None:
     """With fewer layouts in view than `seats`, the other seats are spaced round the picture."""
-    sample = Sample.of(frame)
+    sample = look(frame)
     if not sample.outlines:
         return None
     plane = fit_plane(sample.outlines, frame.size)
@@ -47,13 +49,15 @@ def propose_table(frame: Frame, seats: int = 0) -> Proposal | None:
     return Proposal(View(plane, filled, frame.size).as_file(), sample.mirrored, dealt)
 
 
-def calibrate(frames: Iterable[Frame], source: object) -> tuple[Proposal, Frame]:
+def calibrate(
+    frames: Iterable[Frame], source: object, look: Look = Sample.of
+) -> tuple[Proposal, Frame]:
     """From the first deal in a video: once another look finds no more seats, they are all there."""
     best, due, seats = None, 0.0, 0
     for frame in frames:
         if frame.t < due:
             continue
-        due, proposal = frame.t + SAMPLE_EVERY_S, propose_table(frame)
+        due, proposal = frame.t + SAMPLE_EVERY_S, propose_table(frame, look=look)
         if proposal and len(proposal.table.seats) > seats:
             seats = len(proposal.table.seats)
             best = proposal, Flipped(frame) if proposal.mirrored else frame

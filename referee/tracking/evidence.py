@@ -26,8 +26,8 @@ DEAL_S = 6.0  # nobody shuffles and deals faster
 
 
 class Evidence:
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, remembered_s: float = REMEMBERED_S) -> None:
+        self.table, self._remembered_s = table, remembered_s
         self.arms, self.motion, self.letters = Arms(), ArmMotion(), Letters(ANY_LETTERING)
         self.hiding, self.center = Hiding(), Readings()
         self.unreadable: list[tuple[float, Point]] = []  # faces in the center: when, and where
@@ -55,9 +55,9 @@ class Evidence:
         if observation.adrift:
             self.adrift_since = min(self.adrift_since, t)
         self.hiding.see(t, observation.cover)
-        if self.hiding.times[0] < t - 2 * REMEMBERED_S:
-            self.hiding.forget(t - REMEMBERED_S)
-            self.arms.forget(t - REMEMBERED_S)
+        if self.hiding.times[0] < t - 2 * self._remembered_s:
+            self.hiding.forget(t - self._remembered_s)
+            self.arms.forget(t - self._remembered_s)
         self.arms.see(t, observation.arms)
         self.motion.see(t, observation.arms)
         self.letters.see(observation)

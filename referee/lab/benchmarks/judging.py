@@ -20,8 +20,8 @@ EARLY_FROM_S, COMPARED_S = 5, 30
 
 def long_hand() -> Figures:
     venue = Venue.random(np.random.default_rng(SEED), PLAYERS, False, 0, 90)
-    evening = play_evening(SEED, venue, RULES, Manners(longest_s=LONGEST_S, spread=False))
-    tracker, end = Tracker(venue.table, RULES), evening.ends_s[0]
+    evening = play_evening(SEED, venue, RULES, Manners(longest_s=LONGEST_S, spread=(False,)))
+    tracker, end = Tracker(venue.table, RULES), evening.endings[0].stopped_s
     spent: dict[float, float] = {}
     for observation in ideal.observations(evening.timeline):
         began = time.perf_counter()

@@ -9,7 +9,7 @@ from typing import TypeVar
 from referee.game.events import SURE, FoulKind, Play, Race
 from referee.game.report import Foul, Report
 from referee.game.scoring import Score
-from referee.lab.evaluation.costs import Occasion
+from referee.lab.evaluation.results import HandResult
 
 E = TypeVar("E", Play, Race, Foul)
 PLAY_WINDOW_S = 0.5
@@ -27,14 +27,14 @@ class Tallies:
     time_errors: list[float] = field(default_factory=list)
     margin_errors: list[float] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)
-    occasions: list[Occasion] = field(default_factory=list)
+    hands: list[HandResult] = field(default_factory=list)
 
     def add(self, other: "Tallies") -> None:
         self.counts.update(other.counts)
         self.time_errors += other.time_errors
         self.margin_errors += other.margin_errors
         self.misses += other.misses
-        self.occasions += other.occasions
+        self.hands += other.hands
 
     def figures(self) -> dict[str, int]:
         errors = {"time": self.time_errors, "margin": self.margin_errors}
@@ -71,8 +71,7 @@ class Tallies:
             band = next(b for b in PROBABILITY_BANDS if (score.probability if score else 0) >= b)
             self.counts.update(
                 {
-                    "scores": 1,
-                    "wrong_but_sure": int(sure and not right),
+                    f"{name}_wrong_but_sure": int(sure and not right),
                     f"{name}_scores": 1,
                     f"{name}_scores_exact": int(right),
                     f"{name}_unsure": int(not sure),
@@ -158,6 +157,16 @@ def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
     tallies.pair("fouls", truth.fouls, final.fouls, EVENT_WINDOW_S, _same_foul)
     tallies.check_scores("at_call", truth.scores, at_call.scores)
     tallies.check_scores("after_spread", truth.scores, final.scores)
+    given = {score.count.player: score.count for score in at_call.scores}
+    counts = [(s.count, given[s.count.player]) for s in truth.scores if s.count.player in given]
+    tallies.counts.update(
+        scores=2 * len(truth.scores),
+        wrong_but_sure=sum(
+            tallies.counts[f"{m}_wrong_but_sure"] for m in ("at_call", "after_spread")
+        ),
+        centers_right=sum(true.center == count.center for true, count in counts),
+        nertz_piles_right=sum(true.nertz_left == count.nertz_left for true, count in counts),
+    )
     call, called = truth.call, final.call
     right = call == called or bool(
         call and called and call.by == called.by and abs(call.t - called.t) <= CALL_WINDOW_S

@@ -1,20 +1,23 @@
-"""Lifelike simulated hands, refereed from their film with no help, and set against the truth."""
+"""Lifelike simulated hands, refereed with no help, and set against the truth."""
 
 import copy
-import pickle
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+
+import numpy as np
 
 from referee.game.hand import Hand
 from referee.game.report import report
 from referee.game.rules import HouseRules
-from referee.lab.evaluation.answering import once_answered
-from referee.lab.evaluation.blame import blame
-from referee.lab.evaluation.cache import Cache
+from referee.lab.evaluation.answering import Players, once_answered
 from referee.lab.evaluation.compare import Tallies, compare, wrong_counts
-from referee.lab.evaluation.trials import Trial
-from referee.lab.evaluation.watching import Watched, watch_film
+from referee.lab.evaluation.losses import losses
+from referee.lab.evaluation.results import HandResult
+from referee.lab.evaluation.sources import Source
+from referee.lab.evaluation.variants import Variant
+from referee.lab.simulation.trials import Trial
+from referee.lab.unfilmed.bodies import Bodies
+from referee.lab.unfilmed.vantage import Watched
 from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.tracker import UNWATCHED_REJUDGE_S, Tracker
@@ -22,55 +25,99 @@ from referee.tracking.tracker import UNWATCHED_REJUDGE_S, Tracker
 
 @dataclass(frozen=True)
 class Followed:
-    """The last hand that `referee watch` would print: if stopped after the call, and if not."""
+    """What the referee made of one true hand."""
 
-    at_call: Hand
-    final: Hand
-    began_s: float = 0.0  # when `at_call` took over, if the referee saw two hands in the one
+    at_call: Hand  # the last that `referee watch` would print, if it were stopped then
+    final: Hand  # as it was closed
+    split: bool = False  # another hand was seen to begin in the middle of it
 
 
-def judge_hand(cache: Cache, seed: int) -> Tallies:
+def judge_hands(source: Source, seed: int, variant: Variant = Variant.PLAIN) -> Tallies:
     trial = Trial.of(seed)
-    return judge_watched(trial, kept_watch(cache, trial))
+    watched = source.watched(trial, variant)
+    seen = _followed_trial(trial, watched)
+    judged = judge_followed(trial, watched, seen)
+    if variant is not Variant.PLAIN:
+        plain = _followed_trial(trial, source.watched(trial))
+        for tallies, one, other in zip(judged, plain, seen, strict=True):
+            scores = report(one.at_call).scores, report(other.at_call).scores
+            changed = wrong_counts(*scores) | wrong_counts(*scores[::-1])
+            tallies.counts["scores_changed"] = len(changed)
+    total = Tallies()
+    for number, tallies in enumerate(judged, 1):
+        total.add(tallies)
+        result = HandResult(seed=seed, hand=number, variant=variant, counts=tallies.counts)
+        total.hands.append(result)
+    return total
 
 
-def kept_watch(cache: Cache, trial: Trial) -> Watched | None:
-    seed = trial.production.seed
-
-    def watch(path: Path) -> None:
-        path.write_bytes(pickle.dumps(watch_film(trial, cache.film(seed, trial.film))))
-
-    watched: Watched | None = pickle.loads(cache.observations(seed, watch).read_bytes())
-    return watched
+def judge_watched(trial: Trial, watched: Watched | None) -> list[Tallies]:
+    return judge_followed(trial, watched, _followed_trial(trial, watched))
 
 
-def judge_watched(trial: Trial, watched: Watched | None) -> Tallies:
-    truth = trial.production.evening.hands[0]
-    view, seen = None, Followed(Hand((), truth.rules), Hand((), truth.rules))
-    if watched:
-        view = watched.view
-        seen = followed(view.table, truth.rules, watched.observations, trial.scored_at_s)
-    tallies = compare(report(truth), report(seen.at_call), report(seen.final))
-    answered, tallies.counts["questions"] = once_answered(seen.at_call, report(truth))
-    wrong = wrong_counts(report(truth).scores, answered.scores)
-    tallies.check("answered_exact", not wrong, f"once answered: {wrong}")
-    tallies.counts["seats_found"] = len({*truth.players} & {*seen.final.players})
-    tallies.counts["hands_split"] = seen.began_s > 0
-    tallies.counts["spread_hands"] = trial.with_spread
-    tallies.counts["spread_hands_exact"] = trial.with_spread * tallies.counts["after_spread_exact"]
-    tallies.occasions = blame(trial.production, view, seen.at_call, seen.began_s)
-    tallies.misses = [f"hand {trial.production.seed}: {miss}" for miss in tallies.misses]
-    return tallies
+def judge_followed(
+    trial: Trial, watched: Watched | None, seen: Sequence[Followed]
+) -> list[Tallies]:
+    production, judged = trial.production, []
+    bodies = Bodies(production.cast, watched.vantage) if watched else None
+    for number, (truth, hand) in enumerate(zip(production.evening.hands, seen, strict=True)):
+        true, final = report(truth), report(hand.final)
+        tallies = compare(true, report(hand.at_call), final)
+        players = Players(true, bodies, np.random.default_rng([production.seed, 10, number]))
+        answered = once_answered(hand.at_call, players)
+        tallies.check_scores("answered", true.scores, answered.report.scores)
+        tallies.counts.update(
+            questions=answered.questions,
+            requests=answered.requests,
+            seats_found=len({*truth.players} & {*hand.final.players}),
+            hands_split=int(hand.split),
+            spread_hands=0,
+            spread_hands_exact=0,
+            **losses(truth, hand.at_call),
+        )
+        if production.evening.endings[number].shown_s:
+            tallies.check_scores("rows", true.scores, final.scores)
+            tallies.counts.update(
+                spread_hands=1, spread_hands_exact=tallies.counts.pop("rows_exact")
+            )
+        tallies.misses = [f"hand {production.seed}.{number + 1}: {miss}" for miss in tallies.misses]
+        judged.append(tallies)
+    return judged
+
+
+def _followed_trial(trial: Trial, watched: Watched | None) -> list[Followed]:
+    rules = trial.production.evening.hands[0].rules
+    if watched is None:
+        return [Followed(Hand((), rules), Hand((), rules))] * len(trial.scored_at_s)
+    return followed(watched.vantage.view.table, rules, watched.observations, trial.scored_at_s)
 
 
 def followed(
-    table: Table, rules: HouseRules, observations: Iterable[Observation], scored_at_s: float
-) -> Followed:
-    tracker, at_call, began_s = Tracker(table, rules, every_s=UNWATCHED_REJUDGE_S), None, 0.0
+    table: Table,
+    rules: HouseRules,
+    observations: Iterable[Observation],
+    scored_at_s: Sequence[float],
+) -> list[Followed]:
+    """One for each time. A hand that the referee never closes stays as it was at the next call."""
+    tracker = Tracker(table, rules, every_s=UNWATCHED_REJUDGE_S)
+    at_calls: list[Hand] = []
+    finals: dict[int, Hand] = {}
+    splits: set[int] = set()
+    unchanging: dict[int, object] = {}  # and so not worth copying
     for observation in observations:
-        if at_call is None and observation.t > scored_at_s:
-            at_call = copy.deepcopy(tracker).finish()
-        if tracker.see(observation) and at_call is None:
-            began_s = observation.t
-    final = tracker.finish()
-    return Followed(at_call or final, final, began_s)
+        if len(at_calls) < len(scored_at_s) and observation.t > scored_at_s[len(at_calls)]:
+            at_calls.append(copy.deepcopy(tracker, dict(unchanging)).finish())
+        seen = observation.cover, *observation.arms, *observation.corners
+        unchanging.update(zip(map(id, seen), seen, strict=True))
+        if closed := tracker.see(observation):
+            if at_calls and len(at_calls) - 1 not in finals:
+                finals[len(at_calls) - 1] = closed
+            else:
+                splits.add(len(at_calls))
+    last = tracker.finish()
+    at_calls += [last] * (len(scored_at_s) - len(at_calls))
+    afterwards = [*at_calls[1:], last]
+    return [
+        Followed(hand, finals.get(number, afterwards[number]), number in splits)
+        for number, hand in enumerate(at_calls)
+    ]

@@ -20,6 +20,5 @@ class SeedSet(StrEnum):
     def first_seed(self) -> int:
         return {SeedSet.FIT: 100_000, SeedSet.STUDY: 6000, SeedSet.BLIND: 900_000}[self]
 
-    @property
-    def hands(self) -> int:
-        return 20 if self is SeedSet.STUDY else 40
+    def hands(self, unfilmed: bool) -> int:
+        return 200 if unfilmed else 20 if self is SeedSet.STUDY else 40

@@ -4,17 +4,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from referee.game.cards import Card
-from referee.lab.evaluation.cache import Cache
 from referee.lab.evaluation.compare import Tallies
-from referee.lab.evaluation.hands import kept_watch
-from referee.lab.evaluation.showings import Showings
-from referee.lab.evaluation.trials import Trial
-from referee.lab.evaluation.watching import Watched, as_viewed
+from referee.lab.evaluation.sources import Source
 from referee.lab.simulation.play.layouts import LayoutState
 from referee.lab.simulation.play.timeline import Piece
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.production import Production
+from referee.lab.simulation.trials import Trial
+from referee.lab.unfilmed.cards import number_of
+from referee.lab.unfilmed.eyes import true_vantage
+from referee.lab.unfilmed.scene import Scene
+from referee.lab.unfilmed.vantage import Watched
 from referee.table.faces import ANY_LETTERING, LEAST_CONFIDENCE, Face
 from referee.tracking.layouts import Layout, LayoutWatch, Showing
 from referee.tracking.stays import Stay, Stays
@@ -39,33 +42,33 @@ class TrueTop:
     shown: list[float] = field(default_factory=list)
 
 
-def tops_that_show(production: Production, until_s: float) -> list[TrueTop]:
+def tops_that_show(trial: Trial, until_s: float) -> list[TrueTop]:
     """Center cards that show a corner for three frames, and layouts' tops that do for 0.3 s."""
+    production = trial.production
     tops, fps = [*_center_tops(production), *_layout_tops(production)], production.webcam.fps
     needed = {top: CENTER_FRAMES if top.pile == "center" else LAYOUT_S * fps for top in tops}
-    showings = Showings(production)
-    for t in (number / fps for number in range(int(until_s * fps))):
+    for moment in Scene(production, true_vantage(trial)).moments(
+        np.arange(int(until_s * fps)) / fps
+    ):
+        showing = set(moment.cards.numbers[moment.indices_show.any(1)].tolist())
         for top in tops:
-            due = top.start <= t < top.end and len(top.shown) < needed[top]
-            if due and showings.shows(top.piece, t):
-                top.shown.append(t)
+            if top.start <= moment.t < top.end and number_of(top.piece) in showing:
+                top.shown.append(moment.t)
     return [top for top in tops if len(top.shown) >= needed[top]]
 
 
-def judge_sight(cache: Cache, seed: int) -> Tallies:
+def judge_sight(source: Source, seed: int) -> Tallies:
+    """Of the seed's first hand."""
     trial = Trial.of(seed)
-    tops = tops_that_show(trial.production, trial.scored_at_s)
-    watched = kept_watch(cache, trial)
-    tallies = tally_sight(trial.production, tops, watched)
-    tallies.misses = [f"hand {seed}: {miss}" for miss in tallies.misses]
+    tops = tops_that_show(trial, trial.scored_at_s[0])
+    tallies = tally_sight(tops, source.watched(trial))
+    tallies.misses = [f"hand {seed}.1: {miss}" for miss in tallies.misses]
     return tallies
 
 
-def tally_sight(
-    production: Production, tops: Sequence[TrueTop], watched: Watched | None
-) -> Tallies:
+def tally_sight(tops: Sequence[TrueTop], watched: Watched | None) -> Tallies:
     """With no table found, nothing was seen."""
-    seen, tallies = _seen(production, tops, watched) if watched else set(), Tallies()
+    seen, tallies = _seen(tops, watched) if watched else set(), Tallies()
     for top in tops:
         kind = "center_cards" if top.pile == "center" else "layout_tops"
         tallies.counts[kind] += 1
@@ -74,20 +77,20 @@ def tally_sight(
     return tallies
 
 
-def _seen(production: Production, tops: Sequence[TrueTop], watched: Watched) -> set[TrueTop]:
-    table, venue = watched.view.table, production.evening.timeline.venue
+def _seen(tops: Sequence[TrueTop], watched: Watched) -> set[TrueTop]:
+    table, last_s = watched.vantage.view.table, max((top.end for top in tops), default=0)
     stays, watches = Stays(), [LayoutWatch(table, seat) for seat in table.seats]
     begun: list[Stay] = []
     listed: set[TrueTop] = set()
     asked_at = -math.inf
-    for observation in watched.observations:
+    for observation in (o for o in watched.observations if o.t <= last_s):
         begun += stays.see(observation)
         if (t := stays.now) - asked_at >= ASKED_EVERY_S:
             asked_at, layouts = t, {watch.seat.name: watch.layout(stays) for watch in watches}
             due = (top for top in tops if top.start <= t < top.end + LATE_S and top not in listed)
             listed |= {top for top in due if _is_listed(top, layouts.get(top.player))}
     for top in (top for top in tops if top.pile == "center"):
-        place = as_viewed(top.place, venue, watched.view).tolist()
+        place = watched.vantage.viewed(top.place).tolist()
         if any(
             math.dist(stay.place, place) < SAME_PLACE_MM
             and stay.first_seen < top.end
@@ -113,9 +116,9 @@ def _is_listed(top: TrueTop, layout: Layout | None) -> bool:
 
 
 def _center_tops(production: Production) -> Iterator[TrueTop]:
-    timeline, end = production.evening.timeline, production.evening.ends_s[0]
+    timeline, end = production.evening.timeline, production.evening.endings[0].stopped_s
     for deed in production.evening.deeds:
-        if deed.act is Act.PLAY and deed.card:
+        if deed.act is Act.PLAY and deed.card and deed.t <= end:
             piece = Piece(timeline.venue.players.index(deed.player), deed.card)
             moves = (c.t for c in timeline.changes if c.piece == piece and c.t > deed.t)
             yield TrueTop(deed.player, piece, "center", deed.t, next(moves, end + 1), deed.place)
@@ -123,7 +126,7 @@ def _center_tops(production: Production) -> Iterator[TrueTop]:
 
 def _layout_tops(production: Production) -> list[TrueTop]:
     """Those of the deal are no change, and those after the call are no part of play."""
-    timeline, end = production.evening.timeline, production.evening.ends_s[0]
+    timeline, end = production.evening.timeline, production.evening.endings[0].stopped_s
     tops: list[TrueTop] = []
     showing: dict[str, dict[tuple[str, Card], TrueTop]] = {}
     for state in (state for state in timeline.layouts if state.t < end):

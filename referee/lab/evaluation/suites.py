@@ -1,7 +1,7 @@
 """Many trials, run side by side and added up."""
 
 import multiprocessing
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import cv2
@@ -9,15 +9,21 @@ import cv2
 from referee.lab.evaluation.compare import Tallies
 
 T = TypeVar("T")
+R = TypeVar("R")
+
+
+def side_by_side(work: Callable[[T], R], trials: Sequence[T], jobs: int) -> Iterator[R]:
+    jobs = min(jobs, len(trials))
+    with multiprocessing.get_context("spawn").Pool(jobs, cv2.setNumThreads, (1,)) as pool:
+        yield from pool.imap(work, trials)
 
 
 def run_suite(
-    judge: Callable[[T], Tallies], trials: Iterable[T], jobs: int, tell: Callable[[str], None]
+    judge: Callable[[T], Tallies], trials: Sequence[T], jobs: int, tell: Callable[[str], None]
 ) -> Tallies:
     total = Tallies()
-    with multiprocessing.get_context("spawn").Pool(jobs, cv2.setNumThreads, (1,)) as pool:
-        for tallies in pool.imap(judge, trials):
-            total.add(tallies)
-            for miss in tallies.misses:
-                tell(miss)
+    for tallies in side_by_side(judge, trials, jobs):
+        total.add(tallies)
+        for miss in tallies.misses:
+            tell(miss)
     return total

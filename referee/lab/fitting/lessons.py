@@ -1,5 +1,6 @@
 """A simulated hand up to its call: the evidence that the camera gave, and what really happened."""
 
+import itertools
 import math
 from collections import defaultdict
 from dataclasses import dataclass
@@ -7,14 +8,12 @@ from functools import partial
 
 from referee.game.cards import Card
 from referee.game.hand import Hand
-from referee.lab.evaluation.cache import Cache
-from referee.lab.evaluation.compare import Tallies
-from referee.lab.evaluation.hands import kept_watch
 from referee.lab.evaluation.sets import SeedSet
-from referee.lab.evaluation.suites import run_suite
-from referee.lab.evaluation.trials import Trial
-from referee.lab.evaluation.watching import Watched, as_viewed
+from referee.lab.evaluation.sources import Source
+from referee.lab.evaluation.suites import side_by_side
 from referee.lab.simulation.play.timeline import Handling, Piece
+from referee.lab.simulation.trials import Trial
+from referee.lab.unfilmed.vantage import Watched
 from referee.table.geometry import Point
 from referee.tracking.evidence import Evidence
 from referee.tracking.readings import ON_PILE_MM
@@ -29,19 +28,19 @@ class Lesson:
 
     @classmethod
     def of(cls, trial: Trial, watched: Watched) -> "Lesson":
-        evidence, evening = Evidence(watched.view.table), trial.production.evening
+        evidence, evening = Evidence(watched.vantage.view.table, math.inf), trial.production.evening
         for observation in watched.observations:
-            if observation.t <= trial.scored_at_s:
+            if observation.t <= trial.scored_at_s[0]:
                 evidence.add(observation)
         rests: dict[Card, list[tuple[float, float, Point]]] = defaultdict(list)
         on_top: dict[Piece, Handling] = {}
 
         def end(piece: Piece, t: float) -> None:
             if (change := on_top.pop(piece, None)) and change.lying and change.lying.face_up:
-                x, y = as_viewed(change.lying.pose.point, evening.timeline.venue, watched.view)
+                x, y = watched.vantage.viewed(change.lying.pose.point)
                 rests[piece.card].append((change.t, t, (float(x), float(y))))
 
-        for change in evening.timeline.changes:
+        for change in (c for c in evening.timeline.changes if c.t <= trial.scored_at_s[0]):
             end(change.piece, change.t)
             for piece, under in list(on_top.items()) if change.lying else ():
                 if (
@@ -67,14 +66,14 @@ class Lesson:
         )
 
 
-def lessons(cache: Cache, hands: int, jobs: int) -> list[Lesson]:
-    """Of the fit set's first hands, less any in which no table was found."""
+def lessons(source: Source, hands: int, jobs: int) -> list[Lesson]:
+    """The first hand of each of the fit set's first seeds, less any in which no table was found."""
     seeds = range(SeedSet.FIT.first_seed, SeedSet.FIT.first_seed + hands)
-    run_suite(partial(_kept, cache), seeds, min(jobs, hands), lambda _: None)
-    trials = map(Trial.of, seeds)
-    return [Lesson.of(trial, seen) for trial in trials if (seen := kept_watch(cache, trial))]
+    found = side_by_side(partial(_has_table, source), seeds, jobs)
+    trials = map(Trial.of, list(itertools.compress(seeds, found)))
+    return [Lesson.of(trial, seen) for trial in trials if (seen := source.watched(trial))]
 
 
-def _kept(cache: Cache, seed: int) -> Tallies:
-    kept_watch(cache, Trial.of(seed))
-    return Tallies()
+def _has_table(source: Source, seed: int) -> bool:
+    """Finding out leaves its observations in the cache."""
+    return source.watched(Trial.of(seed)) is not None

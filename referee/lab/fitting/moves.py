@@ -84,7 +84,7 @@ def _nertz_chances(lesson: Lesson, weights: Weights) -> list[float]:
     chances = []
     for seat in (seat for seat in evidence.table.seats if seat.name in true):
         countdown = Countdown(evidence, weights, seat, truth.rules.pile_size(seat.name))
-        countdown.follow(min(play.t for play in truth.events(Play)), over)
+        countdown.follow(min((play.t for play in truth.events(Play)), default=evidence.now), over)
         for count in countdown.counts(over)[-1:]:
             odds = {count.left: 1 - sum(p for _, p in count.odds), **dict(count.odds)}
             chances.append(odds.get(true[seat.name], 0.0))

@@ -1,10 +1,14 @@
 """A lifelike game from a seed: the room, the people, their play, their decks and the camera."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 
-from referee.game.events import Call
+from referee.capture.frames import Decoded, Frame
+from referee.capture.writer import VideoWriter
 from referee.game.rules import HouseRules
 from referee.lab.simulation.art.library import Faces
 from referee.lab.simulation.film.lifelike import LifelikeCamera
@@ -17,6 +21,10 @@ from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.rooms import furnish
 
 FOUL_CHANCE = 0.01
+LONGEST_S = 600.0
+LEISURELY_TABLES = 0.2
+
+Progress: TypeAlias = Callable[[Iterable[Frame], float], Iterable[Frame]]
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Script:
     fps: int
     rules: HouseRules
     hands: int = 1
-    called_within_s: float | None = None  # the cards are dealt afresh until someone calls in time
+    spread: tuple[bool, ...] = (True,)  # whether each hand in turn is laid out in rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,18 +52,32 @@ class Production:
     def of(cls, script: Script) -> "Production":
         rng = np.random.default_rng([script.seed, 7])
         venue = furnish(rng, script.players, script.round_table, script.tilt)
-        longest_s = script.called_within_s or Manners.longest_s
-        manners = Manners(Style.LIFELIKE, FOUL_CHANCE, longest_s=longest_s)
-        while True:
-            deal = int(rng.integers(2**32))
-            evening = play_evening(deal, venue, script.rules, manners, script.hands)
-            if not script.called_within_s or all(hand.events(Call) for hand in evening.hands):
-                break
+        musing_s = rng.exponential(1.0) * (rng.random() < LEISURELY_TABLES)
+        patience = rng.uniform(0.6, 1.8)
+        manners = Manners(Style.LIFELIKE, FOUL_CHANCE, script.spread, LONGEST_S, musing_s, patience)
+        evening = play_evening(int(rng.integers(2**32)), venue, script.rules, manners, script.hands)
         cast = Cast.random(rng, evening.timeline)
         return cls(script.seed, evening, cast, WebcamKind.random(rng, script.fps))
 
     def decks(self, faces: Faces | None = None) -> list[Deck]:
-        return draw_decks(np.random.default_rng([self.seed, 2]), len(self.cast.people), faces)
+        seats = len(self.evening.timeline.venue.seats)
+        return draw_decks(np.random.default_rng([self.seed, 2]), seats, faces)
 
     def camera(self, decks: list[Deck]) -> LifelikeCamera:
         return LifelikeCamera(self.seed, self.cast, decks, self.webcam)
+
+    def film(
+        self,
+        path: Path,
+        decks: list[Deck],
+        until_s: float,
+        comment: str = "",
+        progress: Progress = lambda frames, _: frames,
+    ) -> None:
+        size, webcam = self.evening.timeline.venue.size, self.webcam
+        with VideoWriter(
+            path, size, comment=comment, fps=webcam.fps, options=webcam.encoding
+        ) as video:
+            for frame in progress(self.camera(decks).frames(until_s), until_s):
+                assert isinstance(frame, Decoded) and frame.as_decoded
+                video.write_frame(frame.t, frame.as_decoded)

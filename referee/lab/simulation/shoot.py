@@ -1,23 +1,20 @@
 """A simulated game written to a folder: the video, its table file, the backs and the truth."""
 
 import json
-from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
 
-from referee.capture.frames import Frame
 from referee.capture.photos import write_photo
 from referee.capture.writer import VideoWriter
 from referee.game.documents import report_document
 from referee.game.report import report
 from referee.lab.simulation.art.packages import printed_deck
 from referee.lab.simulation.film.flat import Camera
-from referee.lab.simulation.film.webcam import ENCODING
 from referee.lab.simulation.play.evening import Evening, play_evening
 from referee.lab.simulation.play.habits import Style
 from referee.lab.simulation.play.truth import Manners
-from referee.lab.simulation.production import Production, Script
+from referee.lab.simulation.production import Production, Progress, Script
 from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
 
@@ -26,30 +23,26 @@ CRF = 24
 
 
 def shoot(
-    script: Script,
-    style: Style,
-    printed: str | None,
-    folder: Path,
-    progress: Callable[[Iterable[Frame], float], Iterable[Frame]],
+    script: Script, style: Style, printed: str | None, folder: Path, progress: Progress
 ) -> None:
     """`printed` names a deck whose faces everyone plays with."""
-    faces = printed_deck(printed) if printed else None
+    faces, film = printed_deck(printed) if printed else None, folder / "hand.mp4"
+    credit = f"; faces: {printed}, from GNOME Aisleriot" * bool(printed)
+    comment = f"Simulated by referee simulate{credit}"
     if style is Style.LIFELIKE:
         production = Production.of(script)
-        evening, decks, crf = production.evening, production.decks(faces), production.webcam.crf
-        frames = production.camera(decks).frames(evening.timeline.duration_s)
-    else:
-        rng, messy = np.random.default_rng([script.seed, 4]), style is Style.MESSY
-        venue = Venue.random(rng, script.players, script.round_table, script.tilt, CARD_PX)
-        manners = Manners(style, foul_chance=0.03 * messy)
-        evening = play_evening(script.seed, venue, script.rules, manners, script.hands)
-        decks, crf = draw_decks(rng, script.players, faces), CRF
-        frames = Camera(script.seed, evening.timeline, decks, drift=0.1 * messy).frames(script.fps)
+        evening, decks = production.evening, production.decks(faces)
+        _write_papers(evening, decks, folder)
+        production.film(film, decks, evening.timeline.duration_s, comment, progress)
+        return
+    rng, messy = np.random.default_rng([script.seed, 4]), style is Style.MESSY
+    venue = Venue.random(rng, script.players, script.round_table, script.tilt, CARD_PX)
+    manners = Manners(style, foul_chance=0.03 * messy)
+    evening = play_evening(script.seed, venue, script.rules, manners, script.hands)
+    decks = draw_decks(rng, script.players, faces)
+    frames = Camera(script.seed, evening.timeline, decks, drift=0.1 * messy).frames(script.fps)
     _write_papers(evening, decks, folder)
-    credit = f"; faces: {printed}, from GNOME Aisleriot" * bool(printed)
-    size, comment = evening.timeline.venue.size, f"Simulated by referee simulate{credit}"
-    options = ENCODING if style is Style.LIFELIKE else {}
-    with VideoWriter(folder / "hand.mp4", size, crf, comment, script.fps, options) as video:
+    with VideoWriter(film, venue.size, CRF, comment, script.fps) as video:
         for frame in progress(frames, evening.timeline.duration_s):
             video.write(frame.t, frame.picture)
 

@@ -7,11 +7,13 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from referee.game.rules import WORK_PILES
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.optics import camera_view
 from referee.table.geometry import (
     CARD_LENGTH_MM,
     Matrix,
+    Point,
     Points,
     Pose,
     homography,
@@ -27,11 +29,27 @@ PLAYERS = ("Fox", "Owl", "Hare", "Lynx", "Wren", "Seal", "Elk", "Moth")
 # A seat's own frame has its origin at the middle of its edge toward the center, x to the
 # player's right and y toward the player.
 SEAT_MM = (520, 310)
-NERTZ_ZONE = rectangle(-258, 2, -140, 308)
-NERTZ_SPOT = (-198, 58)
-WORK_SPOTS = [(-92 + 76 * index, 62) for index in range(4)]
-WASTE_SPOT = (214, 190)
 SHOULDER = (185, 430)
+
+
+@dataclass(frozen=True)
+class Places:
+    """Where one seat's piles lie, in its own frame, with the Nertz pile on the left."""
+
+    nertz: Point = (-198, 58)
+    work: tuple[Point, ...] = tuple((-92 + 76 * index, 62) for index in range(WORK_PILES))
+    waste: Point = (214, 190)
+    width_mm: float = SEAT_MM[0]
+    way: int = 1  # -1 if it all runs the other way
+    partners: bool = False
+
+    @property
+    def area(self) -> Points:
+        return rectangle(-self.width_mm / 2, 0, self.width_mm / 2, SEAT_MM[1])
+
+    @property
+    def nertz_zone(self) -> Points:
+        return rectangle(self.nertz[0] - 60, 2, self.nertz[0] + 58, 308) * (self.way, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +60,8 @@ class Venue:
     view: Matrix
     size: tuple[int, int]
     lens: Points  # the camera's x, y and height
+    places: tuple[Places, ...]  # by seat
     distortion: float = 0.0  # how far the lens moves the picture's corners out, as a share
-    mirrored: tuple[int, ...] = ()  # left-handed seats, whose layouts run the other way
 
     @classmethod
     def random(
@@ -57,10 +75,8 @@ class Venue:
         low, high = outline.min(0) - 12, outline.max(0) + 12
         width, height = (int(side) // 2 * 2 for side in high - low)
         lens = lens_place(tilt, bearing, distance)
-        return cls(seats, center, edge, scaling(1, *-low) @ view, (width, height), lens)
-
-    def way(self, seat: int) -> int:
-        return -1 if seat in self.mirrored else 1
+        view = scaling(1, *-low) @ view
+        return cls(seats, center, edge, view, (width, height), lens, (Places(),) * players)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -68,11 +84,14 @@ class Venue:
 
     @property
     def table(self) -> Table:
-        area = rectangle(-SEAT_MM[0] / 2, 0, SEAT_MM[0] / 2, SEAT_MM[1])
         seats = (
-            Seat(name, project(pose.matrix, area), project(pose.matrix, NERTZ_ZONE * (way, 1)))
-            for index, (name, pose) in enumerate(zip(self.players, self.seats, strict=True))
-            for way in [self.way(index)]
+            Seat(
+                name,
+                project(pose.matrix, at.area),
+                project(pose.matrix, at.nertz_zone),
+                at.partners,
+            )
+            for name, pose, at in zip(self.players, self.seats, self.places, strict=True)
         )
         return Table(self.center, tuple(seats))
 
@@ -88,6 +107,7 @@ class Venue:
                 back=f"{s.name.lower()}.png",
                 area=pixels(s.area),
                 nertz=pixels(s.nertz),
+                partners=s.partners,
             )
             for s in self.table.seats
         ]

@@ -10,8 +10,9 @@ from referee.lab.simulation.art import limbs
 from referee.lab.simulation.art.ink import Color, Rng, pick
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.body import ArmPose, Body, pointing
-from referee.lab.simulation.people.figure import BodyPart, Part, on_table, outlines, parts_of
+from referee.lab.simulation.people.figure import BodyPart, on_table, outlines, parts_of
 from referee.lab.simulation.people.looks import Looks
+from referee.lab.simulation.people.motion import Motion
 from referee.lab.simulation.people.person import Sitter
 from referee.lab.simulation.people.skeleton import Limb, posture
 from referee.lab.simulation.play.timeline import Arm, Piece, Stroke
@@ -89,7 +90,7 @@ class WholePerson:
         other = seat.moved(-side * rng.uniform(0, 260), pick(rng, [260, rng.uniform(-130, 300)]))
         arms = [_arm(rng, side, Pose(*spot)), _arm(rng, -side, other)]
         person = replace(self._person, elbows_out=rng.random(), slouch_mm=rng.uniform(20, 220))
-        parts = parts_of(posture(person, seat, arms, POSED_AT_S), person.size)
+        parts = parts_of(posture(person, seat, [*map(Motion, arms)], POSED_AT_S), person.size)
         stout, other_hands = rng.uniform(0.9, 1.25), rng.random() < 0.45
         parts = [replace(part, half_width_mm=part.half_width_mm * stout) for part in parts]
         smears = {arms[0]: _smear(rng), arms[1]: _smear(rng) / 4}
@@ -97,10 +98,10 @@ class WholePerson:
         for part, corners in zip(parts, outlines(parts, lens), strict=True):
             stuff = Stuff.ARM if part.kind in ARM_KINDS else Stuff.BODY
             smear = smears[part.limb.arm] if part.limb else np.zeros(2)
-            shape = Cutout(stuff, self._looks.picture(part), corners, part.height_mm, smear)
+            shape = Cutout(stuff, self._looks.picture(part), corners, float(part.height_mm), smear)
             if part.kind is BodyPart.HAND and part.limb:
                 shapes += self._hand(rng, shape, part.limb, lens, cards, other_hands)
-            elif _shows(part):
+            elif part.shows:
                 shapes.append(shape)
         return shapes
 
@@ -158,12 +159,6 @@ def _arm(rng: Rng, side: int, at: Pose) -> Arm:
         palm=rng.random() < 0.25,
     )
     return Arm(0, 0, side, np.zeros(2), 0, rng.uniform(-18, 28), at, strokes=[stroke])
-
-
-def _shows(part: Part) -> bool:
-    """A thumb is part of the hand's own picture, unless it lies over a stock."""
-    stroke = part.limb.arm.stroke(POSED_AT_S) if part.limb else None
-    return part.kind is not BodyPart.THUMB or bool(stroke and stroke.piece and stroke.palm)
 
 
 def _smear(rng: Rng) -> Points:

@@ -1,8 +1,11 @@
 """The picture of the table and the cards that lie on it, repainted only where they change."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
+from referee.lab.simulation.film.veil import Window
 from referee.lab.simulation.play.timeline import TableTop, Timeline
 from referee.lab.simulation.props import Deck
 from referee.lab.simulation.sprites import Shadow, paint
@@ -33,15 +36,19 @@ def bare_table(venue: Venue, surface: Image, floor: Image) -> Image:
 class TablePicture:
     def __init__(self, timeline: Timeline, decks: list[Deck], bare: Image, shadow: Shadow) -> None:
         self._venue, self._top, self._decks = timeline.venue, TableTop(timeline), decks
-        self._bare, self._laid, self._shadow = bare, bare.copy(), shadow
+        self._bare, self.laid, self._shadow = bare, bare.copy(), shadow
 
     def at(self, t: float) -> Image:
         """A copy to paint on. Times must come in order."""
-        if places := self._top.advance(t):
-            self._repaint(places)
-        return self._laid.copy()
+        self.advance(t)
+        return self.laid.copy()
 
-    def _repaint(self, places: list[Pose]) -> None:
+    def advance(self, t: float) -> list[Window]:
+        """Returns where `laid` was repainted. Each window begins and ends at an even pixel."""
+        places = self._top.advance(t)
+        return list(self._repaint(places)) if places else []
+
+    def _repaint(self, places: list[Pose]) -> Iterator[Window]:
         venue = self._venue
         points = np.array([place.point for place in places])
         for spot in np.unique(points // 250, axis=0):
@@ -58,4 +65,5 @@ class TablePicture:
                     view = scaling(1, -left, -top) @ venue.view_near(lying.pose)
                     sprite = self._decks[lying.piece.deck].sprite(lying)
                     paint(patch, sprite, lying.pose, view, self._shadow)
-            self._laid[top:bottom, left:right] = cv2.GaussianBlur(patch, (3, 3), BLUR_PX)
+            self.laid[top:bottom, left:right] = cv2.GaussianBlur(patch, (3, 3), BLUR_PX)
+            yield np.s_[top & ~1 : bottom + 1 & ~1, left & ~1 : right + 1 & ~1]

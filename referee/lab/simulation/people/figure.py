@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
-from referee.lab.simulation.people.skeleton import UP, Limb, Posture
-from referee.table.geometry import Point, Points
+from referee.lab.simulation.people.skeleton import LEVEL, UP, Limb, Posture, length, right_of, unit
+from referee.table.geometry import Points
 
 # A hand's picture has the wrist on its middle line, and this much room around it.
 HAND_HALF_WIDTH_MM, HAND_FRONT_MM, HAND_BACK_MM = 85, 190, 40
@@ -26,30 +27,38 @@ class BodyPart(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """At each of its posture's times."""
+
     kind: BodyPart
     front: Points
     back: Points
     half_width_mm: float
-    beyond_mm: tuple[float, float]  # how far it reaches past `front`, and past `back`
-    height_mm: float  # a higher part hides a lower one
+    beyond_mm: tuple[float | Points, float | Points]  # how far it reaches past each of its ends
+    height_mm: Points  # a higher part hides a lower one
     limb: Limb | None = None
+
+    @cached_property
+    def shows(self) -> Points:
+        """A thumb is part of the hand's own picture, unless it lies over a stock."""
+        thumb = self.limb if self.kind is BodyPart.THUMB else None
+        return thumb.grip.palm if thumb else np.ones(self.height_mm.shape, bool)
 
 
 def parts_of(posture: Posture, size: float) -> list[Part]:
     def blob(
-        kind: BodyPart, at: Points, way: Points, half_width: float, half_length: float
+        kind: BodyPart, at: Points, way: Points, half_width: float, half_length: float | Points
     ) -> Part:
         ends = half_length * size, half_length * size
-        return Part(kind, at + way, at - way, half_width * size, ends, at[2])
+        return Part(kind, at + way, at - way, half_width * size, ends, at[..., 2])
 
     chest, belly, facing, gaze = posture.chest, posture.belly, posture.facing, posture.gaze
-    back = (chest + belly) / 2
-    spine = (chest - belly) * (1, 1, 0) + facing * 150
-    bent = float(np.linalg.norm(spine))
+    spine = (chest - belly) * LEVEL + facing * 150
     parts = [
         blob(BodyPart.TRUNK, posture.hips, facing, 180, 130),
         blob(BodyPart.TRUNK, belly, facing, 170, 115),
-        blob(BodyPart.TRUNK, back, spine / bent, 178, 60 + bent * 0.45),
+        blob(
+            BodyPart.TRUNK, (chest + belly) / 2, unit(spine), 178, 60 + length(spine)[..., 0] * 0.45
+        ),
         blob(BodyPart.SHOULDERS, chest - facing * 15, facing, 222, 112),
         blob(BodyPart.FACE, (chest + posture.head) / 2 - gaze * 25, gaze, 56, 66),
         blob(BodyPart.FACE, posture.head + gaze * 14 - UP * 45, gaze, 68, 92),
@@ -59,26 +68,17 @@ def parts_of(posture: Posture, size: float) -> list[Part]:
 
 
 def _arm(limb: Limb, size: float) -> list[Part]:
-    wrist, elbow, shoulder = limb.wrist, limb.elbow, limb.shoulder
-    way = (limb.tip - wrist) * (1, 1, 0)
-    way /= np.linalg.norm(way)
-    low = (limb.tip[2] + wrist[2]) / 2
-    middle = max(low, (wrist[2] + elbow[2]) / 2) + 1
-    high = max(middle, (elbow[2] + shoulder[2]) / 2) + 1
-    fingers = wrist + way * HAND_FRONT_MM * size + UP * (limb.tip[2] - wrist[2])
-    thumb = wrist + (way * 55 + np.array([way[1], -way[0], 0]) * limb.arm.side * 32) * size
-    thumb_tip = (thumb + limb.tip) / 2
+    tip, wrist, elbow, shoulder = limb.tip, limb.wrist, limb.elbow, limb.shoulder
+    way = unit((tip - wrist) * LEVEL)
+    low = (tip + wrist)[..., 2] / 2
+    middle = np.maximum(low, (wrist + elbow)[..., 2] / 2) + 1
+    high = np.maximum(middle, (elbow + shoulder)[..., 2] / 2) + 1
+    fingers = wrist + way * HAND_FRONT_MM * size + UP * (tip - wrist)
+    thumb = wrist + (way * 55 - right_of(way) * limb.arm.side * 32) * size
+    hand_ends = 0, HAND_BACK_MM * size
     return [
-        Part(
-            BodyPart.HAND,
-            fingers,
-            wrist,
-            HAND_HALF_WIDTH_MM * size,
-            (0, HAND_BACK_MM * size),
-            low,
-            limb,
-        ),
-        Part(BodyPart.THUMB, thumb_tip, thumb, 11 * size, (10, 10), low + 0.5, limb),
+        Part(BodyPart.HAND, fingers, wrist, HAND_HALF_WIDTH_MM * size, hand_ends, low, limb),
+        Part(BodyPart.THUMB, (thumb + tip) / 2, thumb, 11 * size, (10, 10), low + 0.5, limb),
         Part(BodyPart.FOREARM, wrist, elbow, 48 * size, (8, 42 * size), middle, limb),
         Part(BodyPart.UPPER_ARM, elbow, shoulder, 56 * size, (42 * size, 50 * size), high, limb),
     ]
@@ -90,26 +90,18 @@ def on_table(points: Points, eye: Points) -> Points:
 
 
 def outlines(parts: Sequence[Part], eye: Points) -> Points:
-    """Each part's four corners on the table, clockwise from its front left: (parts, 4, 2)."""
-    ends = np.array([(part.front, part.back) for part in parts])
+    """Each part's four corners on the table, clockwise from its front left: (..., parts, 4, 2)."""
+    ends = np.stack([np.stack([part.front, part.back], -2) for part in parts], -3)
     looming, flat = _looming(ends, eye), on_table(ends, eye)
-    way = flat[:, :1] - flat[:, 1:]
-    way /= np.linalg.norm(way, axis=2, keepdims=True) + 1e-9
-    beyond = np.array([(part.beyond_mm[0], -part.beyond_mm[1]) for part in parts])[..., None]
+    way = unit(flat[..., :1, :] - flat[..., 1:, :])
+    beyond = np.empty(ends.shape[:-1])
+    for index, part in enumerate(parts):
+        beyond[..., index, 0], beyond[..., index, 1] = part.beyond_mm[0], -part.beyond_mm[1]
     widths = np.array([part.half_width_mm for part in parts])[:, None, None]
-    middles, right = flat + way * beyond * looming, way[..., ::-1] * (-1, 1) * widths * looming
+    middles = flat + way * beyond[..., None] * looming
+    right = way[..., ::-1] * (-1, 1) * widths * looming
     corner_ends, sides = [0, 0, 1, 1], [[-1], [1], [1], [-1]]
-    return np.asarray(middles[:, corner_ends] + right[:, corner_ends] * sides)
-
-
-def covers(parts: Sequence[Part], eye: Points, place: Point) -> list[Part]:
-    """Those that hide a place on the table."""
-    corners = outlines(parts, eye)
-    axes = (corners[:, 1] - corners[:, 0]) / 2, (corners[:, 3] - corners[:, 0]) / 2
-    offsets = place - corners.mean(1)
-    across, along = ((offsets * axis).sum(1) / (axis**2).sum(1) for axis in axes)
-    inside = np.abs(across) ** 3 + np.abs(along) ** 3 < 1  # between an oval and an oblong
-    return [part for part, hides in zip(parts, inside, strict=True) if hides]
+    return np.asarray(middles[..., corner_ends, :] + right[..., corner_ends, :] * sides)
 
 
 def _looming(points: Points, eye: Points) -> Points:

@@ -27,7 +27,7 @@ class Looks:
         plain = person.matches_table or rng.random() < 0.7
         self._stripes = None if plain else (ink.any_color(rng), rng.uniform(1.5, 6))
         forearm_cuff, upper_cuff = CUFFS[person.sleeves]
-        self._pictures = {
+        self.pictures = {
             BodyPart.THUMB: self._tube((14, 44), (0.85, 1), 1.1),
             BodyPart.FOREARM: self._tube((56, 180), (0.56, 0.9), forearm_cuff, rng.random() < 0.3),
             BodyPart.UPPER_ARM: self._tube((66, 210), (0.76, 0.92), upper_cuff),
@@ -36,19 +36,20 @@ class Looks:
             BodyPart.FACE: _dome(ink.filled(80, 110, self.skin), 2),
             BodyPart.HAIR: _dome(self._hair(110, 134), 2.1),
         }
-        self._hands: dict[tuple[int, int], Image] = {}
+        self.hands: dict[tuple[int, int], Image] = {}
         hand_seed = int(rng.integers(2**32))
         for step in range(CURLS):
             drawn = draw_hand(np.random.default_rng(hand_seed), self.skin, step / (CURLS - 1))
             right = _cut(*drawn)
             right = ink.resized(right, *np.array(right.shape[1::-1]) * HAND_PX_PER_MM)
-            self._hands |= {(step, 1): right, (step, -1): cv2.flip(right, 1)}
+            self.hands |= {(step, 1): right, (step, -1): cv2.flip(right, 1)}
 
-    def picture(self, part: Part) -> Image:
+    def picture(self, part: Part, moment: int = 0) -> Image:
         """In four channels, as a sprite's."""
         if part.kind is BodyPart.HAND and part.limb:
-            return self._hands[round(part.limb.curl * (CURLS - 1)), part.limb.arm.side]
-        return self._pictures[part.kind]
+            curl = round(part.limb.curl.item(moment) * (CURLS - 1))
+            return self.hands[curl, part.limb.arm.side]
+        return self.pictures[part.kind]
 
     def _clothed(self, width: int, height: int) -> Image:
         rng, cloth = self._rng, ink.filled(width, height, self.cloth)

@@ -1,4 +1,4 @@
-"""After the call: the center gathered up, slid out face down in rows, and the table cleared."""
+"""After the call: the center gathered up and slid out face down in rows, and the piles fanned."""
 
 import math
 from collections.abc import Iterator
@@ -7,13 +7,16 @@ import numpy as np
 
 from referee.lab.simulation import arrangements
 from referee.lab.simulation.art.ink import Rng
+from referee.lab.simulation.play.habits import Style
 from referee.lab.simulation.play.player import Player
-from referee.lab.simulation.play.stage import Routine, Stage
+from referee.lab.simulation.play.stage import Routine
 from referee.lab.simulation.play.timeline import Piece
 from referee.lab.simulation.play.truth import TrueCenter
 from referee.table.geometry import Points, Pose, depth_inside
 
 NARROWEST_STRIP_MM = 17  # so that, with the cards a little askew, 15 show
+STICKS = 0.01  # that a card stays under the next, as lifelike players slide them out
+LATEST_S = 6.0  # before a lifelike player gets round to it
 
 
 def gather(player: Player, center: TrueCenter) -> Routine:
@@ -66,8 +69,9 @@ def _rows(rng: Rng, center: Points, sideways: bool, roomy: float) -> Iterator[li
 def lay_rows(player: Player, rows: list[list[Pose]], pieces: list[Piece]) -> Routine:
     """`rows` and `pieces` are shared among the players, who each take the next."""
     stage, arm = player.stage, player.seating.arm
+    yield from _dawdle(player)
     while rows:
-        row = rows.pop(0)
+        row = _as_they_slide(player, rows.pop(0))
         mine = [pieces.pop() for _ in row]
         yield stage.move(arm, row[0], mine[-1], face_up=False)
         seconds = stage.move(arm, row[-1], mine[-1], face_up=False)
@@ -77,23 +81,37 @@ def lay_rows(player: Player, rows: list[list[Pose]], pieces: list[Piece]) -> Rou
         stage.let_go(arm)
         yield 0.1
         yield stage.move(arm, arm.rest)
-    yield from player.seating.slide_out_nertz(player.layout)
+    yield from _fan_nertz_pile(player)
     yield stage.move(arm, arm.rest)
 
 
-def clear(player: Player, stage: Stage) -> Routine:
-    """Everyone sorts out their own deck, showing odd cards in the center as they do."""
-    arm = player.seating.arm
-    while mine := [
-        lying for lying in stage.lying.values() if lying.piece.deck == player.seating.index
-    ]:
-        yield stage.move(arm, mine[-1].pose)
-        for lying in mine:
-            if math.dist(lying.pose.point, mine[-1].pose.point) < 260:
-                stage.lift(lying.piece)
-        if stage.rng.random() < 0.3:
-            shown = stage.near(player.seating.pose.moved(0, -150), 40, 1)
-            yield stage.move(arm, shown, mine[-1].piece)
-            stage.put(mine[-1].piece, shown)
-            stage.let_go(arm)
-        yield stage.move(arm, arm.rest)
+def _fan_nertz_pile(player: Player) -> Routine:
+    stage, seating, pile = player.stage, player.seating, player.layout.nertz
+    if len(pile) < 2:
+        return
+    yield from _dawdle(player)
+    yield from seating.reach_for(seating.arm, pile[-1])
+    step, start = min(stage.rng.uniform(20, 32), 208 / (len(pile) - 1)), seating.places.nertz
+    poses = [
+        stage.near(seating.spot(*start).moved(0, step * i), 0.5, 0.015) for i in range(len(pile))
+    ]
+    yield stage.move(seating.arm, poses[-1])
+    for piece, pose in zip(pile, _as_they_slide(player, poses), strict=True):
+        stage.put(piece, pose.moved(0, 0, math.pi * stage.rng.integers(2)), piece is pile[-1])
+    yield 0.2
+    yield stage.move(seating.arm, seating.arm.rest)
+
+
+def _dawdle(player: Player) -> Routine:
+    if player.seating.habits.style is Style.LIFELIKE:
+        yield LATEST_S * player.rng.random() ** 2
+
+
+def _as_they_slide(player: Player, row: list[Pose]) -> list[Pose]:
+    if player.seating.habits.style is not Style.LIFELIKE:
+        return row
+    stuck = player.rng.random(len(row)) < STICKS
+    return [
+        player.stage.near(above, 0.7, 0.005) if sticks else pose
+        for pose, above, sticks in zip(row, [*row[1:], row[-1]], stuck, strict=True)
+    ]

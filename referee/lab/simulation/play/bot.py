@@ -4,13 +4,14 @@ from referee.game.events import Call
 from referee.lab.simulation.art.ink import pick
 from referee.lab.simulation.play import fouls, laying
 from referee.lab.simulation.play.fidgets import fidget
-from referee.lab.simulation.play.habits import Habit
+from referee.lab.simulation.play.habits import Habit, Style
 from referee.lab.simulation.play.player import Player
 from referee.lab.simulation.play.solitaire import Move
 from referee.lab.simulation.play.stage import Routine
 from referee.lab.simulation.play.truth import Act
 
 STUCK_AFTER_TURNS = 10
+STUCK_AFTER_PASSES = 0.5  # by all, in vain. Then lifelike players move their top cards
 
 
 class Bot:
@@ -26,15 +27,30 @@ class Bot:
             if stage.now < center.paused_until:
                 yield stage.move(seating.arm, seating.arm.rest)
                 yield max(0.0, center.paused_until - stage.now) + player.rng.uniform(0, 0.4)
-            elif stage.now > until_s:
+            elif stage.now > until_s or self._all_stuck_for(center.manners.patience):
                 center.closing = True
-            elif not player.layout.nertz and player.rng.random() < 0.75:
+            elif not player.layout.nertz and self._feels_like_calling():
                 yield from self._call()
             else:
                 yield player.rng.uniform(0.08, 0.45) * seating.habits.slowness**2
+                yield from self._muse()
                 yield from player.turn_nertz_if_due(seating.arm)
                 yield from self._choice()
         yield stage.move(seating.arm, seating.arm.rest)
+
+    def _muse(self) -> Routine:
+        player, center = self._player, self._player.center
+        if center.manners.musing_s:
+            until_s = player.stage.now + player.rng.exponential(center.manners.musing_s)
+            while player.stage.now < until_s and not center.closing:
+                yield 0.1
+
+    def _all_stuck_for(self, passes: float) -> bool:
+        return min(self._player.center.idle_passes.values()) > passes
+
+    def _feels_like_calling(self) -> bool:
+        player = self._player
+        return player.stage.now >= player.calls_at and player.rng.random() < 0.75
 
     def _choice(self) -> Routine:
         player = self._player
@@ -44,6 +60,7 @@ class Bot:
         if moves and player.rng.random() < 0.9:
             self._idle_turns = 0
             first = moves[0]
+            player.seating.hand_over(stock=first.source is player.layout.waste)
             others = [m for m in moves if m.source is not first.source and m.pile is not first.pile]
             if others and player.fouls(4) and not player.seating.stock_arm_away:
                 return fouls.play_with_both_hands(player, first, others[0])
@@ -62,12 +79,20 @@ class Bot:
         if fidgeting := fidget(player):
             return fidgeting
         self._idle_turns += 1
-        return player.seating.turn_stock(player.layout, self._idle_turns > STUCK_AFTER_TURNS)
+        layout, alone = player.layout, player.center.manners.style is not Style.LIFELIKE
+        player.center.idle_passes[player.name] += 3 / max(3, len(layout.stock) + len(layout.waste))
+        stuck = (
+            self._idle_turns > STUCK_AFTER_TURNS
+            if alone
+            else self._all_stuck_for(STUCK_AFTER_PASSES)
+        )
+        return player.seating.turn_stock(layout, stuck)
 
     def _to_work(self, move: Move) -> Routine:
         assert move.work is not None
         player = self._player
         stage, seating, layout = player.stage, player.seating, player.layout
+        seating.hand_over(stock=move.source is layout.waste)
         arm, pile = seating.arm, layout.work[move.work]
         yield from seating.reach_for(arm, move.source[-1])
         if player.center.closing:

@@ -26,6 +26,7 @@ class Habit(StrEnum):
     LEFT_HANDED = "left-handed"
     SLOPPY = "sloppy"  # cards laid askew, and piles that touch
     TURNING_OVER = "turning-over"  # a finished pile
+    PLAYING_ON = "playing-on"  # with an empty Nertz pile, before calling
 
 
 TIDY_RATES = {Habit.MOVING_RUNS: 1.0, Habit.LEFT_HANDED: 0.2, Habit.TURNING_OVER: 0.7}
@@ -49,6 +50,7 @@ LIFELIKE_RATES = {
     Habit.LEFT_HANDED: (0.0, 0.15),
     Habit.SLOPPY: (0.0, 0.6),
     Habit.TURNING_OVER: (0.4, 1.0),
+    Habit.PLAYING_ON: (-0.2, 0.7),
 }
 
 

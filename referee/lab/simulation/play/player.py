@@ -31,9 +31,10 @@ class Player:
         self.center, self.seating, self.name = center, seating, seating.name
         self.stage, self.rng = center.stage, center.stage.rng
         deck = [Piece(seating.index, DECK[i]) for i in self.rng.permutation(len(DECK))]
-        self.layout = Solitaire.dealt(deck, center.rules.pile_size(self.name))
-        self.turns_nertz_at = 0.0
-        seating.deal(self.layout)
+        size = center.rules.pile_size(self.name)
+        self.layout = Solitaire.dealt(deck, size, len(seating.places.work))
+        self.turns_nertz_at = self.calls_at = 0.0
+        center.idle_passes[self.name] = 0.0
         center.layouts.append(self.layout)
 
     def shows(self, habit: Habit) -> bool:
@@ -64,6 +65,9 @@ class Player:
         if not self.seating.nertz_shows(self.layout) and self.shows(Habit.TURNING_LATE):
             self.turns_nertz_at = self.stage.now + self.rng.uniform(1, 4)
             habits.add(Habit.TURNING_LATE)
+        if not self.layout.nertz and self.shows(Habit.PLAYING_ON):
+            self.calls_at = self.stage.now + self.rng.uniform(3, 20)
+            habits.add(Habit.PLAYING_ON)
         self.note(Act.SHED, self.seating.nertz_pose, habits, carried.piece.card, carried.t)
 
     def turn_nertz_if_due(self, arm: Arm) -> Routine:
@@ -83,5 +87,7 @@ class Player:
             shown.add(Habit.LEFT_HANDED)
         if any(math.dist(place.point, at.point) < ARMS_WIDTH_MM for at in self.center.resting):
             shown.add(Habit.RESTING)
+        if act is not Act.TOUCH:
+            self.center.idle_passes = dict.fromkeys(self.center.idle_passes, 0.0)
         when = self.stage.now if t is None else t
         self.center.deeds.append(Deed(when, act, self.name, place.point, frozenset(shown), card))

@@ -1,6 +1,6 @@
 """One seat's arms, and the handling of the cards in its own layout."""
 
-import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from referee.lab.simulation.play.habits import Habit, Habits, Style
 from referee.lab.simulation.play.layouts import LayoutState
 from referee.lab.simulation.play.solitaire import Solitaire
 from referee.lab.simulation.play.stage import Routine, Stage
-from referee.lab.simulation.play.timeline import CASCADE_MM, Arm, Piece
+from referee.lab.simulation.play.timeline import CASCADE_MM, Arm, Lying, Piece
 from referee.table.geometry import Pose
 
 HOVER_HEIGHT_MM = 45
 STOCK_HEIGHT_MM = 70
+PARTNERS_APART_MM = 500
 
 
 class SeatedPlayer:
@@ -22,16 +23,22 @@ class SeatedPlayer:
         self._stage, self.index, place, rng = stage, index, stage.timeline.venue, stage.rng
         self.name, self.pose = place.players[index], place.seats[index]
         self.habits = Habits.random(rng, style)
-        self._way = place.way(index)
-        self.hover = self._spot(20, 215)
-        self.left_handed = self._way < 0 or self.habits.shows(Habit.LEFT_HANDED, rng)
+        self.places = place.places[index]
+        self._way, self._dealt_at = self.places.way, self.pose
+        self.hover = self.spot(20, 215)
+        by_layout = self._way < 0 and rng.random() < 0.5
+        self.left_handed = by_layout or self.habits.shows(Habit.LEFT_HANDED, rng)
         side = -1 if self.left_handed else 1
-        self._arms = [self._new_arm(2 * index, side)]
+        aside_mm = PARTNERS_APART_MM / 2 * self._way * self.places.partners
+        self._arms = [self._new_arm(2 * index, side, aside_mm)]
         if style is Style.MESSY and rng.random() < 0.15:  # a partner, who takes turns
             self._arms.append(self._new_arm(2 * index + 1, -side))
-        self.stock_arm = self._new_arm(2 * index, -side)
+        if self.places.partners:
+            self._arms.append(self._new_arm(2 * index + 1, 1, -aside_mm))
+            self._new_arm(2 * index + 1, -1, -aside_mm)
+        self.stock_arm = self._new_arm(2 * index, -side, aside_mm)
         back_mm = rng.uniform(225, 295) if style is Style.LIFELIKE else rng.uniform(270, 330)
-        self.stock_arm.rest = self.pose.moved(-60 * side + 40 * self._way, back_mm)
+        self.stock_arm.rest = self.pose.moved(aside_mm - 60 * side + 40 * self._way, back_mm)
         # Most players turn the next Nertz card over themselves; some have the pile face up.
         self._flips = rng.random() < 0.6
         self._slop = 1 + 2 * self.habits.rate(Habit.SLOPPY)
@@ -39,22 +46,23 @@ class SeatedPlayer:
         self._stock_at = self.stock_arm.rest
         self.nertz_pose = self.pose
 
-    def _spot(self, x: float, y: float) -> Pose:
-        return self.pose.moved(x * self._way, y)
+    def spot(self, x: float, y: float) -> Pose:
+        return self._dealt_at.moved(x * self._way, y)
 
-    def _new_arm(self, person: int, side: int) -> Arm:
+    def _new_arm(self, person: int, side: int, aside_mm: float = 0.0) -> Arm:
         rng, tidy = self._stage.rng, self.habits.style is Style.TIDY
         shoulder = np.array(self.pose.moved(venue.SHOULDER[0] * side, venue.SHOULDER[1]).point)
         bend = side * rng.uniform(0.1, 0.3 if tidy else 0.7)
         grip = rng.uniform(5, 28) if tidy else rng.uniform(-18, 28)
-        rest = self.pose.moved(110 * side, 270 if self.habits.style is Style.LIFELIKE else 400)
-        arm = Arm(self.index, person, side, shoulder, bend, grip, rest, self.habits.slowness)
+        back_mm = 270 if self.habits.style is Style.LIFELIKE else 400
+        rest, slowness = self.pose.moved(aside_mm + 110 * side, back_mm), self.habits.slowness
+        arm = Arm(self.index, person, side, shoulder, bend, grip, rest, slowness, aside_mm)
         self._stage.timeline.arms.append(arm)
         return arm
 
     @property
     def arm(self) -> Arm:
-        """The playing arm; partners change over every few seconds."""
+        """The playing arm, of whichever partner's turn it is."""
         return self._arms[0]
 
     def change_partner(self) -> None:
@@ -62,14 +70,42 @@ class SeatedPlayer:
             self._stage.move(self.arm, self.arm.rest)
             self._arms.reverse()
 
+    def hand_over(self, stock: bool) -> None:
+        """One partner plays from the stock, and the other from the table."""
+        if self.places.partners and stock != (self.arm.person == self.stock_arm.person):
+            self.change_partner()
+
     def deal(self, layout: Solitaire) -> None:
+        """All at once."""
+        for card in self._dealt(layout):
+            self._stage.put(card.piece, card.pose, card.face_up)
+        self._begin(layout)
+
+    def deal_by_hand(self, layout: Solitaire) -> Routine:
+        """Near to where the last hand was dealt."""
         stage = self._stage
-        self.nertz_pose = stage.near(self._spot(*venue.NERTZ_SPOT), 4, 0.05)
+        self._dealt_at = stage.near(self.pose, 10, 0.02)
+        for card in self._dealt(layout):
+            quick = card.piece in layout.nertz[1:]
+            yield stage.move(
+                self.arm, self._stock_at, seconds=0.08 if quick else None, height_mm=60
+            )
+            yield stage.move(self.arm, card.pose, card.piece, card.face_up, 0.2 if quick else None)
+            stage.put(card.piece, card.pose, card.face_up)
+            stage.let_go(self.arm)
+        self._begin(layout)
+        yield stage.move(self.arm, self.arm.rest)
+
+    def _dealt(self, layout: Solitaire) -> Iterator[Lying]:
+        stage = self._stage
+        self.nertz_pose = stage.near(self.spot(*self.places.nertz), 4, 0.05)
         for piece in layout.nertz:
             face_up = not self._flips or piece is layout.nertz[-1]
-            stage.put(piece, stage.near(self.nertz_pose, 0.7, 0.012), face_up)
+            yield Lying(piece, stage.near(self.nertz_pose, 0.7, 0.012), face_up)
         for index, pile in enumerate(layout.work):
-            stage.put(pile[0], self.work_pose(index, 0))
+            yield Lying(pile[0], self.work_pose(index, 0), True)
+
+    def _begin(self, layout: Solitaire) -> None:
         self._waste_in_hand = False
         self.hold_stock(layout, self.stock_arm.rest)
         self._record(layout)
@@ -90,15 +126,16 @@ class SeatedPlayer:
         self._stage.move(self.stock_arm, self.stock_arm.rest.moved(0, 160))
 
     def work_pose(self, pile: int, height: int) -> Pose:
-        x, y = venue.WORK_SPOTS[pile]
-        spot = self._spot(x, y + CASCADE_MM * height)
+        x, y = self.places.work[pile]
+        spot = self.spot(x, y + CASCADE_MM * height)
         return self._stage.near(spot, 1.5 * self._slop, 0.025 * self._slop)
 
     def nertz_shows(self, layout: Solitaire) -> bool:
         return not layout.nertz or self._stage.lying[layout.nertz[-1]].face_up
 
     def withdraw(self, arm: Arm, slip_mm: float = 0) -> float:
-        spot = self._stage.near(self.hover, slip_mm, 0) if slip_mm else self.hover
+        hover = self.hover.moved(arm.aside_mm, 0)
+        spot = self._stage.near(hover, slip_mm, 0) if slip_mm else hover
         return self._stage.move(arm, spot, height_mm=HOVER_HEIGHT_MM)
 
     def reach_for(self, arm: Arm, piece: Piece, holding: Piece | None = None) -> Routine:
@@ -131,7 +168,7 @@ class SeatedPlayer:
         if pile is layout.nertz:
             return self._stage.near(self.nertz_pose, slop, 0.02 * slop)
         if pile is layout.waste:
-            return self._stage.near(self._spot(*venue.WASTE_SPOT), 2 * slop, 0.04 * slop**2)
+            return self._stage.near(self.spot(*self.places.waste), 2 * slop, 0.04 * slop**2)
         return self.work_pose(next(i for i, p in enumerate(layout.work) if p is pile), len(pile))
 
     def bring_back(self, arm: Arm, layout: Solitaire, pile: list[Piece], piece: Piece) -> Routine:
@@ -155,10 +192,11 @@ class SeatedPlayer:
 
     def turn_stock(self, layout: Solitaire, stuck: bool) -> Routine:
         stage = self._stage
-        if stage.rng.random() < 0.3:
+        if stage.rng.random() < 0.3 and not self.places.partners:
             self.change_partner()
+        self.hand_over(stock=True)
         if self.habits.style is not Style.LIFELIKE:
-            yield stage.move(self.arm, stage.near(self._spot(*venue.WASTE_SPOT), 8, 0))
+            yield stage.move(self.arm, stage.near(self.spot(*self.places.waste), 8, 0))
             self._turn(layout, stuck, in_hand=False)
             yield 0.08
             yield stage.move(self.arm, stage.near(self.hover.moved(60, 90), 15, 0)) * 0.8
@@ -169,7 +207,7 @@ class SeatedPlayer:
             self._turn(layout, stuck, in_hand=True)
         else:
             turned = next(iter(layout.stock[-3:]), None)
-            yield stage.move(self.arm, stage.near(self._spot(*venue.WASTE_SPOT), 8, 0), turned)
+            yield stage.move(self.arm, stage.near(self.spot(*self.places.waste), 8, 0), turned)
             self._turn(layout, stuck, in_hand=False)
         # The hand draws aside while its player looks at the card.
         aside = stage.near(self._stock_at.moved(80 * self.arm.side, -15), 12, 0)
@@ -210,20 +248,3 @@ class SeatedPlayer:
             stock=cards(layout.stock),
         )
         self._stage.timeline.layouts.append(state)
-
-    def slide_out_nertz(self, layout: Solitaire) -> Routine:
-        stage = self._stage
-        if len(layout.nertz) < 2:
-            return
-        yield from self.reach_for(self.arm, layout.nertz[-1])
-        step = min(stage.rng.uniform(20, 32), 208 / (len(layout.nertz) - 1))
-        poses = [
-            stage.near(self._spot(*venue.NERTZ_SPOT).moved(0, step * i), 0.5, 0.015)
-            for i in range(len(layout.nertz))
-        ]
-        yield stage.move(self.arm, poses[-1])
-        for piece, pose in zip(layout.nertz, poses, strict=True):
-            face_up = piece is layout.nertz[-1]
-            stage.put(piece, pose.moved(0, 0, math.pi * stage.rng.integers(2)), face_up)
-        yield 0.2
-        yield stage.move(self.arm, self.arm.rest)

@@ -61,11 +61,9 @@ class Solitaire:
     waste: list[Piece] = field(default_factory=list)
 
     @classmethod
-    def dealt(cls, deck: Sequence[Piece], nertz_size: int) -> "Solitaire":
+    def dealt(cls, deck: Sequence[Piece], nertz_size: int, piles: int = WORK_PILES) -> "Solitaire":
         rest = deck[nertz_size:]
-        return cls(
-            list(deck[:nertz_size]), [[p] for p in rest[:WORK_PILES]], list(rest[WORK_PILES:])
-        )
+        return cls(list(deck[:nertz_size]), [[p] for p in rest[:piles]], list(rest[piles:]))
 
     def center_moves(self, piles: Sequence[CenterPile]) -> Iterator[Move]:
         for source in (self.nertz, *self.work, self.waste):

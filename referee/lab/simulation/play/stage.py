@@ -79,9 +79,9 @@ class Stage:
         """The held card flies on alone. Returns how long it takes to fall."""
         held, now = arm.stroke(self.now), self.now
         height_mm = held.height_mm(now)
-        seconds = math.sqrt(2 * height_mm / CARD_FALL_MM_S2)
+        seconds, heights = math.sqrt(2 * height_mm / CARD_FALL_MM_S2), (height_mm, 10, 0)
         self.timeline.flights.append(
-            Stroke(now, now + seconds, held.target, target, held.piece, True, (height_mm, 10, 0))
+            Stroke(now, now + seconds, held.target, target, held.piece, held.face_up, heights)
         )
         self.let_go(arm)
         return seconds

@@ -89,6 +89,7 @@ class Arm:
     grip_mm: float  # how far the fingertips stop short of a held card's middle
     rest: Pose
     slowness: float = 1.0
+    aside_mm: float = 0.0  # how far to the right of the seat's middle its person sits
     spare: Piece | None = None  # a second card, which stays in the hand whatever else it does
     strokes: list[Stroke] = field(default_factory=list)
 
@@ -122,6 +123,14 @@ class Timeline:
     flights: list[Stroke] = field(default_factory=list)  # of tossed cards
     layouts: list[LayoutState] = field(default_factory=list)
     duration_s: float = 0.0
+
+    def flying(self, t: float) -> list[Stroke]:
+        last = bisect.bisect_right(self.flights, t, key=lambda flight: flight.start)
+        return [
+            flight
+            for flight in self.flights[max(0, last - len(self.arms)) : last]
+            if t < flight.end
+        ]
 
 
 class TableTop:

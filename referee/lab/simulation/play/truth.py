@@ -21,8 +21,10 @@ class Manners:
 
     style: Style = Style.TIDY
     foul_chance: float = 0.0
-    spread: bool = True
-    longest_s: float = 150.0  # then everyone is stuck, and the hand ends with no caller
+    spread: tuple[bool, ...] = (True,)  # whether each hand in turn is laid out in rows
+    longest_s: float = 150.0  # then the hand ends with no caller
+    musing_s: float = 0.0  # how long people look at their cards before each move, on average
+    patience: float = math.inf  # passes through the stock, by all and in vain, that end a hand
 
 
 class Act(StrEnum):
@@ -58,6 +60,8 @@ class TrueCenter:
     full: bool = False  # there is no room for another pile
     under_way: int = 0
     paused_until: float = 0.0
+    # How often each player has been through the stock since a card last scored or was shed.
+    idle_passes: dict[str, float] = field(default_factory=dict)
     _last_play: dict[Arm, Play] = field(default_factory=dict)
 
     def free_spot(self, near: Pose, spacing_mm: float) -> Pose | None:

@@ -1,0 +1,1 @@
+"""Observations straight from a timeline, with the faults that the real eyes have."""
