@@ -67,7 +67,7 @@ def test_untidy_hands_with_fouls_are_followed_exactly(seed):
 @pytest.mark.parametrize("spread", [True, False])
 @pytest.mark.slow
 def test_three_hands_with_breaks_and_nobody_operating(spread):
-    played = evening(2, 3, Manners(spread=spread), hands=3, nertz_size=5)
+    played = evening(2, 3, Manners(spread=(spread,)), hands=3, nertz_size=5)
     truths, judged = [report(hand) for hand in played.hands], refereed(played)
     assert [counts(hand) for hand in judged] == [counts(truth) for truth in truths]
     assert [hand.call.by for hand in judged] == [truth.call.by for truth in truths]
