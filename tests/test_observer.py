@@ -1,5 +1,6 @@
 """When the observer looks and counts, with the arms placed by the test."""
 
+import time
 from dataclasses import replace
 
 import cv2
@@ -8,14 +9,18 @@ import pytest
 from pictures import RED, back, painted
 
 from referee.capture.frames import Still
+from referee.files import model_file
 from referee.pipeline.setup import find_view
 from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Pose, project, rectangle
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
+from referee.vision import networks
 from referee.vision.backs.enrolment import enrol
 from referee.vision.detectors import NETWORKS, Detectors
+from referee.vision.lookout import Lookout
 from referee.vision.observer import Observer
+from referee.vision.pace import QUICK
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.changes import Background
 
@@ -160,15 +165,37 @@ def test_a_soft_shadow_on_a_pale_cloth_is_not_worth_the_finder(view):
     assert after_the_first_look(view, first, [shaded] * 5) == ([], [])
 
 
+def sliding(y, fps):
+    pictures = [table_with((BACK, Pose(60 + 14 * index, y))) for index in range(20)]
+    return [Still(index / fps, picture) for index, picture in enumerate(pictures)]
+
+
 @pytest.mark.parametrize(
     ("y", "fps", "examined"), [(300, 30, 20), (520, 30, 10), (520, 60, 7), (520, 25, 20)]
 )
 def test_frames_are_passed_over_only_while_the_center_is_still(view, y, fps, examined):
-    pictures = (table_with((BACK, Pose(60 + 14 * index, y))) for index in range(20))
-    frames = (Still(index / fps, picture) for index, picture in enumerate(pictures))
-    seen = list(Observer(view, [], detectors=replace(NETWORKS, people=nobody)).observe(frames))
-    assert sum(s.observation.cover is not None for s in seen) == examined
-    assert seen[-1].rate == pytest.approx(fps)
+    lookout = Lookout(view, replace(NETWORKS, people=nobody))
+    seen = [lookout.activity_in(*lookout.shrunk(frame), QUICK) for frame in sliding(y, fps)]
+    assert sum(activity is not None for activity in seen) == examined
+    assert [*filter(None, seen)][-1].rate == pytest.approx(fps)
+
+
+@pytest.mark.parametrize("live", [False, True])
+def test_work_is_spared_only_for_a_live_camera_that_has_got_ahead(view, live, monkeypatch):
+    def held_up(first, *later):
+        yield first
+        time.sleep(1)
+        yield from later
+
+    def noted(name, quick):
+        eight_bit.add(quick)
+        return model_file(name, quick)
+
+    eight_bit = set()
+    monkeypatch.setattr(networks, "model_file", noted)
+    observer = Observer(view, [], live, replace(NETWORKS, people=nobody))
+    seen = list(observer.observe(held_up(*sliding(520, 30))))
+    assert (len(seen) < 20, seen[-1].late, True in eight_bit) == (live, live, live)
 
 
 def test_a_pile_that_went_beside_an_arm_is_seen_gone_once_the_arm_has_left(view):

@@ -25,10 +25,9 @@ from referee.vision.cards.on_table import cards_of
 from referee.vision.detectors import Detectors
 from referee.vision.lookout import Activity, noticeable
 from referee.vision.model_io import Shape
+from referee.vision.pace import Pace
 from referee.vision.scene.changes import DETAIL_LEVELS, grown, unlike
 
-LOOK_EVERY_S = 0.06
-HURRIED_SPARSENESS = 4
 TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
 MOST_BUSY = 0.3  # of a card, for it to be read
 SAME_CARD_MM = 9
@@ -64,11 +63,11 @@ class CloseLooks:
         self._looked_at = -math.inf
 
     @timed("cards")
-    def looks(self, activity: Activity, corners: Sequence[FoundCorner], hurried: bool) -> Looks:
+    def looks(self, activity: Activity, corners: Sequence[FoundCorner], pace: Pace) -> Looks:
         self._for_reader |= activity.marks
         self._for_finder |= activity.marks
         t = activity.frame.t
-        if t - self._looked_at < LOOK_EVERY_S * (HURRIED_SPARSENESS if hurried else 1):
+        if t - self._looked_at < pace.look_every_s:
             return NO_LOOKS
         self._looked_at = t
         if self._detail is None:

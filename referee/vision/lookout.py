@@ -15,6 +15,7 @@ from referee.table.observations import Cover, FoundArm
 from referee.vision import networks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
+from referee.vision.pace import Pace
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.camera_shift import Footing, Landmarks
 from referee.vision.scene.changes import MOTION_LEVELS, Background, detail_of, differs, grown
@@ -30,8 +31,6 @@ PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
 SURE_HAND = 0.45
-QUIET_STEP_S = 0.038  # so that a camera of 25 frames a second, or fewer, loses none
-HURRIED_STEP_S = 0.075
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -119,11 +118,11 @@ class Lookout:
             return frame, shrunk
         return Evened(frame, shading), evened(shrunk, shading)
 
-    def activity_in(self, frame: Frame, shrunk: Image, hurried: bool) -> Activity | None:
+    def activity_in(self, frame: Frame, shrunk: Image, pace: Pace) -> Activity | None:
         """None while the camera is shaking, and for a frame that can be passed over."""
         with timed("changes"):
             small = self._flattened(shrunk)
-            if self._is_repeat(small, frame.t) or self._can_wait(small, frame.t, hurried):
+            if self._is_repeat(small, frame.t) or self._can_wait(small, frame.t, pace):
                 return None
             footing = self._landmarks.check(small, frame.t)
             if footing is Footing.SHAKEN:
@@ -136,7 +135,7 @@ class Lookout:
                 self._background = Background(small, frame.t, self._table & self._in_view)
             background = self._background
             background.match_exposure(small)
-        with timed("arms"), networks.quickly():
+        with timed("arms"), networks.quickly(pace.eight_bit):
             people = self._find_people(small, background, frame.t)
         with timed("changes"):
             changed = background.absorb(small, people.cover, self._wrists(people.arms), frame.t)
@@ -165,13 +164,12 @@ class Lookout:
         self._last = t, small
         return False
 
-    def _can_wait(self, small: Image, t: float, hurried: bool) -> bool:
-        """Only in the center are there races to be timed. Elsewhere every other frame will do."""
+    def _can_wait(self, small: Image, t: float, pace: Pace) -> bool:
+        """Only in the center are there races to be timed."""
         before, self._previous = self._previous, small
         moving = differs(small, small if before is None else before, MOTION_LEVELS)
         self._rate.see(t, moving)
-        step_s = HURRIED_STEP_S if hurried else QUIET_STEP_S
-        if t - self._examined_at < step_s and not noticeable(moving & self._center):
+        if t - self._examined_at < pace.quiet_step_s and not noticeable(moving & self._center):
             return True
         self._examined_at = t
         return False

@@ -23,9 +23,9 @@ _QUICK = ContextVar("quick", default=False)
 
 
 @contextmanager
-def quickly() -> Iterator[None]:
-    """Runs the 8-bit networks. A card in a video is read many times, so small errors cancel."""
-    before = _QUICK.set(True)
+def quickly(eight_bit: bool = True) -> Iterator[None]:
+    """Runs the networks' 8-bit twins."""
+    before = _QUICK.set(eight_bit)
     try:
         yield
     finally:

@@ -19,6 +19,7 @@ from referee.vision.backs.spread import survey
 from referee.vision.close_looks import NO_LOOKS, CloseLooks, Looks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.lookout import Activity, Lookout
+from referee.vision.pace import HURRIED, Pace, pace_when_behind
 from referee.vision.scanner import Scanner
 from referee.vision.scene.view import View
 
@@ -28,7 +29,6 @@ RESTING_ARM_S = 1.5  # after this, a spread is counted around it
 MOST_PENDING = 10
 # A file's survey is taken up after a fixed delay, so that the result never depends on the clock.
 SURVEY_LAG_S = 3.0
-LATE_S = 0.1
 CLOCK_DRIFT_S = 0.0002  # a frame, between the camera's clock and ours
 
 
@@ -91,27 +91,28 @@ class Observer:
     def _note_delay(self, frame: Frame) -> None:
         self._least_delay_s = min(self._least_delay_s + CLOCK_DRIFT_S, time.monotonic() - frame.t)
 
-    def _is_late(self, frame: Frame) -> bool:
-        """A live camera can't wait. If work piles up, cards are looked at less often than hands."""
-        return self._live and time.monotonic() - frame.t - self._least_delay_s > LATE_S
+    def _pace(self, frame: Frame) -> Pace:
+        behind_s = time.monotonic() - frame.t - self._least_delay_s
+        return pace_when_behind(behind_s if self._live else 0)
 
     def _examine(self, frame: Frame, shrunk: Image) -> Activity | None:
-        return self._lookout.activity_in(frame, shrunk, self._is_late(frame))
+        return self._lookout.activity_in(frame, shrunk, self._pace(frame))
 
-    @networks.quickly()
     def _scan(self, coming: Future[Activity | None]) -> _Seen | None:
         if (activity := coming.result()) is None:
             return None
-        return _Seen(activity, self._scanner.corners(activity, self._is_late(activity.frame)))
+        pace = self._pace(activity.frame)
+        with networks.quickly(pace.eight_bit):
+            return _Seen(activity, self._scanner.corners(activity, pace))
 
-    @networks.quickly()
     def _look(self, coming: Future[_Seen | None]) -> _Seen | None:
         if (seen := coming.result()) is None:
             return None
-        late = self._is_late(seen.activity.frame)
-        looks = self._close_looks.looks(seen.activity, seen.corners, late)
+        pace = self._pace(seen.activity.frame)
+        with networks.quickly(pace.eight_bit):
+            looks = self._close_looks.looks(seen.activity, seen.corners, pace)
         # The copy is without the full picture, which is large, and has now been read.
-        return _Seen(replace(seen.activity), seen.corners, looks, late)
+        return _Seen(replace(seen.activity), seen.corners, looks, pace is HURRIED)
 
     def _ready(self, everything: bool) -> Iterator[ObservedFrame]:
         most = 0 if everything else MOST_PENDING

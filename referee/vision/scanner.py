@@ -13,6 +13,7 @@ from referee.table.observations import FoundCorner
 from referee.vision.cards.corners import corner_crop, distinct, read_corners, spot_indices
 from referee.vision.lookout import Activity
 from referee.vision.model_io import ARM_CELL
+from referee.vision.pace import Pace
 from referee.vision.scene.changes import DETAIL_LEVELS, unlike
 from referee.vision.scene.overhead import Overhead
 
@@ -21,8 +22,6 @@ CHANGED_SHARE = 0.1  # of a cell; less is an edge that shimmers
 SAME_LOOK = 0.95
 # A card is first read as it stops, when the shadow of a hand and the compression still blur it.
 CLEAR, SETTLING_S = 0.97, 0.3
-LAYOUTS_EVERY_S = 0.09  # only in the center are cards covered again within a few frames
-HURRIED_EVERY_S = 0.19
 INDEX_IN_CROP, INDEX_PX = scaling(1, 5, 8), (19, 28)
 TO_INDEX_PX = 3  # of the small picture, from an index's middle to its ends
 INDEX_WINDOW = np.ones((2 * TO_INDEX_PX + 1,) * 2, np.uint8)
@@ -53,15 +52,15 @@ class Scanner:
         self._scanned: Image | None = None  # each place, as it was when it was last looked at
 
     @timed("corners")
-    def corners(self, activity: Activity, hurried: bool) -> tuple[FoundCorner, ...]:
+    def corners(self, activity: Activity, pace: Pace) -> tuple[FoundCorner, ...]:
         view, t = activity.view, activity.frame.t
-        if hurried and t - self._layouts_at < HURRIED_EVERY_S:
+        if t - self._layouts_at < pace.center_every_s:
             return tuple(known.corner for known in self._known)
         detail, picture = activity.detail, activity.picture
         if self._scanned is None:
             self._scanned = unlike(detail)
         changed = (cv2.absdiff(detail, self._scanned) > DETAIL_LEVELS).view(np.uint8)
-        if t - self._layouts_at >= LAYOUTS_EVERY_S:
+        if t - self._layouts_at >= pace.layouts_every_s:
             self._layouts_at = t
         else:
             changed &= activity.center

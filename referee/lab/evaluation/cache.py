@@ -35,7 +35,7 @@ class Cache:
         return self._kept(seed, _code(FILM_SOURCES), ".mp4", make)
 
     def filmed(self, seed: int, variant: str, make: Callable[[], Watched | None]) -> Watched | None:
-        models = [model_file(n, quick).read_bytes() for n in MODELS for quick in (False, True)]
+        models = [model_file(name).read_bytes() for name in MODELS]
         models.append(model_file("ribbon").with_suffix(".json").read_bytes())
         libraries = [version(name).encode() for name in OBSERVATION_LIBRARIES]
         return self._watched(

@@ -17,18 +17,18 @@ from referee.lab.unfilmed.scene import Moment, Scene
 from referee.lab.unfilmed.spells import AGES, Spells
 from referee.table.geometry import CARD_LENGTH_MM, Points, Pose
 from referee.table.observations import FoundCorner
-from referee.vision.scanner import CLEAR, LAYOUTS_EVERY_S
+from referee.vision.scanner import CLEAR
 
 NONE, KEPT, READ = range(3)  # an index has no corner, the same as before, or a new one
 BLURS_MM = (0.01, 3, 9)
 SHOWN, MOTIONS = 4, len(BLURS_MM) + 2
 SAME_INDEX_MM, SAME_TURN = 12, 0.5
 
-# By how the index was read before, whether it is scanned, and then as READING is, and its age.
-NEXT = Choice("corner", (3, 2, SHOWN, MOTIONS, 3, 2, AGES), 3)
+# By how the index was read before, and then as READING is, and its age.
+NEXT = Choice("corner", (3, SHOWN, MOTIONS, 3, 2, AGES), 3)
 # What is taken for an index near it: nothing, the same as some time before, or something new.
 # By whether anything was before, and then as NEXT is.
-STRAYS = Choice("stray corner", (2, 2, SHOWN, MOTIONS, 3, 2, AGES), 3)
+STRAYS = Choice("stray corner", (2, SHOWN, MOTIONS, 3, 2, AGES), 3)
 # By how much people hide, its blur, how much other cards hide, and whether any lie on that end.
 READING = Error("corner reading", (SHOWN, MOTIONS, 3, 2))
 ACROSS, ALONG = (Error(f"corner {way}", (SHOWN, MOTIONS)) for way in ("across", "along"))
@@ -43,7 +43,6 @@ class _Indices:
     places: Points
     turns: Points
     sight: Points  # the situations of READING, by row
-    scanned: Points
     ages: Points
 
     def groups(self, which: Points) -> tuple[Points, Points]:
@@ -60,7 +59,7 @@ class _Stray(NamedTuple):
 class _Corners:
     def __init__(self, scene: Scene) -> None:
         self._scene, count = scene, 2 * len(DECK) * len(scene.vantage.venue.seats)
-        self._spells, self._scanned_at = Spells(count), -math.inf
+        self._spells = Spells(count)
         self._since = np.full(count, np.nan)
         self._states = np.zeros(count, int)  # 0 unread, 1 read but not clearly, 2 read
         self._corners = np.full(count, None)
@@ -85,15 +84,12 @@ class _Corners:
         halves = cards.open[:, FACE][:, [range(6), range(9, 15)]]
         under = np.searchsorted((0, 3), 6 - open_[rows, ends].sum(1))
         sight = [shown, (cards.held + blur)[rows], under, ~halves[rows, ends].all(1)]
-        everywhere = t - self._scanned_at >= LAYOUTS_EVERY_S
-        self._scanned_at = t if everywhere else self._scanned_at
-        scanned = self._scene.around_center.take(moment.grid.cells(places)) | everywhere
         spell = 100 * since + 3 * np.minimum(shown, 2) + self._states[numbers]
         ages = self._spells.ages(numbers, spell, t)
-        return _Indices(numbers, places, turns, np.array(sight, int), scanned, ages)
+        return _Indices(numbers, places, turns, np.array(sight, int), ages)
 
     def _situations(self, at: _Indices) -> list[Points]:
-        return [self._states[at.numbers], at.scanned, *at.sight, at.ages]
+        return [self._states[at.numbers], *at.sight, at.ages]
 
     def _remember(self, number: int, stray: FoundCorner) -> None:
         self._earlier[number] = [*self._strays_near(number), stray]

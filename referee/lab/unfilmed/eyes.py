@@ -16,14 +16,13 @@ from referee.lab.unfilmed.cover import CoverDrawn, CoverRecorded
 from referee.lab.unfilmed.faces import Misreadings
 from referee.lab.unfilmed.looks import LooksDrawn, LooksRecorded
 from referee.lab.unfilmed.noise import Dice, Noise, Record
-from referee.lab.unfilmed.scene import Moment, Scene
+from referee.lab.unfilmed.scene import Scene
 from referee.lab.unfilmed.surveys import SurveysDrawn, record_survey
 from referee.lab.unfilmed.vantage import Vantage, Watched
 from referee.pipeline.calibrate import calibrate
 from referee.pipeline.setup import Sample
 from referee.table.geometry import CARD_LENGTH_MM, Points
 from referee.table.observations import FoundSpread, Observation
-from referee.vision.lookout import QUIET_STEP_S
 from referee.vision.observer import SURVEY_LAG_S
 from referee.vision.scene.view import View
 
@@ -99,7 +98,7 @@ def _observed(trial: Trial, vantage: Vantage, dice: Dice) -> Iterator[Observatio
     covers = CoverDrawn(scene, dice)
     surveyor = SurveysDrawn(scene, dice)
     surveys: deque[FoundSpread] = deque()
-    for moment in _examined(scene, frame_times(trial)):
+    for moment in scene.moments(frame_times(trial)):
         t, cover = moment.t, covers.at(moment)
         yield Observation(
             t, arms.at(moment), looks.at(moment), None, False, corners.at(moment), cover
@@ -109,16 +108,3 @@ def _observed(trial: Trial, vantage: Vantage, dice: Dice) -> Iterator[Observatio
             yield Observation(t, spread=surveys.popleft())
     surveys += filter(None, [surveyor.at(moment, last=True)])
     yield from (Observation(t, spread=survey) for survey in surveys)
-
-
-def _examined(scene: Scene, times: Points) -> Iterator[Moment]:
-    """As the referee's eyes do, it passes over some frames in which the center is still."""
-    examined_at = -np.inf
-    for posed in scene.bodies.at(times):
-        moving = posed.hands.tips[posed.hands.speeds > 0]
-        if (
-            posed.t - examined_at >= QUIET_STEP_S
-            or scene.center.take(scene.grid.cells(moving)).any()
-        ):
-            examined_at = posed.t
-            yield scene.moment(posed)

@@ -17,7 +17,8 @@ from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import Points, depth_inside, pose_of
 from referee.table.observations import FoundCard, Patch
 from referee.tracking.readings import LOOKED_AT_MM, ON_PILE_MM
-from referee.vision.close_looks import LOOK_EVERY_S, MOST_BUSY, TOUCH_MM
+from referee.vision.close_looks import MOST_BUSY, TOUCH_MM
+from referee.vision.pace import CAREFUL
 from referee.vision.scene.changes import grown
 
 NONE, TOP, COVERED, UNREADABLE, OTHER_SIDE, BARE = range(6)
@@ -63,7 +64,7 @@ class _Looks:
         self._vacancies = Spells(count)
 
     def _is_due(self, t: float) -> bool:
-        due = t - self._looked_at >= LOOK_EVERY_S
+        due = t - self._looked_at >= CAREFUL.look_every_s
         self._looked_at = t if due else self._looked_at
         return due
 
