@@ -12,9 +12,10 @@ from referee.lab.evaluation.sets import SeedSet
 from referee.lab.evaluation.sources import Source
 from referee.lab.evaluation.suites import side_by_side
 from referee.lab.simulation.play.timeline import Handling, Piece
+from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.trials import Trial
 from referee.lab.unfilmed.vantage import Watched
-from referee.table.geometry import Point
+from referee.table.geometry import Point, depth_inside
 from referee.tracking.evidence import Evidence
 from referee.tracking.readings import ON_PILE_MM
 from referee.tracking.stays import LYING_S, SAME_PLACE_MM, Stay
@@ -25,6 +26,9 @@ class Lesson:
     evidence: Evidence
     truth: Hand
     rests: dict[Card, list[tuple[float, float, Point]]]  # from when, until when, and where
+    # Where the zones that were found leave a pile out, a false card would make up for a true one.
+    whole_center: bool
+    nertz_in_zone: set[str]
 
     @classmethod
     def of(cls, trial: Trial, watched: Watched) -> "Lesson":
@@ -52,7 +56,14 @@ class Lesson:
             on_top[change.piece] = change
         for piece in list(on_top):
             end(piece, math.inf)
-        return cls(evidence, evening.hands[0], rests)
+        truth, table, viewed = evening.hands[0], evidence.table, watched.vantage.viewed
+        venue, inside = watched.vantage.venue, set()
+        for name, seat, at in zip(venue.players, venue.seats, venue.places, strict=True):
+            pile = viewed(seat.moved(at.nertz[0] * at.way, at.nertz[1]).point)
+            inside |= {s.name for s in table.seats if depth_inside(s.nertz, pile) > 0} & {name}
+        deeds = (deed for deed in evening.deeds if deed.t <= trial.scored_at_s[0])
+        whole = all(table.in_center(viewed(d.place)) for d in deeds if d.act is Act.PLAY)
+        return cls(evidence, truth, rests, whole, inside)
 
     def lay(self, stay: Stay) -> bool:
         """Whether the card that it was read as really lay there, on top."""

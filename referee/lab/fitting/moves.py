@@ -44,7 +44,8 @@ Forecast: TypeAlias = Callable[[Lesson, Weights], list[float]]  # one for each t
 
 def with_moves_fitted(lessons: Sequence[Lesson], weights: Weights) -> Weights:
     weights = replace(weights, moves=CENTER_GUESSES | NERTZ_GUESSES)
-    weights = _climbed(lessons, weights, CENTER_GUESSES, _center_chances)
+    whole = [lesson for lesson in lessons if lesson.whole_center]
+    weights = _climbed(whole, weights, CENTER_GUESSES, _center_chances)
     return _climbed(lessons, weights, NERTZ_GUESSES, _nertz_chances)
 
 
@@ -82,7 +83,7 @@ def _nertz_chances(lesson: Lesson, weights: Weights) -> list[float]:
     true = {count.player: count.left for count in truth.events(NertzCount)}
     over = min((call.t for call in truth.events(Call)), default=math.inf) + SETTLING_S
     chances = []
-    for seat in (seat for seat in evidence.table.seats if seat.name in true):
+    for seat in (seat for seat in evidence.table.seats if seat.name in lesson.nertz_in_zone):
         countdown = Countdown(evidence, weights, seat, truth.rules.pile_size(seat.name))
         countdown.follow(min((play.t for play in truth.events(Play)), default=evidence.now), over)
         for count in countdown.counts(over)[-1:]:

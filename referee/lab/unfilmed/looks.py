@@ -94,10 +94,8 @@ class _Looks:
         places = self._seen_at[numbers]
         busy = _busy(moment, places, moment.above(places[:, None] + POINTS) > 0)
         ages = self._vacancies.ages(numbers, busy + places.real, moment.t)
-        overlooked = (busy == 0) & (ages == AGES - 1)  # then nothing will call for a look any more
-        self._seen_at[numbers[overlooked]] = np.nan
         beyond = self._beyond.take(moment.grid.cells(places))
-        return numbers[~overlooked], [s[~overlooked] for s in (beyond, busy, ages)]
+        return numbers, [beyond, busy, ages]
 
     def _take(self, at: _Whole, outcomes: Points) -> None:
         self._news[at.numbers[(outcomes != NONE) & (outcomes != BARE)]] = SETTLED
