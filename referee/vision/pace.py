@@ -1,4 +1,4 @@
-"""How much work the eyes spare. Sparing it costs right scores, so only a live camera does."""
+"""How much work the eyes spare. Sparing it costs plays and races, so only a live camera does."""
 
 from dataclasses import dataclass
 
