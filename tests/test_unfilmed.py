@@ -102,12 +102,13 @@ def test_the_referee_finds_its_own_zones_and_sees_rows_with_no_pictures_of_the_b
     assert len(center) == pytest.approx(played, abs=3)
 
 
-def test_every_kind_of_fault_is_drawn_and_is_found_again_by_the_fit(trial, watched):
-    record = recorded(trial, watched)
+def test_every_kind_of_fault_is_drawn_and_is_found_again_by_the_fit(trial):
+    """With the arms of all the films together, since one film may be far harder than the rest."""
+    tables = Noise.read(noise_file()).tables
+    usual = Noise(tables | {arms.NEXT.name: tables[arms.NEXT.name].sum(0, keepdims=True)})
+    record = recorded(trial, watched := watch_unfilmed(trial, usual))
     lost, own, _, anothers = record.counts[arms.NEXT].reshape(-1, 4).sum(0)
-    films = Noise.read(noise_file()).tables[arms.NEXT.name]
-    _, filmed_own, _, filmed_anothers = films.reshape(len(films), -1, 4).sum(1).T
-    assert lost > 0 and 0 < anothers / own < max(filmed_anothers / filmed_own)
+    assert lost > 0 and own > 10 * anothers > 0
     assert record.counts[arms.STRAYS][..., 1].sum() > 0
     assert record.counts[corners.STRAYS][..., 1:].sum() > 0
     readings = np.vstack(record.rows[corners.READING])
