@@ -135,6 +135,6 @@ def test_a_hand_is_shown_replayed_and_stepped_through(page, refereed):
     page.find("Frame", "//dialog").send_keys(HOME)
     page.holds(f"{label}.textContent.endsWith('frame 1')")
     for button, frame in (("on", 2), ("on", 3), ("back", 2)):
-        page.press(f"One frame {button}")
+        page.press(f"One frame {button}", "//dialog")
         page.holds(f"!{clip}.seeking && {label}.textContent.endsWith('frame {frame}')")
     assert page.run("return faults") == []
