@@ -16,6 +16,7 @@ from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
+from referee.table.geometry import CARD_LENGTH_MM, project
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.tracking.tracker import Tracker
@@ -80,6 +81,85 @@ def test_a_camera_knocked_off_the_table_says_so(frames, view):
     noise = np.random.default_rng(0).integers(0, 255, (40, 40, 3), np.uint8)
     ceiling = cv2.resize(noise, view.size)
     assert "camera moved" in doubts(judged(changed_at(3.2, frames(), lambda _: ceiling), view))
+
+
+def zoomed(picture, factor, about):
+    height, width = picture.shape[:2]
+    move = cv2.getRotationMatrix2D((about[0] * width, about[1] * height), 0, factor)
+    return cv2.warpAffine(picture, move, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+@pytest.mark.parametrize("factor", [0.85, 1.06])
+def test_a_camera_that_slowly_reframes_itself_is_followed(frames, view, opening_plays, factor):
+    def gliding():
+        for f in frames():
+            yield Still(f.t, zoomed(f.picture, np.interp(f.t, (1, 5), (1, factor)), (0.4, 0.5)))
+
+    *_, last = watch(gliding(), view, [], HouseRules())
+    assert played(report(last.hand)) == opening_plays
+    assert last.seen.view.px_per_mm((0, 0)) / view.px_per_mm((0, 0)) == pytest.approx(factor, 0.01)
+
+
+def test_only_a_seat_that_has_left_the_picture_is_in_doubt_for_it(frames, view):
+    def panning():
+        for f in frames():
+            move = np.array([[1, 0, 0], [0, 1, np.interp(f.t, (0.3, 1.5), (0, 0.2 * f.size[1]))]])
+            yield Still(f.t, cv2.warpAffine(f.picture, move, f.size))
+
+    *_, last = watch(itertools.islice(panning(), 110), view, [], HouseRules())
+    counts = [score.count for score in report(last.hand).scores]
+    left = [count.player for count in counts if "left the picture" in " ".join(count.doubts)]
+    assert "Fox" in left
+    assert "Hare" not in left
+    assert last.seen.view.is_reframed_from(view)
+
+
+def frozen(frames, since, until):
+    for frame in frames:
+        if not since <= frame.t < until:
+            picture = frame.picture
+        yield Still(frame.t, picture)
+
+
+@pytest.mark.parametrize(("since", "until"), [(2.9, 4.5), (0.5, 3.0), (3.2, 99)])
+def test_a_picture_that_freezes_leaves_a_gap(frames, view, since, until):
+    hand = judged(frozen(frames(), since, until), view)
+    assert all("the picture froze" in " ".join(score.count.doubts) for score in hand.scores)
+
+
+def test_a_table_that_is_merely_still_leaves_no_gap(frames, view, opening_plays):
+    first = next(frames()).picture
+    waiting = (Still(number / 10, first) for number in range(50))
+    hand = judged(itertools.chain(waiting, (Still(f.t + 5, f.picture) for f in frames())), view)
+    assert played(hand) == opening_plays
+    assert "gap" not in doubts(hand)
+
+
+def test_a_lens_that_hunts_for_its_focus_changes_no_count(frames, view):
+    def hunting():
+        for f in frames():
+            blur = 5 * np.sin(np.pi * min(1, (f.t - 1) % 3 / 1.4))
+            yield Still(f.t, cv2.GaussianBlur(f.picture, (0, 0), 0.1 + blur))
+
+    clean, blurred = (
+        [(s.count.center, s.count.nertz_left) for s in judged(film, view).scores]
+        for film in (frames(), hunting())
+    )
+    assert blurred == clean
+
+
+def test_each_frame_says_how_well_each_place_shows(frames, view):
+    picture, spot = next(frames()).picture, view.table.center.mean(0)
+    x, y = project(view.to_picture, spot).astype(int).tolist()
+    cv2.circle(picture, (x, y), round(70 * view.px_per_mm(spot)), (255, 255, 255), -1)
+    picture = picture[: round(0.8 * view.size[1])]
+    cut = replace(view, size=picture.shape[1::-1])
+    (seen,) = Observer(cut, []).observe([Still(0, picture)])
+    places, nertz = seen.observation.sight.places, {s.name: s.nertz for s in view.table.seats}
+    assert places.at(spot).glare == 1
+    assert places.at(spot).card_px == pytest.approx(CARD_LENGTH_MM * view.px_per_mm(spot), abs=2)
+    assert places.at(nertz["Hare"].mean(0)).glare == 0
+    assert places.at(nertz["Fox"].mean(0)).card_px == 0
 
 
 def test_a_lamp_switched_off(frames, view, opening_plays):
@@ -153,7 +233,7 @@ def test_cards_gathered_from_a_plain_cloth_are_no_bump():
             if not lifted_at < frame < lifted_at + 20:
                 top = y + 3 * (frame > lifted_at)  # the next deal lies a little further on
                 cloth[top : top + 17, x : x + 12] = 240
-        assert landmarks.check(cloth, frame / 30) is Footing.STEADY
+        assert landmarks.check(cloth, everywhere, frame / 30) is Footing.STEADY
         landmarks.remember(cloth, everywhere, frame / 30)
 
 

@@ -177,7 +177,7 @@ def test_frames_are_passed_over_only_while_the_center_is_still(view, y, fps, exa
     lookout = Lookout(view, replace(NETWORKS, people=nobody))
     seen = [lookout.activity_in(*lookout.shrunk(frame), QUICK) for frame in sliding(y, fps)]
     assert sum(activity is not None for activity in seen) == examined
-    assert [*filter(None, seen)][-1].rate == pytest.approx(fps)
+    assert [*filter(None, seen)][-1].sight.rate == pytest.approx(fps)
 
 
 @pytest.mark.parametrize("live", [False, True])

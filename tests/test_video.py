@@ -14,6 +14,7 @@ from PIL import ExifTags, Image
 from referee.capture import hdr
 from referee.capture.video import Video
 from referee.capture.writer import VideoWriter
+from referee.errors import BadInputError
 from referee.table.geometry import Pose
 
 BEFORE = painted([("7H", Pose(110, 150))])
@@ -172,6 +173,28 @@ def test_parts_that_each_have_their_own_clock_are_read_as_one(tmp_path, starts, 
     assert [frame.t for frame in video.frames()] == pytest.approx(np.arange(90) / 30, abs=0.01)
     assert video.duration_s == pytest.approx(3, abs=0.1)
     assert "jumps ahead at 1.0 s" in video.warning if warned else video.warning is None
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options"),
+    [*((s, {}) for s in ("flv", "mp4", "mkv", "avi")), ("mp4", {"movflags": "frag_keyframe"})],
+)
+def test_files_that_are_joined_end_to_end_are_read_whole(tmp_path, suffix, options):
+    parts = [
+        write_still(tmp_path / f"{n}.{suffix}", CORNER, times=np.arange(n) / 30, **options)
+        for n in (40, 10, 25)
+    ]
+    (joined := tmp_path / "all, joined").write_bytes(b"".join(p.read_bytes() for p in parts))
+    video = Video(joined)
+    assert [frame.t for frame in video.frames()] == pytest.approx(np.arange(75) / 30, abs=0.01)
+    assert (video.duration_s, video.warning) == (pytest.approx(2.5, abs=0.11), None)
+
+
+def test_a_joined_part_that_cannot_be_opened_is_named(tmp_path):
+    whole = write_still(tmp_path / "a.mp4", CORNER, times=np.arange(30) / 30).read_bytes()
+    (tmp_path / "all.mp4").write_bytes(whole + whole[:200])
+    with pytest.raises(BadInputError, match="part 2: not a video"):
+        Video(tmp_path / "all.mp4")
 
 
 def test_parts_from_different_recorders_are_all_read(tmp_path):

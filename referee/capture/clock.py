@@ -10,8 +10,13 @@ class Clock:
     def __init__(self, longest_gap_s: float) -> None:
         self._longest_gap_s, self._step, self._zero = longest_gap_s, 1 / 30, 0.0
         self._stamp: float | None = None
+        self._restarting = False
         self.now = 0.0
         self.jumped_at: float | None = None
+
+    def restart(self, longest_gap_s: float) -> None:
+        """The next stamp is the first of another recording."""
+        self._longest_gap_s, self._restarting = longest_gap_s, self._stamp is not None
 
     def tell(self, stamp: float) -> float:
         before, self._stamp = self._stamp, stamp
@@ -22,8 +27,8 @@ class Clock:
         jumped = step > self._longest_gap_s >= self._step
         if jumped and self.jumped_at is None:
             self.jumped_at = self.now
-        if jumped or step < -RESTART_S:
-            self._zero = stamp - self.now - usual
+        if jumped or step < -RESTART_S or self._restarting:
+            self._zero, self._restarting = stamp - self.now - usual, False
         self._step = step if step > 0 else self._step
         # A frame that is stamped too early is kept, and the ones after it catch up.
         t = stamp - self._zero

@@ -12,6 +12,7 @@ from referee.capture.clock import Clock
 from referee.capture.containers import open_input
 from referee.capture.display import Displays
 from referee.capture.frames import Decoded
+from referee.capture.parts import parts_of
 from referee.errors import BadInputError
 from referee.files import require_file
 
@@ -34,43 +35,44 @@ class Video:
         require_file(path)
         self.path = path
         self.warning: str | None = None
-        with self._open() as container:
-            if not container.streams.video:
-                raise BadInputError(f"{path}: the file holds no video")
-            if (codec := container.streams.video[0].codec_context) is None:
-                raise BadInputError(f"{path}: the video's codec is not supported")
-            if codec.width * codec.height > MOST_PIXELS:
-                raise BadInputError(f"{path}: {codec.width}x{codec.height} is larger than 8K")
-            self.duration_s = _duration_s(container)
+        self._parts, self.duration_s = parts_of(path), 0.0
+        for number, part in enumerate(self._parts, 1):
+            name = f"{path}, part {number}" if self._parts[1:] else path
+            with self._open(part, name) as container:
+                if not container.streams.video:
+                    raise BadInputError(f"{name}: the file holds no video")
+                if (codec := container.streams.video[0].codec_context) is None:
+                    raise BadInputError(f"{name}: the video's codec is not supported")
+                if codec.width * codec.height > MOST_PIXELS:
+                    raise BadInputError(f"{name}: {codec.width}x{codec.height} is larger than 8K")
+                self.duration_s += _duration_s(container)
         if self.duration_s > LONGEST_S:
             raise BadInputError(f"{path}: longer than {LONGEST_S // 3600} hours")
 
-    def _open(self) -> av.container.InputContainer:
-        options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+    def _open(self, part: range, name: object) -> av.container.InputContainer:
+        options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "subfile,file"}
         options["correct_ts_overflow"] = "0"  # or a clock that restarts is put 26 hours ahead
         options["merge_pmt_versions"] = "1"  # a later part may number its streams differently
+        within = f"subfile,,start,{part.start},end,{part.stop},,:" if self._parts[1:] else ""
         try:
-            return open_input(f"file:{self.path}", options)
+            return open_input(f"{within}file:{self.path}", options)
         except av.FFmpegError:
-            raise NotAVideoError(f"{self.path}: not a video, or too damaged to open") from None
+            raise NotAVideoError(f"{name}: not a video, or too damaged to open") from None
 
     def frames(self, until_s: float | None = None, offset_s: float = 0.0) -> Iterator[Decoded]:
-        last, damaged = None, False
-        with self._open() as container:
-            clock = Clock(JUMP_S if _is_broadcast(container) else math.inf)
-            displays = Displays(container.streams.video[0])
-            # An AVI file times its frames only in the order of decoding.
-            by_decoding = container.format.name == "avi"
-            for decoded in _decoded(container):
-                if decoded is None:
-                    damaged = True
-                    continue
-                if by_decoding and decoded.dts is not None:
-                    decoded.pts = decoded.dts
-                last = clock.tell(decoded.time)
-                if until_s is not None and last > until_s:
-                    return
-                yield Decoded(offset_s + last, decoded, displays.of(decoded))
+        last, damaged, clock = None, False, Clock(math.inf)
+        for part in self._parts:
+            with self._open(part, self.path) as container:
+                clock.restart(JUMP_S if _is_broadcast(container) else math.inf)
+                displays = Displays(container.streams.video[0])
+                for decoded in _decoded(container):
+                    if decoded is None:
+                        damaged = True
+                        continue
+                    last = clock.tell(decoded.time)
+                    if until_s is not None and last > until_s:
+                        return
+                    yield Decoded(offset_s + last, decoded, displays.of(decoded))
         if last is None:
             raise BadInputError(f"{self.path}: the video has no readable frames")
         if damaged or last < self.duration_s - CUT_SHORT_S:
@@ -113,10 +115,13 @@ def _decoded(container: av.container.InputContainer) -> Iterator[av.VideoFrame |
     stream = container.streams.video[0]
     stream.codec_context.thread_type = "AUTO"
     stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+    by_decoding = container.format.name == "avi"  # which times its frames only in that order
     try:
         for packet in container.demux(stream):
             try:
-                yield from (frame for frame in packet.decode() if frame.pts is not None)
+                for frame in (frame for frame in packet.decode() if frame.pts is not None):
+                    frame.pts = frame.dts if by_decoding and frame.dts is not None else frame.pts
+                    yield frame
             except av.FFmpegError:
                 yield None
     except av.FFmpegError:

@@ -55,7 +55,7 @@ def watch(
     from referee.table.faces import Lettering
     from referee.table.table_file import TableFile
     from referee.vision.scene.picture_rate import slowness
-    from referee.vision.scene.view import View
+    from referee.vision.scene.view import REFRAMED, View
 
     house = options.house_rules(rules, bonus, penalty)
     if until is not None and not until > 0:
@@ -82,8 +82,10 @@ def watch(
     frames = output.with_progress(video.frames(until), length_s, "Watching")
     reports: list[Report] = []
     rates: list[float] = []
+    last = None
     for progress in watch_frames(frames, view, backs, house, call, Lettering.named([indices])):
-        rates += filter(None, [progress.seen.rate])
+        last = progress.seen
+        rates += filter(None, [last.observation.sight.rate])
         if not progress.finished:
             continue
         reports.append(report(progress.hand))
@@ -93,6 +95,7 @@ def watch(
         else:
             output.print_report(reports[-1])
     output.warn(video.warning)
+    output.warn(REFRAMED if last and last.view.is_reframed_from(view) else None)
     # The rate over the slowest part of the video that is more than a hiccup.
     output.warn(slowness(sorted(rates)[len(rates) // 4] if rates else None))
     if len(reports) > 1 and not as_json:

@@ -6,7 +6,7 @@ import logging
 import threading
 
 from referee.capture.backlog import Backlog
-from referee.capture.feeds import Feed
+from referee.capture.feeds import LOST_AFTER_S, Feed
 from referee.capture.frames import Frame
 from referee.night.decks import backs_of, lettering_of
 from referee.night.logbook import Logbook
@@ -32,7 +32,7 @@ class Watching:
         self.logbook = Logbook(store, match, feed.epoch, broken_off, source, self._await_recording)
         self.to_examine, self.to_record = Backlog(feed.live), Backlog(feed.live)
         self.failure: str | None = None
-        self.adrift = self._ending = False
+        self.adrift = self.reframed = self._ending = False
         self._recorder = threading.Thread(target=self._record, daemon=True)
         self._referee = threading.Thread(target=self._examine, daemon=True)
         self._recorder.start()
@@ -48,6 +48,13 @@ class Watching:
         """Whether other work should leave the processor to the referee for now."""
         progress = self.logbook.progress
         return self.to_examine.behind or bool(progress and progress.seen.late)
+
+    @property
+    def frozen(self) -> bool:
+        seen = self.logbook.progress.seen.observation if self.logbook.progress else None
+        if not (seen and self.running and (freeze := seen.sight.freeze)):
+            return False
+        return freeze.until is None and seen.t - freeze.since > LOST_AFTER_S
 
     def stop(self) -> None:
         """Returns once the hand on the table and its video are stored."""
@@ -98,14 +105,14 @@ class Watching:
             if (first := next(frames, None)) is None:
                 return
             logbook, terms = self.logbook, self.logbook.terms
-            watch = Watch(
-                View.fitted(logbook.zones, first.size, []), [], terms.rules, self._feed.live
-            )
+            view = View.fitted(logbook.zones, first.size, [])
+            watch = Watch(view, [], terms.rules, self._feed.live)
             self._play_by(watch, terms)
             for progress in watch.progress(itertools.chain([first], frames)):
                 self.adrift = (
-                    self.adrift or progress.seen.observation.adrift
+                    self.adrift or progress.seen.observation.sight.adrift
                 ) and not progress.finished
+                self.reframed = progress.seen.view.is_reframed_from(view)
                 logbook.note(progress)
                 watch.tracker.stop_at(logbook.stopped_at)
                 if logbook.terms is not terms:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from referee.game.cards import Card
 from referee.table.faces import LEAST_CONFIDENCE, Face, Lettering
 from referee.table.geometry import INDEX_TO_MIDDLE_MM, Image, Point, Points, Pose, depth_inside
+from referee.table.sight import Sight
 
 Tint: TypeAlias = tuple[float, float, float]  # blue, green and red, of 255
 
@@ -218,6 +219,6 @@ class Observation:
     arms: tuple[FoundArm, ...] = ()
     patches: tuple[Patch, ...] = ()
     spread: FoundSpread | None = None
-    adrift: bool = False  # the camera has moved, and the table could not be found again
+    sight: Sight = field(default_factory=Sight)
     corners: tuple[FoundCorner, ...] = ()  # all that are in sight
     cover: Cover | None = None  # None if this is no frame, but only a survey's result

@@ -256,7 +256,8 @@ class _Face(_Moves):
         self, rank: int, like: Card, since: float
     ) -> Iterator[tuple[float, tuple[PileCard, ...]]]:
         """The cards from `rank` up in the suit of `like`, as far as the one that was read."""
-        blind = any(since < end and start < self._reading.t for start, end in self._evidence.gaps)
+        gaps = self._evidence.blind_spots.gaps
+        blind = any(since < end and start < self._reading.t for start, end in gaps)
         cards = [Card(r, like.suit) for r in range(rank, KING + 1)]
         for count, card in enumerate(cards if blind else cards[: MOST_UNSEEN + 1]):
             if card in self._fit.cards or not count:

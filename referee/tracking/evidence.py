@@ -12,6 +12,7 @@ from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.arm_motion import ArmMotion
 from referee.tracking.arms import Arms
+from referee.tracking.blind_spots import BlindSpots
 from referee.tracking.builds import Builds
 from referee.tracking.count import count_survey
 from referee.tracking.hiding import Hiding
@@ -19,7 +20,6 @@ from referee.tracking.letters import Letters
 from referee.tracking.readings import ON_PILE_MM, Readings
 from referee.tracking.stays import Stay, Stays
 
-FRAME_GAP_S = 0.7  # long enough for a whole play to go unseen
 REMEMBERED_S = 120.0  # of arms, and of what they hid. The plays of that time are long settled
 LIKELY_CARD = 0.3
 DEAL_S = 6.0  # nobody shuffles and deals faster
@@ -34,8 +34,7 @@ class Evidence:
         self.nertz = {seat.name: Readings() for seat in table.seats}
         self.builds = Builds(table)
         self.spreads: list[Spread] = []
-        self.gaps: list[tuple[float, float]] = []
-        self.began = self.adrift_since = math.inf
+        self.blind_spots, self.began = BlindSpots(), math.inf
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
         self._stays = Stays()
         self._shown: dict[Card, dict[Stay, float]] = defaultdict(dict)
@@ -49,11 +48,8 @@ class Evidence:
             self.spreads.append(count_survey(observation.spread.t, observation.spread, self.table))
         if observation.cover is None:
             return
-        if FRAME_GAP_S < t - self.now < math.inf:
-            self.gaps.append((self.now, t))
         self.began, self.now = min(self.began, t), t
-        if observation.adrift:
-            self.adrift_since = min(self.adrift_since, t)
+        self.blind_spots.see(t, observation.sight, self._stays.present)
         self.hiding.see(t, observation.cover)
         if self.hiding.times[0] < t - 2 * self._remembered_s:
             self.hiding.forget(t - self._remembered_s)
@@ -113,7 +109,8 @@ class Evidence:
     def start_over(self, swept: float, begun: float) -> None:
         """Keeps only what bears on the next hand, whose first card showed at `begun`."""
         self.since = swept
-        self.spreads, self.gaps, self.unreadable, self.adrift_since = [], [], [], math.inf
+        self.spreads, self.unreadable = [], []
+        self.blind_spots.start_over()
         self.builds = Builds(self.table)
         self.center.forget(begun)
         self.motion.forget(swept)

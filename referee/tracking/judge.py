@@ -208,17 +208,11 @@ def _blind_spots(
     events: list[Event], evidence: Evidence, end: float, cut_short: bool
 ) -> list[Doubt]:
     players, reasons = evidence.table.players, []
-    gaps = [
-        Doubt(start, players, f"the video has a gap of {stop - start:.1f} seconds", timed=True)
-        for start, stop in evidence.gaps
-        if start < end
-    ]
+    blind = [d for d in evidence.blind_spots.doubts(players, evidence.seat_at) if d.t < end]
     if standing := [event.t for event in events if isinstance(event, Standing)]:
         reasons.append(
             (min(standing), "the video starts in mid-hand; spread the center to be counted")
         )
-    if evidence.adrift_since < end:
-        reasons.append((evidence.adrift_since, "the camera moved; set the table up again"))
     if cut_short:
         reasons.append((evidence.now, CUT_SHORT))
-    return [*gaps, *(Doubt(t, players, reason) for t, reason in reasons)]
+    return [*blind, *(Doubt(t, players, reason) for t, reason in reasons)]

@@ -67,7 +67,7 @@ class CloseLooks:
         self._for_reader |= activity.marks
         self._for_finder |= activity.marks
         t = activity.frame.t
-        if t - self._looked_at < pace.look_every_s:
+        if activity.blurred or t - self._looked_at < pace.look_every_s:
             return NO_LOOKS
         self._looked_at = t
         if self._detail is None:

@@ -12,25 +12,36 @@ from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image, Points
 from referee.table.observations import Cover, FoundArm
+from referee.table.sight import Places, Sight
 from referee.vision import networks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
 from referee.vision.pace import Pace
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.camera_shift import Footing, Landmarks
-from referee.vision.scene.changes import MOTION_LEVELS, Background, detail_of, differs, grown
+from referee.vision.scene.changes import (
+    MOTION_LEVELS,
+    Background,
+    detail_of,
+    differs,
+    grown,
+    noticeable,
+)
 from referee.vision.scene.flicker import Evened, Flicker, evened
+from referee.vision.scene.focus import READABLE, Focus
+from referee.vision.scene.freezing import Freezing
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.picture_rate import PictureRate
+from referee.vision.scene.places import places_in
 from referee.vision.scene.view import View
 
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
 ZONE_MARGIN_MM = 45
-LEAST_CHANGE_MM2 = 150  # a pip or an index
 PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
 SURE_HAND = 0.45
+PLACES_EVERY_S = 1.0
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -53,8 +64,12 @@ class Activity:
     changed: bool  # something new lies in a zone
     stirring: bool  # something moves in a zone
     disturbed: bool  # that, or an arm lies in the center
-    adrift: bool
-    rate: float | None  # new pictures a second
+    hidden: Image  # under people, or touched by them since the picture was last sharp
+    sight: Sight
+
+    @property
+    def blurred(self) -> bool:
+        return self.sight.sharpness < READABLE
 
     @cached_property
     def picture(self) -> Image:
@@ -84,6 +99,7 @@ class Lookout:
         self._previous: Image | None = None
         self._examined_at = -math.inf
         self._hands: tuple[FoundArm, ...] = ()
+        self._focus, self._hidden = Focus(), np.zeros_like(self._zones)
         self._aim(view)
 
     def _aim(self, view: View) -> None:
@@ -94,6 +110,8 @@ class Lookout:
         whole = np.zeros((self._shrunk[1], self._shrunk[0]), np.uint8)
         self._unseen = (self._flattened(whole) > 0).view(np.uint8)
         self._in_view = 1 - grown(self._unseen, 30)
+        self._freezing: Freezing | None = None
+        self._places: tuple[float, Places] | None = None
 
     def _flattened(self, shrunk: Image) -> Image:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -124,7 +142,7 @@ class Lookout:
             small = self._flattened(shrunk)
             if self._is_repeat(small, frame.t) or self._can_wait(small, frame.t, pace):
                 return None
-            footing = self._landmarks.check(small, frame.t)
+            footing = self._landmarks.check(small, self._in_view, frame.t)
             if footing is Footing.SHAKEN:
                 return None
             if not isinstance(footing, Footing):
@@ -139,19 +157,32 @@ class Lookout:
             people = self._find_people(small, background, frame.t)
         with timed("changes"):
             changed = background.absorb(small, people.cover, self._wrists(people.arms), frame.t)
-            self._landmarks.remember(small, self._in_view & (1 - background.near), frame.t)
+            clear = self._in_view & (1 - grown(background.people, ZONE_MARGIN_MM))
+            self._landmarks.remember(small, clear, frame.t)
+            sight = self._sight(small, background, clear, frame.t, footing is Footing.ADRIFT)
+            self._hidden = background.people | self._hidden * (sight.sharpness < READABLE)
             before, self._hands = self._hands, self._living(people.arms, background.busy)
             stirring = noticeable(background.moving & self._zones)
             return Activity(
-                *(frame, self.view, self.grid, small, self._hands, self._cover(background)),
+                *(frame, self.view, self.grid, small, self._hands, self._cover()),
                 *(people.faces, self._around_center, background.busy, background.near),
                 marks=self._marks(changed, before),
                 changed=bool(np.count_nonzero(changed & self._zones) > 4),
                 stirring=stirring,
                 disturbed=stirring or noticeable(background.people & self._center),
-                adrift=footing is Footing.ADRIFT,
-                rate=self._rate.rate,
+                hidden=self._hidden,
+                sight=sight,
             )
+
+    def _sight(
+        self, small: Image, background: Background, clear: Image, t: float, adrift: bool
+    ) -> Sight:
+        if self._places is None or t - self._places[0] > PLACES_EVERY_S:
+            self._places = t, places_in(background.picture, self.view, self.grid)
+        self._freezing = self._freezing or Freezing(small, t)
+        freeze = self._freezing.see(small, t, background.people)
+        sharpness = self._focus.sharpness(small, clear, t)
+        return Sight(self._places[1], self._rate.rate, sharpness, freeze, adrift)
 
     def _is_repeat(self, small: Image, t: float) -> bool:
         """A hand in full flight would seem to have stopped."""
@@ -174,8 +205,8 @@ class Lookout:
         self._examined_at = t
         return False
 
-    def _cover(self, background: Background) -> Cover:
-        mask = (background.people | self._unseen)[::2, ::2]
+    def _cover(self) -> Cover:
+        mask = (self._hidden | self._unseen)[::2, ::2]
         return Cover.of(mask, (self.grid.left, self.grid.top), 2 * ARM_MM)
 
     def _wrists(self, hands: Sequence[FoundArm]) -> Points:
@@ -209,7 +240,3 @@ class Lookout:
             if any(math.dist(hand.tip, earlier.tip) < PAUSE_MM for earlier in before):
                 cv2.circle(marks, self.grid.cell(hand.tip), round(20 / ARM_MM), (1,), -1)
         return np.asarray(marks & self.watched)
-
-
-def noticeable(mask: Image) -> bool:
-    return cv2.countNonZero(mask) * ARM_MM**2 > LEAST_CHANGE_MM2

@@ -37,7 +37,6 @@ class ObservedFrame:
     frame: Frame  # for a survey, the frame that was surveyed
     view: View
     observation: Observation
-    rate: float | None  # new pictures a second
     late: bool = False  # the work is falling behind a live camera
 
 
@@ -130,24 +129,24 @@ class Observer:
             if not found.cancelled():
                 backs = sum(card.face_down for card in found.result().counted)
                 self._strips_seen = backs > len(activity.view.table.seats) or self._survey_due
-                observation = Observation(now, spread=found.result())
-                yield ObservedFrame(activity.frame, activity.view, observation, self._latest.rate)
+                observation = Observation(now, spread=found.result(), sight=self._latest.sight)
+                yield ObservedFrame(activity.frame, activity.view, observation)
 
     def _observed(self, seen: _Seen) -> ObservedFrame:
         activity, corners, looks = seen.activity, seen.corners, seen.looks
         t, self._latest = activity.frame.t, activity
         self._strips_seen |= looks.strips
         self._survey_due |= activity.changed or (self._surveyed_around_arm and activity.stirring)
-        if activity.disturbed:
+        if activity.disturbed or activity.blurred:
             self._disturbed_at = t
-        if activity.stirring:
+        if activity.stirring or activity.blurred:
             self._stirred_at = t
         if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
             self._begin_survey(activity)
         observation = Observation(
-            t, activity.hands, looks.patches, None, activity.adrift, corners, activity.cover
+            t, activity.hands, looks.patches, None, activity.sight, corners, activity.cover
         )
-        return ObservedFrame(activity.frame, activity.view, observation, activity.rate, seen.late)
+        return ObservedFrame(activity.frame, activity.view, observation, seen.late)
 
     def _begin_survey(self, activity: Activity) -> None:
         if not (self._strips_seen and self._survey_due):

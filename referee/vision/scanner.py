@@ -59,6 +59,8 @@ class Scanner:
         detail, picture = activity.detail, activity.picture
         if self._scanned is None:
             self._scanned = unlike(detail)
+        if activity.blurred:
+            return self._untouched(activity, self._scanned)
         changed = (cv2.absdiff(detail, self._scanned) > DETAIL_LEVELS).view(np.uint8)
         if t - self._layouts_at >= pace.layouts_every_s:
             self._layouts_at = t
@@ -79,6 +81,13 @@ class Scanner:
         cv2.copyTo(detail, looked, self._scanned)
         self._known = kept
         return tuple(known.corner for known in kept)
+
+    def _untouched(self, activity: Activity, scanned: Image) -> tuple[FoundCorner, ...]:
+        """Nothing can be read in a blur, but a card that nobody has come near lies as it lay."""
+        for known in (known for known in self._known if activity.hidden[known.cell]):
+            scanned[known.window] = unlike(activity.detail[known.window])
+        self._known = [known for known in self._known if not activity.hidden[known.cell]]
+        return tuple(known.corner for known in self._known)
 
     def _still_showing(self, activity: Activity, changed: Image, scanned: Image) -> list[_Known]:
         """The places of the others are marked as changed, and stay so until they are scanned."""

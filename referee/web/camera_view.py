@@ -12,6 +12,7 @@ from referee.capture.phone import PhoneFeed
 from referee.capture.webcams import WebcamSource
 from referee.night.night import Night
 from referee.vision.scene.picture_rate import slowness
+from referee.vision.scene.view import REFRAMED
 from referee.web.match_view import MatchView
 
 
@@ -40,6 +41,8 @@ def alarm(night: Night, camera: CameraView | None) -> str | None:
         return gone if night.awaited else None
     if camera.state == "lost":
         return "The video is lost, and plays are not seen."
+    if camera.source and night.watching and night.watching.frozen:
+        return "The picture has frozen, and plays are not seen. Restart the camera, or its app."
     in_mid_hand = night.hand_on_the_table or night.awaited
     if in_mid_hand and camera.source and camera.blind:
         return (
@@ -58,6 +61,7 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
     if watching:
         problems += [watching.failure, watching.recording.problem, watching.logbook.problem]
         problems += ["The camera has moved. Set the table up again."] * watching.adrift
+        problems += [f"{REFRAMED}."] * watching.reframed
         if watching.logbook.repeating:
             notes.append("This video was sent before. Its hands count once.")
         if rate and rate > 1 / CLOSEST_S:
@@ -67,7 +71,9 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
                 "This computer can't keep up, so the preview is slowed and frames are skipped. "
                 "Races are timed less finely."
             )
-        elif (progress := watching.logbook.progress) and (slow := slowness(progress.seen.rate)):
+        elif (progress := watching.logbook.progress) and (
+            slow := slowness(progress.seen.observation.sight.rate)
+        ):
             notes.append(f"{slow[0].upper()}{slow[1:]}.")
     return CameraView(
         kind=KINDS.get(type(feed), "camera"),

@@ -80,7 +80,7 @@ def observations(
                 t=t - start_s,
             )
         yield Observation(
-            t - start_s, tuple(hands), tuple(patches), survey, False, (*corners,), cover
+            t - start_s, tuple(hands), tuple(patches), survey, corners=(*corners,), cover=cover
         )
 
 

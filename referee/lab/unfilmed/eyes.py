@@ -101,7 +101,7 @@ def _observed(trial: Trial, vantage: Vantage, dice: Dice) -> Iterator[Observatio
     for moment in scene.moments(frame_times(trial)):
         t, cover = moment.t, covers.at(moment)
         yield Observation(
-            t, arms.at(moment), looks.at(moment), None, False, corners.at(moment), cover
+            t, arms.at(moment), looks.at(moment), corners=corners.at(moment), cover=cover
         )
         surveys += filter(None, [surveyor.at(moment, last=False)])
         while surveys and t - surveys[0].t > SURVEY_LAG_S:

@@ -1,4 +1,4 @@
-"""A bumped camera noticed, and the table found again in its new picture."""
+"""The table found again, in the picture of a camera that is bumped or reframes itself."""
 
 from enum import Enum, auto
 
@@ -15,9 +15,9 @@ CHANGED_LEVELS = 14
 # changes nearly all of them, and most from one frame to the next.
 SHAKEN_SHARE, JOLTED_SHARE = 0.75, 0.5
 OTHER_VIEW_SHARE = 0.25  # of the picture
-AGREEING_SHARE = 0.4
+AGREEING_SHARE, GLIDING_SHARE = 0.4, 0.6
 MOST_STRETCH = 0.15
-LEAST_SHIFT_PX = 2.0 / ARM_MM
+LEAST_SHIFT_PX, LEAST_GLIDE_PX = 2.0 / ARM_MM, 0.75 / ARM_MM
 GIVE_UP_S = 3.0
 SEARCH_EVERY_S = 0.3
 
@@ -46,18 +46,22 @@ class Landmarks:
         marks = cv2.goodFeaturesToTrack(self._reference, MOST_MARKS, 0.01, 10, mask=usable)
         self._marks = np.empty((0, 2), np.float32) if marks is None else marks.reshape(-1, 2)
 
-    def check(self, small: Image, t: float) -> Footing | Matrix:
-        """A matrix maps `small` onto the view as it was before a bump."""
+    def check(self, small: Image, in_view: Image, t: float) -> Footing | Matrix:
+        """A matrix maps `small` onto the view as it was before the camera moved."""
         gray = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
         previous, self._previous = self._previous, gray
+        x, y = self._marks.astype(int).T
+        self._marks = self._marks[in_view[y, x] > 0]
         if self._reference is None or previous is None or len(self._marks) < LEAST_MARKS:
             return Footing.STEADY
         if self._changed(gray, previous) > JOLTED_SHARE:
             self._jolted_at = t
         jolted = self._shaken_at is not None or t - self._jolted_at < REFRESH_S
-        if not jolted or self._changed(gray, self._reference) < SHAKEN_SHARE:
+        shaken = self._changed(gray, self._reference) >= SHAKEN_SHARE
+        if not (jolted and shaken):
             self._shaken_at = None
-            return Footing.STEADY
+            due = shaken or t - self._taken_at >= REFRESH_S
+            return self._glide(self._reference, gray) if due else Footing.STEADY
         before, after = _evened(self._reference), _evened(gray)
         matrix = self._followed(before, after, np.eye(3))
         if matrix is None and t - self._searched_at > SEARCH_EVERY_S:
@@ -65,8 +69,7 @@ class Landmarks:
             matrix = None if rough is None else self._followed(before, after, rough)
         if matrix is not None:
             self._shaken_at = None
-            shifts = np.linalg.norm(project(matrix, self._marks) - self._marks, axis=1)
-            if np.median(shifts) > LEAST_SHIFT_PX:
+            if self._shift_px(matrix) > LEAST_SHIFT_PX:
                 return matrix
             self._taken_at = -np.inf  # only the light has changed
             return Footing.STEADY
@@ -81,16 +84,27 @@ class Landmarks:
         self._shaken_at, self._taken_at = None, -np.inf
         return Footing.ADRIFT
 
+    def _glide(self, reference: Image, gray: Image) -> Footing | Matrix:
+        """A camera that reframes itself gives no jolt. Most marks must bear it out."""
+        matrix = self._followed(_evened(reference), _evened(gray), np.eye(3), GLIDING_SHARE)
+        glided = matrix is not None and self._shift_px(matrix) > LEAST_GLIDE_PX
+        return matrix if matrix is not None and glided else Footing.STEADY
+
+    def _shift_px(self, matrix: Matrix) -> float:
+        return float(np.median(np.linalg.norm(project(matrix, self._marks) - self._marks, axis=1)))
+
     def _changed(self, one: Image, other: Image) -> float:
         x, y = self._marks.astype(int).T
         change = cv2.dilate(cv2.absdiff(one, other), np.ones((3, 3), np.uint8))[y, x]
         return float((change > CHANGED_LEVELS).mean())
 
-    def _followed(self, before: Image, after: Image, rough: Matrix) -> Matrix | None:
+    def _followed(
+        self, before: Image, after: Image, rough: Matrix, share: float = AGREEING_SHARE
+    ) -> Matrix | None:
         aligned = cv2.warpPerspective(after, rough, after.shape[::-1])
         moved, kept, _ = cv2.calcOpticalFlowPyrLK(before, aligned, self._marks, self._marks.copy())
         found = kept.ravel().astype(bool)
-        least = max(LEAST_MARKS * 2 / 3, AGREEING_SHARE * len(found))
+        least = max(LEAST_MARKS * 2 / 3, share * len(found))
         if found.sum() < least:
             return None
         matrix, agree = cv2.findHomography(moved[found], self._marks[found], cv2.RANSAC, 0.7)

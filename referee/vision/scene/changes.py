@@ -10,6 +10,7 @@ MOTION_LEVELS = 20  # of 255, between two frames; sensor noise averages to far l
 CHANGE_LEVELS = 30  # ink against paper, or paper against a table; a soft shadow is less
 DETAIL_LEVELS = 20  # where 128 is the brightness all around
 DARK_LEVELS = 10  # so that the noise of a dark cloth is no detail
+LEAST_CHANGE_MM2 = 150  # a pip or an index
 EXPOSURE_STEP = 0.02
 FROZEN_S = 12.0  # nobody keeps so still for so long, with no hand: it is a thing on the table
 ISLAND_S = 0.5  # nor does an arm end on every side within the zones: that is where cards were
@@ -27,6 +28,10 @@ def differs(one: Image, other: Image, levels: int) -> Image:
     """1 where any color is further apart than `levels`."""
     _, beyond = cv2.threshold(cv2.absdiff(one, other), levels, 255, cv2.THRESH_BINARY)
     return cv2.threshold(cv2.cvtColor(beyond, cv2.COLOR_BGR2GRAY), 0, 1, cv2.THRESH_BINARY)[1]
+
+
+def noticeable(mask: Image) -> bool:
+    return cv2.countNonZero(mask) * ARM_MM**2 > LEAST_CHANGE_MM2
 
 
 def detail_of(small: Image) -> Image:

@@ -19,6 +19,11 @@ from referee.table.zones import Table
 from referee.vision.scene.overhead import Overhead
 
 WIDEST_TABLE_MM = 6000
+NUDGE_MM = 40  # a tripod that is brushed, or a lens that is focusing, moves the picture less
+REFRAMED = (
+    "The camera has turned or zoomed, and the referee follows the table as far as it shows. If the "
+    "camera does this by itself, turn that off: on a Mac, it is called Center Stage"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +64,13 @@ class View(Overhead):
             plane=self.to_table.tolist(),
             seats=seats,
         )
+
+    def is_reframed_from(self, earlier: "View") -> bool:
+        if self is earlier:
+            return False
+        corners = self.table.outline
+        moved = project(self.to_table @ earlier.to_picture, corners) - corners
+        return bool(np.linalg.norm(moved, axis=1).max() > NUDGE_MM)
 
     def righted(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         """Unmirrored, and of this view's size. A frame of another shape can't be used."""
