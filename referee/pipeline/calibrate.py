@@ -8,16 +8,17 @@ import numpy as np
 from referee.capture.frames import Flipped, Frame
 from referee.errors import BadInputError
 from referee.pipeline.setup import Sample
-from referee.table.geometry import Points, Pose, pose_of, project, rectangle
-from referee.table.layouts import propose
+from referee.table.geometry import Points, Pose, pose_of, project, rectangle, sides
+from referee.table.layouts import Dealt
 from referee.table.plane import fit_plane
 from referee.table.table_file import TableFile
 from referee.table.zones import Seat, Table
+from referee.table.zoning import propose
 from referee.vision.scene.view import View
 
 SAMPLE_EVERY_S = 1.5
 GIVE_UP_S = 120.0
-NO_LAYOUTS = "no dealt layouts show: each is a row of face-up cards, the Nertz pile and four others"
+NO_LAYOUTS = "no dealt layouts show: each is a Nertz pile and a row of three to six face-up cards"
 
 Look = Callable[[Frame], Sample]
 
@@ -39,7 +40,8 @@ def propose_table(frame: Frame, seats: int = 0, look: Look = Sample.of) -> Propo
     if (corners @ plane[2, :2] + plane[2, 2] <= 0).any():  # the horizon is in the picture
         return None
     in_view = project(plane, corners)
-    table = propose([pose_of(project(plane, face)) for face in sample.faces], in_view)
+    faces = zip((project(plane, face) for face in sample.faces), sample.rims, strict=True)
+    table = propose([Dealt(pose_of(face), sum(sides(face)), rim) for face, rim in faces], in_view)
     dealt = table is not None and len(table.seats) >= seats
     if not dealt and not seats:
         return None

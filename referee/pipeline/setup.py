@@ -14,6 +14,7 @@ from referee.vision.backs.designs import Back, alike, is_seamless
 from referee.vision.backs.enrolment import enrol
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.cards.mirror import flipped, is_mirrored
+from referee.vision.cards.rims import rim_of
 from referee.vision.scene.view import View
 
 ENOUGH_CARDS = 8  # two layouts
@@ -53,6 +54,7 @@ class Sample:
 
     outlines: list[Points]
     faces: list[Points]
+    rims: list[Points]  # of the faces
     mirrored: bool
 
     @classmethod
@@ -61,17 +63,15 @@ class Sample:
         cards = find_cards(picture, thorough=True)
         faces = [card.corners for card in cards if card.top and not card.face_down]
         if mirrored := is_mirrored(picture, faces):
-            cards = find_cards(Flipped(frame).picture, thorough=True)
-        return cls(
-            [card.corners for card in cards if card.top and card.confidence > 0.8],
-            [card.corners for card in cards if card.top and not card.face_down],
-            mirrored,
-        )
+            cards = find_cards(picture := Flipped(frame).picture, thorough=True)
+            faces = [card.corners for card in cards if card.top and not card.face_down]
+        outlines = [card.corners for card in cards if card.top and card.confidence > 0.8]
+        return cls(outlines, faces, [rim_of(picture, face) for face in faces], mirrored)
 
 
 def find_view(table: TableFile, frames: Iterable[Frame]) -> View | None:
     """Reads only as many frames as it takes to see enough cards. None if it sees none at all."""
-    best = Sample([], [], False)
+    best = Sample([], [], [], False)
     size, due = None, 0.0
     for frame in frames:
         size = frame.size

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -40,6 +41,11 @@ class Table:
     def outline(self) -> Points:
         """Every corner of every zone."""
         return np.vstack([self.center, *(p for s in self.seats for p in (s.area, s.nertz))])
+
+    @property
+    def bounds(self) -> Points:
+        """One convex shape around all the zones."""
+        return np.asarray(cv2.convexHull(self.outline.astype(np.float32))[:, 0], float)
 
     def nearest_seat(self, point: ArrayLike) -> Seat:
         return max(self.seats, key=lambda seat: depth_inside(seat.area, point))

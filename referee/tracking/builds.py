@@ -53,7 +53,7 @@ def _misfits(layout: Layout, letters: Letters) -> Iterator[tuple[Card, Card, Sho
             onto, card = read(under), read(over)
             if not (in_order and _lies_on(over, under) and onto and card):
                 continue
-            if card != onto and not _may_follow(card, onto):
+            if card != onto and not may_follow(card, onto):
                 yield card, onto, over
 
 
@@ -62,7 +62,7 @@ def _lies_on(over: Showing, under: Showing) -> bool:
     return abs(step.real) < ASIDE_MM and STEP_MM[0] < abs(step.imag) < STEP_MM[1]
 
 
-def _may_follow(card: Card, onto: Card) -> bool:
+def may_follow(card: Card, onto: Card) -> bool:
     """Directly, or with cards between them that don't show."""
     steps = onto.rank - card.rank
     return 0 < steps <= 3 and (card.suit.red != onto.suit.red) == (steps % 2 == 1)

@@ -5,47 +5,61 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
+from scipy.special import softmax
+
 from referee.game.events import NertzCount, NertzTop
 from referee.game.review import MISSED_S
+from referee.table.geometry import depth_inside
 from referee.table.zones import Seat
+from referee.table.zoning import around_pile
 from referee.tracking import nertz
 from referee.tracking.builds import CLEARLY_READ
+from referee.tracking.dealt_piles import DealtPile, DealtPiles
 from referee.tracking.evidence import Evidence
 from referee.tracking.nertz import NertzMoves, NertzPile, ShownTop
 from referee.tracking.plays import rounded
-from referee.tracking.readings import Reading
-from referee.tracking.search import SETTLED_S, Beam, Search
-from referee.tracking.weights import Weights
+from referee.tracking.readings import ON_PILE_MM, Reading
+from referee.tracking.search import Beam, Moves, Search
+from referee.tracking.weights import Weights, weighed
 
+WORTH_IT = 0.001  # the chance that a pile is the Nertz pile, for it to be counted down
 PUT_BACK_S = 1.5  # for a card that was in the air at the call
 
 
 class Countdown:
     def __init__(self, evidence: Evidence, weights: Weights, seat: Seat, size: int) -> None:
-        self._evidence, self._seat, self._size = evidence, seat, size
+        self._evidence, self._weights, self._size = evidence, weights, size
+        self.seat = self._seat = seat  # the first has its Nertz zone where the pile proves to be
         self._moves = NertzMoves(evidence, weights, seat.name, size)
-        self._deal: Reading | None = None
-        self._dealt_by = math.nan
-        self._search: Search[NertzPile] | None = None
+        self._dealt = DealtPiles(evidence, seat)
+        self._searches: dict[Reading, tuple[Search[NertzPile], Seat]] = {}
         self.beam: Beam[NertzPile] = []
 
     def follow(self, first_play: float, over: float) -> None:
-        """What is done to the pile once the hand is `over` says nothing of its count."""
-        evidence, readings = self._evidence, self._evidence.nertz[self._seat.name]
-        if not (self._deal and abs(self._dealt_by - first_play) < 1):
-            deal = nertz.dealt(readings, self._seat, first_play)
-            if deal and deal is not self._deal:
-                start = NertzPile(deal.place, (ShownTop(None, 0, deal),))
-                self._search = Search(start, nertz.gist)
-            self._deal = deal
-            self._dealt_by = first_play if first_play < evidence.now - SETTLED_S else math.nan
-        if (deal := self._deal) and self._search:
-            last = bisect.bisect(readings, over + PUT_BACK_S, key=lambda reading: reading.t)
-            self.beam = self._search.likeliest(
-                readings[:last],
-                evidence.now,
-                lambda r: self._moves.of(r) if r.t >= deal.t else None,
+        """Each pile that may be the one. What is done once the hand is `over` says nothing."""
+        signs = self._dealt.signs(first_play, over)
+        odds = [weighed(shown, self._weights.dealt) for shown in signs.values()]
+        chances = dict(zip(signs, softmax(odds).tolist() if odds else (), strict=True))
+        likely = [p for p in sorted(chances, key=lambda p: -chances[p]) if chances[p] > WORTH_IT]
+        beam = [(chances[p] * c, pile) for p in likely for c, pile in self._followed(p, over)]
+        self.beam = sorted(beam, key=lambda pair: -pair[0])
+        self.seat = self._searches[likely[0].first][1] if likely else self._seat
+
+    def _followed(self, dealt: DealtPile, over: float) -> Beam[NertzPile]:
+        evidence, first = self._evidence, dealt.first
+        if first not in self._searches:
+            self._searches[first] = (
+                Search(NertzPile(first.place, (ShownTop(None, 0, first),)), nertz.gist),
+                around_pile(self._seat, dealt.pose, evidence.table.center),
             )
+        (search, seat), readings = self._searches[first], evidence.seats[self._seat.name]
+
+        def moves(reading: Reading) -> Moves[NertzPile] | None:
+            near = reading.t >= first.t and depth_inside(seat.nertz, reading.place) > -ON_PILE_MM
+            return self._moves.of(reading) if near else None
+
+        last = bisect.bisect(readings, over + PUT_BACK_S, key=lambda reading: reading.t)
+        return search.likeliest(readings[:last], evidence.now, moves)
 
     def counts(self, end: float) -> list[NertzCount]:
         """Up to `end`. None if the pile was never seen."""

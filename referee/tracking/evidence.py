@@ -5,19 +5,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from referee.game.cards import Card
-from referee.game.events import Spread
 from referee.table.faces import ANY_LETTERING
-from referee.table.geometry import Point, depth_inside
-from referee.table.observations import Observation
+from referee.table.geometry import Point
+from referee.table.observations import FoundSpread, Observation
 from referee.table.zones import Table
 from referee.tracking.arm_motion import ArmMotion
 from referee.tracking.arms import Arms
 from referee.tracking.blind_spots import BlindSpots
 from referee.tracking.builds import Builds
-from referee.tracking.count import count_survey
 from referee.tracking.hiding import Hiding
 from referee.tracking.letters import Letters
-from referee.tracking.readings import ON_PILE_MM, Readings
+from referee.tracking.readings import Readings
 from referee.tracking.stays import Stay, Stays
 
 REMEMBERED_S = 120.0  # of arms, and of what they hid. The plays of that time are long settled
@@ -31,9 +29,9 @@ class Evidence:
         self.arms, self.motion, self.letters = Arms(), ArmMotion(), Letters(ANY_LETTERING)
         self.hiding, self.center = Hiding(), Readings()
         self.unreadable: list[tuple[float, Point]] = []  # faces in the center: when, and where
-        self.nertz = {seat.name: Readings() for seat in table.seats}
+        self.seats = {seat.name: Readings() for seat in table.seats}
         self.builds = Builds(table)
-        self.spreads: list[Spread] = []
+        self.surveys: list[FoundSpread] = []
         self.blind_spots, self.began = BlindSpots(), math.inf
         self.since = self.now = -math.inf  # `since` is when the hand before this one was swept up
         self._stays = Stays()
@@ -45,7 +43,7 @@ class Evidence:
     def add(self, observation: Observation) -> None:
         t = observation.t
         if observation.spread:
-            self.spreads.append(count_survey(observation.spread.t, observation.spread, self.table))
+            self.surveys.append(observation.spread)
         if observation.cover is None:
             return
         self.began, self.now = min(self.began, t), t
@@ -63,22 +61,31 @@ class Evidence:
     def _read(self, observation: Observation) -> None:
         for stay in self._stays.see(observation):
             self._unfiled[stay] = None
-            for readings in self._readings_of(stay) if stay.indices else ():
-                readings.corner(stay)
+            if stay.indices:
+                self._readings_of(stay).corner(stay)
         for stay in self._stays.present if observation.patches else ():
-            for readings in self._readings_of(stay) if stay.top_at == self.now else ():
-                readings.whole(self.now, stay)
+            if stay.top_at == self.now:
+                self._readings_of(stay).whole(self.now, stay)
         for patch in observation.patches:
-            for readings in (self.center, *self.nertz.values()):
+            for readings in (self.center, *self.seats.values()):
                 readings.look(self.now, patch)
             blanks = (c.middle for c in patch.cards if c.top and not (c.face or c.face_down))
             self.unreadable += [(self.now, p) for p in blanks if self.table.in_center(p)]
 
-    def _readings_of(self, stay: Stay) -> list[Readings]:
-        if self.seat_at(stay) is None:
-            return [self.center]
-        seats = (s for s in self.table.seats if depth_inside(s.nertz, stay.place) > -ON_PILE_MM)
-        return [self.nertz[seat.name] for seat in seats]
+    def _readings_of(self, stay: Stay) -> Readings:
+        return self.seats[seat] if (seat := self.seat_at(stay)) else self.center
+
+    @property
+    def tops(self) -> list[Stay]:
+        """The faces that lie on the table now, with nothing on them."""
+        return [s for s in self._stays.present if s.whole and s.face and s.under < 0.5]
+
+    def lay_out(self, table: Table) -> None:
+        """Other zones, for a hand that has hardly begun."""
+        self.table, self._seats, self.builds = table, {}, Builds(table)
+        self.center, self.seats = Readings(), {seat.name: Readings() for seat in table.seats}
+        for stay in sorted(self.tops, key=lambda stay: stay.since):
+            self._readings_of(stay).whole(stay.since, stay)
 
     def file_cards(self) -> None:
         """Brings `shown` up to date."""
@@ -109,12 +116,12 @@ class Evidence:
     def start_over(self, swept: float, begun: float) -> None:
         """Keeps only what bears on the next hand, whose first card showed at `begun`."""
         self.since = swept
-        self.spreads, self.unreadable = [], []
+        self.surveys, self.unreadable = [], []
         self.blind_spots.start_over()
         self.builds = Builds(self.table)
         self.center.forget(begun)
         self.motion.forget(swept)
-        for readings in self.nertz.values():
+        for readings in self.seats.values():
             readings.forget(swept)
         self._unfiled |= {stay: None for stay in self._filed if stay.last_seen > begun - DEAL_S}
         self._shown, self._filed, self._seats = defaultdict(dict), {}, {}

@@ -15,15 +15,17 @@ from referee.game.events import (
     Phase,
     PhaseChange,
     Play,
+    Spread,
     Standing,
 )
 from referee.game.owners import credited
 from referee.game.rules import AT_ONCE_S, HouseRules
 from referee.game.span import BEFORE_S
-from referee.table.zones import Table
+from referee.table.zones import Seat, Table
 from referee.tracking import center, phases
 from referee.tracking.arrivals import Arrival, Witnesses
 from referee.tracking.center import Center, Pile, PileCard
+from referee.tracking.count import count_survey
 from referee.tracking.countdown import Countdown
 from referee.tracking.disputed import disputed
 from referee.tracking.evidence import Evidence
@@ -51,6 +53,8 @@ class Judge:
         self._center: Search[Center] = Search((), center.gist)
         self._witnesses = Witnesses(evidence)
         self._over = math.inf  # by the last judgement
+        self._counted: dict[float, Spread] = {}
+        self._counted_with: tuple[Seat, ...] = ()
         self.play_by(rules)
 
     def play_by(self, rules: HouseRules) -> None:
@@ -113,7 +117,7 @@ class Judge:
         )
         counts = [count for counts in countdowns for count in counts]
         over_at = call.t if call else swept
-        spreads = [spread for spread in evidence.spreads if spread.t > (over_at or last_play)]
+        spreads = self._spreads(over_at or last_play)
         while len(spreads) > 1 and not spreads[-1].total and any(s.total for s in spreads):
             spreads.pop()  # the center has been cleared, and the zones may hold the next deal
         counted = next((spread.t for spread in spreads if spread.total), None)
@@ -134,6 +138,15 @@ class Judge:
         if legal and (final or over_at or stop is not None):
             judged += self._for_review(first_play, over_at or stop or evidence.now)
         return Judgement(judged, piles, swept, stop is not None, arrivals)
+
+    def _spreads(self, since: float) -> list[Spread]:
+        table, seats = self._evidence.table, tuple(c.seat for c in self._countdowns)
+        if self._counted_with != seats:
+            self._counted_with, self._counted = seats, {}
+        surveys = [survey for survey in self._evidence.surveys if survey.t > since]
+        for survey in (survey for survey in surveys if survey.t not in self._counted):
+            self._counted[survey.t] = count_survey(survey.t, survey, replace(table, seats=seats))
+        return [self._counted[survey.t] for survey in surveys]
 
     def _for_review(self, start: float, over: float) -> list[Event]:
         builds = self._evidence.builds.illegal.values()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.game.rules import WORK_PILES
 from referee.table.faces import LEAST_CONFIDENCE, Face
 from referee.table.geometry import Point, Pose, depth_inside
+from referee.table.layouts import FEWEST_PILES, MOST_PILES
 from referee.table.zones import Seat, Table
 from referee.tracking.stays import BLINK_S, Stay, Stays
 
@@ -46,9 +46,7 @@ class LayoutWatch:
         self._columns: list[Pose] = []  # where each work pile begins; down is toward the player
         self._nertz_at: Point | None = None
         self._is_here: dict[Stay, bool] = {}
-
-    def start_over(self) -> None:
-        self._columns, self._nertz_at = [], None
+        self._dealing = True
 
     def layout(self, stays: Stays) -> Layout:
         """It must be asked for every second or so, to follow the piles as they creep."""
@@ -59,8 +57,11 @@ class LayoutWatch:
         here = [stay for stay in still if self._is_here[stay]]
         nertz = self._nertz_pile(here)
         rest = [stay for stay in here if stay not in nertz and stay.face]
-        self._columns = self._columns or self._dealt([stay for stay in rest if stay.lying])
+        if self._dealing:  # until a card lies on a work pile, the row may still be growing
+            lying = [stay for stay in rest if stay.lying]
+            self._columns = max(self._columns, self._dealt(lying), key=len)
         work = [_cascade(column, rest) for column in self._columns]
+        self._dealing &= not any(pile[1:] for pile in work)
         waste = [stay for stay in rest if not any(stay in pile for pile in work)]
 
         def showing(stay: Stay) -> Showing:
@@ -98,7 +99,7 @@ class LayoutWatch:
 
     def _dealt(self, cards: Sequence[Stay]) -> list[Pose]:
         """The row that is nearest the center, from the Nertz pile outward."""
-        if len(cards) < WORK_PILES or (nertz := self._nertz_at) is None:
+        if len(cards) < FEWEST_PILES - 1 or (nertz := self._nertz_at) is None:
             return []
         angle = float(np.angle(sum(np.exp(2j * card.pose.angle) for card in cards))) / 2
         frame = Pose(*nertz, angle)
@@ -110,7 +111,8 @@ class LayoutWatch:
             if alone and _offset(frame, card.place)[1] < front + IN_ROW_MM:
                 row.append(card.place)
         row.sort(key=lambda place: math.dist(place, nertz))
-        return [Pose(*place, frame.angle) for place in row[:WORK_PILES] if len(row) >= WORK_PILES]
+        row = row[: MOST_PILES - 1] if len(row) >= FEWEST_PILES - 1 else []
+        return [Pose(*place, frame.angle) for place in row]
 
 
 def _offset(frame: Pose, point: Iterable[float]) -> Point:

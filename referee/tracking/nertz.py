@@ -1,12 +1,11 @@
 """A seat's Nertz pile, and the moves that could have led to each reading of it."""
 
 import math
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from referee.game.cards import Card
-from referee.table.geometry import Point, depth_inside
-from referee.table.zones import Seat
+from referee.table.geometry import Point
 from referee.tracking.evidence import Evidence
 from referee.tracking.likelihood import WHOLE_ODDS, Likelihood
 from referee.tracking.readings import ON_PILE_MM, Reading
@@ -17,7 +16,6 @@ from referee.tracking.witnesses import FETCHED_S, trust
 
 SCATTER_MM = 7.0
 AT_PILE_MM = 0.8 * ON_PILE_MM  # the first work pile may lie close by
-DEALING_S = 2.0  # a place that is bare for less was not dealt afresh
 ROUND_TRIP_S = 0.6  # no arm puts a card away and comes back for the next any sooner
 QUICKEST_S = 0.25  # from one card showing to the next, when two are taken at once
 MOST_UNSEEN = 6
@@ -60,29 +58,6 @@ NertzOptions: TypeAlias = Iterator[tuple[float, NertzPile]]
 
 def gist(pile: NertzPile) -> Hashable:
     return pile.tops[-1].card, pile.tops[-1].shed, pile.bare
-
-
-def dealt(readings: Sequence[Reading], seat: Seat, first_play: float) -> Reading | None:
-    """The first sight of the pile that lay deepest in the zone when play began."""
-    deals: list[tuple[tuple[bool, bool, bool, float], Reading]] = []
-    places: list[Point] = []
-    looks = [r for r in readings if r.whole or r.stay is None]
-    for place in (reading.place for reading in looks if reading.whole):
-        if all(math.dist(place, other) > AT_PILE_MM for other in places):
-            places.append(place)
-            here = [r for r in looks if math.dist(r.place, place) <= AT_PILE_MM]
-            for index in reversed(range(1, len(here))):
-                bare, laid = here[index - 1 : index + 1]
-                if bare.stay is None and bare.t + DEALING_S < laid.t < first_play + 1:
-                    here = here[index:]
-                    break
-            if first := next((r for r in here if r.stay), None):
-                before = [r for r in here if r.t < first_play]
-                in_time = first.t < first_play + 1 and (here[-1].stay or here[-1] not in before)
-                face_up = any(r.stay and r.stay.face for r in here[:2])  # so not a stock
-                depth = depth_inside(seat.nertz, first.place)
-                deals.append(((bool(in_time), depth > 0, face_up, depth), first))
-    return max(deals, key=lambda deal: deal[0], default=(None, None))[1]
 
 
 class NertzMoves:

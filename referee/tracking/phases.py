@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from referee.game.calling import SETTLING_S
 from referee.game.events import Call, NertzCount
+from referee.table.layouts import FEWEST_PILES
 from referee.tracking.arm_motion import ArmMotion
 from referee.tracking.center import Pile
 from referee.tracking.evidence import DEAL_S, Evidence
@@ -50,7 +51,7 @@ def cleared_after(stop: float, piles: Sequence[Pile]) -> float | None:
 
 
 def next_hand_at(piles: Sequence[Pile], swept: float, evidence: Evidence) -> float | None:
-    """A hand begins at an ace alone in the center with fresh Nertz piles all round.
+    """A hand begins at an ace alone in the center with fresh layouts all round.
 
     Failing that, it has surely begun once the old piles are all gone and a new ace is built on.
     """
@@ -63,10 +64,15 @@ def next_hand_at(piles: Sequence[Pile], swept: float, evidence: Evidence) -> flo
     start = min(pile.born.t for pile in aces)
     built_on = any(sum(c.seen and not c.misplay for c in pile.layers) > 1 for pile in aces)
     cleared = all(pile.born.t > swept for pile in lying)
-    dealt = all(
-        any(r.whole and r.stay and r.stay.face and swept < r.stay.since < start for r in readings)
-        for readings in evidence.nertz.values()
+    laid = (
+        {
+            r.stay
+            for r in readings
+            if r.whole and r.stay and r.stay.face and swept < r.stay.since < start
+        }
+        for readings in evidence.seats.values()
     )
+    dealt = all(len(stays) >= FEWEST_PILES - 1 for stays in laid)
     return start if (built_on and cleared) or (dealt and len(aces) == len(lying)) else None
 
 

@@ -9,12 +9,15 @@ from referee.game.events import Call
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
 from referee.table.faces import Lettering
+from referee.table.layouts import Dealt
 from referee.table.observations import Observation
 from referee.table.zones import Table
+from referee.table.zoning import following
 from referee.tracking import phases
 from referee.tracking.evidence import Evidence
 from referee.tracking.judge import Judge, Judgement
 from referee.tracking.letters import Letters
+from referee.tracking.stays import Stay
 from referee.tracking.weights import Weights, shipped_weights
 
 REJUDGE_S = 0.5
@@ -35,6 +38,7 @@ class Tracker:
         self._every_s, self._judged_at = every_s, -math.inf
         self._heard: Call | None = None
         self._stopped_at: float | None = None
+        self._tops: list[Stay] = []  # when the zones were last checked against them
         self.hand = Hand(table.players, rules)
 
     def hear(self, call: Call | None) -> None:
@@ -65,17 +69,30 @@ class Tracker:
         if not observation.spread and observation.t - self._judged_at < every_s:
             return None
         judgement = self.judged(final=False)
-        if judgement.swept is None:
-            return None
-        begun = phases.next_hand_at(judgement.piles, judgement.swept, self._evidence)
-        if begun is None:
-            return None
-        finished = self.finish()
-        self._evidence.start_over(judgement.swept, begun)
-        self._judge = Judge(self._evidence, finished.rules, self._weights)
-        self.hand = Hand(finished.players, finished.rules)
-        self.judged(final=False)
+        swept, table, finished = judgement.swept, self._table_as_dealt(judgement), None
+        if swept is not None:
+            begun = phases.next_hand_at(judgement.piles, swept, self._evidence)
+            if begun is not None or table:
+                finished = self.finish()
+                self._evidence.start_over(swept, observation.t if begun is None else begun)
+                self.hand = Hand(finished.players, finished.rules)
+        if table:
+            self._evidence.lay_out(table)
+        if finished or table:
+            self._judge = Judge(self._evidence, self.hand.rules, self._weights)
+            self.judged(final=False)
         return finished
+
+    def _table_as_dealt(self, judgement: Judgement) -> Table | None:
+        """None unless a hand is about to begin, and has been dealt outside the zones."""
+        evidence, swept = self._evidence, judgement.swept
+        if swept is None and any(pile.layers[1:] for pile in judgement.piles):
+            return None
+        tops = [top for top in evidence.tops if swept is None or top.since > swept]
+        if tops == self._tops:
+            return None
+        self._tops, table = tops, following(evidence.table, [Dealt(top.pose) for top in tops])
+        return None if table is evidence.table else table
 
     def finish(self) -> Hand:
         self.judged(final=True)

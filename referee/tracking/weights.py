@@ -18,6 +18,7 @@ class Weights:
     playing: Signs  # that a center card is one player's, against another's
     laying: Signs  # that their arm laid it, by the arms alone. Only borrowing needs this
     racing: Signs  # that another player tried to lay it too
+    dealt: Signs  # that one of a seat's piles is its Nertz pile, against another
     moves: Signs  # of each move, against none
 
     def as_json(self) -> str:

@@ -60,9 +60,9 @@ class Activity:
     center: Image  # and a card's reach around it
     busy: Image  # under an arm, or moving
     near: Image  # close enough to that for a card to be partly hidden
-    marks: Image  # in or near a zone, where a card may have come or gone
-    changed: bool  # something new lies in a zone
-    stirring: bool  # something moves in a zone
+    marks: Image  # where a card may have come or gone
+    changed: bool  # something new lies on the table
+    stirring: bool  # something moves in the center or a Nertz zone
     disturbed: bool  # that, or an arm lies in the center
     hidden: Image  # under people, or touched by them since the picture was last sharp
     sight: Sight
@@ -90,8 +90,8 @@ class Lookout:
         self._center = grid.mask(table.center)
         self._around_center = grown(self._center, ZONE_MARGIN_MM)
         self._zones = grid.mask(table.center, *(seat.nertz for seat in table.seats))
-        self.watched = grown(self._zones, ZONE_MARGIN_MM)
-        self._table = grid.mask(cv2.convexHull(table.outline.astype(np.float32))[:, 0])
+        self._table = grid.mask(table.bounds)
+        self.watched = grown(self._table, ZONE_MARGIN_MM)
         self._background: Background | None = None
         self._landmarks, self._flicker, self._rate = Landmarks(), Flicker(), PictureRate()
         self._people: tuple[float, Image, FoundPeople] | None = None  # when, and in what
@@ -124,7 +124,9 @@ class Lookout:
         small = self._flattened(photo.shrunk(self._shrunk))
         people = self._detectors.people(small, small, self.grid, self.view.table)
         _, parts = cv2.connectedComponents(people.cover)
-        rooted = np.isin(parts, parts[people.cover > self.watched]) & bool(people.arms)
+        rooted = np.isin(parts, parts[people.cover > grown(self._zones, ZONE_MARGIN_MM)]) & bool(
+            people.arms
+        )
         columns, rows = self._wrists(people.arms).T  # a bare arm may be lost against wood
         return np.asarray(people.cover & (rooted | np.isin(parts, parts[rows, columns])))
 
@@ -167,7 +169,7 @@ class Lookout:
                 *(frame, self.view, self.grid, small, self._hands, self._cover()),
                 *(people.faces, self._around_center, background.busy, background.near),
                 marks=self._marks(changed, before),
-                changed=bool(np.count_nonzero(changed & self._zones) > 4),
+                changed=bool(np.count_nonzero(changed & self._table) > 4),
                 stirring=stirring,
                 disturbed=stirring or noticeable(background.people & self._center),
                 hidden=self._hidden,

@@ -15,7 +15,7 @@ from referee.lab.simulation.play.timeline import Handling, Piece
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.trials import Trial
 from referee.lab.unfilmed.vantage import Watched
-from referee.table.geometry import Point, depth_inside
+from referee.table.geometry import Point
 from referee.tracking.evidence import Evidence
 from referee.tracking.readings import ON_PILE_MM
 from referee.tracking.stays import LYING_S, SAME_PLACE_MM, Stay
@@ -26,9 +26,9 @@ class Lesson:
     evidence: Evidence
     truth: Hand
     rests: dict[Card, list[tuple[float, float, Point]]]  # from when, until when, and where
-    # Where the zones that were found leave a pile out, a false card would make up for a true one.
+    # Where the center that was found leaves a pile out, a false card would make up for a true one.
     whole_center: bool
-    nertz_in_zone: set[str]
+    nertz_places: dict[str, Point]
 
     @classmethod
     def of(cls, trial: Trial, watched: Watched) -> "Lesson":
@@ -56,14 +56,13 @@ class Lesson:
             on_top[change.piece] = change
         for piece in list(on_top):
             end(piece, math.inf)
-        truth, table, viewed = evening.hands[0], evidence.table, watched.vantage.viewed
-        venue, inside = watched.vantage.venue, set()
+        venue, viewed, places = watched.vantage.venue, watched.vantage.viewed, {}
         for name, seat, at in zip(venue.players, venue.seats, venue.places, strict=True):
-            pile = viewed(seat.moved(at.nertz[0] * at.way, at.nertz[1]).point)
-            inside |= {s.name for s in table.seats if depth_inside(s.nertz, pile) > 0} & {name}
+            x, y = viewed(seat.moved(at.nertz[0] * at.way, at.nertz[1]).point)
+            places[name] = float(x), float(y)
         deeds = (deed for deed in evening.deeds if deed.t <= trial.scored_at_s[0])
-        whole = all(table.in_center(viewed(d.place)) for d in deeds if d.act is Act.PLAY)
-        return cls(evidence, truth, rests, whole, inside)
+        whole = all(evidence.table.in_center(viewed(d.place)) for d in deeds if d.act is Act.PLAY)
+        return cls(evidence, evening.hands[0], rests, whole, places)
 
     def lay(self, stay: Stay) -> bool:
         """Whether the card that it was read as really lay there, on top."""

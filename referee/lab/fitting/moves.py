@@ -83,7 +83,7 @@ def _nertz_chances(lesson: Lesson, weights: Weights) -> list[float]:
     true = {count.player: count.left for count in truth.events(NertzCount)}
     over = min((call.t for call in truth.events(Call)), default=math.inf) + SETTLING_S
     chances = []
-    for seat in (seat for seat in evidence.table.seats if seat.name in lesson.nertz_in_zone):
+    for seat in (seat for seat in evidence.table.seats if seat.name in true):
         countdown = Countdown(evidence, weights, seat, truth.rules.pile_size(seat.name))
         countdown.follow(min((play.t for play in truth.events(Play)), default=evidence.now), over)
         for count in countdown.counts(over)[-1:]:

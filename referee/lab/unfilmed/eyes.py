@@ -27,6 +27,8 @@ from referee.vision.observer import SURVEY_LAG_S
 from referee.vision.scene.view import View
 
 OUTLINE_ERROR_PX = 0.7
+PILE_MM = 10
+RIM_BY_PILE = ((0.0, 0.2), (0.6, 0.3))  # the logarithm of its steps: the mean, and the deviation
 WHOLE_SHARE = 0.9  # of a card, for it to be found in the deal
 
 
@@ -84,7 +86,11 @@ def _found_table(trial: Trial, rng: Rng) -> Vantage:
             if number_of(piece) in cards.numbers[whole & ~cards.held]:
                 corners = venue.pixels(card.pose.corners(widths[piece.deck], CARD_LENGTH_MM))
                 outlines[card] = rng.normal(corners, OUTLINE_ERROR_PX)
-        return Sample([*outlines.values()], [o for c, o in outlines.items() if c.face_up], False)
+        faces = [card for card in outlines if card.face_up]
+        lying = np.array([card.pose.point for card in scene.cards.top.cards.values()])
+        piles = [(np.hypot(*(lying - card.pose.point).T) < PILE_MM).sum() > 1 for card in faces]
+        rims = [rng.normal(0, rng.lognormal(*RIM_BY_PILE[int(pile)]), (4, 4)) for pile in piles]
+        return Sample([*outlines.values()], [outlines[card] for card in faces], rims, False)
 
     blank = np.broadcast_to(np.uint8(0), (*venue.size[::-1], 3))
     proposal, _ = calibrate((Still(t, blank) for t in frame_times(trial).tolist()), "", sample)
