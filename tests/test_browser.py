@@ -66,14 +66,6 @@ def test_a_night_with_a_phone_as_the_camera(
         camera = open_page("about:blank", 390)
         camera.add_init_script(OLD_PHONE_AT_FIRST)
         camera.goto(on_loopback(invitations["camera"][0]))
-        press(host, "Next: the backs")
-        for name in PLAYERS:
-            photo = sample_table.with_name(f"{name.lower()}.png")
-            host.get_by_label(f"A photo of {name}'s back").set_input_files(photo)
-            host.get_by_alt_text(f"{name}'s back").wait_for()
-        with host.expect_response(lambda r: r.request.method == "PATCH") as answer:
-            host.get_by_label("The letters on Fox's deck").select_option("en")
-        assert answer.value.ok
         press(host, "Next: the table")
         for seat, name in enumerate(["Fox", "Lynx", "Hare", "Owl"], 1):
             host.get_by_label(f"Seat {seat}", exact=True).select_option(name)

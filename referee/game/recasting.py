@@ -30,16 +30,17 @@ Named = TypeVar("Named", str, str | None)
 class Recasting:
     """Each mapping has every one of the old names.
 
-    What was seen at a seat goes to whoever sat there. A deck and a handicap stay with their owner,
-    so the two mappings differ where seats were mixed up.
+    What was seen at a seat goes to whoever sat there. A handicap stays with its owner, and so does
+    a back that was known by its picture. So the mappings differ where seats were mixed up.
     """
 
     seats: Mapping[str, str]
     owners: Mapping[str, str]
+    backs: Mapping[str, str]
 
     @classmethod
     def renaming(cls, names: Mapping[str, str]) -> "Recasting":
-        return cls(names, names)
+        return cls(names, names, names)
 
     def hand(self, hand: Hand) -> Hand:
         rules = self.rules(hand.rules)
@@ -111,11 +112,11 @@ class Recasting:
         tallies = (
             replace(
                 tally,
-                player=(owner := self.owners[tally.player]),
+                player=(owner := self.backs[tally.player]),
                 nertz_left=piles[owner].nertz_left,
                 nertz_doubt=piles[owner].nertz_doubt,
                 nertz_chance=piles[owner].nertz_chance,
-                lookalikes=tuple(self.owners.get(name, name) for name in tally.lookalikes),
+                lookalikes=tuple(self.backs.get(name, name) for name in tally.lookalikes),
             )
             for tally in spread.tallies
         )

@@ -22,13 +22,13 @@ def count_picture(store: Store, number: int | None, frame: Frame, command: Comma
     setup = match.record
     if not (setup.table and setup.has_seats):
         raise BadInputError("set the table up first")
-    if missing := [entrant.name for entrant in setup.roster if not entrant.deck]:
-        raise BadInputError(f"counting needs the back of {', '.join(missing)}")
     zones = setup.table.numbered()
 
     def hand_in(match: StoredMatch) -> KeptHand:
         # Backs tell who sits where, so a guess at that needs no doubt of its own.
-        return new_hand(match.record, zones, 0, source).model_copy(update={"guessed": False})
+        hand = new_hand(match.record, zones, 0, source)
+        known = all(entrant.deck for entrant in hand.roster)
+        return hand.model_copy(update={"guessed": hand.guessed and not known})
 
     view = View.fitted(zones, frame.size, [])
     found = survey_photo(frame, view, backs_of(store, hand_in(match).roster))

@@ -1,13 +1,11 @@
 """The sample hand, played to the referee as if it were live."""
 
 from referee.capture.feeds import FileFeed
-from referee.capture.photos import read_photo
 from referee.capture.video import Video
 from referee.files import shipped
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.night import matches
-from referee.night.decks import learn_from_photo
 from referee.night.night import Night
 from referee.night.seats import save_table
 from referee.pipeline.setup import required_view
@@ -20,13 +18,9 @@ def sample() -> tuple[Video, TableFile]:
 
 
 def seat_as_in(night: Night, video: Video, table: TableFile) -> None:
-    """Begins a match with a table file's players, backs and zones."""
+    """Begins a match with a table file's players and zones."""
     view = required_view(table, video)
-    paths = {seat.name: table.back_path(seat) for seat in table.seats}
-    roster = [
-        Entrant(player=name, deck=learn_from_photo(night.store, read_photo(path)) if path else None)
-        for name, path in paths.items()
-    ]
+    roster = [Entrant(player=name) for name in table.players]
     night.use(None)
     number = matches.begin(night.store, roster, HouseRules())
     save_table(night.store, night.store.matches.get(number), view.as_file())

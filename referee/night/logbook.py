@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import astuple
 
 from referee.game.decisions import Anchor
 from referee.game.events import Call, Play, Spread, Standing
@@ -12,7 +13,7 @@ from referee.game.resuming import joined
 from referee.game.span import BEFORE_S, LONGEST_WAIT_S, span_of
 from referee.night import footage, matches, repeats
 from referee.night.chores import Chores
-from referee.night.seats import new_hand
+from referee.night.seats import watched_hand
 from referee.pipeline.watch import Progress
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand
@@ -48,7 +49,9 @@ class Logbook:
         self._stored: Hand | None = None
         self._revision, self._tidied_at = -1, -math.inf
         self._first_viewing: StoredHand | None = None
-        self.terms = new_hand(match.record, self.zones, epoch, source)  # of this hand, or the next
+        self.terms = watched_hand(
+            match.record, self.zones, epoch, source
+        )  # of this hand, or the next
         self.progress: Progress | None = None
         self.current: int | None = None
         self.stopped_at: float | None = None
@@ -88,7 +91,7 @@ class Logbook:
         if self.current:
             self.stopped_at = store.hands.stopped_at(self.current)
         elif (match := store.current_match) and self.suits(match):
-            self.terms = new_hand(match.record, self.zones, self._epoch, self._source)
+            self.terms = watched_hand(match.record, self.zones, self._epoch, self._source)
 
     def _write(self, progress: Progress) -> None:
         if progress.hand is not self._logged or (self._first_viewing and not self.current):
@@ -114,7 +117,7 @@ class Logbook:
         store, zones = self._store, progress.seen.view.as_file().numbered()
         if not ((match := store.current_match) and self.suits(match)):
             return None
-        self.terms = new_hand(match.record, zones, self._epoch, self._source)
+        self.terms = watched_hand(match.record, zones, self._epoch, self._source)
         if resumed and self._resume(store.hands.get(resumed.id), match):
             return self.current
         self._first_viewing = self._stored_before(match, plays[0]) if plays else None
@@ -125,7 +128,7 @@ class Logbook:
         elif plays:
             with store.database.transaction():
                 match = matches.taking_a_hand(store, match)
-                kept = new_hand(match.record, zones, self._epoch, self._source)
+                kept = watched_hand(match.record, zones, self._epoch, self._source)
                 number = store.hands.add(match.id, kept, finished=False)
             self.current, self.match = number, match.id
         return self.current
@@ -136,14 +139,14 @@ class Logbook:
         sitting = dict(zip(self.zones.players, match.record.table.players, strict=True))
         if set(sitting.values()) != set(earlier.hand.players):
             return False
-        seats, owners = (
+        mappings = [
             {seat: old for seat in sitting for old, name in told.items() if name == sitting[seat]}
-            for told in (earlier.recasting.seats, earlier.recasting.owners)
-        )
+            for told in astuple(earlier.recasting)
+        ]
         self._store.hands.change(earlier.id, finished=False)
         self.current, self._stored = earlier.id, earlier.logged
         self._events = lambda hand: (self._stored or earlier.logged).revised(
-            joined(earlier.logged, Recasting(seats, owners).hand(hand))
+            joined(earlier.logged, Recasting(*mappings).hand(hand))
         )
         return True
 

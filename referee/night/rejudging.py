@@ -24,7 +24,7 @@ def judge_again(store: Store, number: int, progress: Progress) -> None:
     """The new events supersede the old. The table's decisions are not touched."""
     stored = store.hands.get(number)
     backs = backs_of(store, stored.kept.roster)
-    lettering = lettering_of(store, stored.kept.roster)
+    lettering = lettering_of(store, store.matches.get(stored.match).record.roster)
     hand = judge_video(stored, store.recordings.video(number), backs, progress, lettering)
     # A spread laid long after the call is not in the video, but was counted.
     end = stored.kept.video_span[1] if stored.kept.video_span else 0

@@ -37,6 +37,14 @@ def new_hand(
     )
 
 
+def watched_hand(
+    setup: MatchRecord, zones: TableFile, epoch: float, source: str | None
+) -> KeptHand:
+    """Its backs are learned at the seats, since decks may have been passed on."""
+    hand = new_hand(setup, zones, epoch, source)
+    return hand.model_copy(update={"roster": [Entrant(player=e.player) for e in hand.roster]})
+
+
 def save_table(store: Store, match: StoredMatch, table: TableFile) -> None:
     """It also answers for the hand being played, and for those whose seats were only guessed."""
     if table.plane is None:

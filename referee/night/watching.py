@@ -8,7 +8,7 @@ import threading
 from referee.capture.backlog import Backlog
 from referee.capture.feeds import LOST_AFTER_S, Feed
 from referee.capture.frames import Frame
-from referee.night.decks import backs_of, lettering_of
+from referee.night.decks import lettering_of
 from referee.night.logbook import Logbook
 from referee.pipeline.watch import Watch
 from referee.storage.matches import StoredMatch
@@ -125,7 +125,7 @@ class Watching:
             self.logbook.close()
 
     def _play_by(self, watch: Watch, terms: KeptHand) -> None:
-        watch.observer.backs = backs_of(self._store, terms.roster)
-        watch.tracker.expect(lettering_of(self._store, terms.roster))
+        match = self._store.current_match
+        watch.tracker.expect(lettering_of(self._store, match.record.roster if match else ()))
         teams = {seat for seat, people in terms.people.items() if len(people) > 1}
         watch.tracker.play_by(terms.rules, teams)

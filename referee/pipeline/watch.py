@@ -29,7 +29,7 @@ def observe(
 
 
 class Watch:
-    """Between two frames, it may be told of other rules, other backs or a stop, and goes on."""
+    """Between two frames, it may be told of other rules or a stop, and goes on."""
 
     def __init__(
         self,

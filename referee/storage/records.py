@@ -97,7 +97,7 @@ class Mark(BaseModel):
     doubtful: bool
 
     def recast(self, recasting: Recasting) -> "Mark":
-        whose = recasting.seats if self.nertz else recasting.owners
+        whose = recasting.seats if self.nertz else recasting.backs
         return self.model_copy(update={"player": whose.get(self.player or "", self.player)})
 
 

@@ -78,7 +78,14 @@ class StoredHand:
     @cached_property
     def recasting(self) -> Recasting:
         seats = {seat: side_name(self._side(people)) for seat, people in self.seating.items()}
-        return Recasting(seats, {seat: side_name(side) for seat, side in self._owners.items()})
+        owners = {seat: side_name(side) for seat, side in self._owners.items()}
+        backs = {e.name: owners[e.name] for e in self.kept.roster if e.deck or not self.kept.table}
+        # A back that was learned at a seat is its sitter's, unless theirs is known to be another.
+        backs |= {
+            s: name for s, name in seats.items() if s not in backs and name not in backs.values()
+        }
+        spare = (name for name in seats.values() if name not in backs.values())
+        return Recasting(seats, owners, {seat: backs.get(seat) or next(spare) for seat in seats})
 
     @cached_property
     def record(self) -> HandRecord:

@@ -5,15 +5,16 @@ import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 
 from referee.capture.frames import Frame
 from referee.stopwatch import timed
-from referee.table.geometry import Image
+from referee.table.geometry import Image, Points
 from referee.table.observations import FoundCorner, FoundSpread, Observation
 from referee.vision import networks
+from referee.vision.backs.at_seats import BacksAtSeats
 from referee.vision.backs.designs import Back
 from referee.vision.backs.spread import survey
 from referee.vision.close_looks import NO_LOOKS, CloseLooks, Looks
@@ -45,6 +46,7 @@ class _Seen:
     activity: Activity
     corners: tuple[FoundCorner, ...]
     looks: Looks = NO_LOOKS
+    backs_at: dict[str, list[Points]] = field(default_factory=dict)
     late: bool = False
 
 
@@ -59,13 +61,15 @@ class Observer:
     ) -> None:
         self._lookout = Lookout(view, detectors)
         self._close_looks = CloseLooks(detectors, self._lookout.watched)
-        self.backs, self._live = backs, live
+        self._at_seats = BacksAtSeats(detectors, view.table.players)
+        self._backs, self._live = backs, live
         self._scanner, self._least_delay_s = Scanner(), math.inf
         self._threads = [ThreadPoolExecutor(1) for _ in range(4)]
         self._for_people, self._for_corners, self._for_cards, self._surveyor = self._threads
         self._pending: deque[Future[_Seen | None]] = deque()
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
         self._latest: Activity | None = None
+        self._backs_at: dict[str, list[Points]] = {}
         self._disturbed_at = self._stirred_at = -math.inf
         self._strips_seen = self._survey_due = self._surveyed_around_arm = False
 
@@ -110,8 +114,12 @@ class Observer:
         pace = self._pace(seen.activity.frame)
         with networks.quickly(pace.eight_bit):
             looks = self._close_looks.looks(seen.activity, seen.corners, pace)
+        if len(self._backs) < len(seen.activity.view.table.seats):
+            self._at_seats.see(seen.activity, seen.corners)
         # The copy is without the full picture, which is large, and has now been read.
-        return _Seen(replace(seen.activity), seen.corners, looks, pace is HURRIED)
+        return _Seen(
+            replace(seen.activity), seen.corners, looks, self._at_seats.looks, pace is HURRIED
+        )
 
     def _ready(self, everything: bool) -> Iterator[ObservedFrame]:
         most = 0 if everything else MOST_PENDING
@@ -134,7 +142,7 @@ class Observer:
 
     def _observed(self, seen: _Seen) -> ObservedFrame:
         activity, corners, looks = seen.activity, seen.corners, seen.looks
-        t, self._latest = activity.frame.t, activity
+        t, self._latest, self._backs_at = activity.frame.t, activity, seen.backs_at
         self._strips_seen |= looks.strips
         self._survey_due |= activity.changed or (self._surveyed_around_arm and activity.stirring)
         if activity.disturbed or activity.blurred:
@@ -154,12 +162,14 @@ class Observer:
         self._survey_due, self._surveyed_around_arm = False, activity.disturbed
         for _, outdated in self._surveys if self._live else ():
             outdated.cancel()
-        self._surveys.append((activity, self._surveyor.submit(_survey, activity, self.backs)))
+        found = self._surveyor.submit(_survey, activity, self._backs, self._backs_at)
+        self._surveys.append((activity, found))
 
 
-def _survey(activity: Activity, backs: Sequence[Back]) -> FoundSpread:
+def _survey(
+    activity: Activity, backs: Sequence[Back], seen_at: dict[str, list[Points]]
+) -> FoundSpread:
     with timed("spreads"):
-        found = survey(
-            activity.frame.picture, activity.view, backs, activity.grid.outlines(activity.busy)
-        )
+        hidden = activity.grid.outlines(activity.busy)
+        found = survey(activity.frame.picture, activity.view, backs, hidden, seen_at)
     return replace(found, t=activity.frame.t)

@@ -1,9 +1,12 @@
-"""Whose the backs are that nobody enrolled, by the seats at which they lie."""
+"""Whose the backs are that nobody enrolled, by the seats at which they lie, or were seen."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from referee.table.geometry import depth_inside
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from referee.table.geometry import Points, depth_inside
 from referee.table.observations import SpreadCard
 from referee.table.zones import Table
 from referee.vision.backs.designs import Back
@@ -11,18 +14,31 @@ from referee.vision.backs.likeness import same_odds
 
 BEST_GUESS = 0.9  # two designs that were not put together as one are never surely one deck's
 LEAST_ODDS = -8.0
+LYING_ODDS = 12.0  # log odds, that a design which lies at a seat is that seat's
+WITNESSES = 3  # looks at one stock are alike, so any more tell nothing new
+LIKELY = 0.8
 
 
 def owners_of(
-    cards: Sequence[SpreadCard], designs: Sequence[Back], table: Table, lacking: Sequence[str]
+    cards: Sequence[SpreadCard],
+    designs: Sequence[Back],
+    table: Table,
+    lacking: Sequence[str],
+    seen_at: Mapping[str, Sequence[Points]],
 ) -> dict[str, dict[str, float]]:
-    """Each new design's player, with the chance of that.
+    """Each new design's player, with the chance of that. `seen_at` has the looks at each seat.
 
     One deck may show as two designs: by its ends at a seat, and by its sides in the center.
     The last design that is left is the last player's, who has no Nertz pile to show.
     """
-    seated = {d: seat for d in designs if (seat := _seat_of(d.deck, cards, table)) in lacking}
-    owners = {design.deck: {seat: 1.0} for design, seat in seated.items()}
+    owners, seated = {}, {}
+    for design in designs:
+        odds = np.array([_odds(design, seen_at.get(seat, ())) for seat in lacking])
+        lies_here = np.equal(lacking, _seat_of(design.deck, cards, table))
+        *chances, _ = softmax([*(odds + LYING_ODDS * lies_here), 0]).tolist()
+        if max(chances, default=0) > LIKELY:
+            owners[design.deck] = {s: c for s, c in zip(lacking, chances, strict=True) if c > 1e-4}
+            seated[design] = lacking[int(np.argmax(chances))]
     players = set(lacking) - set(seated.values())
     pairs = [
         (same_odds(a.looks, b.looks).mean(), a.deck, seated[b]) for a in designs for b in seated
@@ -33,6 +49,14 @@ def owners_of(
     if len(players) == len(unowned := {d.deck for d in designs} - owners.keys()) == 1:
         owners[unowned.pop()] = {players.pop(): 1.0}
     return owners
+
+
+def _odds(design: Back, seen: Sequence[Points]) -> float:
+    """Fingers may lie on half of a stock's edges, and now and then a stray card is seen."""
+    edges = [logsumexp(same_odds(looks, design.looks), 1, 1 / 4) for looks in seen]
+    return (
+        float(np.median(np.sort(edges)[:, 2:].mean(1))) * min(len(seen), WITNESSES) if seen else 0.0
+    )
 
 
 def _seat_of(design: str, cards: Sequence[SpreadCard], table: Table) -> str:

@@ -1,7 +1,7 @@
 """Every card in the center and the Nertz zones of a table at rest."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import cv2
@@ -33,9 +33,16 @@ FEW_FINGERS_MM2 = 1500
 
 
 def survey(
-    picture: Image, view: View, backs: Sequence[Back], hidden: Sequence[Points] = ()
+    picture: Image,
+    view: View,
+    backs: Sequence[Back],
+    hidden: Sequence[Points] = (),
+    seen_at: Mapping[str, Sequence[Points]] | None = None,
 ) -> FoundSpread:
-    """`hidden` are the outlines of arms, in millimetres. Backs that are lacking are learned."""
+    """`hidden` are the outlines of arms, in millimetres. Backs that are lacking are learned.
+
+    `seen_at` has the looks of the backs that were seen at each seat.
+    """
     table = view.table
     zones = [table.center, *(seat.nertz for seat in table.seats)]
 
@@ -43,7 +50,7 @@ def survey(
         return any(depth_inside(zone, point) > -ZONE_MARGIN_MM for zone in zones)
 
     lacking = [name for name in table.players if all(back.deck != name for back in backs)]
-    stocks = [seat.area for seat in table.seats if seat.name in lacking]
+    stocks = [seat.area for seat in table.seats]  # any pile there may prove to be the Nertz pile
     regions = [rectangle(*z.min(0) - ZONE_MARGIN_MM, *z.max(0) + ZONE_MARGIN_MM) for z in zones]
     boxes = [
         box
@@ -78,9 +85,9 @@ def survey(
         if all(depth_inside(outline, (x, y)) < -CARD_LENGTH_MM / 2 for outline in read):
             cards.append(SpreadCard((x, y), True, chance=box.score, trouble=Trouble.UNREAD))
     owners = {back.deck: {back.deck: 1.0} for back in backs} | owners_of(
-        cards, designs, table, lacking
+        cards, designs, table, lacking, seen_at or {}
     )
-    return FoundSpread((*(card.shared(owners) for card in cards if is_near(card.middle)), *arms))
+    return FoundSpread((*(card.shared(owners) for card in cards), *arms))
 
 
 def _is_card_sized(row: ReadRow, view: View) -> bool:

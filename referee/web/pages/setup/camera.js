@@ -46,7 +46,7 @@ export function cameraStep() {
     hint("The picture should hold the center and every layout, and little else."),
     line &&
       row(
-        ready && link("Next: the backs", "#/setup/backs", "main"),
+        ready && link("Next: the table", "#/setup/table", "main"),
         button("Stop the camera", () => remove("camera")),
       ),
   ]);

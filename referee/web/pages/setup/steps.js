@@ -1,9 +1,8 @@
-// Setting up, in four steps that can be taken in any order once there is a match.
+// Setting up, in three steps that can be taken in any order once there is a match.
 
 import { h, hint, link, panel, part, row } from "../lib/dom.js";
 import { isHost, state } from "../lib/state.js";
 import { bringCamera } from "../views/tables.js";
-import { backsStep } from "./backs.js";
 import { cameraStep } from "./camera.js";
 import { playersStep } from "./players.js";
 import { tableStep } from "./table.js";
@@ -11,7 +10,6 @@ import { tableStep } from "./table.js";
 const STEPS = [
   ["players", "Players", playersStep],
   ["camera", "Camera", cameraStep],
-  ["backs", "Backs", backsStep],
   ["table", "Table", tableStep],
 ];
 
@@ -49,12 +47,8 @@ export function setupView(asked) {
   const view = h("div.stack", {}, crumbs, step);
   view.update = (board) => {
     const { match, camera } = board;
-    const backs = match?.roster.every((entrant) => entrant.deck);
     const table = !!camera && !camera.needs_table && !match?.seats_guessed;
-    crumbs.show(
-      { players: true, camera: !!camera?.size, backs, table },
-      !!camera || current === "table",
-    );
+    crumbs.show({ players: true, camera: !!camera?.size, table }, !!camera || current === "table");
     step.update?.(board);
   };
   return view;
