@@ -94,6 +94,15 @@ def test_a_call_by_mistake_leaves_nothing_behind(host, film):
     assert sum(score["center"] for score in hand["scores"]) == 6
 
 
+def test_a_picture_that_freezes_sounds_the_alarm_until_it_thaws(host, film):
+    stuck = film.latest.picture
+    film.send(6.8, lambda _: stuck)
+    assert "has frozen" in board_when(host, lambda board: board["alarm"])["alarm"]
+    film.send(7.4)
+    board = board_when(host, lambda board: not board["alarm"])
+    assert not any(score["sure"] for score in board["hand"]["scores"])
+
+
 def test_the_alarm_says_when_plays_are_being_missed(host, night, film):
     film.send(3.4, lambda picture: picture[:, :600])
     assert "The picture has turned" in board_when(host, lambda board: board["alarm"])["alarm"]

@@ -11,6 +11,20 @@ from referee.vision.backs.sequence import SIGNS
 pytestmark = pytest.mark.training
 
 
+def test_tuning_begins_where_the_shipped_models_are(referee, tmp_path, monkeypatch):
+    def answers():
+        crops = np.random.default_rng(0).random((1, 3, 112, 80), np.float32)
+        return [networks.run(name, crops) for name in ("finder", "reader", "spotter")]
+
+    shipped = answers()
+    referee("train", "--tune", "--out", tmp_path, "--effort", 0.0001)
+    monkeypatch.setenv("REFEREE_MODELS", str(tmp_path / "models"))
+    for tuned, before in zip(answers(), shipped, strict=True):
+        assert not np.array_equal(tuned, before)
+        assert np.corrcoef(tuned.ravel(), before.ravel())[0, 1] > 0.9
+    assert not (tmp_path / "models" / "people.onnx").exists()
+
+
 def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeypatch):
     train = "train", "--out", tmp_path, "--effort", 0.0003
     assert "finder: step 7 of 7" in referee(*train).err

@@ -21,6 +21,9 @@ def train(
     effort: Annotated[
         float, typer.Option(min=0.0001, max=100, help="The share of the full recipe.")
     ] = 1.0,
+    tune: Annotated[
+        bool, typer.Option("--tune", help="Only teach the shipped models more faces.")
+    ] = False,
     list_art: Annotated[
         bool, typer.Option("--list-art", help="Print the Debian packages needed.")
     ] = False,
@@ -38,5 +41,5 @@ def train(
     from referee.lab.training.recipe import Recipe
 
     options.make_folder(out)
-    models = Recipe(out, photos, seed, effort, output.tell).run()
+    models = Recipe(out, photos, seed, effort, tune, output.tell).run()
     output.say(f"The models are in {models}. Set REFEREE_MODELS to that folder to use them.")

@@ -15,6 +15,7 @@ from referee.table.zones import Seat, Table
 SEAT_DEPTH_MM = 250
 ROOM_MM = (50, 300)  # that a seat takes beyond each end of its row
 NEIGHBOURS_ROOM_MM = 175  # for a waste pile
+OPEN_SIDE_MM = 250  # piles are started this far beyond the last layout, where nobody sits
 SLIDING_MM = 55  # half the width of the lane in which a Nertz pile is slid out
 FACING = math.cos(math.radians(70))  # a seat at the end of a long side looks past the middle
 TO_WORK_PILE_MM = 38  # half the way
@@ -116,8 +117,8 @@ def _center(layouts: list[Layout], bounds: Points) -> Points:
     first = layouts[0]
     cards = seen_from(first.frame, np.vstack([layout.piles for layout in layouts]))
     (left, top), (right, _) = cards.min(0), cards.max(0)
-    reach = max(60, (900 - (right - left)) / 2)
-    center = first.placed(rectangle(left - reach, min(top, -600), right + reach, 0))
+    far = min(top - OPEN_SIDE_MM, -3 * OPEN_SIDE_MM)
+    center = first.placed(rectangle(left - OPEN_SIDE_MM, far, right + OPEN_SIDE_MM, 0))
     fronts = [layout.placed(rectangle(-9999, -9999, 9999, -FRONT_MM)) for layout in layouts]
     for limit in (bounds, *fronts):
         size, shared = cv2.intersectConvexConvex(

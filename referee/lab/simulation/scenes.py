@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from referee.game.cards import ACE, DECK, JACK, Suit
+from referee.game.cards import ACE, DECK, JACK, Card, Suit
+from referee.game.indices import Language, marks_of
 from referee.lab.simulation import arrangements, optics
 from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.backs import back_ink, draw_back
@@ -31,8 +32,14 @@ DEALT = [
 ]
 
 
+class _Foreign(dict[Card, Image]):
+    def __init__(self, faces: Faces, language: Language) -> None:
+        super().__init__(faces)
+        self.edition = Edition(tuple(marks_of(language)))
+
+
 def index_of(deck: Faces, what: int) -> Index | None:
-    edition = deck.edition if isinstance(deck, GeneratedDeck) else ENGLISH
+    edition = deck.edition if isinstance(deck, GeneratedDeck | _Foreign) else ENGLISH
     return Index.of(DECK[what], edition) if what < BACK else None
 
 
@@ -50,7 +57,12 @@ class SceneMaker:
             for _ in range(1 + scenes // self.SCENES_A_DECK)
         ]
         self._decks: list[list[Faces]] = [list(generated)] * 6
-        for decks, weight in ((library.printed_decks, 2), (library.photographed_decks, 2)):
+        foreign = [_Foreign(*deck) for deck in library.foreign_decks]
+        for decks, weight in (
+            (library.printed_decks, 2),
+            (library.photographed_decks, 2),
+            (foreign, 1),
+        ):
             self._decks += [list(decks)] * weight if decks else []
         self._jokers = [*library.jokers, *self._draw_jokers(generated)]
         stock = range(2 + scenes // 4)
@@ -84,7 +96,12 @@ class SceneMaker:
         return Scene(jpeg.tobytes(), card_px * math.sqrt(math.cos(tilt)), labels)
 
     def _edition(self) -> Edition:
-        return ENGLISH
+        """With no art installed, the scenes are those on which faces are measured."""
+        return (
+            Edition.random(self._rng)
+            if self._library.figures and self._rng.random() < 0.5
+            else ENGLISH
+        )
 
     def _draw_jokers(self, decks: list[GeneratedDeck]) -> list[Image]:
         return [deck.joker(self._rng) for deck in decks * 2]

@@ -5,6 +5,7 @@ import math
 import os
 import pickle
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ import numpy as np
 import torch
 
 from referee.errors import BadInputError
+from referee.files import shipped
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.packages import installed_library, require_packages
 from referee.lab.simulation.busy_scenes import BusySceneMaker
@@ -53,25 +55,18 @@ STEPS = {
     "people": 28_000,
 }
 IN_EVERY_FRAME = ("finder", "reader", "spotter", "corner", "people")
+TUNING_SHARE = 0.2
 FIRST_STEPS = 2000  # after which the card models can put corners on the real photos' boxes
 
 
+@dataclass
 class Recipe:
-    def __init__(
-        self,
-        folder: Path,
-        photos: Path | None,
-        seed: int,
-        effort: float,
-        tell: Callable[[str], None],
-    ) -> None:
-        self._folder, self._photos, self._seed, self._effort, self._tell = (
-            folder,
-            photos,
-            seed,
-            effort,
-            tell,
-        )
+    _folder: Path
+    _photos: Path | None
+    _seed: int
+    _effort: float
+    _tuning: bool  # only the models that read faces are trained, and from the shipped weights on
+    _tell: Callable[[str], None]
 
     def run(self) -> Path:
         """Returns the folder of ONNX files."""
@@ -86,7 +81,7 @@ class Recipe:
         finder, reader = self._trainer(FinderTask), self._trainer(ReaderTask)
         real: list[Scene] = []
         if self._photos:
-            for trainer in (finder, reader):
+            for trainer in () if self._tuning else (finder, reader):
                 self._train(trainer, scenes, [], FIRST_STEPS)
             real = self._stocked("real", partial(self._real_scenes, self._photos))
         self._train(finder, scenes, [scene for scene in real if scene.complete])
@@ -96,6 +91,8 @@ class Recipe:
         self._train(reader, scenes + busy, real)
         self._train(self._trainer(SpotterTask), busy, [scene for scene in real if scene.complete])
         self._train(self._trainer(CornerTask), busy, real)
+        if self._tuning:
+            return models
         self._for_rows(models)
         people = self._generated(
             "people", PEOPLE_SCENES, PEOPLE_BATCH, lambda *how: PeopleSceneMaker(*how).scene
@@ -131,7 +128,7 @@ class Recipe:
             "seed": self._seed,
             "effort": self._effort,
             "photos": bool(self._photos),
-        }
+        } | ({"tuning": True} if self._tuning else {})
         path = self._folder / "run.json"
         if path.exists() and (earlier := path.read_text("utf-8")) != json.dumps(run):
             raise BadInputError(
@@ -145,11 +142,13 @@ class Recipe:
         return with_photos(library, self._photos) if self._photos else library
 
     def _scaled(self, amount: int) -> int:
-        return max(4, math.ceil(amount * self._effort))
+        return max(4, math.ceil(amount * self._effort * (TUNING_SHARE if self._tuning else 1)))
 
     def _trainer(self, task: Callable[[], Task[S]]) -> Trainer[S]:
         torch.manual_seed(self._seed)
-        trainer = Trainer(task(), self._folder, self._seed)
+        made = task()
+        start = shipped("models") / f"{made.name}.onnx" if self._tuning else None
+        trainer = Trainer(made, self._folder, self._seed, start)
         if trainer.step:
             self._tell(f"{trainer.name}: resuming at step {trainer.step}")
         return trainer
@@ -185,7 +184,9 @@ class Recipe:
 
     def _real_scenes(self, photos: Path) -> list[Scene]:
         self._tell("labelling the real photos")
-        os.environ["REFEREE_MODELS"] = str(self._folder / "models")
+        os.environ["REFEREE_MODELS"] = str(
+            shipped("models") if self._tuning else self._folder / "models"
+        )
         return [scene for scene in map(real_scene, boxed_photos(photos)) if scene]
 
     def _stocked(self, name: str, make: Callable[[], list[S]]) -> list[S]:

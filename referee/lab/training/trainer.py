@@ -19,9 +19,10 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.training.muon import Muon
+from referee.lab.training.unfolding import unfold
 from referee.table.geometry import Image
 
-PEAK_RATE = 3e-3
+PEAK_RATE, TUNING_RATE = 3e-3, 3e-4
 WARM_UP_STEPS = 150
 COOLING_SHARE = 0.45
 CHECKPOINT_EVERY_S = 60
@@ -48,9 +49,10 @@ class Task(Protocol[S_contra]):
 
 
 class Trainer(Generic[S]):
-    """Picks up from the checkpoint in `folder`, if there is one."""
+    """Picks up from the checkpoint in `folder`, if there is one. Otherwise, from `start`."""
 
-    def __init__(self, task: Task[S], folder: Path, seed: int) -> None:
+    def __init__(self, task: Task[S], folder: Path, seed: int, start: Path | None) -> None:
+        self._start, self._rate = start, TUNING_RATE if start else PEAK_RATE
         self._task, self._seed, self.name = task, seed, task.name
         self._checkpoint = folder / f"{task.name}.pt"
         model = task.model.to(memory_format=torch.channels_last)
@@ -79,6 +81,13 @@ class Trainer(Generic[S]):
         tell: Callable[[str], None],
     ) -> None:
         """Train up to step `until` of a schedule that is `steps` long."""
+        if self._start and not self.step:
+            rng = np.random.default_rng(self._seed)
+            unfold(
+                self._start,
+                self._task.model,
+                lambda: self._task.losses(rng, lambda: pick(rng, generated)),
+            )
         self._task.model.train()
         saved_at, recent = time.monotonic(), []
         while self.step < until:
@@ -91,7 +100,7 @@ class Trainer(Generic[S]):
                 losses = self._task.losses(rng, deal)
             warming = (self.step + 1) / WARM_UP_STEPS
             cooling = (steps - self.step) / (COOLING_SHARE * steps)
-            self._descend(losses.sum(), PEAK_RATE * min(1, warming, cooling))
+            self._descend(losses.sum(), self._rate * min(1, warming, cooling))
             recent.append(losses.detach())
             if time.monotonic() - saved_at > CHECKPOINT_EVERY_S or self.step == until:
                 self._save()

@@ -27,6 +27,7 @@ class Edition:
     outer_frame: bool = False  # courts fill a frame that goes around the indices too
     strange_suits: bool = False  # stars, rings and the like
     cutting: Cutting | None = None  # otherwise the letters are the font's own
+    large_figures: bool = False  # each court has one, the right way up at one end only
 
     @classmethod
     def random(cls, rng: Rng) -> "Edition":
@@ -47,6 +48,7 @@ class Edition:
             outer_frame=rng.random() < (0.5 if continental else 0.1),
             strange_suits=rng.random() < 0.04,
             cutting=Cutting.random(rng) if rng.random() < 0.8 else None,
+            large_figures=rng.random() < 0.3,
         )
 
     def mark(self, card: Card) -> str | None:

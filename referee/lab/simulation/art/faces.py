@@ -202,7 +202,10 @@ class GeneratedDeck(Mapping[Card, Image]):
         x, y = self._figure_inset
         panel = face[y:-y, x:-x]
         height, width = panel.shape[:2]
-        if self._donor:
+        if self.edition.large_figures and (figure := self._large_figure(rng, card)) is not None:
+            white = np.percentile(figure, 92, axis=(0, 1)).clip(150)
+            panel[:] = (resized(figure, width, height) / white * panel).clip(0, 255)
+        elif self._donor:
             # Now and then the wrong figure, so that the reader learns to trust the index.
             rank = card.rank if rng.random() < 0.75 else int(rng.integers(JACK, JACK + 3))
             figure = resized(self._donor[Card(rank, card.suit)][18:-18, 23:-23], width, height)
@@ -216,6 +219,19 @@ class GeneratedDeck(Mapping[Card, Image]):
             _stamp_both_ends(
                 face, self._pip(card.suit, size), x + size * 0.6, y + size * 0.7, color
             )
+
+    def _large_figure(self, rng: Rng, card: Card) -> Image | None:
+        """A whole figure, or the head and the chest of a double one, in any inks."""
+        library = self._library
+        decks = [*library.figures * 3, *(deck for deck, _ in library.foreign_decks)]
+        if not (decks := [*decks, *library.printed_decks]):
+            return None
+        deck = decks[self._seed % len(decks)]
+        court = deck[Card(int(rng.integers(JACK, JACK + 3)), card.suit)]
+        bottom = HEIGHT - 18 if any(deck is d for d in library.figures) and self._seed % 3 else 110
+        inks = rng.permutation(3) if self._seed % 5 < 2 else np.arange(3)
+        figure = court[int(rng.integers(4, 18)) : bottom, 24:-24, inks]
+        return np.ascontiguousarray(figure[:, :: pick(rng, [1, -1])])
 
     def _clear_corners(self, face: Image, card: Card, color: Color) -> None:
         """A figure that fills the card leaves room for the index, and for a large pip beside it."""

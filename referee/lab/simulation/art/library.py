@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from referee.game.cards import Card
+from referee.game.indices import Language
 from referee.lab.simulation.art.ink import Font
 from referee.table.geometry import Image
 
@@ -21,6 +22,8 @@ class Library:
     fonts: tuple[Font, ...] = (None,)
     pip_fonts: tuple[Font, ...] = ()
     printed_decks: tuple[Faces, ...] = ()
+    foreign_decks: tuple[tuple[Faces, Language], ...] = ()  # printed too, with other letters
+    figures: tuple[Faces, ...] = ()  # decks whose courts are large figures, with no use as faces
     photographed_decks: tuple[Faces, ...] = ()
     backs: tuple[Image, ...] = ()
     jokers: tuple[Image, ...] = ()

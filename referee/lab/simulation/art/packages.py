@@ -12,6 +12,7 @@ from PIL import Image as PillowImage
 
 from referee.errors import BadInputError
 from referee.game.cards import DECK, SUITS
+from referee.game.indices import Language
 from referee.lab.simulation.art.ink import resized
 from referee.lab.simulation.art.library import CARD_PX, Faces, Library
 from referee.table.geometry import Image
@@ -41,12 +42,17 @@ PACKAGES = (
 UNFIT_FONTS = ("Italic", "Oblique", "D050", "Symbols", "Z003", "Math", "Hairline", "Thin", "Light")
 PIP_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "FreeMono.ttf", "LiberationSans-Regular.ttf")
 
-# The package's other sheets have French, German or Russian indices, or are kept for evaluation.
+# The package's other sheets repeat these, or are kept for evaluation: tigullio and rheinland.
 TRAINING_SHEETS = (
     *("anglo", "anglo_bitmap", "anglo_modern", "anglo_modern_4_color", "anglo_poker"),
     *("atlasnye", "bellot", "dondorf", "gnomangelo", "neoclassical", "orell", "ornamental"),
     *("paris", "plastic", "simplistic", "tango"),
 )
+FOREIGN_SHEETS = {
+    "ancient_french": Language.FRENCH,
+    **dict.fromkeys(("atlasnye_skat", "berlin", "lattmann"), Language.GERMAN),
+}
+FIGURE_SHEETS = ("guyenne-classic", "swiss-xvii", "tarocco", "slavic_costumes")
 CELL_PX = (136, 188)  # a little over CARD_PX, to lose the outline that real cards don't have
 
 
@@ -78,6 +84,10 @@ def installed_library() -> Library:
         fonts=tuple(map(str, fonts)),
         pip_fonts=tuple(str(path) for path in fonts if path.name in PIP_FONTS),
         printed_decks=tuple(map(_faces, sheets)),
+        foreign_decks=tuple(
+            (printed_deck(name), spoken) for name, spoken in FOREIGN_SHEETS.items()
+        ),
+        figures=tuple(map(printed_deck, FIGURE_SHEETS)),
         backs=tuple(sheet[4][2] for sheet in sheets),
         jokers=tuple(joker for sheet in sheets for joker in sheet[4][:2]),
         pictures=tuple(picture for picture in pictures if picture is not None),
