@@ -85,6 +85,13 @@ def test_letters_of_both_languages_leave_a_v_open():
     assert ANY_LETTERING.told_by(kings).best(v)[1] == pytest.approx(0.5, abs=0.01)
 
 
+def test_an_r_that_looks_half_like_a_k_makes_a_v_a_jack():
+    king, jack = (Card.parse(name) for name in ("KS", "JS"))
+    r, v = (Face.of(card, language=Language.FRENCH) for card in (king, jack))
+    r_or_k = Face((r.marks + Face.of(king).marks) / 2, r.suits)
+    assert ANY_LETTERING.told_by([r_or_k, v]).best(v) == (jack, pytest.approx(1, abs=0.03))
+
+
 @pytest.mark.parametrize("lettering", [ANY_LETTERING, Lettering.named([Language.FRENCH])])
 def test_a_v_on_a_ten_is_a_jack(lettering):
     script = Script()

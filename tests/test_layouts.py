@@ -63,7 +63,9 @@ def test_play_overrules_a_nertz_zone_that_lies_on_a_work_pile():
     for t in (3, 7, 11):
         script.shed_nertz("Fox", t)
     fox, *others = (table := script.venue.table).seats
-    zone = project(script.venue.seats[0].matrix, script.venue.places[0].nertz_zone + (334, 0))
+    zone = project(
+        script.venue.seats[0].matrix, np.add(script.venue.places[0].nertz_zone, (334, 0))
+    )
     wrong = replace(table, seats=(replace(fox, nertz=zone), *others))
     counts = [score.count.nertz_left for score in followed(script, wrong, 19).scores]
     assert counts == [3, 6, 6, 6]

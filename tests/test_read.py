@@ -151,6 +151,16 @@ def test_a_video_lists_each_card_once_when_it_comes_to_rest(referee, tmp_path):
     assert [landing["from"] for landing in landings] == [None, None]
 
 
+@pytest.mark.parametrize("at", [Pose(22, 150), Pose(200, 46), Pose(375, 270, 0.2)])
+def test_a_card_that_lies_a_second_at_the_pictures_edge_has_landed(referee, tmp_path, at):
+    without, lying = (painted([("7H", Pose(200, 150)), *[("4S", at)] * n]) for n in (0, 1))
+    with VideoWriter(tmp_path / "a.mp4", (480, 360)) as video:
+        for frame in range(36):
+            video.write(frame / 15, lying if 8 <= frame < 28 else without)
+    landings = referee("read", tmp_path / "a.mp4", "--json").json["landings"]
+    assert [landing["card"] for landing in landings] == ["7H", "4S"]
+
+
 @pytest.mark.parametrize(("edge", "way"), [("left", (-1, 0)), ("bottom", (0, 1))])
 def test_a_landing_has_its_arms_edge_and_the_time_of_the_stop(referee, tmp_path, edge, way):
     body, spot = Body.random(np.random.default_rng(4), Library()), np.array([330, 200])

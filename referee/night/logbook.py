@@ -49,9 +49,8 @@ class Logbook:
         self._stored: Hand | None = None
         self._revision, self._tidied_at = -1, -math.inf
         self._first_viewing: StoredHand | None = None
-        self.terms = watched_hand(
-            match.record, self.zones, epoch, source
-        )  # of this hand, or the next
+        # Of this hand, or of the next.
+        self.terms = watched_hand(match.record, self.zones, epoch, source)
         self.progress: Progress | None = None
         self.current: int | None = None
         self.stopped_at: float | None = None

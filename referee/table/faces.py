@@ -1,6 +1,6 @@
 """What a reader makes of a card's face, and the cards that this stands for in a deck's language."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -15,7 +15,8 @@ Chances: TypeAlias = NDArray[np.floating]
 
 LEAST_CONFIDENCE = 0.6  # below this a face is reported as unreadable, not guessed
 LEAST_CHANCE = 1e-4  # of anything, so that one confident misreading can be outvoted
-TELLING_CHANCE = 0.9  # for a letter to say anything about its deck
+CLEAR_CHANCE = 0.9
+FAIR_CHANCE = 0.3  # for a letter to say anything about its deck
 STRAY_LETTER = 0.02  # the odds of a letter that is not of the language that a user named
 # V is a Dutch queen and a French jack. These letters tell which, the kings' the more surely.
 TELLING_LETTERS = {Language.DUTCH: {"H": 3, "B": 1}, Language.FRENCH: {"R": 3, "D": 1}}
@@ -49,7 +50,7 @@ class Face:
     def mark(self) -> str | None:
         """The number or the letter, if that is beyond doubt."""
         best = int(self.marks[:-1].argmax())
-        return MARKS[best] if self.marks[best] > TELLING_CHANCE else None
+        return MARKS[best] if self.marks[best] > CLEAR_CHANCE else None
 
     def agreement(self, other: "Face") -> float:
         """The odds that two readings are of one card, against their being of any two."""
@@ -70,14 +71,17 @@ class Lettering:
 
     def told_by(self, faces: Iterable[Face]) -> "Lettering":
         """With V settled by the other letters that have been read, if they settle it."""
-        return self.knowing({face.mark for face in faces if face.mark})
+        chances = np.max([np.zeros(len(MARKS) + 1), *(face.marks for face in faces)], 0)
+        return self.knowing(dict(zip(MARKS, chances.tolist(), strict=False)))
 
-    def knowing(self, read: Collection[str]) -> "Lettering":
+    def knowing(self, read: Mapping[str, float]) -> "Lettering":
+        """`read` has the chance that each letter shows. An R often looks half like a K."""
+        fair = {letter: chance for letter, chance in read.items() if chance > FAIR_CHANCE}
         weights = {
-            language: max(weight * (letter in read) for letter, weight in letters.items())
+            language: max(weight * fair.get(letter, 0) for letter, weight in letters.items())
             for language, letters in TELLING_LETTERS.items()
         }
-        if len({*weights.values()}) == 1 or not {*weights} <= self.languages:
+        if max(weights.values()) <= 2 * min(weights.values()) or not {*weights} <= self.languages:
             return self
         return Lettering(self.languages - {min(weights, key=lambda language: weights[language])})
 

@@ -77,10 +77,16 @@ class Cover:
     cell_mm: float
     shape: tuple[int, int]
     bits: NDArray[np.uint8]
+    outside: "Cover | None" = None  # the part of it that is out of the picture
 
     @classmethod
-    def of(cls, mask: Image, origin: Point, cell_mm: float) -> "Cover":
-        return cls(origin, cell_mm, (mask.shape[0], mask.shape[1]), np.packbits(mask))
+    def of(
+        cls, mask: Image, origin: Point, cell_mm: float, outside: "Cover | None" = None
+    ) -> "Cover":
+        return cls(origin, cell_mm, (mask.shape[0], mask.shape[1]), np.packbits(mask), outside)
+
+    def has_people_at(self, point: Point) -> bool:
+        return self.hides(point) and not (self.outside and self.outside.hides(point))
 
     def hides(self, point: Point) -> bool:
         (x, y), (left, top), (height, width) = point, self.origin, self.shape

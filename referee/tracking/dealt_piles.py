@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from referee.game.cards import Card
-from referee.table.geometry import depth_inside
+from referee.table.geometry import Point, depth_inside
 from referee.table.layouts import seen_from
 from referee.table.zones import Seat
 from referee.tracking.builds import STEP_MM, may_follow
@@ -121,7 +121,8 @@ class DealtPiles:
 
 def _firsts(readings: Sequence[Reading], first_play: float) -> list[Reading]:
     """The first sight of each pile that lay there when play began. Failing those, of any pile."""
-    places, firsts = [], {}
+    places: list[Point] = []
+    firsts = {}
     looks = [r for r in readings if r.whole or r.stay is None]
     for place in (reading.place for reading in looks if reading.whole):
         if all(math.dist(place, other) > AT_PILE_MM for other in places):

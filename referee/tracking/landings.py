@@ -70,8 +70,10 @@ class LandingWatch:
         to_the_end = stay in self._stays.present
         if not stay.indices:  # with no corner to follow, it is looked at only after a change
             return to_the_end or (stay.missed_at or 0) - stay.first_seen >= AT_REST_S
-        long_still = stay.still_s >= 2 * AT_REST_S  # beside a resting arm, or the picture's edge
-        return long_still or stay.free_s >= (BLINK_S if to_the_end else AT_REST_S)
+        if stay.still_s >= 2 * AT_REST_S:  # beside a resting arm
+            return True
+        just_laid = to_the_end and self._stays.now - stay.first_seen < AT_REST_S + UNDER_HAND_S
+        return stay.free_s >= (BLINK_S if just_laid else AT_REST_S)
 
     def _arrival(self, stay: Stay, earlier: Sequence[Stay]) -> float:
         """A card that was not seen to stop came with the hand that stopped there."""

@@ -22,7 +22,7 @@ class Letters:
         faces = [corner.face for corner in observation.corners if corner.t == observation.t]
         faces += [card.face for patch in observation.patches for card in patch.cards if card.face]
         self._read.update(face.mark for face in faces if face.mark)
-        told = self._given.knowing([m for m, n in self._read.items() if n >= TELLING_READINGS])
+        told = self._given.knowing({m: n >= TELLING_READINGS for m, n in self._read.items()})
         self.lettering = self.lettering if told == self.lettering else told
 
     def cards(self, face: Face, least_chance: float) -> dict[Card, float]:

@@ -112,7 +112,7 @@ class Stay:
             observation.cover,
         )
         edges = (middle + turn * edge for edge in EDGES_MM)
-        return cover is not None and any(cover.hides((edge.real, edge.imag)) for edge in edges)
+        return cover is not None and any(cover.has_people_at((e.real, e.imag)) for e in edges)
 
     def look_for(self, t: float, in_view: bool) -> None:
         """It does not show in this frame."""

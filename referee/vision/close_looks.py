@@ -23,10 +23,10 @@ from referee.table.observations import FoundCard, FoundCorner, Patch
 from referee.vision.cards.finder import LEAST_SCORE, Box
 from referee.vision.cards.on_table import cards_of
 from referee.vision.detectors import Detectors
-from referee.vision.lookout import Activity, noticeable
+from referee.vision.lookout import Activity
 from referee.vision.model_io import Shape
 from referee.vision.pace import Pace
-from referee.vision.scene.changes import DETAIL_LEVELS, grown, unlike
+from referee.vision.scene.changes import DETAIL_LEVELS, grown, noticeable, unlike
 
 TOUCH_MM = 58  # fingertips this near a card's middle may still be holding it
 MOST_BUSY = 0.3  # of a card, for it to be read

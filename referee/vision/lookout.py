@@ -109,6 +109,7 @@ class Lookout:
         self._to_shrunk = shrink @ view.to_picture @ self.grid.to_table
         whole = np.zeros((self._shrunk[1], self._shrunk[0]), np.uint8)
         self._unseen = (self._flattened(whole) > 0).view(np.uint8)
+        self._outside = self._cover(self._unseen)
         self._in_view = 1 - grown(self._unseen, 30)
         self._freezing: Freezing | None = None
         self._places: tuple[float, Places] | None = None
@@ -165,8 +166,9 @@ class Lookout:
             self._hidden = background.people | self._hidden * (sight.sharpness < READABLE)
             before, self._hands = self._hands, self._living(people.arms, background.busy)
             stirring = noticeable(background.moving & self._zones)
+            cover = self._cover(self._hidden | self._unseen, self._outside)
             return Activity(
-                *(frame, self.view, self.grid, small, self._hands, self._cover()),
+                *(frame, self.view, self.grid, small, self._hands, cover),
                 *(people.faces, self._around_center, background.busy, background.near),
                 marks=self._marks(changed, before),
                 changed=bool(np.count_nonzero(changed & self._table) > 4),
@@ -207,9 +209,8 @@ class Lookout:
         self._examined_at = t
         return False
 
-    def _cover(self) -> Cover:
-        mask = (self._hidden | self._unseen)[::2, ::2]
-        return Cover.of(mask, (self.grid.left, self.grid.top), 2 * ARM_MM)
+    def _cover(self, mask: Image, outside: Cover | None = None) -> Cover:
+        return Cover.of(mask[::2, ::2], (self.grid.left, self.grid.top), 2 * ARM_MM, outside)
 
     def _wrists(self, hands: Sequence[FoundArm]) -> Points:
         """The cells of the hands that are beyond doubt."""

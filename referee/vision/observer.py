@@ -14,9 +14,9 @@ from referee.stopwatch import timed
 from referee.table.geometry import Image, Points
 from referee.table.observations import FoundCorner, FoundSpread, Observation
 from referee.vision import networks
-from referee.vision.backs.at_seats import BacksAtSeats
 from referee.vision.backs.designs import Back
 from referee.vision.backs.spread import survey
+from referee.vision.backs_at_seats import BacksAtSeats
 from referee.vision.close_looks import NO_LOOKS, CloseLooks, Looks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.lookout import Activity, Lookout

@@ -61,7 +61,7 @@ def _lying(lesson: Lesson) -> Iterator[Choice]:
 
 
 def _dealt(lesson: Lesson) -> Iterator[Choice]:
-    """Both early in the hand and at its end."""
+    """All through the hand. Zones are seldom wrong, so play must also tell without them."""
     evidence, plays = lesson.evidence, [play.t for play in lesson.truth.events(Play)]
     evidence.file_cards()
     for seat in (seat for seat in evidence.table.seats if seat.name in lesson.nertz_places):
@@ -71,6 +71,7 @@ def _dealt(lesson: Lesson) -> Iterator[Choice]:
             ranked = sorted(signs, key=lambda pile: math.dist(pile.first.place, place))
             if ranked and math.dist(ranked[0].first.place, place) < AT_PILE_MM:
                 yield [signs[pile] for pile in ranked]
+                yield [{**signs[pile], "in_zone": 0, "by_zone": 0} for pile in ranked]
 
 
 def _found(lesson: Lesson, arrivals: dict[Play, Arrival]) -> Iterator[tuple[Play, Play]]:

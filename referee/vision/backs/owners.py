@@ -43,9 +43,9 @@ def owners_of(
     pairs = [
         (same_odds(a.looks, b.looks).mean(), a.deck, seated[b]) for a in designs for b in seated
     ]
-    for odds, design, seat in sorted(pairs, reverse=True):
-        if len(designs) - len(owners) > len(players) and design not in owners and odds > LEAST_ODDS:
-            owners[design] = {seat: BEST_GUESS}
+    for odds, deck, seat in sorted(pairs, reverse=True):
+        if len(designs) - len(owners) > len(players) and deck not in owners and odds > LEAST_ODDS:
+            owners[deck] = {seat: BEST_GUESS}
     if len(players) == len(unowned := {d.deck for d in designs} - owners.keys()) == 1:
         owners[unowned.pop()] = {players.pop(): 1.0}
     return owners

@@ -1,6 +1,7 @@
 """The finder's boxes and the reader's opinion of them, settled into cards."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.table import geometry
 from referee.table.faces import ANY_LETTERING
@@ -72,7 +73,8 @@ def _card(box: Box, reading: ReadBox, clearer: list[FoundCard], in_row: bool) ->
     )
     if face_down:
         return FoundCard(reading.corners, True, None, top, box.score * reading.kind_chance)
-    return FoundCard(reading.corners, False, None, top, 0, reading.face).lettered(ANY_LETTERING)
+    card = FoundCard(reading.corners, False, None, top, 0, reading.face).lettered(ANY_LETTERING)
+    return replace(card, confidence=reading.confidence)  # a V may be clear, and yet have no name
 
 
 def _lies_under(corners: geometry.Points, clearer: list[FoundCard]) -> bool:
