@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from pictures import BLUE, RED, back
 from serving import begin, change, current, decide, recount, type_hand
 
+from referee.capture.photos import png_of
 from referee.game.cards import Card
 from referee.game.events import Call, NertzCount, Phase, PhaseChange, Play, Spread, Tally
 from referee.night.seats import new_hand
@@ -78,12 +80,22 @@ def test_with_no_backs_shown_a_hand_counts_while_it_waits_for_a_spread(host, fil
     assert (hand["phase"], hand["counts"]) == ("counting", True)
 
 
-def test_backs_and_handicaps_stay_with_their_owners(host, filmed):
+def test_a_learned_back_goes_with_its_seat_and_a_handicap_with_its_owner(host, filmed):
     begin(host, "Fox", "Owl", handicaps={"Fox": 10})
+    seat(host, "Fox", "Owl")
+    filmed(Spread(9, (Tally("Seat 1", 1, 0), Tally("Seat 2", 3, 0))))
+    host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
+    assert scores(host) == {"Fox": (3, 2, False), "Owl": (1, 0, True)}
+
+
+def test_a_back_that_was_known_by_its_picture_stays_with_its_owner(host, filmed, night):
+    decks = [night.store.add_deck(png_of(back(1, color))) for color in (RED, BLUE)]
+    roster = [{"player": p, "deck": deck} for p, deck in zip(("Fox", "Owl"), decks, strict=True)]
+    host.post("/matches", json={"roster": roster, "rules": {}}).raise_for_status()
     seat(host, "Fox", "Owl")
     filmed(Spread(9, (Tally("Seat 1", 1, 0), Tally("Seat 2", 3, 0))))  # by deck: Fox's, Owl's
     host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
-    assert scores(host) == {"Fox": (1, 2, False), "Owl": (3, 0, True)}
+    assert [center for center, *_ in map(scores(host).get, ("Fox", "Owl"))] == [1, 3]
 
 
 def test_counts_typed_for_the_wrong_player_go_to_the_right_one(host):

@@ -3,18 +3,16 @@
 import cv2
 import numpy as np
 import pytest
-from pictures import BLUE, RED, back, flickering, painted
+from pictures import flickering
 from serving import begin
 
 from referee.capture.backlog import Backlog
 from referee.capture.frames import Still
-from referee.capture.photos import picture_of, png_of
 from referee.capture.sound import RATE, Soundtrack
 from referee.capture.video import Video
 from referee.capture.writer import VideoWriter
 from referee.night.checks import check_picture
 from referee.pipeline.setup import enrol_backs
-from referee.table.geometry import Pose
 from referee.table.table_file import TableFile
 from referee.vision.scene.flicker import flicker_depth
 
@@ -54,17 +52,6 @@ def test_the_check_names_a_flickering_lamp(host, tmp_path, sample_video):
     host.put("/camera/file", content=path.read_bytes()).raise_for_status()
     table = host.post("/table/proposal").json()["table"]
     assert "A lamp flickers" in host.post("/table/check", json=table).text
-
-
-def test_a_back_is_learned_from_the_middle_of_the_table(host):
-    begin(host, "Fox")
-    cards = [(back(3, RED), Pose(400, 300, 0.5)), (back(4, BLUE), Pose(80, 80))]
-    host.put("/camera/file", content=png_of(painted(cards, (800, 600))))
-    learned = picture_of(host.get(f"/decks/{host.post('/decks/shown').json()['id']}").content)
-    blue, _, red = learned.mean((0, 1))
-    assert red > blue + 20
-    host.put("/camera/file", content=png_of(painted([("7H", Pose(400, 300))], (800, 600))))
-    assert "no back shows" in host.post("/decks/shown").text
 
 
 def waiting(rate, frames):

@@ -86,7 +86,8 @@ class Tracker:
     def _table_as_dealt(self, judgement: Judgement) -> Table | None:
         """None unless a hand is about to begin, and has been dealt outside the zones."""
         evidence, swept = self._evidence, judgement.swept
-        if swept is None and any(pile.layers[1:] for pile in judgement.piles):
+        laid = (sum(c.seen and not c.standing for c in pile.layers) for pile in judgement.piles)
+        if swept is None and max(laid, default=0) > 1:
             return None
         tops = [top for top in evidence.tops if swept is None or top.since > swept]
         if tops == self._tops:

@@ -28,7 +28,7 @@ def enrol(deck: str, picture: Image) -> Back:
     return cut_back(deck, picture, outline_of_back(picture))
 
 
-def likeliest_card(picture: Image) -> ReadBox | None:
+def _likeliest_card(picture: Image) -> ReadBox | None:
     """Even if it looks like no known card."""
     sizes = max(picture.shape[:2]) / 1.1 / SCALES
     boxes = [
@@ -94,10 +94,10 @@ def outline_of_back(picture: Image) -> Points:
     whole = geometry.upright(rectangle(0, 0, *picture.shape[1::-1]) - 0.5)
     width, length = geometry.sides(whole)
     card_shaped = CARD_SHAPES[0] < length / width < CARD_SHAPES[1]
-    if reading := likeliest_card(picture):
+    if reading := _likeliest_card(picture):
         if reading.confidence > 0.95:
             raise BadInputError(f"shows the face of the {reading.card}, not a back")
-        outline = snapped(picture, reading.corners)
+        outline = _snapped(picture, reading.corners)
         if not card_shaped or not (
             _is_cropped(picture, reading.corners) or _is_panel(picture, outline)
         ):
@@ -139,7 +139,7 @@ def _blends(picture: Image, found: Points) -> bool:
     return bool(np.abs(mean - around).max() < spread.mean() < 1.3 * its_spread.mean())
 
 
-def snapped(picture: Image, outline: Points) -> Points:
+def _snapped(picture: Image, outline: Points) -> Points:
     """The outline moved, by up to 2 mm a side, onto the sharpest edge."""
     reach, size = 6, (200, 280)
     inner = rectangle(2 * reach, 2 * reach, size[0] - 2 * reach, size[1] - 2 * reach)

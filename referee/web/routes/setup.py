@@ -81,15 +81,6 @@ async def learn_deck(house: AtHouse, request: Request) -> Made:
     return Made(id=await transfers.photo(request, store, partial(decks.learn_from_photo, store)))
 
 
-@router.post("/decks/shown", dependencies=KEEPERS)
-def learn_shown_deck(house: AtHouse) -> Made:
-    """From the one card that lies face down in the center."""
-    night, frame = house.night, house.night.frame()
-    table = matches.required(night.store).record.table
-    fitting = table if table and table.fits(frame.size) and night.table_fits else None
-    return Made(id=decks.learn_from_camera(night.store, frame, fitting))
-
-
 @router.get(
     "/decks/{deck}", dependencies=ANYONE, response_class=Response, responses=media("image/png")
 )
