@@ -152,3 +152,19 @@ def test_an_upload_that_is_no_video_is_named_and_not_kept(host, night):
     answer = host.put("/camera/file?name=notes.txt", content=b"ffconcat version 1.0\nfile a.mp4")
     assert answer.json()["detail"].startswith("notes.txt: not a photo or a video")
     assert list(night.store.recordings.scratch.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_with_no_backs_shown_swapped_seats_take_their_counts_along(
+    host, sample_video, sample_truth
+):
+    host.put("/camera/file", content=sample_video.read_bytes()).raise_for_status()
+    seat_the_sample(host)
+    hand = board_when(host, lambda board: board["camera"]["state"] == "ended")["hand"]
+    true = {score["player"]: score["points"] for score in sample_truth["scores"]}
+    assert sum(not mark["nertz"] for mark in hand["marks"]) == 37
+    assert {score["player"]: score["points"] for score in hand["scores"]} == true
+    first, second, third, fourth = true
+    host.put("/hands/1/seats", json={"seats": [first, third, second, fourth]}).raise_for_status()
+    swapped = {score["player"]: score["points"] for score in host.get("/hands/1").json()["scores"]}
+    assert swapped == true | {second: true[third], third: true[second]} != true
