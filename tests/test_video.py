@@ -190,6 +190,16 @@ def test_files_that_are_joined_end_to_end_are_read_whole(tmp_path, suffix, optio
     assert (video.duration_s, video.warning) == (pytest.approx(2.5, abs=0.11), None)
 
 
+def test_a_joined_part_of_another_shape_is_warned_of(tmp_path):
+    parts = [
+        write_still(tmp_path / f"{n}.flv", picture, times=np.arange(30) / 30).read_bytes()
+        for n, picture in enumerate((BEFORE, BEFORE[:200]))
+    ]
+    (tmp_path / "all.flv").write_bytes(b"".join(parts))
+    video = Video(tmp_path / "all.flv")
+    assert len([*video.frames()]) == 60 and "changes its shape at 1.0 s" in video.warning
+
+
 def test_a_joined_part_that_cannot_be_opened_is_named(tmp_path):
     whole = write_still(tmp_path / "a.mp4", CORNER, times=np.arange(30) / 30).read_bytes()
     (tmp_path / "all.mp4").write_bytes(whole + whole[:200])

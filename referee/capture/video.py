@@ -15,6 +15,7 @@ from referee.capture.frames import Decoded
 from referee.capture.parts import parts_of
 from referee.errors import BadInputError
 from referee.files import require_file
+from referee.table.table_file import same_shape
 
 # Only containers that hold their own pictures: a playlist could name other files or addresses.
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpeg,mpegts,asf,flv,ogg,yuv4mpegpipe"
@@ -61,6 +62,7 @@ class Video:
 
     def frames(self, until_s: float | None = None, offset_s: float = 0.0) -> Iterator[Decoded]:
         last, damaged, clock = None, False, Clock(math.inf)
+        sizes: dict[tuple[int, int], float] = {}  # and when each first came
         for part in self._parts:
             with self._open(part, self.path) as container:
                 clock.restart(JUMP_S if _is_broadcast(container) else math.inf)
@@ -72,12 +74,19 @@ class Video:
                     last = clock.tell(decoded.time)
                     if until_s is not None and last > until_s:
                         return
-                    yield Decoded(offset_s + last, decoded, displays.of(decoded))
+                    frame = Decoded(offset_s + last, decoded, displays.of(decoded))
+                    sizes.setdefault(frame.size, last)
+                    yield frame
         if last is None:
             raise BadInputError(f"{self.path}: the video has no readable frames")
         if damaged or last < self.duration_s - CUT_SHORT_S:
             self.warning = (
                 f"{self.path} is damaged or cut short; it was read as far as {last:.1f} s"
+            )
+        elif odd := [t for size, t in sizes.items() if not same_shape(size, next(iter(sizes)))]:
+            self.warning = (
+                f"{self.path} changes its shape at {odd[0]:.1f} s; "
+                "only the frames of one shape were used"
             )
         elif clock.jumped_at is not None:
             self.warning = (
