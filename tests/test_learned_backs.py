@@ -31,6 +31,17 @@ def in_play(foxs, owls):
     return painted([*rows, ("AS", Pose(350, 320))], SIZE_MM, PX_PER_MM)
 
 
+def counted(stocks, *rows):
+    """`rows` are a design, how many cards, and where the first lies."""
+    cards = [(design, Pose(x + 24 * n, y)) for design, many, x, y in rows for n in range(many)]
+    seconds = round(KEPT * ROUND_S)
+    pictures = [picture for held in stocks for picture in [in_play(*held)] * 2 * seconds]
+    pictures += [painted(cards, SIZE_MM, PX_PER_MM)] * 6
+    frames = map(Still, np.arange(len(pictures)) / 2, pictures)
+    *_, last = filter(None, (s.observation.spread for s in Observer(VIEW, []).observe(frames)))
+    return count_survey(0, last, VIEW.table).tallies
+
+
 @pytest.mark.parametrize(
     ("stocks", "counts"),
     [
@@ -39,16 +50,16 @@ def in_play(foxs, owls):
     ],
 )
 def test_a_spread_with_nothing_at_the_seats_goes_by_the_stocks(stocks, counts):
-    rows = [
-        (design, Pose(120 + 24 * n, y))
-        for design, cards, y in ((REDS, 6, 255), (BLUES, 4, 385))
-        for n in range(cards)
-    ]
-    pictures = [in_play(*held) for held in stocks for _ in range(round(2 * KEPT * ROUND_S))]
-    pictures += [painted(rows, SIZE_MM, PX_PER_MM)] * 6
-    frames = map(Still, np.arange(len(pictures)) / 2, pictures)
-    *_, last = filter(None, (s.observation.spread for s in Observer(VIEW, []).observe(frames)))
-    spread = count_survey(0, last, VIEW.table)
-    assert [(tally.player, tally.center) for tally in spread.tallies] == [
-        *zip(("Fox", "Owl"), counts, strict=True)
-    ]
+    tallies = counted(stocks, (REDS, 6, 120, 255), (BLUES, 4, 120, 385))
+    assert [(tally.center, tally.lookalikes) for tally in tallies] == [(n, ()) for n in counts]
+
+
+def test_two_decks_with_one_back_are_not_counted_as_one_players():
+    tallies = counted([(REDS, REDS)], (REDS, 10, 120, 255), (REDS, 3, 60, 550))
+    assert [tally.lookalikes for tally in tallies] == [("Owl",), ("Fox",)]
+    assert all(tally.center_doubt for tally in tallies)
+
+
+def test_a_player_who_played_no_card_casts_no_doubt_on_the_others():
+    tallies = counted([(REDS, BLUES)], (REDS, 10, 120, 255), (REDS, 3, 60, 550))
+    assert [(tally.center, tally.lookalikes) for tally in tallies] == [(10, ()), (0, ())]

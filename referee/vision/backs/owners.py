@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import expit, logsumexp, softmax
 
 from referee.table.geometry import Points, depth_inside
 from referee.table.observations import SpreadCard
@@ -17,6 +17,7 @@ LEAST_ODDS = -8.0
 LYING_ODDS = 12.0  # log odds, that a design which lies at a seat is that seat's
 WITNESSES = 3  # looks at one stock are alike, so any more tell nothing new
 LIKELY = 0.8
+SHARED = 0.45  # under half, so that the cards are still counted for someone
 
 
 def owners_of(
@@ -48,6 +49,12 @@ def owners_of(
             owners[deck] = {seat: BEST_GUESS}
     if len(players) == len(unowned := {d.deck for d in designs} - owners.keys()) == 1:
         owners[unowned.pop()] = {players.pop(): 1.0}
+    # Whoever is left with no design has played no card, or has the same back as someone else.
+    for player in (player for player in lacking if player in players):
+        for design in (design for design in designs if design.deck in owners):
+            share = SHARED * float(expit(_odds(design, seen_at.get(player, ()))))
+            others = {seat: chance * (1 - share) for seat, chance in owners[design.deck].items()}
+            owners[design.deck] = others | {player: others.get(player, 0) + share}
     return owners
 
 
