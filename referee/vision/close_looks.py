@@ -53,14 +53,15 @@ NO_LOOKS = Looks()
 class CloseLooks:
     """Frames must come in order. All masks lie on their grid."""
 
-    def __init__(self, detectors: Detectors, watched: Image) -> None:
-        self._detectors, self._watched = detectors, watched
+    def __init__(self, detectors: Detectors, zones: Image, table: Image) -> None:
+        self._detectors, self._zones, self._table = detectors, zones, table
+        self._watched = table  # in the look that is being taken
         # The reader looks as soon as a card is let go, and the finder once arms are well clear.
-        self._for_reader, self._for_finder = np.zeros_like(watched), watched.copy()
+        self._for_reader, self._for_finder = np.zeros_like(table), table.copy()
         self._detail: Image | None = None  # each place, as it was when it was last looked at
         self._tops: dict[Pose, FoundCard] = {}
         self._considered: set[FoundCorner] = set()
-        self._looked_at = -math.inf
+        self._looked_at = self._all_looked_at = -math.inf
 
     @timed("cards")
     def looks(self, activity: Activity, corners: Sequence[FoundCorner], pace: Pace) -> Looks:
@@ -69,7 +70,9 @@ class CloseLooks:
         t = activity.frame.t
         if activity.blurred or t - self._looked_at < pace.look_every_s:
             return NO_LOOKS
-        self._looked_at = t
+        self._looked_at, self._watched = t, self._zones
+        if t - self._all_looked_at >= pace.elsewhere_every_s:
+            self._all_looked_at, self._watched = t, self._table
         if self._detail is None:
             self._detail, self._considered = unlike(activity.detail), {*corners}
         poses = self._worth_reading(activity, corners)
@@ -137,8 +140,8 @@ class CloseLooks:
     def _find(self, activity: Activity, unread: Sequence[Pose], detail: Image) -> Looks:
         """What the reader left `unread` may be turned, taken or covered. It can't wait."""
         grid = activity.grid
-        due = (self._for_finder > activity.near).view(np.uint8)
-        self._for_finder &= activity.near
+        due = (self._for_finder > activity.near).view(np.uint8) & self._watched
+        self._for_finder &= 1 - due
         due &= cv2.absdiff(activity.detail, detail) > DETAIL_LEVELS
         urgent = grid.mask(*map(_outline, unread))
         due |= urgent

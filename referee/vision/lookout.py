@@ -91,6 +91,7 @@ class Lookout:
         self._around_center = grown(self._center, ZONE_MARGIN_MM)
         self._zones = grid.mask(table.center, *(seat.nertz for seat in table.seats))
         self._table = grid.mask(table.bounds)
+        self.around_zones = grown(self._zones, ZONE_MARGIN_MM)
         self.watched = grown(self._table, ZONE_MARGIN_MM)
         self._background: Background | None = None
         self._landmarks, self._flicker, self._rate = Landmarks(), Flicker(), PictureRate()
@@ -125,9 +126,7 @@ class Lookout:
         small = self._flattened(photo.shrunk(self._shrunk))
         people = self._detectors.people(small, small, self.grid, self.view.table)
         _, parts = cv2.connectedComponents(people.cover)
-        rooted = np.isin(parts, parts[people.cover > grown(self._zones, ZONE_MARGIN_MM)]) & bool(
-            people.arms
-        )
+        rooted = np.isin(parts, parts[people.cover > self.around_zones]) & bool(people.arms)
         columns, rows = self._wrists(people.arms).T  # a bare arm may be lost against wood
         return np.asarray(people.cover & (rooted | np.isin(parts, parts[rows, columns])))
 

@@ -60,7 +60,7 @@ class Observer:
         self, view: View, backs: Sequence[Back], live: bool = False, detectors: Detectors = NETWORKS
     ) -> None:
         self._lookout = Lookout(view, detectors)
-        self._close_looks = CloseLooks(detectors, self._lookout.watched)
+        self._close_looks = CloseLooks(detectors, self._lookout.around_zones, self._lookout.watched)
         self._at_seats = BacksAtSeats(detectors, view.table.players)
         self._backs, self._live = backs, live
         self._scanner, self._least_delay_s = Scanner(), math.inf

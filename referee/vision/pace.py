@@ -9,13 +9,14 @@ class Pace:
     quiet_step_s: float  # between the frames that are examined, while the center is still
     center_every_s: float  # between searches for corners
     layouts_every_s: float
-    look_every_s: float  # between looks at whole cards
+    look_every_s: float  # between looks at whole cards, in the center and the Nertz zones
+    elsewhere_every_s: float  # in the rest of the layouts, where a Nertz pile seldom lies
 
 
-CAREFUL = Pace(False, 0, 0, 0, 0.06)
+CAREFUL = Pace(False, 0, 0, 0, 0.06, 1.5)
 # A camera of 25 frames a second loses none. Only in the center are cards covered within 0.09 s.
-QUICK = Pace(True, 0.038, 0, 0.09, 0.06)
-HURRIED = Pace(True, 0.075, 0.19, 0.19, 0.24)
+QUICK = Pace(True, 0.038, 0, 0.09, 0.06, 3)
+HURRIED = Pace(True, 0.075, 0.19, 0.19, 0.24, 6)
 
 BEHIND_S, LATE_S = 0.1, 0.2
 

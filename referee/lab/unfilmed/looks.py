@@ -24,14 +24,14 @@ from referee.vision.scene.changes import grown
 NONE, TOP, COVERED, UNREADABLE, OTHER_SIDE, BARE = range(6)
 NEW, STIRRED, SETTLED = range(3)  # since it was last looked at
 OPEN_SHARES = (0.45, 0.8, 0.95)
-BEYOND_MM = (0, 30, 80)  # a look at the watched zones takes in the nearest work piles
+BEYOND_MM = (0, 30)  # a look at the watched zones takes in the nearest work piles
 STILL_MM_S = 20
 BUSY = 5
 BARE_CARDS = 1.4  # the size of a look at a bare place, which leaves out the piles beside it
 
 # By how near people are, how it is held, how much is open, its news, its side, how far it lies
 # beyond the watched zones, and its age.
-NEXT = Choice("look", (BUSY, 3, 3, 3, 2, len(BEYOND_MM), AGES), 6)
+NEXT = Choice("look", (BUSY, 3, 3, 3, 2, len(BEYOND_MM) + 1, AGES), 6)
 VACATED = Choice("look at a vacated place", (len(BEYOND_MM) + 1, BUSY, AGES), 2)
 READING = Error("card reading", (2, 3, 3))  # by its side, how much is open, and how it is held
 PLACE = Error("card place", (3, 3))
@@ -39,7 +39,7 @@ PLACE = Error("card place", (3, 3))
 
 @dataclass(frozen=True, eq=False)
 class _Whole:
-    """The cards in and near the watched zones that are about half open, or more."""
+    """The cards that are about half open, or more."""
 
     numbers: Points
     places: Points
@@ -72,7 +72,7 @@ class _Looks:
         cards = moment.cards
         open_ = np.searchsorted(OPEN_SHARES, cards.open[:, FACE].mean(1)) - 1
         beyond = self._beyond.take(moment.grid.cells(cards.places))
-        rows = np.flatnonzero((open_ >= 0) & (beyond < len(BEYOND_MM)))
+        rows = np.flatnonzero(open_ >= 0)
         numbers, places, since = cards.numbers[rows], cards.places[rows], cards.since[rows]
         busy, version = _busy(moment, places, moment.hidden[rows]), 100 * since + open_[rows]
         news = np.where(busy > 1, np.minimum(self._news[numbers], STIRRED), self._news[numbers])
@@ -171,7 +171,6 @@ class LooksRecorded(_Looks):
         cards = sorted((card for patch in patches for card in patch.cards), key=lambda c: c.top)
         rows = {number: row for row, number in enumerate(at.numbers.tolist())}
         for card in cards if rows else ():
-            # It may well be a card far from the watched zones, whose reading is of no account.
             away, numbers = abs(complex(*card.middle) - moment.cards.places), moment.cards.numbers
             fits = faces.chance_of([card.face], numbers)[0] + moment.cards.open[:, FACE].mean(1)
             best = int(np.argmin(away - ON_PILE_MM / 2 * fits))

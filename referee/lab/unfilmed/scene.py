@@ -52,7 +52,7 @@ class Scene:
         self.grid = grid = Grid.around(self.table.outline, ARM_MARGIN_MM, 1 / ARM_MM, ARM_STRIDE)
         self.center = grid.mask(self.table.center)
         self.zones = grid.mask(self.table.center, *(seat.nertz for seat in self.table.seats))
-        self.watched = grown(grid.mask(self.table.bounds), ZONE_MARGIN_MM)
+        self.watched = grown(self.zones, ZONE_MARGIN_MM)
         cells = np.stack(np.meshgrid(*map(np.arange, grid.size)), -1)
         pixels = project(np.linalg.inv(vantage.to_table) @ grid.to_table, cells)
         beyond = ((pixels < 0) | (pixels >= vantage.venue.size)).any(-1)
