@@ -39,6 +39,12 @@ def sure(report):
     return [score.sure for score in report.scores]
 
 
+def test_a_doubt_with_no_measure_halves_a_score_that_has_a_small_risk_too():
+    gap = Doubt(152, ("Hare",), "the video has a gap")
+    report = ruled([play(153, "AS", Hare=0.97, Owl=0.03), gap])
+    assert [s.probability for s in report.scores][1:] == pytest.approx([0.97, 0.5], abs=0.01)
+
+
 def test_a_score_is_sure_from_99_in_100():
     report = ruled([play(151, "AS", Fox=0.995, Owl=0.005), play(153, "2S", Hare=0.98, Owl=0.02)])
     assert [s.probability for s in report.scores] == pytest.approx([0.993, 0.973, 0.978], abs=1e-3)

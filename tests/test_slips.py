@@ -291,3 +291,15 @@ def test_scores_fit_a_small_phone_and_a_long_match(server, at, names):
             a[at] + a[size] <= b[at] or b[at] + b[size] <= a[at]
             for at, size in (("x", "width"), ("y", "height"))
         )
+
+
+def test_seats_that_are_saved_on_one_page_show_on_another(server, at, sample_video):
+    begin(server.client, "Fox", "Owl", "Hare", "Lynx")
+    deal = jpeg_of(next(Video(sample_video).frames()).picture, 95)
+    server.client.put("/camera/file", content=deal).raise_for_status()
+    laptop, phone = at("setup/table"), at("setup/table", 390)
+    shows(phone, "The picture is good")
+    laptop.get_by_label("Seat 1", exact=True).select_option("Hare")
+    press(laptop, "Save, and play")
+    phone.wait_for_function("document.querySelector('[aria-label=\"Seat 1\"]').value == 'Hare'")
+    assert phone.get_by_label("Seat 3", exact=True).input_value() == "Fox"

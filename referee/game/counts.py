@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from referee.game.calling import CONTESTED
 from referee.game.cards import KING
 from referee.game.events import (
+    EVEN,
     Call,
     Doubt,
     Glimpse,
@@ -66,10 +67,11 @@ def counted(
 
     def count(player: str) -> Count:
         center, nertz, chance = centers[player], piles[player], chance_right(player, open_questions)
-        ours = fewest(open_questions, [player])
-        doubts = (*center.doubts, *nertz.doubts, *(question.as_doubt(start) for question in ours))
+        unmeasured = (*center.doubts, *nertz.doubts)
         if hand.rules.bonus and not nertz.value and not (call and call.by) and not said.caller:
-            doubts += (CALLER_UNKNOWN,)
+            unmeasured += (CALLER_UNKNOWN,)
+        doubts = (*unmeasured, *(q.as_doubt(start) for q in fewest(open_questions, [player])))
+        chance = min(chance, EVEN) if unmeasured else chance
         notes = (*center.notes, *nertz.notes)
         return Count(player, center.value, nertz.value, kings[player], doubts, notes, chance=chance)
 

@@ -59,7 +59,7 @@ def check_picture(
     if undealt := [name for name in table.players if name not in dealt_seats(view, sample.faces)]:
         faults.append(
             f"No single face-up card shows in the Nertz zone of {', '.join(undealt)}. "
-            "Deal, or drag the zone onto the Nertz pile."
+            "Deal, and choose Find the layouts."
         )
     return faults + [f"{warning}." for warning in back_warnings(list(backs))]
 

@@ -21,8 +21,8 @@ from referee.vision.scene.overhead import Overhead
 WIDEST_TABLE_MM = 6000
 NUDGE_MM = 40  # a tripod that is brushed, or a lens that is focusing, moves the picture less
 REFRAMED = (
-    "The camera has turned or zoomed, and the referee follows the table as far as it shows. If the "
-    "camera does this by itself, turn that off: on a Mac, it is called Center Stage"
+    "The camera has turned or zoomed. Check that every layout still shows. If it does this by "
+    "itself, turn that off: it is called Center Stage on a Mac, and automatic framing on Windows"
 )
 
 

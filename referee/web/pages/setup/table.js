@@ -46,7 +46,7 @@ export function tableStep() {
     await check(
       proposal.dealt
         ? []
-        : ["Not every layout was found. Deal and try again, or drag the zones into place."],
+        : [`Fewer than ${names.length} layouts were found. Let everyone deal, and try again.`],
     );
   }
 
@@ -74,19 +74,23 @@ export function tableStep() {
       : isHost()
         ? link("Choose a camera first", "#/setup/camera", "main")
         : hint("The host must choose a camera first."),
-    skippable && isHost() && button("Try 5 seconds later", later),
+    skippable && isHost() && button("Look 5 seconds further on", later),
   ]);
   const shown = picture(editor);
   const how = hint(
-    "Everyone deals a layout, and takes their hands away. Say who sits where. Drag a zone or its ",
-    "corners, or move them with Tab and the arrow keys. A Nertz zone holds the Nertz pile, with room to slide it out.",
+    "Everyone deals a layout, and takes their hands away. Say who sits where. If a zone is wrong, ",
+    "drag it or its corners, or move them with Tab and the arrow keys.",
   );
   const view = h("div.columns", {}, shown, panel("The table", how, actions, findings, seats));
   if (camera?.size && !camera.needs_table) {
     show(structuredClone(match.table));
     attempt(() => check())();
   } else if (camera?.size) attempt(propose)();
-  view.update = ({ camera }) => {
+  let stored = JSON.stringify(match.table); // another device may save it
+  view.update = ({ camera, match }) => {
+    const latest = JSON.stringify(match?.table);
+    if (latest !== stored && match?.table && !camera?.needs_table) show(JSON.parse(latest));
+    stored = latest;
     shown.hidden = !camera?.size;
     actions.show(Boolean(camera?.size), camera?.kind === "video" && camera.needs_table);
   };
