@@ -161,6 +161,15 @@ def test_a_card_that_lies_a_second_at_the_pictures_edge_has_landed(referee, tmp_
     assert [landing["card"] for landing in landings] == ["7H", "4S"]
 
 
+def test_a_card_that_sways_in_a_hand_outside_the_picture_has_not_landed(referee, tmp_path):
+    with VideoWriter(tmp_path / "a.mp4", (480, 360)) as video:
+        for frame in range(75):
+            held = Pose(200 + 4 * (frame // 5 % 2), 46)
+            video.write(frame / 15, painted([("7H", Pose(200, 190)), ("4S", held)]))
+    landings = referee("read", tmp_path / "a.mp4", "--json").json["landings"]
+    assert [landing["card"] for landing in landings] == ["7H"]
+
+
 @pytest.mark.parametrize(("edge", "way"), [("left", (-1, 0)), ("bottom", (0, 1))])
 def test_a_landing_has_its_arms_edge_and_the_time_of_the_stop(referee, tmp_path, edge, way):
     body, spot = Body.random(np.random.default_rng(4), Library()), np.array([330, 200])

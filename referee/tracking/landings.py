@@ -73,7 +73,9 @@ class LandingWatch:
         if stay.still_s >= 2 * AT_REST_S:  # beside a resting arm
             return True
         just_laid = to_the_end and self._stays.now - stay.first_seen < AT_REST_S + UNDER_HAND_S
-        return stay.free_s >= (BLINK_S if just_laid else AT_REST_S)
+        needed_s = BLINK_S if just_laid else AT_REST_S
+        # The hand that holds a card may be out of sight, but it sways between its short pauses.
+        return stay.free_s >= needed_s and stay.still_s >= needed_s / 2
 
     def _arrival(self, stay: Stay, earlier: Sequence[Stay]) -> float:
         """A card that was not seen to stop came with the hand that stopped there."""
