@@ -70,7 +70,7 @@ class Observer:
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
         self._latest: Activity | None = None
         self._backs_at: dict[str, list[Points]] = {}
-        self._disturbed_at = self._stirred_at = -math.inf
+        self._disturbed_at = self._stirred_at = self._surveyed_at = -math.inf
         self._strips_seen = self._survey_due = self._surveyed_around_arm = False
 
     def observe(self, frames: Iterable[Frame]) -> Iterator[ObservedFrame]:
@@ -149,7 +149,9 @@ class Observer:
             self._disturbed_at = t
         if activity.stirring or activity.blurred:
             self._stirred_at = t
-        if t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S:
+        still = t - self._disturbed_at > STILL_FOR_SURVEY_S or t - self._stirred_at > RESTING_ARM_S
+        # Something may change at a seat in every frame, and a survey takes seconds.
+        if still and t - self._surveyed_at > STILL_FOR_SURVEY_S:
             self._begin_survey(activity)
         observation = Observation(
             t, activity.hands, looks.patches, None, activity.sight, corners, activity.cover
@@ -160,6 +162,7 @@ class Observer:
         if not (self._strips_seen and self._survey_due):
             return
         self._survey_due, self._surveyed_around_arm = False, activity.disturbed
+        self._surveyed_at = activity.frame.t
         for _, outdated in self._surveys if self._live else ():
             outdated.cancel()
         found = self._surveyor.submit(_survey, activity, self._backs, self._backs_at)
