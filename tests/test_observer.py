@@ -72,11 +72,18 @@ def test_a_spread_is_counted_around_an_arm_that_rests_in_the_center(view):
 
 def test_rows_are_not_counted_again_in_every_frame_while_a_seat_keeps_changing(view):
     row = [(BACK, Pose(120 + 25 * i, 300)) for i in range(5)]
-    fidgeting = [table_with(*row, ("9D", Pose(740 + 15 * (i // 2 % 2), 520))) for i in range(24)]
+    fidgeting = [table_with(*row, ("9D", Pose(740 + 15 * (i // 2 % 2), 520))) for i in range(48)]
     seen = observed(view, [table_with()] * 2 + fidgeting, nobody)
     times = [observation.spread.t for observation in seen if observation.spread]
     assert len(times) > 2
     assert np.diff(times[:-1]).min() > 0.5  # the last is of the video's end
+
+
+def test_backs_that_overlap_at_a_seat_start_no_count_of_the_center(view):
+    stock = table_with(*((BACK, Pose(100 + 25 * i, 520)) for i in range(5)))
+    seen = observed(view, [table_with()] * 2 + [stock] * 20, nobody)
+    assert any(card.face_down for s in seen for patch in s.patches for card in patch.cards)
+    assert not any(observation.spread for observation in seen)
 
 
 def test_a_card_that_a_phantom_hand_touched_is_looked_at_again(view):

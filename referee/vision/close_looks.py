@@ -44,7 +44,7 @@ ON_CARD_MM = np.array([complex(x, y) for x in range(-25, 26, 10) for y in range(
 @dataclass(frozen=True, eq=False)
 class Looks:
     patches: tuple[Patch, ...] = ()
-    strips: bool = False  # some backs overlap, as in a spread
+    strips: bool = False  # some backs overlap in the center, as in a spread
 
 
 NO_LOOKS = Looks()
@@ -163,7 +163,7 @@ class CloseLooks:
                 under = grid.mask(outline) & self._watched
                 # With no arm near, the hand was a phantom, and is gone by the next look.
                 again |= under & activity.near if noticeable(under & activity.near) else under
-            strips |= any(box.face_down and not box.whole and box.score > 0.6 for box in boxes)
+            strips |= any(_is_in_a_row(box, activity) for box in boxes)
             cards = cards_of(activity.view, activity.picture, boxes)
             patches.append(Patch(region, tuple(cards), (*arms, *held)))
         self._for_finder |= again
@@ -188,6 +188,12 @@ class CloseLooks:
 
 def _outline(pose: Pose) -> Points:
     return pose.corners(USUAL_WIDTH_MM, CARD_LENGTH_MM)
+
+
+def _is_in_a_row(box: Box, activity: Activity) -> bool:
+    x, y = box.corners.mean(0)
+    strip = box.face_down and not box.whole and box.score > 0.6
+    return strip and activity.view.table.in_center((x, y))
 
 
 def _is_grazed(pose: Pose, others: Sequence[Pose]) -> bool:

@@ -71,7 +71,8 @@ class Observer:
         self._latest: Activity | None = None
         self._backs_at: dict[str, list[Points]] = {}
         self._disturbed_at = self._stirred_at = self._surveyed_at = -math.inf
-        self._strips_seen = self._survey_due = self._surveyed_around_arm = False
+        self._strips_seen = self._rows_lie = False  # since the last survey, and by its count
+        self._survey_due = self._surveyed_around_arm = False
 
     def observe(self, frames: Iterable[Frame]) -> Iterator[ObservedFrame]:
         cv2.setNumThreads(1)  # the stages run side by side, and its own threads would only contend
@@ -136,7 +137,7 @@ class Observer:
             self._surveys.popleft()
             if not found.cancelled():
                 backs = sum(card.face_down for card in found.result().counted)
-                self._strips_seen = backs > len(activity.view.table.seats) or self._survey_due
+                self._rows_lie = backs > len(activity.view.table.seats)
                 observation = Observation(now, spread=found.result(), sight=self._latest.sight)
                 yield ObservedFrame(activity.frame, activity.view, observation)
 
@@ -159,10 +160,10 @@ class Observer:
         return ObservedFrame(activity.frame, activity.view, observation, seen.late)
 
     def _begin_survey(self, activity: Activity) -> None:
-        if not (self._strips_seen and self._survey_due):
+        if not ((self._strips_seen or self._rows_lie) and self._survey_due):
             return
         self._survey_due, self._surveyed_around_arm = False, activity.disturbed
-        self._surveyed_at = activity.frame.t
+        self._surveyed_at, self._strips_seen = activity.frame.t, False
         for _, outdated in self._surveys if self._live else ():
             outdated.cancel()
         found = self._surveyor.submit(_survey, activity, self._backs, self._backs_at)
