@@ -182,9 +182,10 @@ def test_several_photos_add_up_but_the_same_one_twice_does_not(count):
     assert counted(count(first, second, first)) == [(3, 0, True), (4, 3, True)]
 
 
-def test_a_hand_in_the_way_makes_the_count_unsure(count):
+@pytest.mark.parametrize("seed", [4, 5])
+def test_a_hand_in_the_way_makes_the_count_unsure(count, seed):
     def reach_in(picture):
-        body = Body.random(np.random.default_rng(4), Library())
+        body = Body.random(np.random.default_rng(seed), Library())
         for sprite, pose in body.parts(
             ArmPose.toward(np.array([480, 250]), np.array([560, 950]), 0)
         ):

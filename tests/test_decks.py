@@ -77,6 +77,11 @@ def test_a_deck_with_strange_suits_is_unreadable(read):
     assert not any(read(deck(strange_suits=True), ["3H", "8S", "AD", "6C"]))
 
 
+def test_a_clear_card_is_still_read_beside_a_deck_with_strange_suits(read):
+    strange = [deck(strange_suits=True)[Card.parse(card)] for card in ("3H", "8S")]
+    assert read(deck(), [*strange, "7D", "KC"]) == [None, None, "7D", "KC"]
+
+
 def test_letters_of_both_languages_leave_a_v_open():
     king, queen = (Card.parse(name) for name in ("KS", "QS"))
     kings = [Face.of(king, language=one) for one in (Language.DUTCH, Language.FRENCH)]

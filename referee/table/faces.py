@@ -18,6 +18,7 @@ LEAST_CHANCE = 1e-4  # of anything, so that one confident misreading can be outv
 CLEAR_CHANCE = 0.9
 FAIR_CHANCE = 0.3  # for a letter to say anything about its deck
 STRAY_LETTER = 0.02  # the odds of a letter that is not of the language that a user named
+STRANGE_DECK = 0.04  # the odds of unknown suits, as the readers learned them
 # V is a Dutch queen and a French jack. These letters tell which, the kings' the more surely.
 TELLING_LETTERS = {Language.DUTCH: {"H": 3, "B": 1}, Language.FRENCH: {"R": 3, "D": 1}}
 
@@ -51,6 +52,13 @@ class Face:
         """The number or the letter, if that is beyond doubt."""
         best = int(self.marks[:-1].argmax())
         return MARKS[best] if self.marks[best] > CLEAR_CHANCE else None
+
+    def among(self, others: Iterable["Face"]) -> "Face":
+        """An unknown suit is rare in general, but not beside other cards that have one."""
+        strange = [other.suits[-1] > CLEAR_CHANCE for other in others if other.mark]
+        suits = self.suits.copy()
+        suits[-1] *= max(1, sum(strange) / (1 + strange.count(False)) / STRANGE_DECK)
+        return Face(self.marks, suits / suits.sum())
 
     def agreement(self, other: "Face") -> float:
         """The odds that two readings are of one card, against their being of any two."""

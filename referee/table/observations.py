@@ -46,9 +46,11 @@ class FoundCard:
 
 
 def lettered(cards: Sequence[FoundCard], lettering: Lettering) -> list[FoundCard]:
-    """The cards of one picture, named with the help of each other's letters."""
+    """The cards of one picture, named with the help of each other's letters and suits."""
     told = lettering.told_by(card.face for card in cards if card.face)
-    return [card.lettered(told) for card in cards]
+    tops = [card.face for card in cards if card.face and card.top]
+    faces = [c.face and c.face.among(top for top in tops if top is not c.face) for c in cards]
+    return [replace(c, face=face).lettered(told) for c, face in zip(cards, faces, strict=True)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ from referee.vision.pace import Pace
 from referee.vision.people.masks import FoundPeople
 from referee.vision.scene.camera_shift import Footing, Landmarks
 from referee.vision.scene.changes import (
+    LEAST_ARM_MM2,
     MOTION_LEVELS,
     Background,
     detail_of,
@@ -127,8 +128,13 @@ class Lookout:
         people = self._detectors.people(small, small, self.grid, self.view.table)
         _, parts = cv2.connectedComponents(people.cover)
         rooted = np.isin(parts, parts[people.cover > self.around_zones]) & bool(people.arms)
-        columns, rows = self._wrists(people.arms).T  # a bare arm may be lost against wood
-        return np.asarray(people.cover & (rooted | np.isin(parts, parts[rows, columns])))
+        large = np.bincount(parts.ravel())[parts] * ARM_MM**2 > LEAST_ARM_MM2
+
+        def with_hand(least_chance: float) -> Image:  # a bare arm may be lost against wood
+            columns, rows = self._wrists(people.arms, least_chance).T
+            return np.isin(parts, parts[rows, columns]).view(np.uint8)
+
+        return np.asarray(people.cover & (rooted | with_hand(SURE_HAND) | (large & with_hand(0))))
 
     @timed("shrinking")
     def shrunk(self, frame: Frame) -> tuple[Frame, Image]:
@@ -211,9 +217,9 @@ class Lookout:
     def _cover(self, mask: Image, outside: Cover | None = None) -> Cover:
         return Cover.of(mask[::2, ::2], (self.grid.left, self.grid.top), 2 * ARM_MM, outside)
 
-    def _wrists(self, hands: Sequence[FoundArm]) -> Points:
-        """The cells of the hands that are beyond doubt."""
-        sure = [hand for hand in hands if hand.chance > SURE_HAND]
+    def _wrists(self, hands: Sequence[FoundArm], least_chance: float = SURE_HAND) -> Points:
+        """Their cells."""
+        sure = [hand for hand in hands if hand.chance > least_chance]
         wrists = np.array([complex(*h.tip) - TO_WRIST_MM[-1] * complex(*h.heading) for h in sure])
         rows, columns = np.divmod(self.grid.cells(wrists), self.grid.size[0])
         return np.column_stack([columns, rows])
