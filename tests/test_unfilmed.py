@@ -10,7 +10,7 @@ from referee.lab.simulation.people.figure import BodyPart
 from referee.lab.simulation.production import Production, Script
 from referee.lab.simulation.trials import Trial
 from referee.lab.unfilmed import arms, corners
-from referee.lab.unfilmed.eyes import recorded, true_vantage, watch_unfilmed
+from referee.lab.unfilmed.eyes import frame_times, recorded, true_vantage, watch_unfilmed
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Noise, Record
 from referee.lab.unfilmed.scene import Scene
 from referee.table.faces import ANY_LETTERING
@@ -102,13 +102,22 @@ def test_the_referee_finds_its_own_zones_and_sees_rows_with_no_pictures_of_the_b
     assert len(center) == pytest.approx(played, abs=3)
 
 
-def test_every_kind_of_fault_is_drawn_and_is_found_again_by_the_fit(trial):
-    """With the arms of all the films together, since one film may be far harder than the rest."""
+def test_arms_are_lost_and_are_now_and_then_given_to_another_seat(trial):
+    """An arm's fault lasts, so one draw of one hand is too few. One film may be far the hardest."""
     tables = Noise.read(noise_file()).tables
     usual = Noise(tables | {arms.NEXT.name: tables[arms.NEXT.name].sum(0, keepdims=True)})
-    record = recorded(trial, watched := watch_unfilmed(trial, usual))
+    scene, record = Scene(trial.production, true_vantage(trial)), Record()
+    drawn = [arms.ArmsDrawn(scene, Dice(usual, np.random.default_rng(seed))) for seed in range(10)]
+    recorders = [arms.ArmsRecorded(scene, record) for _ in drawn]
+    for moment in scene.moments(frame_times(trial)):
+        for eyes, recorder in zip(drawn, recorders, strict=True):
+            recorder.see(moment, eyes.at(moment))
     lost, own, _, anothers = record.counts[arms.NEXT].reshape(-1, 4).sum(0)
     assert lost > 0 and own > 10 * anothers > 0
+
+
+def test_every_kind_of_fault_is_drawn_and_is_found_again_by_the_fit(trial, watched):
+    record = recorded(trial, watched)
     assert record.counts[arms.STRAYS][..., 1].sum() > 0
     assert record.counts[corners.STRAYS][..., 1:].sum() > 0
     readings = np.vstack(record.rows[corners.READING])
