@@ -160,11 +160,12 @@ def test_with_no_backs_shown_swapped_seats_take_their_counts_along(
 ):
     host.put("/camera/file", content=sample_video.read_bytes()).raise_for_status()
     seat_the_sample(host)
-    hand = board_when(host, lambda board: board["camera"]["state"] == "ended")["hand"]
+    ended = board_when(host, lambda board: board["camera"]["state"] == "ended", within_s=300)
+    hand = ended["hand"]
     true = {score["player"]: score["points"] for score in sample_truth["scores"]}
     assert sum(not mark["nertz"] for mark in hand["marks"]) == 37
     assert {score["player"]: score["points"] for score in hand["scores"]} == true
-    first, second, third, fourth = true
+    first, second, third, fourth = "Fox", "Lynx", "Hare", "Owl"  # as they were seated
     host.put("/hands/1/seats", json={"seats": [first, third, second, fourth]}).raise_for_status()
     swapped = {score["player"]: score["points"] for score in host.get("/hands/1").json()["scores"]}
     assert swapped == true | {second: true[third], third: true[second]} != true

@@ -103,7 +103,9 @@ class Witnesses:
         at_rest = (s for s in stays if s.whole or (s.shown_s >= LYING_S and s.covered < 0.5))
         if stay := next(at_rest, stays[-1] if stays else None):
             latest, points = stay.first_seen, [*stay.indices.values()] or [stay.place]
-            earliest = evidence.hiding.last_shown(points, latest) - UNREAD_S
+            # A card with no corner to follow is not read until the hand is well clear of it.
+            shown = latest if stay.indices else evidence.hiding.uncovered(stay.place, latest)
+            earliest = evidence.hiding.last_shown(points, shown) - UNREAD_S
         else:
             # What showed there before the card under it did was a lower card, misread.
             latest = reading.came if reading.came > since else reading.t

@@ -36,6 +36,12 @@ class Hiding:
                 return self.times[first + int(shown[-1])]
         return -math.inf
 
+    def uncovered(self, point: Point, t: float) -> float:
+        """When it came out from under someone, if a look at `t` may be the first since. Or `t`."""
+        first, last = (bisect.bisect_left(self.times, at) for at in (t - LOOKED_WITHIN_S, t))
+        hidden = np.flatnonzero(self._hidden([point], first, last))
+        return self.times[first + int(hidden[-1])] if len(hidden) else t
+
     def hidden_s(self, point: Point, start: float, end: float, beyond_s: float) -> float:
         """For how long it could not be seen, less `beyond_s` of each spell. A gap is one too."""
         first, last = (bisect.bisect(self.times, t) for t in (start, end))
