@@ -128,7 +128,7 @@ class Lookout:
         people = self._detectors.people(small, small, self.grid, self.view.table)
         _, parts = cv2.connectedComponents(people.cover)
         rooted = np.isin(parts, parts[people.cover > self.around_zones]) & bool(people.arms)
-        large = np.bincount(parts.ravel())[parts] * ARM_MM**2 > LEAST_ARM_MM2
+        large = np.bincount(parts.ravel())[parts.astype(int)] * ARM_MM**2 > LEAST_ARM_MM2
 
         def with_hand(least_chance: float) -> Image:  # a bare arm may be lost against wood
             columns, rows = self._wrists(people.arms, least_chance).T
