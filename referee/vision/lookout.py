@@ -218,7 +218,7 @@ class Lookout:
         return Cover.of(mask[::2, ::2], (self.grid.left, self.grid.top), 2 * ARM_MM, outside)
 
     def _wrists(self, hands: Sequence[FoundArm], least_chance: float = SURE_HAND) -> Points:
-        """Their cells."""
+        """The cells of the wrists of the hands that are likely enough."""
         sure = [hand for hand in hands if hand.chance > least_chance]
         wrists = np.array([complex(*h.tip) - TO_WRIST_MM[-1] * complex(*h.heading) for h in sure])
         rows, columns = np.divmod(self.grid.cells(wrists), self.grid.size[0])
