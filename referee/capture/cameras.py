@@ -135,7 +135,7 @@ class _Reader(threading.Thread):
             except av.InvalidDataError:
                 continue
             for frame in frames:
-                if timed and frame.pts is not None:
+                if timed and frame.time is not None:
                     # The frame that was least delayed ties the camera's clock to ours.
                     delay = arrived - frame.time
                     offset = delay if delay > offset + MOST_DRIFT_S else min(offset, delay)

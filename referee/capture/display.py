@@ -69,7 +69,9 @@ class Displays:
             tagged = self._stream if size == self._first_size else self._stream.codec_context
             self._known_for = size, frame.rotation
             self._turn = _turn_of(frame) or self._turn  # H.264 tells it only now and then
-            self._display = Display.of(self._turn, tagged.sample_aspect_ratio)
+            ratio = tagged.sample_aspect_ratio
+            shape = Fraction(ratio.numerator, ratio.denominator) if ratio else None
+            self._display = Display.of(self._turn, shape)
         return self._display
 
 

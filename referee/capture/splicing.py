@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import cast
 
 import av
 
@@ -44,7 +45,7 @@ def splice(
                 return None
             options = {"movflags": "faststart"}
             out = stack.enter_context(av.open(f"file:{partial}", "w", "mp4", options=options))
-            video = out.add_stream_from_template(first[1].stream)
+            video = out.add_stream_from_template(cast(av.VideoStream, first[1].stream))
             samples = sound.read(first[0], stop) if sound else None
             audio = deque(() if samples is None else _encoded(samples, out))
             for t, packet in itertools.chain([first], packets):

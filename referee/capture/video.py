@@ -4,7 +4,6 @@ import contextlib
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
 
 import av
 
@@ -68,7 +67,7 @@ class Video:
                 clock.restart(JUMP_S if _is_broadcast(container) else math.inf)
                 displays = Displays(container.streams.video[0])
                 for decoded in _decoded(container):
-                    if decoded is None:
+                    if decoded is None or decoded.time is None:
                         damaged = True
                         continue
                     last = clock.tell(decoded.time)
@@ -97,7 +96,7 @@ class Video:
 
 def _is_broadcast(container: av.container.InputContainer) -> bool:
     """Such files are joined end to end, and each part keeps its own clock."""
-    return bool(container.format.flags & cast(int, av.format.Flags.ts_discont.value))
+    return bool(container.format.flags & av.format.Flags.ts_discont.value)
 
 
 def _duration_s(container: av.container.InputContainer) -> float:
