@@ -301,5 +301,7 @@ def test_seats_that_are_saved_on_one_page_show_on_another(server, at, sample_vid
     shows(phone, "The picture is good")
     laptop.get_by_label("Seat 1", exact=True).select_option("Hare")
     press(laptop, "Save, and play")
-    phone.wait_for_function("document.querySelector('[aria-label=\"Seat 1\"]').value == 'Hare'")
+    phone.wait_for_function(
+        "() => document.querySelector('[aria-label=\"Seat 1\"]').value == 'Hare'"
+    )
     assert phone.get_by_label("Seat 3", exact=True).input_value() == "Fox"
