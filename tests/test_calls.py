@@ -177,6 +177,25 @@ def test_a_nertz_card_that_is_lifted_and_put_back_has_not_left():
     assert (judged.scores[1].count.nertz_left, judged.questions) == (3, ())
 
 
+def test_the_card_under_a_lifted_nertz_card_is_not_taken_for_an_earlier_one():
+    """The lifted card goes back to its very place, where only its corner is read again."""
+    script = opened(nertz_size=4)
+    stage, place = script.stage, script.seats["Owl"].nertz_pose
+    under, lifted, first = script.layouts["Owl"].nertz[-3:]
+
+    def second_thoughts():
+        for top, next_top in ((first, lifted), (lifted, under)):
+            stage.lift(top)
+            stage.put(next_top, place)
+            yield 2
+        stage.put(lifted, place)
+
+    script.at(3, second_thoughts())
+    seen = [replace(s, patches=()) if s.t > 6.9 else s for s in script.observations(8)]
+    judged = script.judge(seen)
+    assert (judged.scores[1].count.nertz_left, judged.questions) == (3, ())
+
+
 @pytest.mark.parametrize(("late", "call"), [("Hare", 4.8), ("Owl", 6.8)])
 def test_the_last_to_rest_moves_the_call_only_if_they_called(late, call):
     script = opened(nertz_size=1)

@@ -121,7 +121,10 @@ class NertzMoves:
                     _then(there, ShownTop(old.card, old.shed, reading, (stay,))),
                 )
         if top.card and top.last_seen > stay.last_seen + QUICKEST_S:
-            return  # the old top outlasted it, so it only passed over the pile, or peeped out
+            # The old top outlasted it. It passed over the pile, or showed while that was lifted.
+            if any(old.since > stay.first_seen for old in top.stays):
+                yield near + fit.odds + self._odds["play"] + self._odds["put_back"], pile
+            return
         known = {
             top.card,
             *(
