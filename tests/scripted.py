@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from referee.game.cards import DECK, Card
-from referee.game.report import report
+from referee.game.decisions import Caller, Stop
 from referee.game.rules import HouseRules
 from referee.lab.simulation import ideal
 from referee.lab.simulation.play.seating import SeatedPlayer
@@ -15,6 +15,8 @@ from referee.lab.simulation.play.solitaire import Solitaire
 from referee.lab.simulation.play.stage import Stage
 from referee.lab.simulation.play.timeline import Piece
 from referee.lab.simulation.venue import PLAYERS, Venue
+from referee.ledger.outcome import outcome
+from referee.ledger.report import report
 from referee.table.faces import Face
 from referee.table.geometry import Pose, depth_inside
 from referee.table.observations import Cover, Patch
@@ -122,6 +124,11 @@ class Script:
     def judged(self, seconds, call=None, start_s=0.0):
         return self.judge(self.observations(seconds, start_s), call)
 
+    def ended(self, observations):
+        """The table says that it is stuck, so that the hand is not one that was cut short."""
+        hand = self.followed(observations)
+        return outcome(hand, [Stop(t=observations[-1].t), Caller(player=None)]).report
+
     def followed(self, observations, call=None):
         tracker = Tracker(self.venue.table, self.rules)
         tracker.hear(call)
@@ -198,6 +205,10 @@ def fouls(judged):
 
 def centers(judged):
     return [score.count.center for score in judged.scores]
+
+
+def asked(judged):
+    return [(question.topic, question.player) for question in judged.questions]
 
 
 def opened(**rules):

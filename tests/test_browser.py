@@ -177,8 +177,9 @@ def test_the_table_answers_a_question_and_the_score_is_sure(open_page, tmp_path)
         server.client.post("/hands/import", content=hand.read_bytes()).raise_for_status()
         page = open_page(f"{server.url}/#/hand/1", 390)
         shows(page, "unsure, 69%")
-        press(page.locator("section", has_text="Who played this"), "Owl")
-        page.get_by_text("Who played this").wait_for(state="hidden")
+        for player, cards in (("Fox", "0"), ("Owl", "2")):
+            press(page.locator("section", has_text=f"{player}, how many of your cards"), cards)
+        page.get_by_text("how many of your cards").wait_for(state="hidden")
         assert page.get_by_text("unsure").count() == 0
         assert [s["center"] for s in server.client.get("/hands/1").json()["scores"]] == [0, 2]
 

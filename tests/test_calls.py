@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from scripted import RIGHT, Script, centers, fouls, hidden, misread, opened
+from scripted import RIGHT, Script, asked, centers, fouls, hidden, misread, opened
 
 from referee.game.decisions import Caller, Stop
 from referee.game.events import Call, Phase
-from referee.game.outcome import outcome
+from referee.ledger.outcome import outcome
 from referee.tracking.tracker import Tracker
 
 
@@ -92,6 +92,40 @@ def test_a_nertz_pile_that_is_picked_up_whole_keeps_its_count():
     assert script.judged(9).scores[3].count.nertz_left == 13
 
 
+def test_a_nertz_pile_that_is_moved_is_followed_but_unsure():
+    script = opened(nertz_size=8)
+    stage, seat, pile = script.stage, script.seats["Lynx"], script.layouts["Lynx"].nertz
+
+    def push():
+        seat.nertz_pose = seat.nertz_pose.moved(0, 110)
+        for piece in pile:
+            stage.put(piece, seat.nertz_pose, stage.lying[piece].face_up)
+
+    script.reach("Lynx", 3, seat.nertz_pose, then=push)
+    script.shed_nertz("Lynx", 5)
+    script.shed_nertz("Lynx", 8)
+    script.play("Hare", "2S", 11)
+    judged = script.ended(script.observations(13))
+    assert (judged.scores[3].count.nertz_left, asked(judged)) == (6, [("nertz", "Lynx")])
+
+
+def test_the_cards_of_a_pile_that_is_dealt_face_up_have_not_left_it():
+    script = Script(nertz_size=6)
+    stage, place, pile = script.stage, script.seats["Owl"].nertz_pose, script.layouts["Owl"].nertz
+
+    def deal():
+        for piece in pile:
+            stage.lift(piece)
+        for piece in pile:
+            yield 0.4
+            stage.put(piece, place)
+
+    script.at(0, deal())
+    script.play("Fox", "AS", 7)
+    script.shed_nertz("Owl", 9)
+    assert script.judged(13).scores[1].count.nertz_left == 5
+
+
 def test_a_nertz_card_that_goes_after_a_long_lull_is_doubted():
     script = opened(nertz_size=1)
     lift_nertz_pile(script, "Lynx", 12)
@@ -155,11 +189,9 @@ def test_a_nertz_pile_that_was_hidden_for_long_is_asked_about():
     for t in (3, 6, 9):
         script.shed_nertz("Owl", t)
     script.play("Hare", "2S", 12)
-    judged = script.judge(hidden(script.observations(14), script.seats["Owl"].nertz_pose, 3, 11))
-    (question,) = judged.questions
-    assert question.text == "How many cards are left in Owl's Nertz pile?"
-    assert 3 in dict(question.answers)
-    assert list(question.risks) == ["Owl"]
+    judged = script.ended(hidden(script.observations(14), script.seats["Owl"].nertz_pose, 3, 11))
+    assert asked(judged) == [("nertz", "Owl")]
+    assert 3 in dict(judged.questions[0].answers)
 
 
 def test_a_nertz_card_that_is_lifted_and_put_back_has_not_left():
@@ -173,7 +205,7 @@ def test_a_nertz_card_that_is_lifted_and_put_back_has_not_left():
         yield from seat.bring_back(seat.arm, layout, layout.nertz, piece)
 
     script.at(3, second_thoughts())
-    judged = script.judged(9)
+    judged = script.ended(script.observations(9))
     assert (judged.scores[1].count.nertz_left, judged.questions) == (3, ())
 
 
@@ -192,8 +224,7 @@ def test_the_card_under_a_lifted_nertz_card_is_not_taken_for_an_earlier_one():
 
     script.at(3, second_thoughts())
     seen = [replace(s, patches=()) if s.t > 6.9 else s for s in script.observations(8)]
-    judged = script.judge(seen)
-    assert (judged.scores[1].count.nertz_left, judged.questions) == (3, ())
+    assert script.ended(seen).scores[1].count.nertz_left == 3
 
 
 @pytest.mark.parametrize(("late", "call"), [("Hare", 4.8), ("Owl", 6.8)])

@@ -9,8 +9,10 @@ from referee.game.cards import Card
 from referee.game.decisions import (
     Anchor,
     Caller,
+    CenterCount,
     Credit,
     FoulRuling,
+    NertzLeft,
     RaceRuling,
     Recount,
     Stop,
@@ -29,8 +31,8 @@ from referee.game.events import (
     Tally,
 )
 from referee.game.hand import Hand
-from referee.game.outcome import check_call, outcome
 from referee.game.rules import HouseRules
+from referee.ledger.outcome import check_call, outcome
 
 ACE = Play(1, 1, Card.parse("AS"), "Fox")
 TWO = Play(3, 1, Card.parse("2S"), "Fox")
@@ -58,7 +60,7 @@ def points(result):
         ([RaceRuling(at=AT_TWO, winner="Owl"), RaceRuling(at=AT_TWO, winner="Fox")], [2, -1]),
         ([Credit(at=AT_TWO, player=None)], [1, -1]),
         ([Recount(player="Owl", center=7, nertz_left=2)], [2, 3]),
-        ([Recount(player="Owl", center=7, nertz_left=2), Credit(at=AT_TWO, player="Owl")], [1, 4]),
+        ([Recount(player="Owl", center=7, nertz_left=2), Credit(at=AT_TWO, player="Owl")], [1, 3]),
         ([Stop(t=8.5)], [2, -2]),
     ],
 )
@@ -86,11 +88,38 @@ def test_a_withdrawn_call_that_version_1_left_among_the_events_is_gone():
 
 
 def test_a_caller_with_cards_left_stands_only_as_a_false_call():
+    said = [NertzLeft(player="Owl", left=1), Caller(player="Owl")]
     with pytest.raises(BadInputError, match="Owl can't be the caller with 1 Nertz card left"):
-        check_call(ruled(), ruled(Caller(player="Owl")))
-    false_call = ruled(Stop(t=9.5), Caller(player="Owl"))
-    check_call(ruled(), false_call)
+        check_call(ruled(), ruled(*said), said)
+    said = [Stop(t=9.5), Caller(player="Owl")]
+    far_from_empty = [e for e in SEEN if e != NertzCount(2, "Owl", 1)] + [NertzCount(2, "Owl", 5)]
+    check_call(ruled(), false_call := ruled(*said, events=far_from_empty), said)
     assert [(foul.kind, foul.player) for foul in false_call.report.fouls] == [("false-call", "Owl")]
+
+
+def test_naming_the_caller_empties_a_pile_that_was_seen_to_go_down_to_one():
+    named = ruled(*(said := [Caller(player="Owl")]))
+    check_call(ruled(), named, said)
+    owl = named.report.scores[1]
+    assert (owl.count.nertz_left, owl.sure) == (0, True)
+
+
+def test_a_caller_who_was_seen_to_have_many_cards_is_asked_to_fan_them():
+    events = [*SEEN, NertzCount(3, "Owl", 11)]
+    named = ruled(Caller(player="Owl"), events=events).report
+    assert (named.scores[1].count.nertz_left, named.scores[1].sure) == (11, False)
+    assert [(question.topic, question.player) for question in named.questions] == [("nertz", "Owl")]
+
+
+@pytest.mark.parametrize("player", ["Owl", "Fox", None])
+def test_an_answer_never_changes_a_count_that_was_typed(player):
+    typed = CenterCount(player="Fox", center=2), Recount(player="Owl", center=2, nertz_left=1)
+    assert points(ruled(*typed, Credit(at=AT_TWO, player=player))) == points(ruled(*typed))
+
+
+def test_accepting_a_race_does_not_score_a_card_that_came_after_the_call():
+    stopped = Stop(t=2.5)
+    assert points(ruled(stopped, RaceRuling(at=AT_TWO, winner="Fox"))) == points(ruled(stopped))
 
 
 def test_a_late_card_counts_if_its_foul_is_dismissed_and_costs_what_the_table_says():

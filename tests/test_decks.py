@@ -11,12 +11,12 @@ from scripted import Script, fouls
 from referee.capture.photos import png_of
 from referee.game.cards import Card, Suit
 from referee.game.indices import Language, marks_of
-from referee.game.report import report
 from referee.game.roster import Entrant
 from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.editions import Edition
 from referee.lab.simulation.art.faces import Cut, GeneratedDeck
 from referee.lab.simulation.art.library import Library
+from referee.ledger.report import report
 from referee.night.decks import lettering_of
 from referee.table.faces import ANY_LETTERING, Face, Lettering
 from referee.table.geometry import Pose

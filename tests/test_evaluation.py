@@ -13,7 +13,6 @@ from referee.files import shipped
 from referee.game.documents import report_document
 from referee.game.events import Doubt, NertzCount, Play
 from referee.game.hand import Hand
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.answering import Players, once_answered
 from referee.lab.evaluation.cache import Cache
@@ -24,12 +23,11 @@ from referee.lab.evaluation.sets import SeedSet
 from referee.lab.evaluation.sight import tally_sight, tops_that_show
 from referee.lab.evaluation.variants import Variant
 from referee.lab.evaluation.watching import watch_film
-from referee.lab.simulation.people.figure import BodyPart
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.production import Production, Script
 from referee.lab.simulation.trials import Trial
-from referee.lab.unfilmed.bodies import Bodies
 from referee.lab.unfilmed.eyes import true_vantage
+from referee.ledger.report import report
 from referee.table.geometry import project
 
 
@@ -171,10 +169,10 @@ def judged(truth, change=lambda events: events):
     return Hand(truth.players, truth.rules).revised(change(events))
 
 
-def given_to(player, play, chance=0.9, place=(0, 0)):
+def given_to(player, play, chance=0.9):
     def change(events):
         odds = (player, chance), (play.player, 1 - chance)
-        wrong = replace(play, player=player, odds=odds, place=place)
+        wrong = replace(play, player=player, odds=odds)
         return [wrong if isinstance(e, Play) and e.t == play.t else e for e in events]
 
     return change
@@ -205,25 +203,22 @@ def test_the_truth_in_each_place_mends_just_that_kind_of_fault(truth):
     assert both["true_piles_owners_nertz_sure"] == 3
 
 
-def test_a_clip_is_answered_only_if_it_shows_the_landing(trial, truth):
+def test_the_table_counts_what_it_is_asked_to_until_every_score_is_sure(truth):
     (play, other), true = only_copy(truth), report(truth)
-    bodies = Bodies(trial.production.cast, true_vantage(trial))
-    head = next(bodies.at(np.array([play.t]))).rims[bodies.kinds.index(BodyPart.HAIR)].mean(0)
-    for place, requests in (((-2000, 0), 1), (tuple(head), 4)):
-        hand = judged(truth, given_to(other, play, place=place))
-        answered = once_answered(hand, Players(true, bodies, np.random.default_rng(1)))
-        assert answered.requests == requests  # unseen, it is asked about until both have counted
-        assert not wrong_counts(true.scores, answered.report.scores)
+    hand = judged(truth, given_to(other, play))
+    answered = once_answered(hand, Players(true, np.random.default_rng(1)))
+    assert {said.kind for said in answered.said} == {"center"} and len(answered.said) <= 2
+    assert not wrong_counts(true.scores, answered.report.scores)
 
 
 def test_an_unsure_player_counts_their_cards_and_is_sometimes_one_off(truth):
     true, name = report(truth), truth.players[0]
     hand = judged(truth, lambda events: [*events, Doubt(1, (name,), "the video has a gap")])
-    answered = once_answered(hand, Players(true, None, np.random.default_rng(1)))
-    assert (answered.questions, answered.requests) == (0, 1)
+    answered = once_answered(hand, Players(true, np.random.default_rng(1)))
+    assert [said.player for said in answered.said] == [name]
     assert all(score.sure for score in answered.report.scores)
     rng, most = np.random.default_rng(0), max(true.scores, key=lambda s: s.count.center).count
-    slips = [Players(true, None, rng).count(most.player).center - most.center for _ in range(600)]
+    slips = [Players(true, rng).count(most.player).center - most.center for _ in range(600)]
     assert set(slips) == {-1, 0, 1} and slips.count(0) > 570
 
 
@@ -237,7 +232,8 @@ def test_a_table_that_is_not_found_has_every_score_wrong_and_unsure(trial):
 def test_scores_are_counted_by_how_sure_they_were_said_to_be(truth):
     first, second, _ = truth.players
     missed = next(play.t for play in truth.events(Play) if play.player == first)
-    doubt = Doubt(1, (second,), "who played it?")
+    unsure = replace(next(c for c in truth.events(NertzCount) if c.player == second), t=1e3)
+    doubt = replace(unsure, odds=((unsure.left + 1, 0.3),))
     seen = report(judged(truth, lambda events: [*(e for e in events if e.t != missed), doubt]))
     figures = compare(report(truth), seen, seen).figures()
     assert (figures["at_call_given_from_0.99"], figures["at_call_right_from_0.99"]) == (2, 1)

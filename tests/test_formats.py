@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from referee.capture.video import Video
-from referee.game.decisions import Void
+from referee.game.decisions import CenterCount, Void
+from referee.ledger.outcome import outcome
 from referee.night import amending, scorebook
 from referee.night.draft_counts import DraftCount
-from referee.storage.archive import import_hand
+from referee.storage.archive import export_hand, import_hand
 from referee.storage.commands import Command
 from referee.storage.season import Season
 from referee.storage.store import DATABASE, Store
@@ -117,7 +118,7 @@ def test_a_hand_file_with_odds_and_an_answer(tmp_path):
     with Store(tmp_path) as store:
         report = store.hands.get(import_hand(store, ONE.with_name("3") / "hand.zip")).outcome.report
     assert [(s.points, round(s.probability, 2)) for s in report.scores] == [(1, 0.7), (-7, 0.7)]
-    assert [question.text for question in report.questions] == ["Who played this A♥?"]
+    assert report.questions[0].text == "Fox, how many of your cards were in the center?"
 
 
 def test_a_hand_that_is_imported_again_is_stored_once_and_keeps_its_corrections(tmp_path):
@@ -160,3 +161,37 @@ def test_a_database_that_cannot_be_read_is_left_alone(referee, tmp_path, spoil, 
     before = (tmp_path / DATABASE).read_bytes()
     referee("replay", "--data", tmp_path).assert_refused(cause)
     assert (tmp_path / DATABASE).read_bytes() == before
+
+
+def figures(store, number=1):
+    return [(s.count.center, s.points) for s in store.hands.get(number).outcome.report.scores]
+
+
+def test_a_hand_of_version_5_keeps_its_score_and_its_win_where_the_ledger_would_differ(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("5-camera") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        assert outcome(store.hands.get(1).hand, []).report.scores[0].count.center == 4
+        assert figures(store) == [(6, 6), (2, -4)]
+        standings = store.matches.get(1).standings
+        assert (standings.totals, standings.winners) == ({"Fox": 6, "Owl": -4}, ("Fox",))
+        scorebook.decide(store, 1, [CenterCount(player="Fox", center=4)])
+        assert figures(store) == [(4, 4), (2, -4)]
+        store.hands.undo(1, store.hands.get(1).changes[-1].id)
+    with Store(tmp_path) as store:
+        assert figures(store) == [(6, 6), (2, -4)]
+
+
+def test_a_hand_file_keeps_the_score_that_it_was_saved_with(tmp_path):
+    with Store(tmp_path) as store:
+        first = import_hand(store, ONE.with_name("5-camera") / "hand.zip")
+        export_hand(store, first, tmp_path / "again.zip")
+    with Store(tmp_path / "another") as store:
+        assert figures(store, import_hand(store, tmp_path / "again.zip")) == [(6, 6), (2, -4)]
+
+
+def test_a_data_folder_and_a_hand_file_of_version_6(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("6") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        imported = import_hand(store, ONE.with_name("6") / "hand.zip")
+        assert figures(store) == figures(store, imported) == [(5, 5), (3, -3)]
+        assert store.matches.get(1).standings.winners == ("Fox",)

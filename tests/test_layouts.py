@@ -8,7 +8,7 @@ from pictures import RED, back, painted
 from scripted import Script, centers
 
 from referee.capture.frames import Still
-from referee.game.report import report
+from referee.ledger.report import report
 from referee.pipeline.calibrate import propose_table
 from referee.table.geometry import Pose, depth_inside, project
 from referee.tracking.tracker import Tracker

@@ -9,7 +9,6 @@ import pytest
 
 from referee.game.cards import DECK
 from referee.game.events import Call, still_lying
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.sets import SeedSet
 from referee.lab.simulation.play.habits import Habit
@@ -17,6 +16,7 @@ from referee.lab.simulation.play.timeline import Piece, TableTop
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.production import Production, Script
 from referee.lab.simulation.trials import Trial, seeds_for
+from referee.ledger.report import report
 
 
 @pytest.fixture(scope="module")

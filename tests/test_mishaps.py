@@ -12,8 +12,8 @@ from referee.capture.frames import Flipped, Still
 from referee.capture.photos import write_photo
 from referee.capture.video import Video
 from referee.capture.writer import VideoWriter
-from referee.game.report import report
 from referee.game.rules import HouseRules
+from referee.ledger.report import report
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
 from referee.table.geometry import CARD_LENGTH_MM, project

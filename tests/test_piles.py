@@ -7,12 +7,16 @@ from scripted import (
     MIDDLE,
     RIGHT,
     Script,
+    asked,
     centers,
     fouls,
     hidden,
     opened,
     plays,
 )
+
+from referee.ledger.report import report
+from referee.tracking.tracker import Tracker
 
 
 def test_a_slid_pile_is_the_same_pile():
@@ -101,7 +105,7 @@ def test_an_ace_played_just_before_another_is_gathered_is_its_own_pile():
 def carried_ace(hidden_until):
     script = opened()
     move_pile(script, "Lynx", 4, [script.piece("Fox", "AS")], MIDDLE, RIGHT)
-    return script.judge(hidden(script.observations(12), MIDDLE, 4, hidden_until))
+    return script.ended(hidden(script.observations(12), MIDDLE, 4, hidden_until))
 
 
 def test_a_lone_ace_that_is_carried_is_the_same_pile_once_its_old_place_shows():
@@ -111,8 +115,8 @@ def test_a_lone_ace_that_is_carried_is_the_same_pile_once_its_old_place_shows():
 
 def test_an_ace_that_may_be_new_or_only_carried_is_asked_about():
     judged = carried_ace(hidden_until=99)
-    assert judged.questions[0].text == "Who played this A♠?"
-    assert {"Lynx", None} <= dict(judged.questions[0].answers).keys()
+    assert asked(judged)[0] == ("center", "Lynx")
+    assert {0, 1} <= dict(judged.questions[0].answers).keys()
 
 
 def test_a_new_ace_where_a_pile_lay_a_moment_ago_is_a_new_pile():
@@ -133,3 +137,34 @@ def test_a_finished_pile_that_lies_turned_over_is_not_the_king_that_is_misplayed
     script.play("Owl", "KS", 8, RIGHT)
     script.take("Fox", "KS", 16)
     assert fouls(script.judged(19)) == [("Owl", "no-ace")]
+
+
+def swept_up_and_dealt_again(script, cards):
+    for t, (player, card, place) in enumerate(cards):
+        script.take(player, card, 8 + t, place)
+    script.play("Hare", "AC", 26, MIDDLE.moved(0, 130))
+    script.play("Lynx", "2C", 28, MIDDLE.moved(0, 130))
+    tracker = Tracker(script.venue.table, script.rules)
+    return lambda seen: [report(hand) for hand in filter(None, map(tracker.see, seen))]
+
+
+def three_aces():
+    script, cards = Script(), [("Fox", "AS", MIDDLE), ("Owl", "AH", RIGHT), ("Hare", "AD", LEFT)]
+    for t, (player, card, place) in enumerate(cards, 2):
+        script.play(player, card, t, place)
+    return script, cards
+
+
+def test_a_card_that_is_turned_up_in_sorting_where_a_pile_lay_does_not_prolong_the_hand():
+    script, cards = three_aces()
+    script.play("Lynx", "2S", 14)
+    script.take("Lynx", "2S", 16)
+    (closed,) = swept_up_and_dealt_again(script, cards)(script.observations(31))
+    assert centers(closed) == [1, 1, 1, 0]
+
+
+def test_a_pile_that_is_never_seen_to_go_does_not_keep_the_hand_open():
+    script, cards = three_aces()
+    closing = swept_up_and_dealt_again(script, cards)
+    (closed,) = closing(hidden(script.observations(31), LEFT, 9))
+    assert centers(closed) == [1, 1, 1, 0]

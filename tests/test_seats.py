@@ -24,6 +24,7 @@ SEEN = [
     *(NertzCount(4, "Seat 1", 0), NertzCount(4, "Seat 2", 5)),
     *(Call(5, "Seat 1", inferred=True), PhaseChange(5, Phase.CALLED)),
 ]
+EVEN_ODDS = ("Seat 1", 0.5), ("Seat 2", 0.5)
 
 
 def seat(host, *names):
@@ -83,9 +84,10 @@ def test_with_no_backs_shown_a_hand_counts_while_it_waits_for_a_spread(host, fil
 def test_a_learned_back_goes_with_its_seat_and_a_handicap_with_its_owner(host, filmed):
     begin(host, "Fox", "Owl", handicaps={"Fox": 10})
     seat(host, "Fox", "Owl")
-    filmed(Spread(9, (Tally("Seat 1", 1, 0), Tally("Seat 2", 3, 0))))
+    unclear = [Play(t, 2, Card.parse(f"{t + 1}H"), "Seat 1", odds=EVEN_ODDS) for t in (1, 2)]
+    filmed(*unclear, Spread(9, (Tally("Seat 1", 4, 0), Tally("Seat 2", 2, 0))))
     host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
-    assert scores(host) == {"Fox": (3, 2, False), "Owl": (1, 0, True)}
+    assert scores(host) == {"Fox": (2, 2, False), "Owl": (4, 0, True)}
 
 
 def test_a_back_that_was_known_by_its_picture_stays_with_its_owner(host, filmed, night):

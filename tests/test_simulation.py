@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from referee.game.documents import report_document
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.compare import compare
 from referee.lab.evaluation.hands import followed
@@ -15,6 +14,7 @@ from referee.lab.simulation.play.evening import play_evening
 from referee.lab.simulation.play.habits import Style
 from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.venue import Venue
+from referee.ledger.report import report
 from referee.tracking.tracker import Tracker
 
 

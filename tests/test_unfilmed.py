@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.sources import noise_file
 from referee.lab.simulation.people.figure import BodyPart
@@ -13,6 +12,7 @@ from referee.lab.unfilmed import arms, corners
 from referee.lab.unfilmed.eyes import frame_times, recorded, true_vantage, watch_unfilmed
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Noise, Record
 from referee.lab.unfilmed.scene import Scene
+from referee.ledger.report import report
 from referee.table.faces import ANY_LETTERING
 from referee.table.geometry import depth_inside, project
 

@@ -8,13 +8,13 @@ import pytest
 
 from referee.capture.frames import Still
 from referee.capture.video import Video
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.simulation.film.flat import Camera
 from referee.lab.simulation.play.evening import play_evening
 from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.props import draw_decks
 from referee.lab.simulation.venue import Venue
+from referee.ledger.report import report
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
 

@@ -38,6 +38,9 @@ def evaluate(
         int | None, typer.Option(min=0, help="The first trial's seed, in place of a set.")
     ] = None,
     unfilmed: options.Unfilmed = False,
+    flawless: Annotated[
+        bool, typer.Option("--flawless", help="Hands with no film, in which nothing is misread.")
+    ] = False,
     variants: Annotated[
         bool, typer.Option("--variants", help="Also watch each film turned, darker and so on.")
     ] = False,
@@ -67,6 +70,7 @@ def evaluate(
     from referee.lab.evaluation.variants import Variant
     from referee.lab.simulation.trials import seeds_for
 
+    unfilmed |= flawless
     if set_name and (files or seed is not None):
         raise BadInputError("--set names its own hands, so it can't go with --seed or with files")
     if files and (unfilmed or variants or out):
@@ -87,16 +91,17 @@ def evaluate(
     if out and not played:
         raise BadInputError("--out keeps the results of hands, and --hands is 0")
     out = out and options.writable(out)
-    source = Source(Cache(options.cache_folder(cache) if played else Path()), unfilmed)
+    source = Source(Cache(options.cache_folder(cache) if played else Path()), unfilmed, flawless)
 
     def photos(asked: int | None, usual: int) -> range:
         return range(first, first + (usual * (not unfilmed) if asked is None else asked))
 
+    kind = "flawless hands" if flawless else "unfilmed hands" if unfilmed else "hands"
     suites: list[tuple[str, Callable[[int], Tallies], range]] = [
         ("faces", judge_faces, photos(scenes, 300)),
         ("spreads", judge_spread, photos(spreads, 200)),
         ("handheld", judge_handheld, photos(handheld, 0)),
-        ("unfilmed hands" if unfilmed else "hands", partial(judge_hands, source), played),
+        (kind, partial(judge_hands, source), played),
         *(
             (f"hands, {variant}", partial(judge_hands, source, variant=variant), played)
             for variant in list(Variant)[1:] * variants

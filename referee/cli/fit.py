@@ -14,6 +14,9 @@ def fit(
         Path | None, typer.Option(metavar="FILE", help="Otherwise tracking.json, or noise.npz.")
     ] = None,
     hands: Annotated[int, typer.Option(min=1, max=1000, help="How many of the fit set.")] = 20,
+    ledger_hands: Annotated[
+        int, typer.Option(min=1, max=1000, help="How many unfilmed hands, for the ledger's nets.")
+    ] = 200,
     unfilmed: options.Unfilmed = False,
     noise: Annotated[
         bool, typer.Option("--noise", help="Fit the unfilmed hands' noise, and not the weights.")
@@ -27,6 +30,7 @@ def fit(
     from referee.lab.fitting.fit import fitted
     from referee.lab.fitting.lessons import lessons
     from referee.lab.fitting.noise import fitted_noise
+    from referee.lab.fitting.whole_hands import whole_hands
     from referee.tracking.weights import shipped_weights
 
     if noise and unfilmed:
@@ -37,6 +41,7 @@ def fit(
     if noise:
         fitted_noise(source, hands, jobs).write(out)
     else:
-        learned = lessons(source, hands, jobs)
-        out.write_text(fitted(learned, shipped_weights(), output.tell).as_json(), "utf-8")
+        weights, learned = shipped_weights(), lessons(source, hands, jobs)
+        whole = whole_hands(Source(source.cache, unfilmed=True), ledger_hands, weights, jobs)
+        out.write_text(fitted(learned, whole, weights, output.tell).as_json(), "utf-8")
     output.say(f"The result is in {out}. The referee's own is models/{name}.")

@@ -13,8 +13,9 @@ from referee.game.documents import report_document
 from referee.game.events import Call
 from referee.game.match import standings
 from referee.game.names import find_player
-from referee.game.report import Report, report
+from referee.game.report import Report
 from referee.game.scoring import check_players
+from referee.ledger.report import report
 
 
 def watch(

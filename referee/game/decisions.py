@@ -10,10 +10,12 @@ from typing import Annotated, Literal, Protocol, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
+from referee.errors import BadInputError
 from referee.game.cards import Card
 from referee.game.events import FoulKind, Place
+from referee.game.hand import Hand
 from referee.game.rules import DECK_SIZE, Points, Whole
-from referee.game.scoring import Count
+from referee.game.scoring import Count, impossibility
 
 SAME_MOMENT_S = 1.0
 SAME_PLACE_MM = 90
@@ -79,6 +81,14 @@ class Recount(_Fixed):
         return Count(self.player, self.center, self.nertz_left, self.kings)
 
 
+class CenterCount(_Fixed):
+    """A player's center cards as people counted them. Their Nertz pile stays as it was judged."""
+
+    kind: Literal["center"] = "center"
+    player: str
+    center: Cards
+
+
 class NertzLeft(_Fixed):
     """A player's Nertz pile as people counted it. Their center cards stay as they were judged."""
 
@@ -88,7 +98,7 @@ class NertzLeft(_Fixed):
 
 
 class Credit(_Fixed):
-    """A center card scores for `player`, even if it was late; with none, it doesn't score."""
+    """A center card is `player`'s, and scores even if it was late; with none, it doesn't score."""
 
     kind: Literal["credit"] = "credit"
     at: Anchor
@@ -133,15 +143,28 @@ class Void(_Fixed):
 
 
 Decision: TypeAlias = Annotated[
-    Recount | NertzLeft | Credit | RaceRuling | FoulRuling | Stop | Caller | Void,
+    Recount | CenterCount | NertzLeft | Credit | RaceRuling | FoulRuling | Stop | Caller | Void,
     Field(discriminator="kind"),
 ]
+OfAPlayer = Recount | CenterCount | NertzLeft | Credit | Caller
 
 
 def player_named(decision: Decision) -> str | None:
     if isinstance(decision, RaceRuling):
         return decision.winner
-    return decision.player if isinstance(decision, Recount | NertzLeft | Credit | Caller) else None
+    return decision.player if isinstance(decision, OfAPlayer) else None
+
+
+def check_decisions(hand: Hand, decisions: Iterable[Decision]) -> None:
+    for decision in decisions:
+        if (name := player_named(decision)) is not None and name not in hand.players:
+            raise BadInputError(f"{name} did not play in this hand")
+        if isinstance(decision, Recount) and (why := impossibility(decision.count, hand.rules)):
+            raise BadInputError(why)
+        if isinstance(decision, NertzLeft) and (
+            why := impossibility(Count(decision.player, 0, decision.left), hand.rules)
+        ):
+            raise BadInputError(why)
 
 
 def stopped_at(decisions: Iterable[Decision]) -> float | None:

@@ -74,8 +74,8 @@ def _question(question: Question) -> dict[str, Any]:
         "kind": question.topic,
         "text": question.text,
         "t": round(question.t, 3),
-        "pile": question.pile,
-        "card": question.card and str(question.card),
+        "pile": None,
+        "card": None,
         "player": question.player,
         "answers": [{"answer": a, "probability": round(p, 3)} for a, p in question.answers],
     }

@@ -59,7 +59,7 @@ class Play:
 
 @dataclass(frozen=True)
 class Glimpse:
-    """A play that may have been made, but more likely was not. It scores only if the table says."""
+    """A play for which the piles show no card. It scores if the ledger finds it likely."""
 
     t: float
     play: Play

@@ -43,6 +43,11 @@ class Standings:
     level: tuple[str, ...] = ()  # leaders who are level at the target, and so play on
     goal: Goal | None = None  # of the last hand that counted
     playing: tuple[str, ...] = ()  # those who played that hand
+    pending: tuple[str, ...] = ()  # they have won, unless a score that is in doubt says otherwise
+
+    @property
+    def over(self) -> bool:
+        return bool(self.winners or self.pending)
 
     @property
     def leaders(self) -> tuple[str, ...]:
@@ -56,7 +61,7 @@ class Standings:
         return 1 + sum(rank > ranks[name] for rank in ranks.values())
 
     def finished(self) -> "Standings":
-        return self if self.winners else replace(self, winners=self.leaders, level=())
+        return self if self.winners else replace(self, winners=self.leaders, level=(), pending=())
 
     def adjusted(self, side: Side, points: int) -> "Standings":
         joined, name = self.regrouped([side]), side_name(side)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from referee.game.decisions import Caller, Credit, Decision, NertzLeft, RaceRuling, Recount
+from referee.game.decisions import Decision, OfAPlayer, RaceRuling
 from referee.game.events import (
     Call,
     Doubt,
@@ -59,7 +59,7 @@ class Recasting:
     def decision(self, decision: Decision) -> Decision:
         if isinstance(decision, RaceRuling):
             return decision.model_copy(update={"winner": self.seat(decision.winner)})
-        if isinstance(decision, Recount | NertzLeft | Credit | Caller):
+        if isinstance(decision, OfAPlayer):
             return decision.model_copy(update={"player": self.seat(decision.player)})
         return decision
 

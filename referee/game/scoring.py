@@ -3,11 +3,16 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
 
 from referee.errors import BadInputError
 from referee.game.events import EVEN, SURE, Spread, Tally
 from referee.game.names import check_different, check_name, find_player, name_key
 from referee.game.rules import DECK_SIZE, MOST_SEATS, HouseRules
+
+Swings: TypeAlias = tuple[
+    tuple[int, float], ...
+]  # how many points a score may be off, with chances
 
 CALLER_UNKNOWN = "the Nertz pile is empty, but it is not known who called"
 
@@ -22,6 +27,15 @@ class Count:
     notes: tuple[str, ...] = ()  # worth showing, but no reason for doubt
     forfeit: int = 0  # points that the table took off for fouls
     chance: float = 1.0  # that the figures are right, as far as the doubts have a measure
+    swings: Swings = ()
+
+
+class More(NamedTuple):
+    """What is added to a count."""
+
+    center: int = 0
+    nertz_left: int = 0
+    forfeit: int = 0
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,15 @@ class Score:
     @property
     def sure(self) -> bool:
         return self.probability >= SURE
+
+    @property
+    def swings(self) -> Swings:
+        """None if it is sure. A doubt that has no measure of its size is of a card or two."""
+        if self.sure:
+            return ()
+        measured = self.count.swings or ((0, 1.0),)
+        beyond = max(0.0, dict(measured).get(0, 0) - self.probability) / 4
+        return (*measured, *((points, beyond) for points in (-2, -1, 1, 2) if beyond))
 
 
 def score(count: Count, rules: HouseRules, caller: str | None) -> Score:

@@ -84,7 +84,7 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
 
 
 def _check_current(store: Store, match: StoredMatch, edition: int | None) -> None:
-    if match.standings.winners and match.id not in store.settings.open_matches:
+    if match.standings.over and match.id not in store.settings.open_matches:
         raise ConflictError("that match is over, and another has begun; nothing was saved")
     if edition not in (None, match.record.edition):
         raise ConflictError("the players or rules were changed on another page; nothing was saved")

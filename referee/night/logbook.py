@@ -8,9 +8,9 @@ from referee.game.decisions import Anchor
 from referee.game.events import Call, Play, Spread, Standing
 from referee.game.hand import Hand
 from referee.game.recasting import Recasting
-from referee.game.report import report
 from referee.game.resuming import joined
 from referee.game.span import BEFORE_S, LONGEST_WAIT_S, span_of
+from referee.ledger.report import report
 from referee.night import footage, matches, repeats
 from referee.night.chores import Chores
 from referee.night.seats import watched_hand

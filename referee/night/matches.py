@@ -24,7 +24,7 @@ def still_open(store: Store, number: int | None, roll_on: bool = False) -> Store
     """
     match = required(store, number)
     rolls = roll_on and match.record.rules.each_hand_is_a_game
-    if number and match.standings.winners and not (rolls and number in store.settings.open_matches):
+    if number and match.standings.over and not (rolls and number in store.settings.open_matches):
         raise ConflictError("that match has been won meanwhile, so the hand was not added")
     return match
 
@@ -85,7 +85,7 @@ def spelt_as_before(store: Store, group: str | None) -> str | None:
 
 def taking_a_hand(store: Store, match: StoredMatch) -> StoredMatch:
     """The hand after a win starts a new match."""
-    if not match.standings.winners:
+    if not match.standings.over:
         return match
     record = match.record
     number = begin(store, record.roster, record.rules, match.id, follows=match.id)

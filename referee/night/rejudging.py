@@ -29,7 +29,9 @@ def judge_again(store: Store, number: int, progress: Progress) -> None:
     # A spread laid long after the call is not in the video, but was counted.
     end = stored.kept.video_span[1] if stored.kept.video_span else 0
     later = [spread for spread in stored.logged.events(Spread) if spread.t > end]
-    store.hands.log(number, stored.logged.revised([*hand.in_force.values(), *later]))
+    with store.database.transaction():
+        store.hands.log(number, stored.logged.revised([*hand.in_force.values(), *later]))
+        store.hands.change(number, agreed=None)
 
 
 def check_video(stored: StoredHand, path: Path | None) -> None:

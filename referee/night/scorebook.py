@@ -4,11 +4,18 @@ import time
 from collections.abc import Sequence
 
 from referee.errors import BadInputError, ConflictError
-from referee.game.decisions import Caller, Decision, NertzLeft, Recount, player_named
+from referee.game.decisions import (
+    Caller,
+    Decision,
+    NertzLeft,
+    Recount,
+    check_decisions,
+    player_named,
+)
 from referee.game.names import name_key
-from referee.game.outcome import check_call, check_decisions, outcome
 from referee.game.recasting import Recasting
 from referee.game.roster import names
+from referee.ledger.outcome import check_call, outcome
 from referee.night import matches
 from referee.night.scored_rows import counting_once
 from referee.night.seats import new_hand
@@ -42,7 +49,8 @@ def decide(store: Store, number: int, batch: Sequence[Decision]) -> None:
         batch = [spelling.decision(decision) for decision in batch]
         check_decisions(stored.hand, batch)
         if any(isinstance(decision, Recount | NertzLeft | Caller) for decision in batch):
-            check_call(stored.outcome, outcome(stored.hand, [*stored.decisions, *batch]))
+            said = [*stored.decisions, *batch]
+            check_call(stored.outcome, outcome(stored.hand, said), said)
         seats = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
         store.hands.decide(number, [seats.decision(decision) for decision in batch])
 

@@ -20,17 +20,18 @@ from referee.capture.photos import png_of, read_photo
 from referee.capture.video import Video
 from referee.errors import BadInputError
 from referee.files import require_file
-from referee.game.decisions import LATEST_S, Decision
+from referee.game.decisions import LATEST_S, Decision, check_decisions
 from referee.game.documents import report_document
 from referee.game.events import Spread, players_named
 from referee.game.hand import Entry, Hand
-from referee.game.outcome import check_decisions
 from referee.game.roster import names
 from referee.storage.hands import MOST_DECISIONS
 from referee.storage.records import (
+    Agreed,
     HandRecord,
     KeptHand,
     MatchRecord,
+    SignedPoints,
     UnixTime,
     event_from_json,
     event_to_json,
@@ -65,6 +66,17 @@ class _HandFile(BaseModel):
     decisions: list[Annotated[list[Decision], Field(max_length=50)]] = Field(
         max_length=MOST_DECISIONS
     )
+
+
+class _Score(BaseModel):
+    player: str
+    center: int = Field(ge=0, le=MOST_IN_FORCE)
+    nertz_left: int = Field(ge=0, le=MOST_IN_FORCE)
+    points: SignedPoints
+
+
+class _Report(BaseModel):
+    scores: list[_Score]
 
 
 @dataclass(frozen=True)
@@ -202,6 +214,8 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> Unpacked:
     if (described := member(HAND)) is None:
         raise ValueError(f"not an exported hand: it holds no {HAND}")
     stored = _checked(_HandFile.model_validate_json(described.read_text("utf-8-sig")))
+    if (reported := member(REPORT)) and stored.logged.entries:
+        stored = _as_reported(stored, _Report.model_validate_json(reported.read_text("utf-8-sig")))
     backs = []
     for index in range(len(stored.record.roster)):
         picture = read_photo(found) if (found := member(_back_name(index))) else None
@@ -217,6 +231,19 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> Unpacked:
     if photo:
         read_photo(photo)
     return Unpacked(stored, backs, video, photo)
+
+
+def _as_reported(stored: StoredHand, report: _Report) -> StoredHand:
+    """Another release may have worked out another score from the same events."""
+    ruled, rules = stored.outcome, stored.hand.rules
+    more = {
+        s.player: by
+        for s in report.scores
+        if s.player in stored.hand.players
+        and any(by := ruled.to_make(s.player, s.points, s.center, s.nertz_left, rules))
+    }
+    agreed = Agreed(changes=len(stored.changes), more=more) if more else None
+    return replace(stored, kept=stored.kept.model_copy(update={"agreed": agreed}))
 
 
 def _checked(file: _HandFile) -> StoredHand:

@@ -15,14 +15,12 @@ from referee.storage.records import (
     SEATING,
     KeptHand,
     Seating,
-    Summary,
     event_from_json,
     event_to_json,
 )
 from referee.storage.stored_hand import Change, StoredHand
 
 MOST_DECISIONS = 2000
-MEASURES = {"plays", "races", "races_won"}
 
 
 class Hands:
@@ -157,16 +155,6 @@ class Hands:
     def summarise(self, number: int) -> None:
         summary = self.get(number).summary.model_dump_json()
         self._database.write("UPDATE hands SET summary = ? WHERE id = ?", summary, number)
-
-    def measure(self, number: int) -> None:
-        """Adds what the camera measured to an older summary, whose score stays as it was."""
-        ((text,),) = self._database.rows("SELECT summary FROM hands WHERE id = ?", number)
-        old, new = Summary.model_validate_json(text), self.get(number).summary
-        measures = {r.people: r.model_dump(include=MEASURES) for r in new.results}
-        results = [r.model_copy(update=measures.get(r.people)) for r in old.results]
-        summary = old.model_copy(update={"results": results, "seconds": new.seconds})
-        statement = "UPDATE hands SET summary = ? WHERE id = ?"
-        self._database.write(statement, summary.model_dump_json(), number)
 
     def _append(
         self, number: int, changes: Sequence[tuple[Sequence[Decision], Seating | None]]

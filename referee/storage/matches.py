@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from referee.errors import NotFoundError
 from referee.game.match import Goal, Standings, side_name
 from referee.game.rules import LevelAtTarget
+from referee.game.undecided import UnsureScore, deciding
 from referee.storage.database import Database
 from referee.storage.records import MatchRecord, Result, Summary
 
@@ -29,6 +30,7 @@ class Line:
     void: bool
     after_end: bool  # the match had been won by then, so it adds nothing
     standings: Standings  # after it
+    decider: UnsureScore | None  # of a win that is pending
 
 
 class Amendment(BaseModel):
@@ -75,15 +77,23 @@ class StoredMatch:
     @cached_property
     def lines(self) -> list[Line]:
         lines, standings, counted = [], self._adjusted(Standings(), None), 0
+        unsure, decider = list[UnsureScore](), None
         for number, hand in self.summaries.items():
             results = {self.record.side(result.people): result for result in hand.results}
-            after_end = bool(standings.winners)
+            after_end = standings.over
             counted += hand.counts
             if hand.counts and not after_end:
                 standings = standings.regrouped(results) if hand.carries else standings
                 points = {side: result.points for side, result in results.items()}
                 goal = Goal(hand.target, hand.level_at_target, hand.hands)
                 standings = self._adjusted(standings, number).after(points, goal)
+                unsure += [
+                    UnsureScore(number, side_name(s), r.swings)
+                    for s, r in results.items()
+                    if r.swings
+                ]
+                if decider := deciding(standings, unsure):
+                    standings = replace(standings, winners=(), pending=standings.winners)
             elif not after_end:
                 standings = self._adjusted(standings, number)
             if number == self.record.finished_after:
@@ -105,6 +115,7 @@ class StoredMatch:
                     void=hand.void,
                     after_end=after_end,
                     standings=standings,
+                    decider=decider if standings.pending else None,
                 )
             )
         return lines
@@ -117,11 +128,11 @@ class StoredMatch:
     def with_newcomers(self) -> Standings:
         """With those who are about to play."""
         standings, roster = self.standings, self.record.roster
-        return standings if standings.winners else standings.regrouped(e.people for e in roster)
+        return standings if standings.over else standings.regrouped(e.people for e in roster)
 
     @property
     def deciding_hand(self) -> int | None:
-        return next((line.id for line in self.lines if line.standings.winners), None)
+        return next((line.id for line in self.lines if line.standings.over), None)
 
     @property
     def amendments(self) -> list[Amendment]:

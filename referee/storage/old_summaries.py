@@ -4,31 +4,36 @@ import json
 from collections.abc import Iterator, Mapping
 
 from referee.game.decisions import Recount
+from referee.game.events import Call, NertzCount, Spread
 from referee.game.rules import DECK_SIZE
 from referee.storage.database import Database
 from referee.storage.hands import Hands
+from referee.storage.records import Agreed, Summary
 from referee.storage.stored_hand import StoredHand
+
+OUTDATED = (
+    "SELECT id, summary FROM hands WHERE json_extract(summary, '$.points') IS NOT NULL "
+    "OR json_type(record, '$.agreed.changes') = 'null'"
+)
 
 
 def renew(database: Database, hands: Hands) -> None:
-    query = "SELECT id, json_extract(summary, '$.points') AS old FROM hands WHERE old IS NOT NULL"
-    if outdated := database.rows(query):
+    if outdated := database.rows(OUTDATED):
         with database.transaction():
-            for number, points in outdated:
-                if recounts := list(_as_agreed(hands.get(number), json.loads(points))):
-                    hands.decide(number, recounts)
-                hands.summarise(number)
-    query = (
-        "SELECT id FROM hands WHERE json_type(summary, '$.seconds') IS NULL "
-        "AND json_type(record, '$.table') = 'object'"
-    )
-    if unmeasured := database.rows(query):
-        with database.transaction():
-            for (number,) in unmeasured:
-                hands.measure(number)
+            for number, summary in outdated:
+                stored = hands.get(number)
+                if (points := json.loads(summary).get("points")) is None:
+                    results = Summary.model_validate_json(summary).results
+                    seats = {people: seat for seat, people in stored.seating.items()}
+                    points = {seats[result.people]: result.points for result in results}
+                else:
+                    hands.decide(number, *filter(None, [[*_as_corrected(stored, points)]]))
+                    points = {} if _has_an_undone_call(stored) else points
+                if stored.kept.agreed:
+                    hands.change(number, agreed=_agreed(hands.get(number), points))
 
 
-def _as_agreed(stored: StoredHand, points: Mapping[str, int]) -> Iterator[Recount]:
+def _as_corrected(stored: StoredHand, points: Mapping[str, int]) -> Iterator[Recount]:
     """In version 1, a ruling did not always move a corrected count. The table saw that figure."""
     corrected = {d.player for d in stored.decisions if isinstance(d, Recount)}
     for seat, score in zip(stored.logged.players, stored.outcome.report.scores, strict=True):
@@ -39,3 +44,26 @@ def _as_agreed(stored: StoredHand, points: Mapping[str, int]) -> Iterator[Recoun
             yield Recount(
                 player=seat, center=center, nertz_left=count.nertz_left, kings=count.kings
             )
+
+
+def _has_an_undone_call(stored: StoredHand) -> bool:
+    """Version 1 went on scoring by it."""
+    signalled = any(not call.inferred for call in stored.logged.events(Call))
+    return signalled and stored.stopped_at is None
+
+
+def _agreed(stored: StoredHand, points: Mapping[str, int]) -> Agreed:
+    """Only the points were stored. The Nertz count is whichever seen one best explains them."""
+    report, rules, more = stored.outcome.report, stored.hand.rules, {}
+    scores = {score.count.player: score for score in report.scores}
+    for seat, player in stored.recasting.seats.items():
+        score = scores[player]
+        if points.get(seat, score.points) == score.points:
+            continue
+        seen = [c.left for c in stored.hand.events(NertzCount) if c.player == player][-1:]
+        tallies = (tally for spread in stored.hand.events(Spread) for tally in spread.tallies)
+        seen += [tally.nertz_left for tally in tallies if tally.player == player]
+        lefts = score.count.nertz_left, *seen
+        options = (stored.outcome.to_make(player, points[seat], None, n, rules) for n in lefts)
+        more[seat] = min(options, key=lambda more: (abs(more.forfeit), sum(map(abs, more))))
+    return Agreed(changes=len(stored.changes), more=more)

@@ -11,6 +11,7 @@ from referee.game.match import Side, side_name
 from referee.game.recasting import Recasting
 from referee.game.roster import Entrant, Id, Roster, names
 from referee.game.rules import HouseRules, LevelAtTarget, Whole
+from referee.game.scoring import More, Swings
 from referee.table.table_file import TableFile
 
 UnixTime = Annotated[FiniteFloat, Field(ge=0, le=10**11)]
@@ -132,6 +133,13 @@ class HandRecord(BaseModel):
         )
 
 
+class Agreed(BaseModel):
+    """What it takes for a hand that another release scored to keep its score."""
+
+    changes: int | None  # that people had made by then. None until `more` has been worked out
+    more: dict[str, More] = {}  # by seat
+
+
 class KeptHand(HandRecord):
     """Its roster, its events and its decisions name seats, and `people` says who sat in each."""
 
@@ -139,6 +147,7 @@ class KeptHand(HandRecord):
     guessed: bool = False  # see MatchRecord
     source: str | None = None  # a digest of the uploaded video or photo that it was seen in
     carries: bool = True  # in hands of version 1, a team that formed or parted began at 0
+    agreed: Agreed | None = None  # until it is judged again. Its doubts hold up no match
 
 
 class Result(BaseModel):
@@ -150,6 +159,9 @@ class Result(BaseModel):
     plays: int = 0
     races: int = 0  # that someone won
     races_won: int = 0
+    center: int | None = None
+    nertz_left: int | None = None
+    swings: Swings = ()  # none if it is sure
 
 
 class Summary(BaseModel):

@@ -113,4 +113,10 @@ MIGRATIONS = (
         );
         """
     ),
+    Migration(
+        """
+        UPDATE hands SET record = json_set(record, '$.agreed', json('{"changes": null}'))
+        WHERE id IN (SELECT hand FROM entries);
+        """
+    ),
 )

@@ -4,12 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from referee.game.decisions import Decision, RaceRuling, Stop, stopped_at
+from referee.game.decisions import (
+    CenterCount,
+    Decision,
+    NertzLeft,
+    RaceRuling,
+    Recount,
+    Stop,
+    stopped_at,
+)
 from referee.game.events import Doubt, Standing
 from referee.game.hand import Hand
 from referee.game.match import Side, side_name
-from referee.game.outcome import Outcome, outcome
 from referee.game.recasting import Recasting
+from referee.game.scoring import More
+from referee.ledger.outcome import Outcome, outcome
 from referee.storage.records import HandRecord, KeptHand, Result, Seating, Summary
 
 LEAST_PLAYS = 4
@@ -115,7 +124,19 @@ class StoredHand:
     @cached_property
     def outcome(self) -> Outcome:
         span = self.kept.video_span if self.finished else None
-        return outcome(self.hand, self.decisions, span[0] if span else None)
+        ruled = outcome(self.hand, self.decisions, span[0] if span else None)
+        if not ((agreed := self.kept.agreed) and agreed.more):
+            return ruled
+        later = [d for c in self.changes[agreed.changes :] if not c.undone for d in c.decisions]
+        centers = {d.player for d in later if isinstance(d, Recount | CenterCount)}
+        piles = {d.player for d in later if isinstance(d, Recount | NertzLeft)}
+        more = {
+            self.recasting.seat(seat): More(
+                center * (seat not in centers), left * (seat not in piles), off
+            )
+            for seat, (center, left, off) in agreed.more.items()
+        }
+        return ruled.with_more(more, self.hand.rules)
 
     @property
     def summary(self) -> Summary:
@@ -139,6 +160,9 @@ class StoredHand:
                 points=score.points,
                 kings=score.count.kings,
                 sure=score.sure,
+                center=score.count.center,
+                nertz_left=score.count.nertz_left,
+                swings=() if self.kept.agreed else score.swings,
                 called=score.count.player == caller,
                 plays=sum(score.count.player in owners for owners in ruled.scoring.values()),
                 races=sum(score.count.player in race.players for race, won in winners if won),

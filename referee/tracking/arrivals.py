@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from referee.game.rules import RACE_WINDOW_S
 from referee.tracking.center import Pile, PileCard
@@ -33,6 +33,9 @@ class Arrival:
     layer: PileCard
     window: Window
     came: list[Reach]
+    # In case that is mistaken: from the last look at the card under it to the first at this one.
+    bounds: Window
+    passed: list[Reach]
     signs: dict[str, Signs]  # of each player's part in it
     taken: float | None = None  # when it was found to have been taken off again
 
@@ -68,14 +71,15 @@ class Witnesses:
             heard_at, said, arrival = kept
             if evidence.now - heard_at < (evidence.now - t) * HINDSIGHT_STEP:
                 return arrival
-            window, came = arrival.window, arrival.came
         else:
             window = self._window(layer, since)
-            came = arms_at(evidence, window)
+            latest = max(window.latest, min(layer.first_look, t + FETCHED_S))
+            bounds = replace(window, earliest=max(since, latest - 2 * FETCHED_S), latest=latest)
+            came, passed = arms_at(evidence, window), arms_at(evidence, bounds)
             said = heard(evidence, window, came)
-        signs = with_hindsight(evidence, window, said)
-        same = kept and kept[2].signs == signs
-        arrival = kept[2] if kept and same else Arrival(number, layer, window, came, signs, taken)
+            arrival = Arrival(number, layer, window, came, bounds, passed, {}, taken)
+        if (signs := with_hindsight(evidence, arrival.window, said)) != arrival.signs:
+            arrival = replace(arrival, signs=signs)
         if layer.reading.stay and t < evidence.now - SETTLED_S:
             self._kept[key] = evidence.now, said, arrival
         return arrival

@@ -35,7 +35,8 @@ class PileCard(NamedTuple):
     misplay: FoulKind | None = None
     standing: bool = False  # it lay there before the camera started
     stays: tuple[Stay, ...] = ()  # that have been taken for it, as the top card
-    last_look: float = -math.inf  # when it was last seen whole, before any card came on it
+    first_look: float = math.inf  # when it was first seen whole
+    last_look: float = -math.inf  # and last, before any card came on it
 
     @property
     def bare(self) -> "PileCard":
@@ -60,6 +61,10 @@ class Pile:
     def gist(self) -> int:
         """All that bears on what can come next."""
         return hash((self.top.card, len(self.layers), self.gone is None, len(self.taken)))
+
+    @property
+    def last_seen(self) -> float:
+        return max([self.top.reading.t, *(stay.last_seen for stay in self.top.stays)])
 
     @property
     def finished(self) -> bool:
@@ -237,7 +242,8 @@ class _Face(_Moves):
         if not self._reading.whole:
             return layer
         stays = layer.stays if self._stay in layer.stays else (*layer.stays, self._stay)
-        return layer._replace(stays=stays, last_look=self._reading.t)
+        t = self._reading.t
+        return layer._replace(stays=stays, first_look=min(layer.first_look, t), last_look=t)
 
     def _may_have_slid(self, pile: Pile) -> bool:
         suits = any(card.suit == pile.top.card.suit for card in self._fit.cards)

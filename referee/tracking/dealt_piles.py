@@ -1,139 +1,105 @@
 """Which of a seat's piles is its Nertz pile, by where it was dealt and by what is done with it."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from dataclasses import dataclass
 
-from referee.game.cards import Card
-from referee.table.geometry import Point, depth_inside
+import numpy as np
+
+from referee.game.cards import DECK
+from referee.table.geometry import Pose, depth_inside
 from referee.table.layouts import seen_from
-from referee.table.zones import Seat
-from referee.tracking.builds import STEP_MM, may_follow
-from referee.tracking.evidence import Evidence
-from referee.tracking.nertz import AT_PILE_MM
-from referee.tracking.readings import Reading
-from referee.tracking.search import SETTLED_S
-from referee.tracking.stays import Stay
-from referee.tracking.weights import Signs
-from referee.tracking.witnesses import FETCHED_S, trust
+from referee.tracking.hindsight import Hindsight, roughly
+from referee.tracking.nets import Numbers, SignColumns, by_sign
+from referee.tracking.sightings import BACK, SQUARELY_MM, Sightings, joined, strongest
+from referee.tracking.witnesses import FETCHED_S
 
-DEALING_S = 2.0  # a place that is bare for less was not dealt afresh
-SQUARELY_MM = 14.0  # less than the step of a cascade
+AT_PILE_MM = 42.0  # the first work pile may lie close by
 IN_ROW_MM = (130, 45)  # across and down, to the next pile
-WELL_READ = 0.75
-ENOUGH = 4  # times that a sign has shown. A card that is misread is misread again
+ENOUGH = 6  # times that a sign has shown
 
 
+@dataclass(frozen=True, eq=False)
 class DealtPile:
-    def __init__(self, first: Reading, evidence: Evidence, seat: Seat) -> None:
-        assert first.stay
-        self.first, self._evidence, self._seat = first, evidence, seat
-        pose = first.stay.pose
-        self.pose = pose.moved(
-            0, 0, math.pi * (seen_from(pose, evidence.table.center.mean(0))[1] > 0)
-        )
-        self._top, self._done = first.stay, Counter[str]()
-        self._had: set[Card | None] = {self._card(first.stay)}
+    pose: Pose  # down is toward the player
+    places: Numbers  # x + iy, wherever it has crept
 
-    def signs(self, others: Sequence["DealtPile"]) -> Signs:
-        offsets = [seen_from(self.pose, o.first.place) for o in others if o is not self]
-        sides = {x > 0 for x, y in offsets if abs(x) < IN_ROW_MM[0] and abs(y) < IN_ROW_MM[1]}
-        depth_mm = depth_inside(self._seat.nertz, self.first.place)
-        front = min((y for _, y in offsets), default=0)
-        return {
-            "in_zone": depth_mm > 0,
-            "by_zone": math.exp(min(0, depth_mm) / AT_PILE_MM),
-            "mid_row": len(sides) == 2,
-            "set_back": front < -IN_ROW_MM[1],
-            "no_face": self._had == {None},
-            **{sign: min(ENOUGH, times) for sign, times in self._done.items()},
+    def away_mm(self, seen: Sightings) -> Numbers:
+        return np.asarray(abs(seen.place[:, None] - self.places).min(1))
+
+
+def dealt_piles(hand: Hindsight, seat: int) -> list[DealtPile]:
+    """Each place at which a card lay, whether or not it showed at the deal."""
+    seen = _lying(hand, seat)
+    waiting, piles = seen[np.argsort(seen.first, kind="stable")], []
+    while len(waiting):
+        near = waiting[abs(waiting.place - waiting.place[0]) < SQUARELY_MM]
+        longest = np.argmax(near.last - near.first)
+        place = complex(near.place[longest])
+        pose = Pose(place.real, place.imag, near.angle[longest])
+        turn = math.pi * (seen_from(pose, hand.table.center.mean(0))[1] > 0)
+        piles.append(DealtPile(pose.moved(0, 0, turn), crept(hand, seat, place)))
+        waiting = waiting[1:][abs(waiting.place[1:] - place) > AT_PILE_MM]
+    return piles
+
+
+def _lying(hand: Hindsight, seat: int) -> Sightings:
+    seen = hand.seats[seat]
+    return seen[seen.lying & (seen.trust > 0.5) & (seen.last > hand.dealt[seat])]
+
+
+def crept(hand: Hindsight, seat: int, place: complex) -> Numbers:
+    """Each card that leaves a pile may nudge it, and it may be pushed with its top card on it."""
+    seen = _lying(hand, seat)
+    seen, known = seen[seen.whole & (seen.spell == 0)], np.array([place])
+    while True:
+        away = abs(seen.place[:, None] - known).min(1)
+        tops = seen.card[away < SQUARELY_MM / 2]
+        near = (away < SQUARELY_MM / 2) | (np.isin(seen.card, tops) & (away < AT_PILE_MM))
+        if not len(more := np.setdiff1d(roughly(seen.place[near]), known)):
+            return known
+        known = np.append(known, more)
+
+
+def dealt_signs(piles: list[DealtPile], hand: Hindsight, seat: int, size: int) -> SignColumns:
+    """A Nertz pile shows new cards, which turn up elsewhere. It is never refilled or built on."""
+    seen, zone, blanks = _lying(hand, seat), hand.table.seats[seat].nertz, hand.blanks
+    center = hand.faces[(hand.faces.seat < 0) & (hand.faces.trust > 0.5)]
+    at_deal = [
+        p for p in piles if seen.first[p.away_mm(seen) < SQUARELY_MM].min() < hand.first_play
+    ]
+    found = []
+    for pile in piles:
+        away = pile.away_mm(seen)
+        here, apart = seen[away < SQUARELY_MM / 2], seen[away > AT_PILE_MM]
+        came = -strongest(here.card, -here.first, len(DECK), -math.inf)
+        left = strongest(here.card, here.last, len(DECK), -math.inf)
+        shown = np.isfinite(came)
+        refilled = strongest(apart.card, apart.first < came[apart.card], len(DECK)) * shown
+        others = joined(apart, center)
+        soon = abs(others.first - left[others.card] - FETCHED_S / 2) < FETCHED_S
+        shed = strongest(others.card, soon, len(DECK)) * (1 - refilled)
+        counts = {
+            "fresh": (shown - refilled).sum(),
+            "refilled": refilled.sum(),
+            "shed": shed.sum(),
+            "covered": (shown * (1 - shed) * (left < left.max()) * (left > hand.first_play)).sum(),
+            "too_many": max(0, shown.sum() - size),
+            "built_on": len({*seen.card[(away > SQUARELY_MM / 2) & (away < AT_PILE_MM)]}),
+            "turned": len(
+                {*blanks.stay[(pile.away_mm(blanks) < SQUARELY_MM) & (blanks.card == BACK)]}
+            ),
         }
-
-    def see(self, reading: Reading) -> None:
-        """One that is settled, from the first play on."""
-        stay, (across, down) = reading.stay, seen_from(self.pose, reading.place)
-        if abs(across) > SQUARELY_MM or stay is self._top:
-            return
-        top, card = self._card(self._top), self._card(stay) if stay else None
-        if stay and card and top and STEP_MM[0] < down < STEP_MM[1] and may_follow(card, top):
-            self._done["built_on"] += stay.lying and card not in self._had
-            self._had |= {card} if stay.lying else set()
-        elif stay and reading.whole and abs(down) < SQUARELY_MM and (card != top or not stay.face):
-            if stay.face is None:
-                self._done["turned"] += top is not None
-            elif card and card not in self._had:
-                self._done["refilled" if self._came_from_elsewhere(stay, card) else "fresh"] += 1
-            if top and (card or not stay.face):
-                self._done["shed" if self._turned_up(self._top, top) else "covered"] += 1
-            self._top, self._had = stay, self._had | {card}
-
-    def _card(self, stay: Stay) -> Card | None:
-        return (
-            next(iter(self._evidence.letters.cards(stay.face, WELL_READ)), None)
-            if stay.face
-            else None
+        offsets = [seen_from(pile.pose, other.pose.point) for other in at_deal if other is not pile]
+        sides = {x > 0 for x, y in offsets if abs(x) < IN_ROW_MM[0] and abs(y) < IN_ROW_MM[1]}
+        depth_mm = depth_inside(zone, pile.pose.point)
+        found.append(
+            {name: math.log1p(min(ENOUGH, count)) for name, count in counts.items()}
+            | {
+                "at_deal": pile in at_deal,
+                "in_zone": depth_mm > 0,
+                "by_zone": math.exp(min(0, depth_mm) / AT_PILE_MM),
+                "mid_row": len(sides) == 2,
+                "set_back": min((y for _, y in offsets), default=0) < -IN_ROW_MM[1],
+            }
         )
-
-    def _elsewhere(self, card: Card) -> list[Stay]:
-        return [
-            stay
-            for stay, chance in self._evidence.shown(card).items()
-            if stay.lying and trust(stay, chance) > WELL_READ
-            if math.dist(stay.place, self.first.place) > AT_PILE_MM
-            if self._evidence.seat_at(stay) in (None, self._seat.name)
-        ]
-
-    def _came_from_elsewhere(self, stay: Stay, card: Card) -> bool:
-        before = (s for s in self._elsewhere(card) if s.first_seen < stay.first_seen)
-        return any(self._evidence.seat_at(s) for s in before)
-
-    def _turned_up(self, stay: Stay, card: Card) -> bool:
-        return any(-1 < s.first_seen - stay.last_seen < FETCHED_S for s in self._elsewhere(card))
-
-
-class DealtPiles:
-    def __init__(self, evidence: Evidence, seat: Seat) -> None:
-        self._evidence, self._seat = evidence, seat
-        self._piles: dict[Reading, DealtPile] = {}
-        self._dealt_by, self._taken = math.nan, 0
-
-    def signs(self, first_play: float, over: float) -> dict[DealtPile, Signs]:
-        """What is done with the piles once the hand is `over` says nothing."""
-        evidence, readings = self._evidence, self._evidence.seats[self._seat.name]
-        settled = evidence.now - SETTLED_S
-        if not (self._piles and abs(self._dealt_by - first_play) < 1):
-            firsts = _firsts(readings, first_play)
-            self._piles = {first: DealtPile(first, evidence, self._seat) for first in firsts}
-            self._dealt_by, self._taken = first_play if first_play < settled else math.nan, 0
-        piles = list(self._piles.values())
-        for reading in readings[self._taken :]:
-            if reading.t > min(settled, over):
-                break
-            self._taken += 1
-            for pile in piles:
-                if (
-                    reading.t > pile.first.t
-                    and math.dist(reading.place, pile.first.place) < AT_PILE_MM
-                ):
-                    pile.see(reading)
-        return {pile: pile.signs(piles) for pile in piles}
-
-
-def _firsts(readings: Sequence[Reading], first_play: float) -> list[Reading]:
-    """The first sight of each pile that lay there when play began. Failing those, of any pile."""
-    places: list[Point] = []
-    firsts = {}
-    looks = [r for r in readings if r.whole or r.stay is None]
-    for place in (reading.place for reading in looks if reading.whole):
-        if all(math.dist(place, other) > AT_PILE_MM for other in places):
-            places.append(place)
-            here = [r for r in looks if math.dist(r.place, place) <= AT_PILE_MM]
-            for index in reversed(range(1, len(here))):
-                bare, laid = here[index - 1 : index + 1]
-                if bare.stay is None and bare.t + DEALING_S < laid.t < first_play + 1:
-                    here = here[index:]
-                    break
-            if first := next((r for r in here if r.stay), None):
-                gone = here[-1].stay is None and here[-1].t < first_play
-                firsts[first] = first.t < first_play + 1 and not gone
-    return [first for first, in_time in firsts.items() if in_time] or [*firsts]
+    return by_sign(found)

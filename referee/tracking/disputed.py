@@ -8,27 +8,24 @@ from referee.game.cards import Card
 from referee.tracking.center import Center, PileCard
 from referee.tracking.search import Beam
 
-WORTH_NOTING = 1e-3
-
 
 @dataclass(frozen=True)
 class Disputed:
     doubted: dict[PileCard, float]  # the likeliest center has these
-    glimpsed: dict[PileCard, float]  # and lacks these
+    glimpsed: dict[Card, float]  # and lacks these
 
 
 def disputed(beam: Beam[Center], end: float) -> Disputed:
     best = _cards(beam[0][1], end)
     doubted: dict[PileCard, float] = defaultdict(lambda: 1.0)
-    glimpsed: dict[Card, tuple[PileCard, float]] = {}
+    glimpsed: dict[Card, float] = defaultdict(float)
     for chance, center in beam[1:]:
         other = _cards(center, end)
         for layer in _beyond(best, other):
             doubted[layer] -= chance
         for layer in _beyond(other, best):
-            first, so_far = glimpsed.get(layer.card, (layer, 0.0))
-            glimpsed[layer.card] = first, min(so_far + chance, 1 - beam[0][0])
-    return Disputed(dict(doubted), {c: p for c, p in glimpsed.values() if p > WORTH_NOTING})
+            glimpsed[layer.card] += chance
+    return Disputed(dict(doubted), dict(glimpsed))
 
 
 def _cards(center: Center, end: float) -> set[PileCard]:

@@ -37,7 +37,7 @@ class Evidence:
         self._stays = Stays()
         self._shown: dict[Card, dict[Stay, float]] = defaultdict(dict)
         self._unfiled: dict[Stay, None] = {}
-        self._filed: dict[Stay, dict[Card, float]] = {}
+        self.filed: dict[Stay, dict[Card, float]] = {}  # the cards that each may be
         self._seats: dict[Stay, str | None] = {}
 
     def add(self, observation: Observation) -> None:
@@ -91,11 +91,11 @@ class Evidence:
         """Brings `shown` up to date."""
         for stay in {**self._unfiled, **self._stays.present}:
             cards = self.letters.cards(stay.face, LIKELY_CARD) if stay.face else {}
-            for card in self._filed.get(stay, {}).keys() - cards.keys():
+            for card in self.filed.get(stay, {}).keys() - cards.keys():
                 self._shown[card].pop(stay, None)
             for card, chance in cards.items():
                 self._shown[card][stay] = chance
-            self._filed[stay] = cards
+            self.filed[stay] = cards
         self._unfiled = {}
 
     def shown(self, card: Card) -> Mapping[Stay, float]:
@@ -123,5 +123,5 @@ class Evidence:
         self.motion.forget(swept)
         for readings in self.seats.values():
             readings.forget(swept)
-        self._unfiled |= {stay: None for stay in self._filed if stay.last_seen > begun - DEAL_S}
-        self._shown, self._filed, self._seats = defaultdict(dict), {}, {}
+        self._unfiled |= {stay: None for stay in self.filed if stay.last_seen > swept}
+        self._shown, self.filed, self._seats = defaultdict(dict), {}, {}

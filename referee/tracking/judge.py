@@ -2,40 +2,27 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from referee.game.calling import CONTESTED, CUT_SHORT, SETTLING_S
-from referee.game.events import (
-    Doubt,
-    Event,
-    Glimpse,
-    NertzCount,
-    Phase,
-    PhaseChange,
-    Play,
-    Spread,
-    Standing,
-)
-from referee.game.owners import credited
+from referee.game.events import Doubt, Event, NertzCount, Phase, PhaseChange, Play, Spread, Standing
 from referee.game.rules import AT_ONCE_S, HouseRules
 from referee.game.span import BEFORE_S
 from referee.table.zones import Seat, Table
 from referee.tracking import center, phases
-from referee.tracking.arrivals import Arrival, Witnesses
-from referee.tracking.center import Center, Pile, PileCard
+from referee.tracking.arrivals import Arrival
+from referee.tracking.center import Center, Pile
 from referee.tracking.count import count_survey
-from referee.tracking.countdown import Countdown
-from referee.tracking.disputed import disputed
 from referee.tracking.evidence import Evidence
-from referee.tracking.plays import play_of, removal_of, timed
+from referee.tracking.findings import Finder
+from referee.tracking.plays import removal_of
 from referee.tracking.races import race_for, with_neighbours
-from referee.tracking.readings import ON_PILE_MM
 from referee.tracking.search import Search
 from referee.tracking.weights import Weights
 
-KEPT = 512  # plays, and their races, that need not be weighed again. A hand has fewer
+KEPT = 512  # races that need not be weighed again. A hand has fewer plays
 
 
 @dataclass(frozen=True)
@@ -51,7 +38,6 @@ class Judge:
     def __init__(self, evidence: Evidence, rules: HouseRules, weights: Weights) -> None:
         self._evidence, self._weights = evidence, weights
         self._center: Search[Center] = Search((), center.gist)
-        self._witnesses = Witnesses(evidence)
         self._over = math.inf  # by the last judgement
         self._counted: dict[float, Spread] = {}
         self._counted_with: tuple[Seat, ...] = ()
@@ -59,27 +45,21 @@ class Judge:
 
     def play_by(self, rules: HouseRules) -> None:
         self._rules = rules
-        self._play_of = lru_cache(KEPT)(partial(play_of, rules=rules, weights=self._weights))
         self._race_for = lru_cache(KEPT)(partial(race_for, rules=rules, weights=self._weights))
-        self._countdowns = [
-            Countdown(self._evidence, self._weights, seat, rules.pile_size(seat.name))
-            for seat in self._evidence.table.seats
-        ]
+        self._finder = Finder(self._evidence, rules, self._weights)
 
     def judge(self, stop: float | None, final: bool) -> Judgement:
         """`stop` is when the table says that play stopped. `final`: no more will be seen."""
         evidence = self._evidence
         evidence.file_cards()
-        if final or stop is not None or self._over < evidence.now + SETTLING_S:
-            self._witnesses.hear_all_again()
         beam = center.likeliest(self._center, evidence, self._weights)
         piles = phases.without_false_start(beam[0][1])
         swept = phases.swept_at(piles)
         if swept is None and stop is not None and evidence.since < stop <= evidence.now:
             swept = phases.cleared_after(stop, piles)
         end = swept or math.inf
-        dispute = disputed(beam, end)
-        arrivals = self._plays(dispute.doubted, piles, end)
+        found = self._finder.findings(beam, piles, end, self._over, final, stop is not None)
+        arrivals = found.arrivals
         events: list[Event] = [*arrivals]
         for play, others in with_neighbours(arrivals):
             events += self._race_for(play, arrivals[play], others)
@@ -89,17 +69,12 @@ class Judge:
             for number, pile in enumerate(piles, 1)
             if pile.born.t < end and (standing := [c for c in pile.layers if c.standing])
         ]
-        events += [
-            self._glimpse(layer, chance, piles) for layer, chance in dispute.glimpsed.items()
-        ]
         legal = [play.t for play in arrivals if not play.misplay]
         first_play, last_play = min(legal, default=evidence.now), max(legal, default=-math.inf)
-        for countdown in self._countdowns:
-            countdown.follow(first_play, self._over)
         call = None
         if legal:
             call = phases.inferred_call(
-                [countdown.counts(end) for countdown in self._countdowns],
+                [pile.counts for pile in found.nertz],
                 last_play,
                 [play.t for play in arrivals if play.misplay],
                 evidence.motion,
@@ -110,14 +85,14 @@ class Judge:
         if call:  # gathering the cards is not play
             end = max(call.t, last_play, stop or 0) + SETTLING_S
         self._over = end
-        events = [event for event in events if event.t < end]
+        events = [event for event in (*events, *found.strays) if event.t < end]
         countdowns = phases.with_tidying_doubted(
-            [countdown.counts(end) for countdown in self._countdowns],
+            [_until(pile.counts, end) for pile in found.nertz],
             last_play if legal else evidence.now,
         )
         counts = [count for counts in countdowns for count in counts]
         over_at = call.t if call else swept
-        spreads = self._spreads(over_at or last_play)
+        spreads = self._spreads(over_at or last_play, tuple(pile.seat for pile in found.nertz))
         while len(spreads) > 1 and not spreads[-1].total and any(s.total for s in spreads):
             spreads.pop()  # the center has been cleared, and the zones may hold the next deal
         counted = next((spread.t for spread in spreads if spread.total), None)
@@ -136,11 +111,14 @@ class Judge:
             *(PhaseChange(t, phase) for phase, t in changes.items() if t is not None),
         ]
         if legal and (final or over_at or stop is not None):
-            judged += self._for_review(first_play, over_at or stop or evidence.now)
+            over = over_at or stop or evidence.now
+            builds = evidence.builds.illegal.values()
+            judged += [top for pile in found.nertz for top in pile.tops if top.t < over]
+            judged += [build for build in builds if first_play - BEFORE_S < build.t < over]
         return Judgement(judged, piles, swept, stop is not None, arrivals)
 
-    def _spreads(self, since: float) -> list[Spread]:
-        table, seats = self._evidence.table, tuple(c.seat for c in self._countdowns)
+    def _spreads(self, since: float, seats: tuple[Seat, ...]) -> list[Spread]:
+        table = self._evidence.table
         if self._counted_with != seats:
             self._counted_with, self._counted = seats, {}
         surveys = [survey for survey in self._evidence.surveys if survey.t > since]
@@ -148,43 +126,14 @@ class Judge:
             self._counted[survey.t] = count_survey(survey.t, survey, replace(table, seats=seats))
         return [self._counted[survey.t] for survey in surveys]
 
-    def _for_review(self, start: float, over: float) -> list[Event]:
-        builds = self._evidence.builds.illegal.values()
-        return [
-            *(top for countdown in self._countdowns for top in countdown.clear_tops(over)),
-            *(build for build in builds if start - BEFORE_S < build.t < over),
-        ]
 
-    def _glimpse(self, layer: PileCard, chance: float, piles: Sequence[Pile]) -> Glimpse:
-        near = (
-            n
-            for n, p in enumerate(piles, 1)
-            if math.dist(p.place, layer.reading.place) < ON_PILE_MM
-        )
-        arrival = self._witnesses.arrival(
-            next(near, len(piles) + 1), layer, self._evidence.since, None
-        )
-        play = play_of(arrival, chance, self._rules, self._weights)
-        return Glimpse(play.t, play)
-
-    def _plays(
-        self, doubted: Mapping[PileCard, float], piles: Sequence[Pile], end: float
-    ) -> dict[Play, Arrival]:
-        times = (c.reading.t for pile in piles for c in pile.layers if not c.misplay)
-        last_play = max((t for t in times if t < end), default=-math.inf)
-        arrivals = [
-            arrival
-            for number, pile in enumerate(piles, 1)
-            for arrival in self._witnesses.arrivals(number, pile, last_play)
-            if arrival.layer.reading.t < end + 0.001 and pile.born.t < end
-        ]
-        plays = [self._play_of(a, doubted.get(a.layer.bare, 1.0)) for a in arrivals]
-        shared_out = credited(plays, self._evidence.table.players, self._rules)
-        return {
-            play if play is alone else timed(play, arrival): arrival
-            for play, alone, arrival in zip(shared_out, plays, arrivals, strict=True)
-            if isinstance(play, Play)
-        }
+def _until(counts: Sequence[NertzCount], end: float) -> list[NertzCount]:
+    """A card that left later went as the pile was put away."""
+    kept = [*counts[:1], *(count for count in counts[1:] if count.t < end)]
+    for last in counts[len(kept) :][-1:]:
+        more = kept[-1].left - last.left
+        kept[-1] = replace(kept[-1], odds=tuple((left + more, p) for left, p in last.odds))
+    return kept
 
 
 def _with_both_hands(events: list[Event], table: Table) -> list[Event]:

@@ -1,201 +1,115 @@
-"""A seat's Nertz pile, and the moves that could have led to each reading of it."""
+"""How many cards a seat's Nertz pile has left, from the chance that each card has gone."""
 
-import math
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
 
-from referee.game.cards import Card
-from referee.table.geometry import Point
-from referee.tracking.evidence import Evidence
-from referee.tracking.likelihood import WHOLE_ODDS, Likelihood
-from referee.tracking.readings import ON_PILE_MM, Reading
-from referee.tracking.search import Moves
-from referee.tracking.stays import Stay
+import numpy as np
+from scipy.special import gammaln, softmax
+
+from referee.game.cards import DECK
+from referee.game.events import SURE, NertzCount, NertzTop
+from referee.game.review import MISSED_S
+from referee.table.zones import Seat
+from referee.table.zoning import around_pile
+from referee.tracking.dealt_piles import DealtPile, crept, dealt_piles, dealt_signs
+from referee.tracking.hindsight import Hindsight
+from referee.tracking.nets import LEAST_DOUBT, Numbers, SignColumns
+from referee.tracking.plays import rounded
+from referee.tracking.sheds import Played, Sheds
 from referee.tracking.weights import Weights
-from referee.tracking.witnesses import FETCHED_S, trust
 
-SCATTER_MM = 7.0
-AT_PILE_MM = 0.8 * ON_PILE_MM  # the first work pile may lie close by
-ROUND_TRIP_S = 0.6  # no arm puts a card away and comes back for the next any sooner
-QUICKEST_S = 0.25  # from one card showing to the next, when two are taken at once
-MOST_UNSEEN = 6
+WORTH_IT = 0.001  # the chance that a pile is the Nertz pile, for it to be counted
+MOST_MISSED = 2.5  # cards that leave a pile unseen
 
 
-class ShownTop(NamedTuple):
-    """What showed on the pile for a while."""
-
-    card: Card | None  # None for a back, or for no card
-    shed: int  # how many cards had left the pile by then
-    reading: Reading  # the first
-    stays: tuple[Stay, ...] = ()
-
-    @property
-    def first_seen(self) -> float:
-        return min(self.stays[0].since, self.reading.t) if self.stays else self.reading.t
-
-    @property
-    def last_seen(self) -> float:
-        return max((stay.last_seen for stay in self.stays), default=self.reading.t)
+@dataclass(frozen=True)
+class NertzPile:
+    seat: Seat  # with its Nertz zone where the pile proves to be
+    counts: tuple[NertzCount, ...] = ()  # none if it was never seen. The last has the odds
+    tops: tuple[NertzTop, ...] = ()
 
 
-class NertzPile(NamedTuple):
-    place: Point
-    tops: tuple[ShownTop, ...]
+class Shedding:
+    """The chance that each card on one pile has gone, and how many others went unseen."""
 
-    @property
-    def bare(self) -> bool:
-        return self.tops[-1].reading.stay is None
+    def __init__(self, sheds: Sheds, weights: Weights) -> None:
+        self.sheds, self.gone = sheds, sheds.gone(weights.shed)
+        self.unseen = np.logaddexp(0, weights.gap.odds(sheds.gap_signs(self.gone)))
+        self.doubt: str | None = None
 
-    @property
-    def lies_face_down(self) -> bool:
-        """Whether its last two cards each showed a back before it was turned."""
-        backs = {top.shed for top in self.tops[-6:] if top.card is None and top.reading.stay}
-        return len(backs - {0}) > 1
-
-
-NertzOptions: TypeAlias = Iterator[tuple[float, NertzPile]]
-
-
-def gist(pile: NertzPile) -> Hashable:
-    return pile.tops[-1].card, pile.tops[-1].shed, pile.bare
-
-
-class NertzMoves:
-    def __init__(self, evidence: Evidence, weights: Weights, player: str, size: int) -> None:
-        self._evidence, self._weights, self._odds = evidence, weights, weights.moves
-        self._player, self._size = player, size
-        self._hidden: dict[tuple[float, float], float] = {}
-
-    def of(self, reading: Reading) -> Moves[NertzPile] | None:
-        if not (reading.stay and reading.stay.face):
-            return lambda pile: self._no_face(pile, reading)
-        fit = Likelihood(reading, self._evidence, self._weights)
-        return (lambda pile: self._face(pile, reading, fit)) if fit.matters else None
-
-    def unwatched(self, pile: NertzPile, end: float) -> NertzOptions:
-        """Cards may have gone under an arm that has hidden the pile ever since."""
-        yield 0.0, pile
-        top = pile.tops[-1]
-        went = self._went_elsewhere(pile) if top.card else 0.0
-        for odds, unseen in self._unseen(pile, end):
-            if top.shed + unseen <= self._size and not pile.bare:
-                after = ShownTop(None, top.shed + unseen, Reading(top.last_seen, pile.place, None))
-                yield odds + went, _then(pile, after)
-
-    def _no_face(self, pile: NertzPile, reading: Reading) -> NertzOptions:
-        top, bare = pile.tops[-1], reading.stay is None
-        yield 0.0, pile
-        if math.dist(pile.place, reading.place) > AT_PILE_MM:
-            return
-        if top.card is None and pile.bare == bare:
-            yield WHOLE_ODDS, pile
-            return
-        for odds, shed in self._sheddings(pile, reading):
-            if shed == self._size if bare else shed < self._size:
-                yield WHOLE_ODDS + odds, _then(pile, ShownTop(None, shed, reading))
-        if bare:  # it was picked up, or pushed aside
-            odds = self._odds["picked_up"] - max(0.0, self._went_elsewhere(pile))
-            yield WHOLE_ODDS + odds, _then(pile, ShownTop(None, top.shed, reading))
-
-    def _face(self, pile: NertzPile, reading: Reading, fit: Likelihood) -> NertzOptions:
-        stay, top = reading.stay, pile.tops[-1]
-        assert stay
-        if stay in top.stays and top.card:
-            yield fit.odds, pile  # the same look again is no new evidence
-            return
-        yield 0.0, pile
-        far = math.dist(pile.place, stay.place) > AT_PILE_MM
-        if far and not (reading.whole and pile.bare and top.shed < self._size):
-            return
-        # A card that lies apart may as well be a work pile's.
-        near = self._odds["slide"] - fit.odds if far else fit.at(pile.place, SCATTER_MM)
-        there = pile._replace(place=stay.place) if reading.whole else pile
-        if top.card:
-            again = top._replace(stays=(*top.stays, stay))
-            yield near + fit.of(top.card), there._replace(tops=(*pile.tops[:-1], again))
-        for old in pile.tops[-3:-1]:
-            if old.card and old.card != top.card and old.shed >= top.shed - 1:
-                back = self._odds["put_back"] if old.shed < top.shed else -self._odds["vanish"] / 2
-                yield (
-                    near + fit.of(old.card) + back,
-                    _then(there, ShownTop(old.card, old.shed, reading, (stay,))),
-                )
-        if top.card and top.last_seen > stay.last_seen + QUICKEST_S:
-            # The old top outlasted it. It passed over the pile, or showed while that was lifted.
-            if any(old.since > stay.first_seen for old in top.stays):
-                yield near + fit.odds + self._odds["play"] + self._odds["put_back"], pile
-            return
-        known = {
-            top.card,
-            *(
-                old.card
-                for old in pile.tops
-                if any(s.whole for s in old.stays) and old.shed <= top.shed
-            ),
+    def count_signs(self, size: int) -> SignColumns:
+        """A case for each number of cards that may be left, from none up."""
+        numbers, unseen = np.arange(size + 1), self.unseen.sum() + LEAST_DOUBT
+        poisson = np.exp(numbers * np.log(unseen) - unseen - gammaln(numbers + 1))
+        shed = reduce(np.convolve, ([1 - gone, gone] for gone in self.gone), poisson)
+        off = abs(size - numbers[:, None] - np.arange(len(shed)))
+        return {
+            "counted": np.log(shed[size::-1] + LEAST_DOUBT),
+            "off": np.sqrt(off) @ shed,
+            **{sign: (numbers == 0) * by for sign, by in self.sheds.emptiness(self.gone).items()},
         }
-        for card in (card for card in fit.cards if card not in known and not far):
-            new = self._odds["seen_before"] * (
-                not reading.whole and self._was_out(card, pile, reading)
-            )
-            for odds, shed in self._sheddings(pile, reading):
-                if shed < self._size:
-                    yield (
-                        near + fit.of(card) + odds + new,
-                        _then(there, ShownTop(card, shed, reading, (stay,))),
-                    )
 
-    def _sheddings(self, pile: NertzPile, reading: Reading) -> Iterator[tuple[float, int]]:
-        """How many cards may have left in all, given that the top has changed."""
-        top = pile.tops[-1]
-        shed, went = top.shed, 0.0
-        if top.card:
-            shed, went = shed + 1, self._odds["play"] + self._went_elsewhere(pile)
-        shown = reading.came
-        if top.card and top.shed and shown - top.first_seen < QUICKEST_S:
-            went += self._odds["at_once"]
-        unturned = reading.stay and reading.stay.face and shown - top.last_seen < ROUND_TRIP_S
-        if top.card and unturned and pile.lies_face_down:
-            went += self._odds["at_once"]
-        yield went, shed
-        for odds, unseen in self._unseen(pile, shown):
-            yield went + odds, shed + unseen
-
-    def _unseen(self, pile: NertzPile, until: float) -> Iterator[tuple[float, int]]:
-        """Cards leave at a steady rate while the pile is hidden: a Poisson count, against none."""
-        key = pile.tops[-1].last_seen, until
-        if key not in self._hidden:
-            self._hidden[key] = self._evidence.hiding.hidden_s(pile.place, *key, ROUND_TRIP_S)
-        hidden_s = self._hidden[key]
-        expected = hidden_s * math.exp(self._odds["shed_hidden"]) + math.exp(
-            self._odds["shed_unread"]
-        )
-        for count in range(1, MOST_UNSEEN + 1):
-            if count <= 2 + hidden_s / ROUND_TRIP_S:
-                yield count * math.log(expected) - math.lgamma(count + 1), count
-
-    def _was_out(self, card: Card, pile: NertzPile, reading: Reading) -> bool:
-        """A card that has shown elsewhere in the layout is only being held over the pile."""
-        return any(
-            stay.first_seen < reading.t
-            and trust(stay, chance) > 0.5
-            and self._evidence.seat_at(stay) == self._player
-            and math.dist(stay.place, pile.place) > ON_PILE_MM
-            for stay, chance in self._evidence.shown(card).items()
-        )
-
-    def _went_elsewhere(self, pile: NertzPile) -> float:
-        """A card that has left the pile soon lies in the center, or on a work pile."""
-        top, evidence = pile.tops[-1], self._evidence
-        turned_up = top.card and any(
-            stay.lying
-            and -QUICKEST_S < stay.first_seen - top.last_seen < FETCHED_S
-            and trust(stay, chance) > 0.75
-            and evidence.seat_at(stay) in (None, self._player)
-            and math.dist(stay.place, pile.place) > ON_PILE_MM
-            for stay, chance in evidence.shown(top.card).items()
-        )
-        return self._odds["turned_up" if turned_up else "went_nowhere"]
+    def times(self, shed: int) -> list[float]:
+        """When each of so many cards most likely left."""
+        sheds = self.sheds
+        cases = [*zip(self.gone, sheds.left[sheds.cards], strict=True)]
+        for expected, (start, end) in zip(self.unseen, sheds.gaps(self.gone), strict=True):
+            cases += [(expected / (n + 1), min(start + n + 1, end)) for n in range(shed)]
+        return sorted(float(t) for _, t in sorted(cases, reverse=True)[:shed])
 
 
-def _then(pile: NertzPile, top: ShownTop) -> NertzPile:
-    return pile._replace(tops=(*pile.tops, top))
+def nertz_pile(
+    hand: Hindsight, number: int, size: int, played: Played, weights: Weights
+) -> NertzPile:
+    """Each pile that may be the one is counted."""
+    seat, piles = hand.table.seats[number], dealt_piles(hand, number)
+    if not piles:
+        return NertzPile(seat)
+    chances = softmax(weights.dealt.odds(dealt_signs(piles, hand, number, size)))
+    likely = [n for n in np.argsort(-chances) if chances[n] > WORTH_IT]
+    sheddings = [_followed(hand, number, piles[n], size, played, weights) for n in likely]
+    counts = [softmax(weights.count.odds(shedding.count_signs(size))) for shedding in sheddings]
+    odds = chances[likely] @ counts / chances[likely].sum()
+    return NertzPile(
+        around_pile(seat, piles[likely[0]].pose, hand.table.center),
+        tuple(_counts(seat.name, odds, sheddings[0], float(hand.dealt[number]))),
+        tuple(_clear_tops(seat.name, sheddings[0].sheds)),
+    )
+
+
+def _followed(
+    hand: Hindsight, seat: int, pile: DealtPile, size: int, played: Played, weights: Weights
+) -> Shedding:
+    """A pile that vanishes with many cards left went with its top card, wherever that did."""
+    shedding = Shedding(Sheds(hand, seat, pile, played), weights)
+    top = shedding.sheds.carried_off(shedding.gone)
+    if top is None or shedding.gone.sum() + shedding.unseen.sum() > size - MOST_MISSED:
+        return shedding
+    if (place := shedding.sheds.put_down_at(top)) is None:
+        shedding.gone[top] = played.chance[shedding.sheds.cards[top]]
+    else:
+        pile = replace(pile, places=np.append(pile.places, crept(hand, seat, place)))
+        shedding = Shedding(Sheds(hand, seat, pile, played), weights)
+    shedding.doubt = "the Nertz pile was moved"
+    return shedding
+
+
+def _counts(player: str, odds: Numbers, shedding: Shedding, dealt: float) -> Iterator[NertzCount]:
+    size, (left, *others) = len(odds) - 1, np.argsort(-odds).tolist()
+    times = [dealt, *shedding.times(size - left)]
+    times += times[-1:] * (size - left + 1 - len(times))
+    unlikelier = tuple((n, chance) for n in others if (chance := rounded(float(odds[n]))))
+    t = -np.inf
+    for count, at in zip(range(size, left - 1, -1), times, strict=True):
+        t = round(max(at, t + 0.001), 3)
+        seen = NertzCount(t, player, count)
+        yield replace(seen, doubt=shedding.doubt, odds=unlikelier) if count == left else seen
+
+
+def _clear_tops(player: str, sheds: Sheds) -> Iterator[NertzTop]:
+    """The cards that lay on the pile for long, and were read beyond doubt."""
+    for card in sheds.cards:
+        since, until = (round(float(t[card]), 3) for t in (sheds.came, sheds.left))
+        if sheds.whole[card] > SURE and until - since >= MISSED_S:
+            yield NertzTop(since, player, DECK[card], until)

@@ -33,13 +33,17 @@ def without_false_start(piles: Sequence[Pile]) -> Sequence[Pile]:
 
 
 def swept_at(piles: Sequence[Pile]) -> float | None:
-    """When the first pile went, of a run in which most went and none was played on again."""
+    """When the first pile went, of a run in which most went with no play in between.
+
+    A card that shows once most have gone was turned up as the decks were sorted.
+    """
     unfinished = [pile for pile in piles if not pile.finished and not pile.layers[0].misplay]
     for start in sorted(pile.gone for pile in unfinished if pile.gone is not None):
         there = [pile for pile in unfinished if pile.born.t < start <= _end(pile)]
-        gone = sum(_end(pile) < start + SWEEP_S for pile in there)
-        played_on = any(pile.top.reading.t > start and not pile.top.misplay for pile in there)
-        if not played_on and gone >= max(2, SWEPT_SHARE * len(there)):
+        ends = sorted(map(_end, there))[max(2, math.ceil(SWEPT_SHARE * len(there))) - 1 :]
+        most_gone = min(ends, default=math.inf)
+        plays = (card.reading.t for pile in there for card in pile.layers if not card.misplay)
+        if most_gone < start + SWEEP_S and not any(start < t < most_gone for t in plays):
             return start
     return None
 
@@ -62,6 +66,7 @@ def next_hand_at(piles: Sequence[Pile], swept: float, evidence: Evidence) -> flo
     if not aces:
         return None
     start = min(pile.born.t for pile in aces)
+    lying = [pile for pile in lying if pile.last_seen > start - DEAL_S]  # the rest went unseen
     built_on = any(sum(c.seen and not c.misplay for c in pile.layers) > 1 for pile in aces)
     cleared = all(pile.born.t > swept for pile in lying)
     laid = (

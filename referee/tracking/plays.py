@@ -2,44 +2,69 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+from scipy.special import expit, softmax
+
+from referee.game.cards import DECK
 from referee.game.events import Odds, Play, Removal
-from referee.game.owners import BORROWED, UNLISTED
 from referee.game.rules import Borrowing, HouseRules
+from referee.ledger.matching import BORROWED, UNLISTED, copies, scorer, ways
 from referee.tracking.arrivals import Arrival, landed, own_reach
 from referee.tracking.evidence import Evidence
+from referee.tracking.hindsight import Hindsight
 from referee.tracking.reaches import reaches
+from referee.tracking.sheds import Played
+from referee.tracking.sightings import CARD_NUMBERS
+from referee.tracking.slots import Slot, slot_signs
 from referee.tracking.stays import HELD_MM
-from referee.tracking.weights import Signs, Weights, weighed
+from referee.tracking.weights import Weights, weighed
 from referee.tracking.witnesses import FETCHED_S, arm_signs
 
 
-def play_of(arrival: Arrival, chance: float, rules: HouseRules, weights: Weights) -> Play:
-    """With no witness at all, it has no player."""
-    joint = _joint(arrival.signs, rules, weights)
+def play_of(slot: Slot, hand: Hindsight, rules: HouseRules, weights: Weights) -> Play:
+    arrival = slot.arrival
+    *logs, nobody = weights.slot.odds(slot_signs(slot, hand)).tolist()
+    joint = _joint(dict(zip(hand.table.players, logs, strict=True)), arrival, rules, weights)
     owner, player = max(joint, key=joint.__getitem__)
     side = rules.borrowing == Borrowing.PLAYER_SCORES
     odds = {
         name: sum(p for pair, p in joint.items() if pair[side] == name) for name in arrival.signs
     }
-    witnessed = any(arrival.signs.values()) or len(odds) == 1
     return timed(
         Play(
             arrival.window.latest,
             arrival.pile,
             arrival.layer.card,
-            player if witnessed else None,
+            player,
             (round(arrival.window.place[0]), round(arrival.window.place[1])),
             inferred=not arrival.layer.seen,
             misplay=arrival.layer.misplay,
             lender=owner if owner != player else None,
             odds=_rounded(odds),
-            chance=rounded(chance),
+            chance=rounded(float(expit(np.logaddexp.reduce(logs) - nobody))),
         ),
         arrival,
     )
+
+
+def matched(
+    plays: Sequence[Play], players: tuple[str, ...], rules: HouseRules
+) -> tuple[dict[Play, Play], list[Played]]:
+    """Each play as the likeliest matching has it, and what each seat's deck has in the center."""
+    credited, decks = {}, [Played(*np.zeros((2, len(DECK)))) for _ in players]
+    for same in copies(plays):
+        found, card = ways(same, players, rules), CARD_NUMBERS[same[0].card]
+        for way in reversed(found):
+            for name, t in {n: play.t for play, n in zip(same, way.names, strict=True)}.items():
+                if name and (deck := decks[players.index(name)]):
+                    deck.chance[card], deck.t[card] = min(1, deck.chance[card] + way.chance), t
+        for play, name in zip(same, found[0].names, strict=True):
+            other = name not in (None, scorer(play, rules))
+            credited[play] = replace(play, player=name, lender=None) if other else play
+    return credited, decks
 
 
 def timed(play: Play, arrival: Arrival) -> Play:
@@ -72,15 +97,14 @@ def _rounded(odds: Mapping[str, float]) -> Odds:
 
 
 def _joint(
-    signs: Mapping[str, Signs], rules: HouseRules, weights: Weights
+    own: Mapping[str, float], arrival: Arrival, rules: HouseRules, weights: Weights
 ) -> dict[tuple[str, str], float]:
     """The chance of each owner and player. Where they differ, only the arms tell of the player."""
-    logs = {(name, name): weighed(said, weights.playing) for name, said in signs.items()}
+    logs = {(name, name): odds for name, odds in own.items()}
     if rules.borrowing != Borrowing.NOT_ALLOWED:
-        arm = {name: weighed(arm_signs(said), weights.laying) for name, said in signs.items()}
+        arm = {n: weighed(arm_signs(said), weights.laying) for n, said in arrival.signs.items()}
         logs |= {
-            (owner, player): logs[owner, owner] + arm[player] - arm[owner] + math.log(BORROWED)
-            for owner, player in itertools.permutations(signs, 2)
+            (owner, player): own[owner] + arm[player] - arm[owner] + math.log(BORROWED)
+            for owner, player in itertools.permutations(own, 2)
         }
-    total = math.fsum(math.exp(log) for log in logs.values())
-    return {pair: math.exp(log) / total for pair, log in logs.items()}
+    return dict(zip(logs, softmax([*logs.values()]).tolist(), strict=True))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from referee.game.decisions import Anchor, FoulRuling, RaceRuling
 from referee.game.documents import probability
 from referee.game.events import FoulKind, Phase, Place, Play, Race
-from referee.game.questions import Question, Topic
+from referee.game.questions import AS_DOUBTS, Topic
 from referee.game.report import Foul
 from referee.game.rules import HouseRules
 from referee.game.span import span_of
@@ -59,10 +59,10 @@ class AnswerView(BaseModel):
 
 
 class QuestionView(Moment):
-    kind: Topic = Field(description="Answered by a decision of kind credit, nertz or caller")
+    kind: Topic = Field(description="Answered by a decision of kind center, nertz or caller")
     text: str
     remark: str = Field(description="How it stands among the remarks of a score")
-    player: str | None = Field(description="Whose Nertz pile")
+    player: str | None = Field(description="Whose cards are to be counted")
     answers: list[AnswerView] = Field(description="The likeliest first")
 
 
@@ -128,7 +128,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     ruled, record, recordings = stored.outcome, stored.record, store.recordings
     report, table, pressed = ruled.report, record.table, stored.stopped_at
 
-    def moment(event: Play | Race | Foul | Question) -> dict[str, object]:
+    def moment(event: Play | Race | Foul) -> dict[str, object]:
         at = Anchor.of(event)
         fields = {"t": at.t, "pile": event.pile, "card": at.card, "at": at}
         return vars(event) | fields | {"spot": _spot(table, event.place)}
@@ -147,8 +147,9 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     ]
     span = (stored.finished and record.video_span) or span_of(stored.logged, pressed)
     questions = [
-        moment(question)
-        | {"kind": question.topic, "text": question.text, "remark": question.as_doubt(span[0])}
+        {"t": question.t, "at": Anchor(t=question.t), "pile": None, "card": None, "spot": None}
+        | {"kind": question.topic, "text": question.text, "remark": AS_DOUBTS[question.topic]}
+        | {"player": question.player}
         | {"answers": [AnswerView(answer=a, probability=round(p, 3)) for a, p in question.answers]}
         for question in report.questions
     ]

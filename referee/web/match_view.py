@@ -42,6 +42,8 @@ class MatchRow(BaseModel):
     played: int
     totals: dict[str, int]
     winners: list[str]
+    pending: list[str] = Field(description="They have won, unless a score in doubt says otherwise")
+    over: bool = Field(description="It is won or pending, and takes no more hands")
     imported: bool
     group: str | None
     table_number: int | None = Field(description="On a night with several")
@@ -51,6 +53,11 @@ class MatchRow(BaseModel):
 
 class SetupView(Setup):
     renamings: list[Any] = Field(default=[], description="Empty: hands show the present names")
+
+
+class Decider(BaseModel):
+    hand: int
+    player: str
 
 
 class MatchView(MatchRow, SetupView):
@@ -64,6 +71,7 @@ class MatchView(MatchRow, SetupView):
     hands: list[HandRow]
     hand_limit: int | None = Field(description="The number of hands, in place of a target")
     finished_early: bool
+    decider: Decider | None = Field(description="The score that a pending win most depends on")
     adjustments: list[Amendment]
     games: list[Game] = Field(description="The last few that the tally is of, in order")
 
@@ -91,6 +99,8 @@ def match_row(match: StoredMatch) -> MatchRow:
         played=standings.hands,
         totals=dict.fromkeys(first, 0) | standings.totals,
         winners=list(standings.winners),
+        pending=list(standings.pending),
+        over=standings.over,
         imported=match.record.imported,
         group=match.record.group,
         table_number=match.record.table_number,
@@ -133,6 +143,7 @@ def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> 
     ]
     last = next((hand.points for hand in hands if hand.id == match.deciding_hand), None)
     goal = standings.goal if last and standings.goal else Goal.of(record.rules)
+    decider = match.lines[-1].decider if match.lines else None
     return MatchView(
         **dict(row),
         roster=setup.roster,
@@ -148,6 +159,7 @@ def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> 
         hands=hands,
         hand_limit=goal.hands,
         finished_early=record.finished_after is not None,
+        decider=Decider(hand=decider.hand, player=decider.side) if decider else None,
         adjustments=match.amendments,
         games=[Game(match=game.id, number=n, **dict(match_row(game))) for n, game in recent],
     )

@@ -3,6 +3,7 @@
 from referee.game.cards import Card
 from referee.game.decisions import (
     Caller,
+    CenterCount,
     Credit,
     Decision,
     FoulRuling,
@@ -29,6 +30,8 @@ def in_words(decision: Decision, start: float) -> str:
     match decision:
         case Recount(player=player, center=center, nertz_left=left):
             return f"{player}'s count of {center} in the center and {left} left"
+        case CenterCount(player=player, center=center):
+            return f"{player}'s count of {center} in the center"
         case NertzLeft(player=player, left=left):
             return f"{player}'s Nertz pile of {left}"
         case Credit() | RaceRuling() | FoulRuling():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.game.decisions import Recount
 from referee.game.hand import Hand
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.answering import Players, once_answered
 from referee.lab.evaluation.compare import Tallies, compare, wrong_counts
@@ -16,8 +16,8 @@ from referee.lab.evaluation.results import HandResult
 from referee.lab.evaluation.sources import Source
 from referee.lab.evaluation.variants import Variant
 from referee.lab.simulation.trials import Trial
-from referee.lab.unfilmed.bodies import Bodies
 from referee.lab.unfilmed.vantage import Watched
+from referee.ledger.report import report
 from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.tracker import UNWATCHED_REJUDGE_S, Tracker
@@ -36,7 +36,7 @@ def judge_hands(source: Source, seed: int, variant: Variant = Variant.PLAIN) -> 
     trial = Trial.of(seed)
     watched = source.watched(trial, variant)
     seen = _followed_trial(trial, watched)
-    judged = judge_followed(trial, watched, seen)
+    judged = judge_followed(trial, seen)
     if variant is not Variant.PLAIN:
         plain = _followed_trial(trial, source.watched(trial))
         for tallies, one, other in zip(judged, plain, seen, strict=True):
@@ -52,23 +52,21 @@ def judge_hands(source: Source, seed: int, variant: Variant = Variant.PLAIN) -> 
 
 
 def judge_watched(trial: Trial, watched: Watched | None) -> list[Tallies]:
-    return judge_followed(trial, watched, _followed_trial(trial, watched))
+    return judge_followed(trial, _followed_trial(trial, watched))
 
 
-def judge_followed(
-    trial: Trial, watched: Watched | None, seen: Sequence[Followed]
-) -> list[Tallies]:
+def judge_followed(trial: Trial, seen: Sequence[Followed]) -> list[Tallies]:
     production, judged = trial.production, []
-    bodies = Bodies(production.cast, watched.vantage) if watched else None
     for number, (truth, hand) in enumerate(zip(production.evening.hands, seen, strict=True)):
         true, final = report(truth), report(hand.final)
         tallies = compare(true, report(hand.at_call), final)
-        players = Players(true, bodies, np.random.default_rng([production.seed, 10, number]))
+        players = Players(true, np.random.default_rng([production.seed, 10, number]))
         answered = once_answered(hand.at_call, players)
         tallies.check_scores("answered", true.scores, answered.report.scores)
         tallies.counts.update(
-            questions=answered.questions,
-            requests=answered.requests,
+            questions=sum(not isinstance(said, Recount) for said in answered.said),
+            requests=len(answered.said),
+            answered_miscounted=len(players.miscounted(answered.said)),
             seats_found=len({*truth.players} & {*hand.final.players}),
             hands_split=int(hand.split),
             spread_hands=0,

@@ -16,9 +16,8 @@ from referee.game.events import (
     still_lying,
 )
 from referee.game.hand import Hand
-from referee.game.owners import credited
-from referee.game.report import report
 from referee.lab.evaluation.compare import paired, wrong_counts
+from referee.ledger.report import report
 
 LATE_S = 4.0  # a card that is noticed this late, or this early, still gives the right score
 
@@ -66,5 +65,4 @@ def with_truth(seen: Hand, truth: Hand, parts: Collection[Truth]) -> Hand:
     if Truth.NERTZ in parts:
         events = [event for event in events if not isinstance(event, NertzCount)]
         events += truth.events(NertzCount)
-    shared_out = [*said] if Truth.OWNERS in parts else credited(said, seen.players, seen.rules)
-    return Hand(seen.players, seen.rules).revised([*events, *shared_out])
+    return Hand(seen.players, seen.rules).revised([*events, *said])

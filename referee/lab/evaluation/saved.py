@@ -9,9 +9,10 @@ from referee.game.calling import called
 from referee.game.decisions import FoulRuling, RaceRuling
 from referee.game.events import Call, Spread
 from referee.game.hand import Hand
-from referee.game.outcome import Outcome
-from referee.game.report import Report, report
+from referee.game.report import Report
 from referee.lab.evaluation.compare import Tallies, compare
+from referee.ledger.outcome import Outcome
+from referee.ledger.report import report
 from referee.night.rejudging import judge_video
 from referee.storage.archive import unpacked
 from referee.vision.backs.designs import from_crop

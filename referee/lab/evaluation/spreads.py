@@ -9,7 +9,6 @@ import numpy as np
 
 from referee.capture.frames import Still
 from referee.game.events import Spread
-from referee.game.report import report
 from referee.game.rules import HouseRules
 from referee.game.scoring import Score
 from referee.lab.evaluation.compare import Tallies
@@ -20,6 +19,7 @@ from referee.lab.simulation.play.evening import play_evening
 from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
+from referee.ledger.report import report
 from referee.pipeline.setup import find_view
 from referee.table.geometry import Image
 from referee.tracking.count import count_survey

@@ -28,7 +28,6 @@ class Lesson:
     rests: dict[Card, list[tuple[float, float, Point]]]  # from when, until when, and where
     # Where the center that was found leaves a pile out, a false card would make up for a true one.
     whole_center: bool
-    nertz_places: dict[str, Point]
 
     @classmethod
     def of(cls, trial: Trial, watched: Watched) -> "Lesson":
@@ -56,13 +55,10 @@ class Lesson:
             on_top[change.piece] = change
         for piece in list(on_top):
             end(piece, math.inf)
-        venue, viewed, places = watched.vantage.venue, watched.vantage.viewed, {}
-        for name, seat, at in zip(venue.players, venue.seats, venue.places, strict=True):
-            x, y = viewed(seat.moved(at.nertz[0] * at.way, at.nertz[1]).point)
-            places[name] = float(x), float(y)
+        viewed = watched.vantage.viewed
         deeds = (deed for deed in evening.deeds if deed.t <= trial.scored_at_s[0])
         whole = all(evidence.table.in_center(viewed(d.place)) for d in deeds if d.act is Act.PLAY)
-        return cls(evidence, evening.hands[0], rests, whole, places)
+        return cls(evidence, evening.hands[0], rests, whole)
 
     def lay(self, stay: Stay) -> bool:
         """Whether the card that it was read as really lay there, on top."""

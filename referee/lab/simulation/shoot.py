@@ -8,7 +8,6 @@ import numpy as np
 from referee.capture.photos import write_photo
 from referee.capture.writer import VideoWriter
 from referee.game.documents import report_document
-from referee.game.report import report
 from referee.lab.simulation.art.packages import printed_deck
 from referee.lab.simulation.film.flat import Camera
 from referee.lab.simulation.play.evening import Evening, play_evening
@@ -17,6 +16,7 @@ from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.production import Production, Progress, Script
 from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
+from referee.ledger.report import report
 
 CARD_PX = 90
 CRF = 24

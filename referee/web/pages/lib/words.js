@@ -51,8 +51,10 @@ const nameKey = (name) =>
     .replace(/[‘’ʼ]/g, "'")
     .toLowerCase();
 export const isSameName = (one, other) => nameKey(one) === nameKey(other);
-export const victory = ({ winners }) =>
-  `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
+export const victory = ({ winners, pending }) =>
+  pending.length
+    ? `${listed(pending)} may have won. A score must be checked first.`
+    : `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
 export const handName = ({ number, void: left }) =>
   number ? `Hand ${number}` : left ? "Void hand" : "Unfinished hand";
 export const tie = ({ level, target }) =>
@@ -64,13 +66,13 @@ export const tag = (text, kind = "") => [" ", h(`span.tag.${kind}`, {}, text)];
 export const own = (byName, name) => (Object.hasOwn(byName, name) ? byName[name] : undefined);
 
 /** The handicaps of the next deal, such as "Mia deals 7." */
-export function deals({ roster, rules, winners, tally }) {
-  const sizes = Object.entries(winners.length && !tally ? {} : rules.handicaps);
+export function deals({ roster, rules, over, tally }) {
+  const sizes = Object.entries(over && !tally ? {} : rules.handicaps);
   const seated = sizes.filter(([name]) => roster.some((e) => isSameName(nameOf(e), name)));
   return seated.map(([name, size]) => `${name} deals ${size}.`).join(" ");
 }
 
-export function progress({ winners, target, hand_limit: limit, played, tally, games, ...match }) {
+export function progress({ over, target, hand_limit: limit, played, tally, games, ...match }) {
   if (tally) {
     const last = games.findLast((game) => game.winners.length);
     return `Each hand is a game, after ${counted(last?.number ?? 0, "game")}`;
@@ -79,8 +81,8 @@ export function progress({ winners, target, hand_limit: limit, played, tally, ga
   const after = `after ${counted(played, "hand")}`;
   if (match.finished_early) return `Finished ${after}`;
   const goal = limit ? counted(limit, "hand") : target ? `to ${target}` : "one hand";
-  if (limit && winners.length) return `Played ${counted(played, "hand")}`;
-  return `${winners.length ? "Played" : "Playing"} ${goal}, ${after}`;
+  if (limit && over) return `Played ${counted(played, "hand")}`;
+  return `${over ? "Played" : "Playing"} ${goal}, ${after}`;
 }
 
 export function verdict(race) {

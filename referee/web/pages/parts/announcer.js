@@ -47,7 +47,7 @@ function lines({ match, hand }) {
     const text = `This hand: ${scores(last.points)}.${doubt}${match.played > 1 ? totals : ""}`;
     news.set(`hand ${last.id} ${scores(last.points)}`, text);
   }
-  if (match?.winners.length) news.set(`win ${match.id} ${match.winners}`, victory(match));
+  if (match?.over) news.set(`win ${match.id} ${match.winners}`, victory(match));
   return news;
 }
 

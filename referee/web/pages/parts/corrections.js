@@ -127,12 +127,13 @@ export function callerChoice(names, chosen, attributes) {
   return select(options, chosen ?? "", { "aria-label": "Who called", ...attributes });
 }
 
-/** The camera may have miscounted, so a caller with cards left is asked about and not refused. */
+/** To name the caller is evidence against the camera's count, but can't outweigh a typed one. */
 export function callerField(hand) {
   const onchange = saving(async (choice) => {
     const caller = { kind: "caller", player: choice.value || null };
     const score = hand.scores.find(({ player }) => player === caller.player);
-    if (!score?.nertz_left || hand.fouls.some(({ kind }) => kind === "false-call"))
+    const typed = score?.probability === 1 || !hand.plays.length;
+    if (!score?.nertz_left || !typed || hand.fouls.some(({ kind }) => kind === "false-call"))
       return decide(hand, caller);
     showSaved(choice);
     askFirst(

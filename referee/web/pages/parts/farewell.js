@@ -28,7 +28,7 @@ export function endTheNight() {
     await refresh();
     const wipe = () => remove(`footage?hours=${TONIGHT_H}`);
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
-    const unfinished = matches.some((match) => !match.winners.length);
+    const unfinished = matches.some((match) => !match.over);
     dialog("Good night", (close) => [
       hint(
         filming && "The camera is off. ",
@@ -54,7 +54,7 @@ export const shareButton = (match) =>
 
 function told(match) {
   const lines = ranked(match.tally ?? match.totals);
-  const result = match.tally ? "Games won" : match.winners.length ? victory(match) : "Standings";
+  const result = match.tally ? "Games won" : match.over ? victory(match) : "Standings";
   const rank = ([name, total]) => [match.tally ? 0 : Number(match.winners.includes(name)), total];
   const isAhead = (one, other) => (rank(one)[0] - rank(other)[0] || one[1] - other[1]) > 0;
   const placed = lines.map((line) => [

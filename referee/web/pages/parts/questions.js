@@ -1,16 +1,14 @@
-// The one question that would do most to make the score sure, with the frames that answer it.
+// The one request that would do most to make the score sure.
 
-import { button } from "../lib/controls.js";
+import { button, form, number, submit } from "../lib/controls.js";
 import { h, hint, row } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
-import { cardChip, clock, counted } from "../lib/words.js";
-import { clipPlayer } from "./clip.js";
+import { counted } from "../lib/words.js";
 import { decide } from "./corrections.js";
 
-const BEFORE_S = 1.2;
-const AFTER_S = 1.2;
+const DECK_SIZE = 52;
 const DECISIONS = {
-  play: ({ at }, player) => ({ kind: "credit", at, player }),
+  center: ({ player }, center) => ({ kind: "center", player, center }),
   nertz: ({ player }, left) => ({ kind: "nertz", player, left }),
   caller: (_, player) => ({ kind: "caller", player }),
 };
@@ -19,32 +17,25 @@ const DECISIONS = {
 export const firstQuestion = (hand) => (hand?.counts ? hand.questions[0] : undefined);
 
 export function asking(hand, question) {
-  const { kind, card, t, spot } = question;
-  const likely = question.answers.map(({ answer }) => answer);
-  const names = hand.scores.map(({ player }) => player);
-  const others = { play: [...names, null], nertz: neighbours(hand, question), caller: [] }[kind];
-  const choice = (answer) =>
-    button(
-      String(answer ?? "Nobody"),
-      () => decide(hand, DECISIONS[kind](question, answer)),
-      likely.includes(answer) ? "main.once" : "small.once",
-    );
-  const answers = [...new Set([...likely, ...others])];
-  if (kind === "nertz") answers.sort((a, b) => a - b);
+  const give = (answer) => decide(hand, DECISIONS[question.kind](question, answer));
   const more = hand.questions.length - 1;
   return [
-    h("h2", {}, card ? ["Who played this ", cardChip(card), "?"] : question.text),
-    isKeeper() ? row(answers.map(choice)) : hint("The host or a scorekeeper answers."),
-    card &&
-      (hand.has_video
-        ? clipPlayer(hand, { start: t - BEFORE_S, stop: t + AFTER_S, spot })
-        : hint(`It landed at ${clock(t - hand.span[0])}. The video is no longer kept.`)),
-    more > 0 && hint(`Up to ${counted(more, "more question")} after this one.`),
+    h("h2", {}, question.text),
+    isKeeper() ? choices(hand, question, give) : hint("The host or a scorekeeper answers."),
+    more > 0 && hint(`About ${counted(more, "more question")} after this one.`),
   ];
 }
 
-function neighbours(hand, { kind, answers }) {
-  if (kind !== "nertz") return [];
-  const most = Math.max(hand.rules.nertz_size, ...Object.values(hand.rules.handicaps));
-  return [-2, -1, 1, 2].map((by) => answers[0].answer + by).filter((n) => n >= 0 && n <= most);
+/** The numbers all look alike, so that nobody takes the referee's guess in place of counting. */
+function choices(hand, { kind, answers }, give) {
+  const choice = (answer) => button(String(answer), () => give(answer), "main.once");
+  if (kind === "caller") return row(answers.map(({ answer }) => choice(answer)));
+  const sizes = [hand.rules.nertz_size, ...Object.values(hand.rules.handicaps)];
+  const most = kind === "nertz" ? Math.max(...sizes) : DECK_SIZE;
+  const near = [-2, -1, 0, 1, 2].map((by) => answers[0].answer + by);
+  const other = number("", { max: most, required: true, "aria-label": "Another number" });
+  return [
+    row(near.filter((n) => n >= 0 && n <= most).map(choice)),
+    form(() => give(other.valueAsNumber), row("Another number", other, submit("Save"))),
+  ];
 }

@@ -12,7 +12,7 @@ export const ADDED_BEFORE =
 /** Whether a hand can no longer go to the match with this id. */
 export function isOver(id) {
   const { match } = state.board;
-  return match?.id !== id || (match.winners.length > 0 && !match.tally);
+  return match?.id !== id || (match.over && !match.tally);
 }
 
 export function typedHand(match, names, rules, saved = () => {}) {

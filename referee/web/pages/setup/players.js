@@ -104,7 +104,7 @@ export function playersStep(fresh) {
     ];
   });
   const players = panel(
-    fresh ? "A new match" : `Players, from the next ${match.winners.length ? "match" : "hand"} on`,
+    fresh ? "A new match" : `Players, from the next ${match.over ? "match" : "hand"} on`,
     fresh && last && row(sameAsLastTime(), hint("or change it below.")),
     loading,
     list,
@@ -116,7 +116,7 @@ export function playersStep(fresh) {
     ),
     rules,
     match?.played > 0 &&
-      h("label.row", {}, rescore, RESCORE[match.winners.length ? "won" : "open"]),
+      h("label.row", {}, rescore, RESCORE[match.over ? "won" : "open"]),
     actions,
   );
   const element = form(saved, h("div.narrow", {}, players));

@@ -66,7 +66,7 @@ function ladderOf(rungs) {
 function line(match) {
   const fate = match.imported
     ? "an imported hand"
-    : match.winners.length
+    : match.over
       ? victory(match)
       : isOpen(match)
         ? "being played"

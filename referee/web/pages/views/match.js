@@ -22,6 +22,7 @@ import {
 import { adjustButton, adjustments, finishButton, groupButton } from "../parts/amend.js";
 import { countdownButton } from "../parts/announcer.js";
 import { chart } from "../parts/chart.js";
+import { decider } from "../parts/decider.js";
 import { endTheNight, shareButton } from "../parts/farewell.js";
 import { photoHand } from "../parts/photo_hand.js";
 import { standingsGrid } from "../parts/standings.js";
@@ -34,7 +35,7 @@ export function resumeButton(match) {
     await refresh();
     location.hash = "#/score";
   };
-  return isKeeper() && !match.winners.length && !match.imported && button("Resume", resume, "once");
+  return isKeeper() && !match.over && !match.imported && button("Resume", resume, "once");
 }
 
 export function matchView(id) {
@@ -46,17 +47,19 @@ export function matchView(id) {
   });
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);
+  const deciding = decider();
   const loading = loader(async () => show(await get(`matches/${id}`)));
   const view = h(
     "div.columns.even",
     {},
-    h("div.stack", {}, loading, standings, entry, actions),
+    h("div.stack", {}, loading, standings, deciding, entry, actions),
     hands,
   );
   const show = (match) => {
     const current = match.id === state.board.match?.id;
     const typing = current && isKeeper() && !isOver(match.id) && !state.board.camera;
     standings.show(match, current, isVoiceOn());
+    deciding.update(state.board, match);
     entry.show(typing && match.id, match.roster.map(nameOf), match.rules);
     if (adding) adding.update(state);
     actions.show(match, current, typing, isOpen(match));
@@ -70,7 +73,7 @@ function standingsOf(match, current, voice) {
   const table = current && state.board.table ? `Table ${state.board.table}: ` : "";
   const dealing = current && !isOver(match.id);
   return [
-    match.winners.length > 0 && h("p.status", { role: "status" }, victory(match)),
+    match.over && h("p.status", { role: "status" }, victory(match)),
     match.level.length > 0 && h("p.status", { role: "status" }, tie(match)),
     h("h2", {}, table, progress(match)),
     standingsGrid(match),
@@ -83,7 +86,7 @@ function standingsOf(match, current, voice) {
 }
 
 function actionsOf(match, current, typing, open) {
-  const over = match.winners.length > 0 && !match.tally;
+  const over = match.over && !match.tally;
   const type = () =>
     dialog("Add a hand", (close) =>
       typedHand(match.id, match.roster.map(nameOf), match.rules, close),

@@ -20,6 +20,7 @@ import { callButtons, isPlaying, isStalled, lastSeconds, stallNotice } from "../
 import { clipPlayer } from "../parts/clip.js";
 import { handScores } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
+import { decider } from "../parts/decider.js";
 import { feed, topsAt } from "../parts/feed.js";
 import { cameraLine, picture } from "../parts/picture.js";
 import { asking, firstQuestion } from "../parts/questions.js";
@@ -57,6 +58,7 @@ export function tableView() {
     "section.ruling.foremost",
     (_, first) => first && asking(state.board.hand, first),
   );
+  const deciding = decider();
   const stall = part("div", (stalled) => stalled && stallNotice());
   const plays = part("section.plays", (hand) => [
     h("h2", {}, "Plays"),
@@ -66,7 +68,7 @@ export function tableView() {
     "div.columns.live",
     {},
     h("div.stack", {}, status, shown, camera, next, deal, stall, calls, last, count),
-    h("div.stack", {}, seats, scores, question, open, plays),
+    h("div.stack", {}, seats, scores, deciding, question, open, plays),
   );
   view.update = (board) => {
     const { match, hand } = board;
@@ -86,7 +88,8 @@ export function tableView() {
     scores.show(match, hand, board.hide_nertz);
     last.show(hand?.counts && hand);
     count.show(hand?.counts && hand);
-    question.show(hand?.id, firstQuestion(hand));
+    deciding.update(board, match);
+    question.show(hand?.id, !match.decider && firstQuestion(hand));
     stall.show(isStalled(board));
     open.show(
       hand?.id,
@@ -101,7 +104,7 @@ function statusOf(board) {
   const { camera, match, hand } = board;
   if (board.alarm) return "Plays are not being seen.";
   if (isPlaying(board)) return "Playing";
-  if (match.winners.length) return victory(match);
+  if (match.over) return victory(match);
   if (!camera) return "No camera is on.";
   if (camera.state === "waiting") return "Waiting for the camera's picture.";
   if (camera.needs_table) return "The table is not set up for this picture.";

@@ -48,7 +48,7 @@ function tile(number, match, own, filmed) {
       number === own && tag("yours"),
       number === filmed && tag("camera", "quiet"),
     ),
-    match.winners.length > 0 && !match.tally
+    match.over && !match.tally
       ? h("p.status", {}, victory(match))
       : hint(progress(match)),
     standingsGrid(match),

@@ -50,7 +50,7 @@ const tile = ([number, match]) =>
     {},
     number && h("h1", {}, `Table ${number}`),
     h("h2", {}, progress(match)),
-    match.winners.length > 0 && h("p.status", {}, victory(match)),
+    match.over && h("p.status", {}, victory(match)),
     standingsGrid(match),
     hint(deals(match)),
   );
