@@ -262,6 +262,17 @@ def test_with_a_bonus_and_two_empty_piles_the_table_is_asked_who_called():
     script.shed_nertz("Owl", 2)
     script.shed_nertz("Lynx", 2.2)
     hand = script.followed(script.observations(8))
-    assert [question.text for question in outcome(hand, []).report.questions] == ["Who called?"]
+    assert outcome(hand, []).report.questions[0].text == "Who called?"
     told = outcome(hand, [Caller(player="Lynx")]).report
-    assert (told.scores[3].points, told.scores[3].sure, told.questions) == (10, True, ())
+    assert (told.scores[3].points, told.scores[3].sure) == (10, True)
+    assert ("caller", None) not in asked(told)
+
+
+def test_a_nertz_card_that_goes_before_the_table_has_kept_still_counts_but_is_unsure():
+    script = opened(nertz_size=2)
+    script.shed_nertz("Owl", 1.5)
+    script.shed_nertz("Owl", 4)
+    fiddle(script, "Hare", 3, 13)
+    script.shed_nertz("Lynx", 9)
+    lynx = script.judged(15).scores[3]
+    assert (lynx.count.nertz_left, lynx.sure) == (1, False)

@@ -287,13 +287,14 @@ def test_a_card_that_went_to_a_pile_which_never_shows_again_is_asked_about():
     assert not judged.scores[2].sure
 
 
-def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
+@pytest.mark.parametrize("hidden_from", [math.inf, 3.7])
+def test_an_ace_that_is_put_away_before_play_begins_is_no_play(hidden_from):
     script = Script()
     script.play("Fox", "AD", 2, LEFT)
     script.take("Fox", "AD", 4, LEFT)
     script.play("Owl", "AS", 12)
     script.play("Hare", "2S", 14)
-    judged = script.judged(17)
+    judged = script.judge(hidden(script.observations(17), LEFT, hidden_from))
     assert (plays(judged), fouls(judged)) == ([("Owl", "AS", 1), ("Hare", "2S", 1)], [])
 
 

@@ -13,6 +13,7 @@ from referee.tracking.disputed import disputed
 from referee.tracking.evidence import Evidence
 from referee.tracking.hindsight import PUT_BACK_S, Hindsight
 from referee.tracking.nertz import NertzPile, nertz_pile
+from referee.tracking.phases import SWEEP_S
 from referee.tracking.plays import matched, play_of, timed
 from referee.tracking.search import Beam
 from referee.tracking.sightings import SightingBook
@@ -67,7 +68,9 @@ class Finder:
         """`over` is when play seemed to end, at the last judgement."""
         now, rules, players = self._evidence.now, self._rules, self._evidence.table.players
         over = max(over, _played(piles, swept)[1] + SETTLING_S)
-        end = min(now, swept, over + PUT_BACK_S)
+        # Someone may be playing on with an empty pile, for as long as the table has not kept still.
+        still = self._evidence.motion.all_rest_from(over - SETTLING_S)
+        end = min(now, swept, max(over, min(still, over + SWEEP_S)) + PUT_BACK_S)
         afresh = (final or end < now) and abs(end - self._weighed_until) > SETTLING_S / 10
         if afresh:
             self._witnesses.hear_all_again()

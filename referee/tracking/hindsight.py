@@ -42,7 +42,8 @@ class Hindsight:
     def _seen(self) -> Sightings:
         seen = self.everything
         seen = seen[(seen.last > self.dealt[seen.seat] - DEAL_S) & (seen.first < self.end)]
-        seen.last = np.minimum(seen.last, self.end)
+        seen.missed &= seen.until < self.end
+        seen.last, seen.until = np.minimum((seen.last, seen.until), self.end)
         return seen[np.argsort(seen.card, kind="stable")]
 
     @cached_property

@@ -87,8 +87,7 @@ class Judge:
         self._over = end
         events = [event for event in (*events, *found.strays) if event.t < end]
         countdowns = phases.with_tidying_doubted(
-            [_until(pile.counts, end) for pile in found.nertz],
-            last_play if legal else evidence.now,
+            [pile.counts for pile in found.nertz], last_play if legal else evidence.now, end
         )
         counts = [count for counts in countdowns for count in counts]
         over_at = call.t if call else swept
@@ -125,15 +124,6 @@ class Judge:
         for survey in (survey for survey in surveys if survey.t not in self._counted):
             self._counted[survey.t] = count_survey(survey.t, survey, replace(table, seats=seats))
         return [self._counted[survey.t] for survey in surveys]
-
-
-def _until(counts: Sequence[NertzCount], end: float) -> list[NertzCount]:
-    """A card that left later went as the pile was put away."""
-    kept = [*counts[:1], *(count for count in counts[1:] if count.t < end)]
-    for last in counts[len(kept) :][-1:]:
-        more = kept[-1].left - last.left
-        kept[-1] = replace(kept[-1], odds=tuple((left + more, p) for left, p in last.odds))
-    return kept
 
 
 def _with_both_hands(events: list[Event], table: Table) -> list[Event]:

@@ -36,6 +36,7 @@ class Shedding:
     def __init__(self, sheds: Sheds, weights: Weights) -> None:
         self.sheds, self.gone = sheds, sheds.gone(weights.shed)
         self.unseen = np.logaddexp(0, weights.gap.odds(sheds.gap_signs(self.gone)))
+        self._gaps = sheds.gaps(self.gone)
         self.doubt: str | None = None
 
     def count_signs(self, size: int) -> SignColumns:
@@ -54,7 +55,7 @@ class Shedding:
         """When each of so many cards most likely left."""
         sheds = self.sheds
         cases = [*zip(self.gone, sheds.left[sheds.cards], strict=True)]
-        for expected, (start, end) in zip(self.unseen, sheds.gaps(self.gone), strict=True):
+        for expected, (start, end) in zip(self.unseen, self._gaps, strict=True):
             cases += [(expected / (n + 1), min(start + n + 1, end)) for n in range(shed)]
         return sorted(float(t) for _, t in sorted(cases, reverse=True)[:shed])
 

@@ -26,10 +26,15 @@ Countdowns = Sequence[Sequence[NertzCount]]
 
 
 def without_false_start(piles: Sequence[Pile]) -> Sequence[Pile]:
-    """Less a card that was shown as the decks were sorted, and was gone before play began."""
-    while piles[1:] and not piles[0].layers[1:] and _end(piles[0]) + DEAL_S < piles[1].born.t:
-        piles = piles[1:]
-    return piles
+    """Less the cards that were shown as the decks were sorted, and last showed before the deal."""
+    start, shown = 0, -math.inf
+    for number, pile in enumerate(piles):
+        if pile.born.t > shown + DEAL_S:
+            start = number
+        if sum(card.seen and not card.misplay for card in pile.layers) > 1:
+            break
+        shown = max(shown, pile.last_seen)
+    return piles[start:]
 
 
 def swept_at(piles: Sequence[Pile]) -> float | None:
@@ -57,7 +62,7 @@ def cleared_after(stop: float, piles: Sequence[Pile]) -> float | None:
 def next_hand_at(piles: Sequence[Pile], swept: float, evidence: Evidence) -> float | None:
     """A hand begins at an ace alone in the center with fresh layouts all round.
 
-    Failing that, it has surely begun once the old piles are all gone and a new ace is built on.
+    Failing that, it has surely begun once a new ace is built on, and the old piles are outnumbered.
     """
     lying = [pile for pile in piles if pile.gone is None]
     aces = [
@@ -68,7 +73,7 @@ def next_hand_at(piles: Sequence[Pile], swept: float, evidence: Evidence) -> flo
     start = min(pile.born.t for pile in aces)
     lying = [pile for pile in lying if pile.last_seen > start - DEAL_S]  # the rest went unseen
     built_on = any(sum(c.seen and not c.misplay for c in pile.layers) > 1 for pile in aces)
-    cleared = all(pile.born.t > swept for pile in lying)
+    cleared = sum(pile.born.t <= swept for pile in lying) < len(aces)
     laid = (
         {
             r.stay
@@ -85,14 +90,14 @@ def _end(pile: Pile) -> float:
     return math.inf if pile.gone is None else pile.gone
 
 
-def with_tidying_doubted(countdowns: Countdowns, last_play: float) -> Countdowns:
-    """A Nertz pile that changes after a long lull, with no play after, may be being put away."""
+def with_tidying_doubted(countdowns: Countdowns, last_play: float, end: float) -> Countdowns:
+    """A Nertz pile that changes after the `end`, or after a long lull, may be being put away."""
     lull = max(last_play, 0)
     for t in sorted(count.t for counts in countdowns for count in counts):
         lull = t if lull < t < lull + LULL_S else lull
     reason = "the Nertz pile changed after play seemed to have stopped"
     return [
-        [replace(c, doubt=c.doubt or reason) if c.t > lull else c for c in counts]
+        [replace(c, doubt=c.doubt or reason) if c.t > min(lull, end) else c for c in counts]
         for counts in countdowns
     ]
 

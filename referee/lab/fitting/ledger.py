@@ -25,7 +25,7 @@ from referee.tracking.weights import Weights
 
 SIGHTINGS_A_HAND = 400
 FOUND_WITHIN_S = 8.0
-HIDDEN_SHARE, HIDDEN_S = 0.25, (2, 15)
+HIDDEN_SHARE, HIDDEN_S = 0.1, (2, 15)
 UNITS = {"sighting": 6, "slot": 6, "dealt": 0, "stray": 0, "shed": 8, "gap": 4, "count": 0}
 
 
