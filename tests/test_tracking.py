@@ -19,6 +19,8 @@ from scripted import (
     without_hand,
 )
 
+from referee.game.events import Play
+
 
 def test_plays_are_credited_and_timed():
     script = opened()
@@ -287,14 +289,13 @@ def test_a_card_that_went_to_a_pile_which_never_shows_again_is_asked_about():
     assert not judged.scores[2].sure
 
 
-@pytest.mark.parametrize("hidden_from", [math.inf, 3.7])
-def test_an_ace_that_is_put_away_before_play_begins_is_no_play(hidden_from):
+def test_an_ace_that_is_put_away_before_play_begins_is_no_play():
     script = Script()
     script.play("Fox", "AD", 2, LEFT)
     script.take("Fox", "AD", 4, LEFT)
     script.play("Owl", "AS", 12)
     script.play("Hare", "2S", 14)
-    judged = script.judge(hidden(script.observations(17), LEFT, hidden_from))
+    judged = script.judged(17)
     assert (plays(judged), fouls(judged)) == ([("Owl", "AS", 1), ("Hare", "2S", 1)], [])
 
 
@@ -357,3 +358,12 @@ def test_a_card_that_pauses_over_a_nertz_pile_never_was_its_top():
     by_corners = [replace(s, patches=()) if 3 < s.t < 4.9 else s for s in script.observations(8)]
     owl = script.judge(by_corners).scores[1]
     assert (owl.count.center, owl.count.nertz_left) == (1, 4)
+
+
+def test_an_ace_that_showed_in_the_sorting_and_was_never_seen_to_go_does_not_begin_the_hand():
+    script = Script()
+    script.play("Fox", "AD", 2, LEFT, unseen=True)
+    script.play("Owl", "AS", 14)
+    script.play("Hare", "2S", 16)
+    hand = script.followed(hidden(script.observations(19), LEFT, 3.7))
+    assert [str(play.card) for play in hand.events(Play)] == ["AS", "2S"]

@@ -26,12 +26,16 @@ Countdowns = Sequence[Sequence[NertzCount]]
 
 
 def without_false_start(piles: Sequence[Pile]) -> Sequence[Pile]:
-    """Less the cards that were shown as the decks were sorted, and last showed before the deal."""
-    start, shown = 0, -math.inf
+    """Less the cards that were shown as the decks were sorted, and last showed before the deal.
+
+    Play has begun once two cards lie there rightly.
+    """
+    start, shown, played = 0, -math.inf, 0
     for number, pile in enumerate(piles):
         if pile.born.t > shown + DEAL_S:
-            start = number
-        if sum(card.seen and not card.misplay for card in pile.layers) > 1:
+            start, played = number, 0
+        played += sum(card.seen and not card.misplay for card in pile.layers)
+        if played > 1:
             break
         shown = max(shown, pile.last_seen)
     return piles[start:]
