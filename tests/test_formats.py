@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from referee.capture.video import Video
-from referee.game.decisions import CenterCount, Void
+from referee.game.decisions import Anchor, CenterCount, Credit, Void
 from referee.ledger.outcome import outcome
 from referee.night import amending, scorebook
 from referee.night.draft_counts import DraftCount
@@ -176,6 +176,10 @@ def test_a_hand_of_version_5_keeps_its_score_and_its_win_where_the_ledger_would_
         assert (standings.totals, standings.winners) == ({"Fox": 6, "Owl": -4}, ("Fox",))
         scorebook.decide(store, 1, [CenterCount(player="Fox", center=4)])
         assert figures(store) == [(4, 4), (2, -4)]
+        store.hands.undo(1, store.hands.get(1).changes[-1].id)
+        card = Anchor.of(store.hands.get(1).outcome.report.plays[-1])
+        scorebook.decide(store, 1, [Credit(at=card, player="Fox")])
+        assert [center for center, _ in figures(store)] == [5, 3]
         store.hands.undo(1, store.hands.get(1).changes[-1].id)
     with Store(tmp_path) as store:
         assert figures(store) == [(6, 6), (2, -4)]

@@ -5,7 +5,16 @@ from dataclasses import replace
 import pytest
 
 from referee.game.cards import DECK
-from referee.game.decisions import Anchor, CenterCount, Credit
+from referee.game.decisions import (
+    Anchor,
+    Caller,
+    CenterCount,
+    Credit,
+    FoulRuling,
+    NertzLeft,
+    RaceRuling,
+    Stop,
+)
 from referee.game.events import (
     Call,
     Doubt,
@@ -159,3 +168,70 @@ def test_a_race_names_whoever_its_play_does(owner, players):
 def test_a_fanned_nertz_pile_against_how_it_was_seen_to_go_down(odds, fan, left, sure):
     owl = told(NertzCount(50.5, "Owl", 4, odds=odds), rows(10, 10, 10, fans=(0, fan, 0))).scores[1]
     assert (owl.count.nertz_left, owl.sure) == (left, sure)
+
+
+RACE = Race(UNCLEAR.t, UNCLEAR.pile, UNCLEAR.card, ("Fox", "Owl"), "Fox", 200)
+AT = Anchor.of(UNCLEAR)
+
+
+def typed(fox, owl):
+    return CenterCount(player="Fox", center=fox), CenterCount(player="Owl", center=owl)
+
+
+@pytest.mark.parametrize(("winner", "expected"), [("Owl", [10, 11]), ("Fox", [11, 10])])
+def test_a_race_moves_its_point_from_whoever_was_shown_to_have_it(winner, expected):
+    counted = told(UNCLEAR, RACE, said=[*typed(10, 11), RaceRuling(at=AT, winner=winner)])
+    assert [count for count, _ in centers(counted)][:2] == expected
+
+
+def test_an_answer_after_a_race_was_accepted_leaves_typed_counts_alone():
+    said = [*typed(11, 10), RaceRuling(at=AT, winner="Fox"), Credit(at=AT, player="Owl")]
+    assert centers(told(UNCLEAR, RACE, said=said))[:2] == [(11, True), (10, True)]
+
+
+def test_a_foul_that_is_dismissed_says_nothing_of_whose_the_card_was():
+    said = [FoulRuling(at=AT, foul="both-hands", upheld=False)]
+    counted = told(replace(UNCLEAR, both_hands=True), said=said, both_hands="foul")
+    assert centers(counted)[:2] == [(11, False), (10, False)]
+
+
+def test_an_answer_does_not_settle_a_gap_that_began_with_its_play():
+    gap = Doubt(UNCLEAR.t, PLAYERS, "the referee was stopped in mid-hand", timed=True)
+    assert not any(s.sure for s in told(UNCLEAR, gap, said=[Credit(at=AT, player="Fox")]).scores)
+
+
+def test_a_card_that_no_pile_shows_does_not_score_if_it_came_after_the_call():
+    late = replace(play(40, 0.995, Hare=1.0), t=50.7)
+    assert centers(told(Glimpse(late.t, late), said=[Stop(t=50.5)]))[2] == (10, True)
+
+
+def test_both_score_does_not_score_the_card_that_was_late():
+    second = replace(UNCLEAR, t=30.4, player="Owl", odds=())
+    said = [Stop(t=30.2), RaceRuling(at=AT, winner=None)]
+    counted = told(replace(UNCLEAR, odds=()), second, RACE, said=said)
+    assert [count for count, _ in centers(counted)] == [11, 10, 10]
+
+
+def test_the_bonus_is_unsure_while_another_pile_may_be_empty_too():
+    nearly = NertzCount(50.5, "Owl", 1, odds=((0, 0.4),))
+    assert not told(nearly, bonus=10).scores[0].sure
+    assert told(nearly, said=[NertzLeft(player="Owl", left=1)], bonus=10).scores[0].sure
+    emptied = told(nearly, said=[NertzLeft(player="Owl", left=0)], bonus=10)
+    assert [question.text for question in emptied.questions] == ["Who called?"]
+
+
+def test_a_caller_who_was_only_guessed_may_have_a_card_left():
+    assert told(said=[NertzLeft(player="Fox", left=1)]).call.by is None
+
+
+def test_whoever_presses_the_button_with_one_card_seen_is_asked_and_not_fouled():
+    said = [Stop(t=51), Caller(player="Owl")]
+    pressed = told(NertzCount(50.5, "Owl", 1), said=said)
+    assert (pressed.scores[1].count.nertz_left, pressed.scores[1].sure) == (0, False)
+    assert not pressed.fouls
+    assert not told(said=[*said, NertzLeft(player="Owl", left=0)]).fouls
+
+
+def test_absurd_counts_in_a_stored_hand_take_no_longer():
+    events = NertzCount(50.5, "Owl", 30_000), Doubt(1, PLAYERS * 1000, "a gap")
+    assert not any(s.sure for s in told(*events, rows(10, 10, 30_000, fans=(0, 30_000, 0))).scores)

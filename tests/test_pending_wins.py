@@ -36,8 +36,10 @@ def test_a_win_waits_for_the_count_that_decides_it(host, night, watched, center,
     hand = watched()
     match = current(host)
     assert (match["winners"], match["pending"], match["over"]) == ([], ["Fox"], True)
-    assert (match["decider"], rated(night)) == ({"hand": hand, "player": "Fox"}, [])
-    decide(host, hand, {"kind": "center", "player": "Fox", "center": center}).raise_for_status()
+    assert (match["decider"]["hand"], rated(night)) == (hand, [])
+    asked = match["decider"]["player"]  # one card is in doubt, so either count tells both
+    count = {"Fox": center, "Owl": 8 - center}[asked]
+    decide(host, hand, {"kind": "center", "player": asked, "center": count}).raise_for_status()
     match = current(host)
     assert (match["winners"], match["pending"], match["decider"]) == (winners, [], None)
     assert bool(rated(night)) == bool(winners)
@@ -64,3 +66,21 @@ def test_the_next_hand_begins_a_new_match_and_the_win_can_be_settled_later(host,
     assert (current(host)["id"], current(host)["totals"]) == (first + 1, {"Fox": 1, "Owl": 2})
     host.post(f"/matches/{first}/finish").raise_for_status()
     assert host.get(f"/matches/{first}").json()["winners"] == ["Fox"]
+
+
+def test_a_win_is_pending_if_someone_else_may_have_got_there_a_hand_sooner(host, watched):
+    begin(host, "Fox", "Owl", target=6)
+    type_hand(host, {"Fox": (0, 0), "Owl": (2, 0)})
+    first = watched()
+    type_hand(host, {"Fox": (30, 0), "Owl": (0, 0)})
+    assert (current(host)["pending"], current(host)["decider"]) == (
+        ["Fox"],
+        {"hand": first, "player": "Owl"},
+    )
+
+
+def test_a_count_that_no_deck_could_give_is_refused(host):
+    begin(host, "Fox", "Owl")
+    hand = type_hand(host, {"Fox": (1, 0), "Owl": (2, 7)})
+    answer = decide(host, hand, {"kind": "center", "player": "Owl", "center": 52})
+    assert "Owl has 59 cards" in answer.json()["detail"]

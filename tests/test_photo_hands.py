@@ -15,7 +15,13 @@ from pictures import BLUE, GREEN, RED, back, from_a_phone
 from serving import Server, begin, current
 
 from referee.capture.photos import jpeg_of, picture_of
-from referee.night import photo_drafts
+from referee.game.cards import DECK
+from referee.game.events import NertzCount, Play
+from referee.game.roster import Entrant
+from referee.game.rules import HouseRules
+from referee.night import matches, photo_drafts
+from referee.night.seats import new_hand
+from referee.storage.store import Store
 
 BACKS = {"A": back(14, RED), "B": back(14, BLUE), "C": back(4, GREEN)}
 CENTER = "ABCAAABAB", "BCAABA"  # 8, 5 and 2 cards
@@ -262,6 +268,58 @@ def test_large_photos_are_opened_smaller_and_one_at_a_time(host, monkeypatch):
     with ThreadPoolExecutor(3) as phones:
         assert all(answer.is_success for answer in phones.map(send, [host] * 3, [large] * 3))
     assert sizes == [(2000, 3200)] * 3
+
+
+def watched_in_doubt(store):
+    """The camera saw 8, 5 and 2 cards, but took one of Owl's for more likely Fox's."""
+    seats = ["Seat 1"] * 8 + ["Seat 2"] * 4 + ["Seat 3"] * 2
+    events = [Play(t, 1, DECK[t], seat) for t, seat in enumerate(seats)]
+    events += [Play(20, 2, DECK[20], "Seat 1", odds=(("Seat 1", 0.6), ("Seat 2", 0.4)))]
+    events += [NertzCount(20, seat, 0) for seat in {*seats}]
+    match = store.current_match
+    number = store.hands.add(match.id, new_hand(match.record, None, 0), finished=True)
+    store.hands.log(number, store.hands.get(number).logged.revised(events))
+    return number
+
+
+def test_a_photo_settles_a_hand_that_the_camera_was_unsure_of(host, night):
+    draft = begun(host)
+    hand, sent = watched_in_doubt(night.store), {"draft": draft["id"], "edition": draft["edition"]}
+
+    def figures():
+        return [(s["center"], s["sure"]) for s in host.get(f"/hands/{hand}").json()["scores"]]
+
+    assert figures() == [(9, False), (4, False), (2, True)]
+    assert host.post(f"/hands/{hand}/checked", json=sent | {"edition": 0}).status_code == 409
+    host.post(f"/hands/{hand}/checked", json=sent).raise_for_status()
+    assert figures() == [(8, True), (5, True), (2, True)]
+    assert (current(host)["played"], draft_of(host.get("/photos"))) == (1, None)
+    night.store.hands.undo(hand, night.store.hands.get(hand).changes[-1].id)
+    assert figures()[0] == (9, False)
+
+
+@pytest.mark.browser
+def test_on_a_phone_a_photo_checks_a_hand_and_settles_a_pending_win(open_page, tmp_path):
+    (file := tmp_path / "rows.jpg").write_bytes(photo(*CENTER))
+    with Store(tmp_path / "data") as store:
+        matches.begin(store, [Entrant(player=name) for name in PLAYERS], HouseRules(target=9))
+        watched_in_doubt(store)
+    with Server("serve", "--data", tmp_path / "data") as server:
+        page = open_page(f"{server.url}/#/score", 390)
+        shows(page, "Fox may have won")
+        shows(page, "how many of your cards were in the center?")
+        press(page, "Open hand 1")
+        page.get_by_label("Check with a photo").set_input_files(file)
+        for number, name in enumerate(PLAYERS, 1):
+            page.get_by_label(f"Whose is back {number}").select_option(name)
+            page.get_by_role("button", name=f": {name}").first.wait_for()
+        shows(page, "In the photo: Fox 8, Owl 5, and Elk 2.")
+        press(page, "Check the hand")
+        shows(page, "8 backs were counted in the center")
+        assert (current(server.client)["over"], current(server.client)["totals"]["Fox"]) == (
+            False,
+            8,
+        )
 
 
 @pytest.mark.browser

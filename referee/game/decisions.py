@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from referee.errors import BadInputError
 from referee.game.cards import Card
-from referee.game.events import FoulKind, Place
+from referee.game.events import Chance, FoulKind, Place
 from referee.game.hand import Hand
 from referee.game.rules import DECK_SIZE, Points, Whole
 from referee.game.scoring import Count, impossibility
@@ -89,6 +89,15 @@ class CenterCount(_Fixed):
     center: Cards
 
 
+class Backs(_Fixed):
+    """A player's backs in a photo of the center. It is evidence, and a camera may outweigh it."""
+
+    kind: Literal["backs"] = "backs"
+    player: str
+    center: Cards
+    chance: Chance  # that the photo was counted rightly
+
+
 class NertzLeft(_Fixed):
     """A player's Nertz pile as people counted it. Their center cards stay as they were judged."""
 
@@ -143,10 +152,19 @@ class Void(_Fixed):
 
 
 Decision: TypeAlias = Annotated[
-    Recount | CenterCount | NertzLeft | Credit | RaceRuling | FoulRuling | Stop | Caller | Void,
+    Recount
+    | CenterCount
+    | Backs
+    | NertzLeft
+    | Credit
+    | RaceRuling
+    | FoulRuling
+    | Stop
+    | Caller
+    | Void,
     Field(discriminator="kind"),
 ]
-OfAPlayer = Recount | CenterCount | NertzLeft | Credit | Caller
+OfAPlayer = Recount | CenterCount | Backs | NertzLeft | Credit | Caller
 
 
 def player_named(decision: Decision) -> str | None:

@@ -1,10 +1,10 @@
 """The table's decisions entered in order: whom each card scores for, and what people counted."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from referee.game.cards import KING
+from referee.game.cards import KING, Card
 from referee.game.decisions import (
     CenterCount,
     Credit,
@@ -40,6 +40,7 @@ class Rulings:
     fouls: Sequence[Foul]
     call: Call | None
     players: Sequence[str]
+    shown: Mapping[tuple[float, Card], str | None]  # whose a play seemed when it was first ruled on
     owners: dict[Play, tuple[str, ...]] = field(default_factory=dict)  # as ruled
     rulings: dict[Race | Foul, RaceRuling | FoulRuling] = field(default_factory=dict)
 
@@ -88,9 +89,11 @@ class Rulings:
         winners = (ruling.winner,) if ruling.winner else race.players[:2] if race else ()
         if not (plays and winners):
             return False
-        for index, play in enumerate(plays):  # there are two if both cards stayed
-            if play in self.scoring or self.scores_for(play):
-                self._give(play, () if index else winners)
+        in_time = [play for play in plays if play in self.scoring or self.scores_for(play)]
+        late = {play.owner for play in plays} - {play.owner for play in in_time}
+        winners = winners if ruling.winner else tuple(name for name in winners if name not in late)
+        for index, play in enumerate(in_time):  # there are two if both cards stayed
+            self._give(play, () if index else winners)
         return True
 
     def _rule_foul(self, ruling: FoulRuling) -> bool:
@@ -108,10 +111,14 @@ class Rulings:
     def _give(self, play: Play | None, owners: tuple[str, ...], answer: bool = False) -> None:
         if play is None:
             return
-        before, self.owners[play] = self.scores_for(play), owners
+        before = seemed = self.scores_for(play)
+        if before and play not in self.owners and (name := self.shown.get((play.t, play.card))):
+            seemed = (name,)
+        self.owners[play] = owners
         for player, ours in self.entered.items():
             by = (player in owners) - (player in before)
             ours.moved += by
-            ours.points += by * (not answer or ours.center is None)
+            typed_by = 0 if answer else (player in owners) - (player in seemed)
+            ours.points += by if ours.center is None else typed_by
             crowned = play.card.rank == KING and not play.misplay
-            ours.crowns += by * crowned * (not answer or ours.kings is None)
+            ours.crowns += crowned * (by if ours.kings is None else typed_by)

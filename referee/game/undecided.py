@@ -16,10 +16,25 @@ class UnsureScore:
     swings: Swings
 
 
-def deciding(standings: Standings, unsure: Sequence[UnsureScore]) -> UnsureScore | None:
+def near_wins(standings: Standings, unsure: Sequence[UnsureScore]) -> list[UnsureScore]:
+    """In a match that goes on, the scores that may in truth have brought a side to the target."""
+    goal, found = standings.goal, []
+    for side in standings.playing if goal and not goal.hands else ():
+        ours = [score for score in unsure if score.side == side]
+        most = standings.totals[side] + sum(max(score.swings)[0] for score in ours)
+        if goal and ours and goal.is_reached(most, standings.hands):
+            most = standings.totals[side] + _furthest([score.swings for score in ours], 1)
+            found += ours if goal.is_reached(most, standings.hands) else []
+    return found
+
+
+def deciding(
+    standings: Standings, unsure: Sequence[UnsureScore], earlier: Sequence[UnsureScore]
+) -> UnsureScore | None:
     """The one that does most to put the win in doubt. None if it is in no doubt.
 
     A card that one player loses another gains, so each is taken at their worst at once.
+    `earlier` are the near wins of the hands before.
     """
     totals, winners, goal = standings.totals, standings.winners, standings.goal
     if not (winners and goal and unsure):
@@ -36,6 +51,7 @@ def deciding(standings: Standings, unsure: Sequence[UnsureScore]) -> UnsureScore
             threats |= {(side, way) for way in (-1, 1) if at_most(side, way) != totals[side]}
     if threats or not goal.is_reached(least, standings.hands):
         threats |= {(side, -1) for side in winners}
+    threats |= {(score.side, 1) for score in earlier if (score.side,) != winners}
 
     def threat(score: UnsureScore) -> float:
         return sum(

@@ -10,6 +10,7 @@ from referee.game.cards import KING
 from referee.game.events import EVEN, Doubt, Glimpse, Play, Spread, Standing
 from referee.game.hand import Hand
 from referee.game.rules import DECK_SIZE
+from referee.game.rulings import Entered
 from referee.ledger.chances import FAR, MISSED, Chances, counted_as, slips
 from referee.ledger.rows import Rows
 from referee.ledger.stories import Stories
@@ -30,15 +31,23 @@ class Centers:
 
 
 class Center:
-    """`moved` is how many cards the table has given each player, or taken from them."""
+    """`moved` is how many cards the table has given each player, or taken from them.
+
+    Of the pictures of backs, a phone's `photo` is tried first, and then the largest.
+    """
 
     def __init__(
-        self, hand: Hand, lying: Sequence[Play], late: Collection[Play], moved: Mapping[str, int]
+        self,
+        hand: Hand,
+        lying: Sequence[Play],
+        late: Collection[Play],
+        moved: Mapping[str, int],
+        photo: Spread | None,
     ) -> None:
         self._hand, self._lying, self._late = hand, lying, late
-        self._most, self.spread = max(DECK_SIZE, len(lying)), None
-        players, tardy = hand.players, Counter(play.owner for play in late)
-        doubts = [doubt.players for doubt in hand.events(Doubt)]
+        self._most, self.spread = min(max(DECK_SIZE, len(lying)), 2 * DECK_SIZE), None
+        players, tardy = hand.players, Counter(play.owner for play in late if play in lying)
+        doubts = [tuple(sorted({*doubt.players})) for doubt in hand.events(Doubt)]
         wrong = [
             max((UNSEEN if d[1:] else EVEN for d in doubts if player in d), default=UNFORESEEN)
             for player in players
@@ -51,6 +60,7 @@ class Center:
         self.unclaimed += sum(not (play.owner or play.odds) for play in lying)
         extras = {tuple(more.get(p, 0) for p in players) for more in ({}, tardy, moved)}
         spreads = sorted((s for s in hand.events(Spread) if s.total), key=lambda s: (s.total, s.t))
+        spreads += [photo] if photo and photo.total else []
         self.stories = self._told(doubts, self.unclaimed if spreads else 0)
         seen = self.stories.counts[0].astype(float)
         for spread in reversed(spreads):
@@ -84,8 +94,8 @@ class Center:
         fits = blurred[:, seats, self.stories.counts[:, seats].clip(0, self._most)].prod(2)
         return np.asarray(self._rows.chances[:, None] * fits * self.stories.chances)
 
-    def weighed(self, told: Mapping[str, int]) -> Centers:
-        """`told` is how many cards people counted, some of them."""
+    def weighed(self, entered: Mapping[str, Entered]) -> Centers:
+        told = {player: ours.cards for player, ours in entered.items() if ours.cards is not None}
         players, most, seats = self._hand.players, self._most, len(self._hand.players)
         said = [counted_as(told[p], most) if p in told else np.ones(most + 1) for p in players]
         fits = self._rows.fits * np.reshape(said, (seats, most + 1))

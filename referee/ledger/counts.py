@@ -79,9 +79,6 @@ class Counting:
     named: bool  # people have said who called, or that nobody did
     start: float  # of the hand's own clock
 
-    def centers(self, entered: Mapping[str, Entered]) -> Centers:
-        return self.center.weighed({p: e.cards for p, e in entered.items() if e.cards is not None})
-
     def parts(self, entered: Mapping[str, Entered], centers: Centers) -> dict[str, Parts]:
         parts = {}
         for seat, (player, ours) in enumerate(entered.items()):
@@ -117,8 +114,25 @@ class Counting:
 
     def rivals(self, parts: Mapping[str, Parts]) -> list[str]:
         """Anyone whose Nertz pile is empty could have called. The camera can't hear who."""
-        empty = [p for p, pile in self.piles.items() if pile.contested and not parts[p].nertz.value]
-        return empty if self.call and empty[1:] and not self.named else []
+        empty = [player for player, ours in parts.items() if not ours.nertz.value]
+        return empty if empty[1:] and self._caller_is_a_guess else []
+
+    @property
+    def _caller_is_a_guess(self) -> bool:
+        contested = any(pile.contested for pile in self.piles.values())
+        guessed = self.call and (self.call.inferred or contested) and not self.named
+        return bool(guessed and self.hand.rules.bonus)
+
+    def _bonus_risk(self, player: str, parts: Mapping[str, Parts]) -> tuple[float, str]:
+        """The chance that the bonus is wrongly theirs or wrongly not, and why."""
+        caller = self.call.by if self.call else None
+        if player in self.rivals(parts):
+            return EVEN, AS_DOUBTS[Topic.CALLER]
+        if self.hand.rules.bonus and not (parts[player].nertz.value or self.named or caller):
+            return EVEN, CALLER_UNKNOWN
+        others = [ours.nertz.chances[0] for name, ours in parts.items() if name != player]
+        risk = EVEN * max(others, default=0) * (player == caller and self._caller_is_a_guess)
+        return float(risk), AS_DOUBTS[Topic.CALLER]
 
     def counts(self, entered: Mapping[str, Entered], centers: Centers) -> list[Count]:
         rules, parts, counts = self.hand.rules, self.parts(entered, centers), []
@@ -128,13 +142,24 @@ class Counting:
             kings = centers.kings[seat] if ours.kings is None else ours.kings
             if rules.king_bonus and ours.kings is None and centers.kings_right[seat] < SURE:
                 chance, doubts = min(chance, centers.kings_right[seat]), doubts or [WHOSE_KINGS]
-            if player in self.rivals(parts):
-                chance, doubts = min(chance, EVEN), [*doubts, AS_DOUBTS[Topic.CALLER]]
-                bonus = -rules.bonus if self.call and self.call.by == player else rules.bonus
-                swings = tuple((by + more, p / 2) for by, p in swings for more in (0, bonus))
-            elif rules.bonus and not (nertz.value or self.named or (self.call and self.call.by)):
-                chance, doubts = min(chance, EVEN), [*doubts, CALLER_UNKNOWN]
+                swings = _or(
+                    swings, 1 - centers.kings_right[seat], rules.king_bonus, -rules.king_bonus
+                )
+            risk, why = self._bonus_risk(player, parts)
+            if risk > 1 - SURE:
+                chance, doubts = min(chance, 1 - risk), [*doubts, why]
+                swings = _or(
+                    swings, risk, rules.bonus * (-1 if self.call and self.call.by == player else 1)
+                )
+            if self.center.unclaimed and not self.center.spread and ours.center is None:
+                swings = _or(swings, EVEN, self.center.unclaimed)
             cards = max(0, center.value + ours.points), nertz.value, max(0, kings + ours.crowns)
             remarks = tuple(doubts), center.notes + nertz.notes
             counts.append(Count(player, *cards, *remarks, chance=float(chance), swings=swings))
         return counts
+
+
+def _or(swings: Swings, chance: float, *points: int) -> Swings:
+    """With so much chance of one of these as well."""
+    options = [(0, 1 - float(chance)), *((more, float(chance) / len(points)) for more in points)]
+    return tuple((by + more, likely * also) for by, likely in swings for more, also in options)

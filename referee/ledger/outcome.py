@@ -14,7 +14,7 @@ from referee.game.decisions import (
     Void,
     stopped_at,
 )
-from referee.game.events import Call, Event, FoulKind, Phase, PhaseChange, Spread
+from referee.game.events import EVEN, Call, Event, FoulKind, Phase, PhaseChange, Spread
 from referee.game.hand import Hand
 from referee.game.report import Report
 from referee.game.rules import HouseRules
@@ -22,6 +22,7 @@ from referee.game.scoring import Count, More, Score, check_caller, score, score_
 from referee.game.span import span_of
 from referee.ledger.report import Ruled, ruled
 
+EARLIER = "an earlier release worked out this score, and this one would give another"
 SAME_CALL_S = 3.0  # hands are full of cards, so the button comes this long after the shout
 
 
@@ -41,7 +42,8 @@ class Outcome(Ruled):
             more = cards[count.player]._asdict()
             figures = {name: getattr(count, name) + by for name, by in more.items()}
             figures |= {name: max(0, figures[name]) for name in ("center", "nertz_left")}
-            return score(replace(count, **figures), rules, caller)
+            kept = replace(count, **figures, doubts=(EARLIER,), chance=min(count.chance, EVEN))
+            return score(kept, rules, caller)
 
         scores = (changed(s.count) if s.count.player in cards else s for s in self.report.scores)
         return replace(self, report=replace(self.report, scores=tuple(scores)))
@@ -70,8 +72,9 @@ def outcome(hand: Hand, decisions: Sequence[Decision], start: float | None = Non
     call = next(iter(judged.events(Call)), None)
     told = ruled(judged, decisions, span_of(hand, None)[0] if start is None else start)
     seen = told.report
-    if seen.spread and all(isinstance(e, Spread | Call | PhaseChange) for e in events):
-        seen = _from_a_photo(judged, seen, seen.spread, decisions)
+    spread = max(reversed(judged.events(Spread)), key=lambda s: s.total, default=None)
+    if spread and all(isinstance(e, Spread | Call | PhaseChange) for e in events):
+        seen = _from_a_photo(judged, seen, spread, decisions)
     stopped = call is not None or (bool(decisions) and not hand.entries)
     if stopped and seen.phase in (Phase.DEALT, Phase.PLAYING):
         seen = replace(seen, phase=Phase.CALLED)
@@ -88,12 +91,9 @@ def check_call(before: Outcome, after: Outcome, decisions: Sequence[Decision]) -
     What the camera counted is only evidence, and refuses nothing.
     """
     typed = {d.player for d in decisions if isinstance(d, Recount | NertzLeft)}
-    caller = _caller_with_cards(after)
-    if (
-        caller
-        and caller != _caller_with_cards(before)
-        and (caller[0] in typed or not after.report.plays)
-    ):
+    named, caller = any(isinstance(d, Caller) for d in decisions), _caller_with_cards(after)
+    by_people = not after.report.plays or (named and caller and caller[0] in typed)
+    if caller and caller != _caller_with_cards(before) and by_people:
         check_caller(Count(caller[0], 0, caller[1]))
 
 
@@ -155,4 +155,6 @@ def _from_a_photo(hand: Hand, seen: Report, spread: Spread, said: Sequence[Decis
     recounted = {d.player for d in said if isinstance(d, Recount)}
     counts = typed | {s.count.player: s.count for s in found if s.count.player not in recounted}
     scores = (score(count, hand.rules, call.by if call else None) for count in counts.values())
-    return replace(seen, phase=Phase.SCORED, call=call, scores=tuple(scores), questions=())
+    return replace(
+        seen, phase=Phase.SCORED, call=call, scores=tuple(scores), spread=spread, questions=()
+    )

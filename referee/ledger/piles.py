@@ -7,12 +7,13 @@ import numpy as np
 from referee.game.calling import CONTESTED, CUT_SHORT
 from referee.game.events import EVEN, SURE, Call, Doubt, NertzCount, Spread, Tally
 from referee.game.hand import Hand
+from referee.game.rules import DECK_SIZE
 from referee.ledger.chances import FAR, FURTHER, MISSED, Chances, slips
 from referee.ledger.rows import fanned
 
 UNFORESEEN = 0.001
-FALSE_CALL = 0.02  # that whoever presses the button has cards left
-MISNAMED = 2e-6  # that whoever is named afterwards has
+# That the caller has a card left after all: if they pressed the button, or were only named.
+TOO_SOON, MISNAMED = 3e-4, 2e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,43 +23,42 @@ class Pile:
     doubts: tuple[str, ...]  # that have no measure
     contested: bool  # it is one of several that are empty
     fan: Tally | None
+    called_falsely: bool  # if it was theirs that a button called empty
 
     @property
     def left(self) -> int:
         return int(self.chances.argmax())
 
-    @property
-    def surely_has_cards(self) -> bool:
-        return bool(1 - self.chances[0] >= SURE) and not self.doubts
-
 
 def pile_of(hand: Hand, player: str, call: Call | None, named: bool) -> Pile:
     """`named` is whether people have said who called."""
     size, count = hand.rules.pile_size(player), _last_count(hand, player, call)
-    size = max(size, count.left)
+    size = max(size, min(count.left, DECK_SIZE))
     doubts = [count.doubt] if count.doubt and count.doubt != CONTESTED else []
     blind = (d for d in hand.events(Doubt) if d.timed or d.reason == CUT_SHORT)
     unseen = bool(doubts) or (count.left > 0 and any(player in doubt.players for doubt in blind))
     chances = np.zeros(size + 1)
     for left, chance in count.odds:
         chances[np.clip(left, 0, size)] += chance
-    chances[max(0, count.left)] += max(1 - chances.sum(), chances.max())
+    chances[np.clip(count.left, 0, size)] += max(1 - chances.sum(), chances.max())
     wrong, further = (EVEN, FAR) if unseen else (UNFORESEEN, FURTHER)
     chances = chances @ slips(size, wrong, further, 1 - MISSED)
-    if call and call.by == player and (named or not call.inferred):
-        chances[1:] *= MISNAMED if call.inferred else FALSE_CALL
     tallies = (tally for spread in hand.events(Spread) for tally in spread.tallies)
     # A zone with one card or none tells little: the pile may be squared up, or swept away.
     fans = [tally for tally in tallies if tally.player == player and tally.nertz_left > 1]
     fan = max(fans, key=lambda tally: (tally.nertz_left, not tally.nertz_doubt), default=None)
     if fan:
         chances *= fanned(fan, size)
+    theirs = call is not None and call.by == player and (named or not call.inferred)
+    falsely = not doubts and chances[1 + theirs :].sum() >= SURE * chances.sum()
+    if call and theirs and (call.inferred or not falsely):
+        chances[1:] *= MISNAMED if call.inferred else TOO_SOON
     chances /= chances.sum()
     if call and call.by == player and named and call.inferred and chances.argmax():
         doubts.append("they called, but their Nertz pile was not seen to empty")
         chances[0] = EVEN * chances.max()
         chances /= chances.sum()
-    return Pile(chances, count.left, tuple(doubts), count.doubt == CONTESTED, fan)
+    return Pile(chances, count.left, tuple(doubts), count.doubt == CONTESTED, fan, bool(falsely))
 
 
 def _last_count(hand: Hand, player: str, call: Call | None) -> NertzCount:

@@ -1,11 +1,21 @@
 """The fold from a hand's events, and what the table says of them, to its plays and scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.game.borrowing import as_scored
 from referee.game.decisions import Caller, Decision, FoulRuling, RaceRuling
-from referee.game.events import Call, FoulKind, Phase, PhaseChange, Play, Race, Spread, still_lying
+from referee.game.events import (
+    Call,
+    FoulKind,
+    Glimpse,
+    Phase,
+    PhaseChange,
+    Play,
+    Race,
+    Spread,
+    still_lying,
+)
 from referee.game.hand import Hand
 from referee.game.report import Foul, Report, fouls_of, is_late
 from referee.game.rulings import Rulings
@@ -14,8 +24,9 @@ from referee.game.span import span_of
 from referee.ledger.center import Center
 from referee.ledger.counts import Counting
 from referee.ledger.piles import pile_of
-from referee.ledger.plays import answered, put_right
+from referee.ledger.plays import answered, moves_a_point, play_meant, put_right
 from referee.ledger.requests import requests
+from referee.ledger.rows import photographed
 
 
 @dataclass(frozen=True)
@@ -33,35 +44,24 @@ def report(hand: Hand) -> Report:
 
 def ruled(hand: Hand, decisions: Sequence[Decision], start: float) -> Ruled:
     """`start` is when the hand's own clock stands at 0."""
-    hand, decisions = answered(as_scored(hand), decisions)
-    call = min(hand.events(Call), key=lambda call: call.inferred, default=None)
+    hand = as_scored(hand)
+    weighing = _Weighing(hand, decisions, _as_shown(hand, decisions))
+    hand, call, said, center = weighing.hand, weighing.call, weighing.said.entered, weighing.center
     caller = next((d for d in reversed(decisions) if isinstance(d, Caller)), None)
+    if call and call.inferred and not caller and call.by and said[call.by].nertz_left:
+        call = replace(call, by=None)
     piles = {player: pile_of(hand, player, call, caller is not None) for player in hand.players}
     false_calls = []
     if call and not call.inferred and not (caller and caller.player is None):
-        callers = (pile for player, pile in piles.items() if call.by in (None, player))
-        if all(pile.surely_has_cards for pile in callers):
+        callers = [player for player in hand.players if call.by in (None, player)]
+        if all(piles[p].called_falsely and said[p].nertz_left != 0 for p in callers):
             false_calls.append(Foul(call.t, FoulKind.FALSE_CALL, call.by))
-
-    def entered(hand: Hand) -> tuple[Rulings, list[Play], list[Play], tuple[Decision, ...]]:
-        lying = still_lying(hand.in_force.values())
-        late = [play for play in lying if is_late(play, call, hand.rules)]
-        fouls = sorted(fouls_of(hand, call, late) + false_calls, key=lambda foul: foul.t)
-        plays, races = hand.events(Play), hand.events(Race)
-        rulings = Rulings(plays, {*lying} - {*late}, races, fouls, call, hand.players)
-        return rulings, lying, late, tuple(d for d in decisions if not rulings.enter(d))
-
-    said, lying, late, _ = entered(hand)
-    center = Center(hand, lying, late, {player: e.moved for player, e in said.entered.items()})
     counting = Counting(hand, center, piles, call, caller is not None, start)
-    centers = counting.centers(said.entered)
-    rulings, *_, unplaced = entered(put_right(hand, center.stories.owners(centers.story)))
+    rulings, unplaced = weighing.entered(put_right(hand, weighing.owners), false_calls)
     scoring = {play: rulings.scores_for(play) for play in rulings.plays}
     scoring = {_credited(play, owners): owners for play, owners in scoring.items()}
-    counts = [
-        replace(c, forfeit=rulings.forfeits[c.player])
-        for c in counting.counts(said.entered, centers)
-    ]
+    counts = counting.counts(said, weighing.centers)
+    counts = [replace(count, forfeit=rulings.forfeits[count.player]) for count in counts]
     phases, spreads = hand.events(PhaseChange), hand.events(Spread)
     told = Report(
         phase=phases[-1].phase if phases else Phase.DEALT,
@@ -71,9 +71,53 @@ def ruled(hand: Hand, decisions: Sequence[Decision], start: float) -> Ruled:
         fouls=tuple(rulings.fouls),
         scores=tuple(score(count, hand.rules, call.by if call else None) for count in counts),
         spread=center.spread or max(reversed(spreads), key=lambda s: s.total, default=None),
-        questions=tuple(requests(counting, said.entered, centers)),
+        questions=tuple(requests(counting, said, weighing.centers)),
     )
     return Ruled(told, scoring, rulings.rulings, unplaced)
+
+
+class _Weighing:
+    """The center, with all the evidence on it."""
+
+    def __init__(
+        self, hand: Hand, decisions: Sequence[Decision], shown: Mapping[Play, str | None]
+    ) -> None:
+        self.hand, self._decisions = answered(hand, decisions, shown)
+        self.call = min(hand.events(Call), key=lambda call: call.inferred, default=None)
+        self._shown = {(play.t, play.card): name for play, name in shown.items()}
+        self.said, lying = self.entered(self.hand)[0], still_lying(self.hand.in_force.values())
+        glimpsed = (glimpse.play for glimpse in self.hand.events(Glimpse))
+        late = [play for play in (*lying, *glimpsed) if is_late(play, self.call, hand.rules)]
+        moved = {player: ours.moved for player, ours in self.said.entered.items()}
+        self.center = Center(self.hand, lying, late, moved, photographed(hand.players, decisions))
+        self.centers = self.center.weighed(self.said.entered)
+        self.owners = self.center.stories.owners(self.centers.story)
+
+    def entered(
+        self, hand: Hand, more: Sequence[Foul] = ()
+    ) -> tuple[Rulings, tuple[Decision, ...]]:
+        """The decisions against these plays, and those that fit none."""
+        call, lying = self.call, still_lying(hand.in_force.values())
+        late = [play for play in lying if is_late(play, call, hand.rules)]
+        fouls = sorted([*fouls_of(hand, call, late), *more], key=lambda foul: foul.t)
+        plays, races, scoring = hand.events(Play), hand.events(Race), {*lying} - {*late}
+        rulings = Rulings(plays, scoring, races, fouls, call, hand.players, self._shown)
+        return rulings, tuple(said for said in self._decisions if not rulings.enter(said))
+
+
+def _as_shown(hand: Hand, decisions: Sequence[Decision]) -> dict[Play, str | None]:
+    """Whose each play seemed to be when the table first ruled on it. Its point moves from them."""
+    shown: dict[Play, str | None] = {}
+    evidence, weighing = list[Decision](), None
+    for decision in decisions:
+        if not moves_a_point(decision):
+            evidence, weighing = [*evidence, decision], None
+        elif (play := play_meant(hand, decision)) and play not in shown:
+            weighing = weighing or _Weighing(hand, evidence, {})
+            now = (p for p in weighing.hand.events(Play) if (p.t, p.card) == (play.t, play.card))
+            settled = next(now, play)
+            shown[play] = weighing.owners.get(settled, settled.owner)
+    return shown
 
 
 def _credited(play: Play, owners: tuple[str, ...]) -> Play:

@@ -31,7 +31,7 @@ def requests(counting: Counting, said: Mapping[str, Entered], centers: Centers) 
         asked.append(Question(topic, t, answers, player))
         if topic == Topic.CENTER:
             entered[player] = replace(entered[player], center=part.value, cards=part.value)
-            centers = counting.centers(entered)
+            centers = counting.center.weighed(entered)
         else:
             entered[player] = replace(entered[player], nertz_left=part.value)
         parts = counting.parts(entered, centers)

@@ -1,6 +1,7 @@
 """Backs that are slid out in rows, and fanned Nertz piles, as evidence of each true count."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,7 +9,9 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import comb
 
+from referee.game.decisions import Backs, Decision
 from referee.game.events import Spread, Tally
+from referee.game.rules import DECK_SIZE
 from referee.ledger.chances import FAR, Chances, slips
 
 STICKS = 0.01  # the share of cards that stay under the next as a row is slid out
@@ -63,7 +66,9 @@ class Rows:
         def hidden(shift: Chances) -> float:
             """A back that matches no deck may be anyone's."""
             return float(
-                STICKS + (1 - STICKS) * max(0, spread.unknown + min(0, shift.sum())) / spread.total
+                STICKS
+                + (1 - STICKS)
+                * np.clip((spread.unknown + min(0, shift.sum())) / spread.total, 0, 1)
             )
 
         whole = np.array([chance for chance, _ in shifts])
@@ -80,16 +85,30 @@ class Rows:
         return cls(np.array(chances), np.array(things), len(shifts))
 
 
+def photographed(players: Sequence[str], decisions: Sequence[Decision]) -> Spread | None:
+    """The center as people last sent a photo of it."""
+    backs = {said.player: said for said in decisions if isinstance(said, Backs)}
+    if not (backs and backs.keys() == {*players}):
+        return None
+    tallies = (Tally(p, backs[p].center, 0, center_chance=backs[p].chance) for p in players)
+    return Spread(math.inf, tuple(tallies))
+
+
 def fanned(tally: Tally, size: int) -> Chances:
     """For each number of Nertz cards left, the chance that the pile would show as it did."""
-    most, error = max(size, tally.nertz_left), _error(tally.nertz_chance, tally.nertz_doubt)
+    most, error = (
+        max(size, min(tally.nertz_left, DECK_SIZE)),
+        _error(tally.nertz_chance, tally.nertz_doubt),
+    )
     whole, *partly = (_read_as(tally.nertz_left, error, s, most) for s in (STICKS, *LACKING))
     fits = (1 - UNFINISHED) * whole + UNFINISHED * np.mean(partly, 0) + NO_COUNT / most
     return np.asarray(fits[: size + 1])
 
 
 def _error(chance: float | None, doubt: str | None) -> float:
-    return MISREAD + MISREAD_IN_DOUBT * (bool(doubt) if chance is None else 1 - chance)
+    return MISREAD + MISREAD_IN_DOUBT * (
+        bool(doubt) if chance is None else min(1, max(0, 1 - chance))
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -11,11 +11,12 @@ import numpy as np
 
 from referee.capture.photos import jpeg_of, read_photo
 from referee.errors import BadInputError, ConflictError
-from referee.game.decisions import Caller, NertzLeft
+from referee.game.decisions import Backs, Caller, NertzLeft
+from referee.game.events import Play
 from referee.game.names import listed
 from referee.game.recasting import Recasting
 from referee.game.roster import names
-from referee.game.rules import HouseRules
+from referee.game.rules import DECK_SIZE, HouseRules
 from referee.night import matches, scorebook
 from referee.night.draft_counts import DraftCount, impossible
 from referee.night.lineups import LineupChange, change_lineup
@@ -57,6 +58,29 @@ def add_photo_hand(
         _keep_photos(store, added, count, seats)
     store.sweep_drafts()
     return added
+
+
+def check_hand(store: Store, hand: int, draft_id: int, edition: int) -> None:
+    """The photos' center becomes evidence for a hand that a camera watched, and adds no hand."""
+    with store.database.transaction():
+        stored, draft = store.hands.get(hand), store.drafts.get(draft_id)
+        match = store.matches.get(stored.match)
+        if draft != waiting(store, match) or draft.record.edition != edition:
+            raise ConflictError("the photos were changed on another page; look at them again")
+        count = DraftCount(draft.record, match.record.roster)
+        if not stored.hand.events(Play) or {*count.players} != {*stored.hand.players}:
+            raise BadInputError("a photo can check only a camera's hand, with the same players")
+        if not count.shows_center or count.unowned:
+            raise BadInputError("take a photo of the center, and say whose each back is")
+        backs = [
+            Backs(player=t.player, center=min(t.center, DECK_SIZE), chance=t.center_chance or 0)
+            for t in count.spread.tallies
+        ]
+        scorebook.decide(store, hand, backs)
+        if not match.standings.over:
+            _with_decks(store, match, count.decks)
+        store.drafts.delete(draft.id)
+    store.sweep_drafts()
 
 
 def _check(count: DraftCount, rules: HouseRules) -> None:

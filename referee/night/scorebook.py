@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.decisions import (
     Caller,
+    CenterCount,
     Decision,
     NertzLeft,
     Recount,
@@ -15,6 +17,7 @@ from referee.game.decisions import (
 from referee.game.names import name_key
 from referee.game.recasting import Recasting
 from referee.game.roster import names
+from referee.game.scoring import impossibility
 from referee.ledger.outcome import check_call, outcome
 from referee.night import matches
 from referee.night.scored_rows import counting_once
@@ -48,9 +51,15 @@ def decide(store: Store, number: int, batch: Sequence[Decision]) -> None:
         spelling = Recasting.renaming(_spellings(stored, batch))
         batch = [spelling.decision(decision) for decision in batch]
         check_decisions(stored.hand, batch)
-        if any(isinstance(decision, Recount | NertzLeft | Caller) for decision in batch):
+        if any(
+            isinstance(decision, Recount | CenterCount | NertzLeft | Caller) for decision in batch
+        ):
             said = [*stored.decisions, *batch]
-            check_call(stored.outcome, outcome(stored.hand, said), said)
+            check_call(stored.outcome, after := outcome(stored.hand, said), said)
+            counted = {decision.player for decision in batch if isinstance(decision, CenterCount)}
+            for count in (s.count for s in after.report.scores if s.count.player in counted):
+                if why := impossibility(replace(count, kings=0), stored.hand.rules):
+                    raise BadInputError(why)
         seats = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
         store.hands.decide(number, [seats.decision(decision) for decision in batch])
 

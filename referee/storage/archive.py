@@ -22,12 +22,11 @@ from referee.errors import BadInputError
 from referee.files import require_file
 from referee.game.decisions import LATEST_S, Decision, check_decisions
 from referee.game.documents import report_document
-from referee.game.events import Spread, players_named
+from referee.game.events import Glimpse, Spread, players_named
 from referee.game.hand import Entry, Hand
 from referee.game.roster import names
 from referee.storage.hands import MOST_DECISIONS
 from referee.storage.records import (
-    Agreed,
     HandRecord,
     KeptHand,
     MatchRecord,
@@ -242,7 +241,7 @@ def _as_reported(stored: StoredHand, report: _Report) -> StoredHand:
         if s.player in stored.hand.players
         and any(by := ruled.to_make(s.player, s.points, s.center, s.nertz_left, rules))
     }
-    agreed = Agreed(changes=len(stored.changes), more=more) if more else None
+    agreed = stored.agreeing(more) if more else None
     return replace(stored, kept=stored.kept.model_copy(update={"agreed": agreed}))
 
 
@@ -260,7 +259,8 @@ def _checked(file: _HandFile) -> StoredHand:
     for index, entry in enumerate(entries):
         if entry.supersedes is not None and not 0 <= entry.supersedes < index:
             raise ValueError(f"entry {index + 1} supersedes no earlier one")
-        if entry.event and abs(entry.event.t) > LATEST_S:
+        glimpsed = entry.event.play.t if isinstance(entry.event, Glimpse) else 0
+        if entry.event and max(abs(entry.event.t), abs(glimpsed)) > LATEST_S:
             raise ValueError(f"entry {index + 1} has an impossible time")
         if entry.event and not (named := players_named(entry.event)) <= set(players):
             raise ValueError(f"entry {index + 1} names someone who did not play")

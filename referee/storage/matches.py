@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from referee.errors import NotFoundError
 from referee.game.match import Goal, Standings, side_name
 from referee.game.rules import LevelAtTarget
-from referee.game.undecided import UnsureScore, deciding
+from referee.game.undecided import UnsureScore, deciding, near_wins
 from referee.storage.database import Database
 from referee.storage.records import MatchRecord, Result, Summary
 
@@ -77,7 +77,7 @@ class StoredMatch:
     @cached_property
     def lines(self) -> list[Line]:
         lines, standings, counted = [], self._adjusted(Standings(), None), 0
-        unsure, decider = list[UnsureScore](), None
+        unsure, near, decider = list[UnsureScore](), list[UnsureScore](), None
         for number, hand in self.summaries.items():
             results = {self.record.side(result.people): result for result in hand.results}
             after_end = standings.over
@@ -92,8 +92,9 @@ class StoredMatch:
                     for s, r in results.items()
                     if r.swings
                 ]
-                if decider := deciding(standings, unsure):
+                if decider := deciding(standings, unsure, near):
                     standings = replace(standings, winners=(), pending=standings.winners)
+                near += near_wins(standings, unsure)
             elif not after_end:
                 standings = self._adjusted(standings, number)
             if number == self.record.finished_after:

@@ -66,4 +66,4 @@ def _agreed(stored: StoredHand, points: Mapping[str, int]) -> Agreed:
         lefts = score.count.nertz_left, *seen
         options = (stored.outcome.to_make(player, points[seat], None, n, rules) for n in lefts)
         more[seat] = min(options, key=lambda more: (abs(more.forfeit), sum(map(abs, more))))
-    return Agreed(changes=len(stored.changes), more=more)
+    return stored.agreeing(more)

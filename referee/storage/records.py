@@ -136,8 +136,9 @@ class HandRecord(BaseModel):
 class Agreed(BaseModel):
     """What it takes for a hand that another release scored to keep its score."""
 
-    changes: int | None  # that people had made by then. None until `more` has been worked out
-    more: dict[str, More] = {}  # by seat
+    changes: list[int] | None  # the places of those that stood. None until the rest is worked out
+    counts: dict[str, tuple[int, int]] = {}  # each seat's center and Nertz cards, by this release
+    more: dict[str, More] = {}  # which holds for as long as people leave that count alone
 
 
 class KeptHand(HandRecord):

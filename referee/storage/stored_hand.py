@@ -19,7 +19,7 @@ from referee.game.match import Side, side_name
 from referee.game.recasting import Recasting
 from referee.game.scoring import More
 from referee.ledger.outcome import Outcome, outcome
-from referee.storage.records import HandRecord, KeptHand, Result, Seating, Summary
+from referee.storage.records import Agreed, HandRecord, KeptHand, Result, Seating, Summary
 
 LEAST_PLAYS = 4
 SEATS_GUESSED = "nobody has said who sits where"
@@ -125,18 +125,35 @@ class StoredHand:
     def outcome(self) -> Outcome:
         span = self.kept.video_span if self.finished else None
         ruled = outcome(self.hand, self.decisions, span[0] if span else None)
-        if not ((agreed := self.kept.agreed) and agreed.more):
+        agreed, standing = self.kept.agreed, self._standing_places
+        if not (agreed and agreed.more and {*(agreed.changes or ())} <= {*standing}):
             return ruled
-        later = [d for c in self.changes[agreed.changes :] if not c.undone for d in c.decisions]
-        centers = {d.player for d in later if isinstance(d, Recount | CenterCount)}
-        piles = {d.player for d in later if isinstance(d, Recount | NertzLeft)}
+        later = (
+            d
+            for n in standing
+            if n not in (agreed.changes or ())
+            for d in self.changes[n].decisions
+        )
+        typed = {d.player for d in later if isinstance(d, Recount | CenterCount | NertzLeft)}
         more = {
-            self.recasting.seat(seat): More(
-                center * (seat not in centers), left * (seat not in piles), off
-            )
-            for seat, (center, left, off) in agreed.more.items()
+            self.recasting.seat(seat): agreed.more[seat]
+            for seat, count in self._counts_of(ruled).items()
+            if seat in agreed.more and seat not in typed and count == agreed.counts[seat]
         }
         return ruled.with_more(more, self.hand.rules)
+
+    def agreeing(self, more: dict[str, More]) -> Agreed:
+        """With what must be added, as the hand stands, to each seat's count."""
+        counts = self._counts_of(self.outcome)
+        return Agreed(changes=self._standing_places, counts=counts, more=more)
+
+    @property
+    def _standing_places(self) -> list[int]:
+        return [place for place, change in enumerate(self.changes) if not change.undone]
+
+    def _counts_of(self, ruled: Outcome) -> dict[str, tuple[int, int]]:
+        counts = {s.count.player: (s.count.center, s.count.nertz_left) for s in ruled.report.scores}
+        return {seat: counts[player] for seat, player in self.recasting.seats.items()}
 
     @property
     def summary(self) -> Summary:

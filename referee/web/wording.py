@@ -2,6 +2,7 @@
 
 from referee.game.cards import Card
 from referee.game.decisions import (
+    Backs,
     Caller,
     CenterCount,
     Credit,
@@ -32,6 +33,8 @@ def in_words(decision: Decision, start: float) -> str:
             return f"{player}'s count of {center} in the center and {left} left"
         case CenterCount(player=player, center=center):
             return f"{player}'s count of {center} in the center"
+        case Backs(player=player, center=center):
+            return f"{center} of {player}'s backs in a photo"
         case NertzLeft(player=player, left=left):
             return f"{player}'s Nertz pile of {left}"
         case Credit() | RaceRuling() | FoulRuling():

@@ -11,7 +11,7 @@ from referee.errors import BadInputError, ConflictError
 from referee.game.roster import Id
 from referee.night import draft_changes, matches, photo_drafts
 from referee.night.draft_changes import DraftChange, RowChange
-from referee.night.photo_hands import add_photo_hand
+from referee.night.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
 from referee.web.commands import LARGEST_ID, ForMatch, Made, RollOn
@@ -133,6 +133,18 @@ def add_counted_hand(
         raise ConflictError("a photo is still being counted; check it, and then add the hand")
     house.refused.pop(number, None)
     return Made(id=add_photo_hand(store, match, hand.draft, hand.edition, roll_on))
+
+
+@router.post("/hands/{hand}/checked", status_code=204)
+def check_with_photos(
+    house: AtHouse, hand: Annotated[int, Path(ge=1, le=LARGEST_ID)], photos: PhotoHand
+) -> None:
+    """Weighs the photos of the center against what a camera saw of this hand, and discards them."""
+    store = house.night.store
+    if house.counting[number := store.hands.get(hand).match]:
+        raise ConflictError("a photo is still being counted; look at it, and then check the hand")
+    house.refused.pop(number, None)
+    check_hand(store, hand, photos.draft, photos.edition)
 
 
 def _changed(house: AtHouse, match: int) -> Counting:

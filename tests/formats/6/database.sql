@@ -11,7 +11,7 @@ CREATE TABLE decisions (
             batch TEXT NOT NULL,
             undone INTEGER NOT NULL DEFAULT 0
         , seating TEXT);
-INSERT INTO "decisions" VALUES(1,1,1799028277.3249712,'[{"kind":"center","player":"Seat 2","center":3}]',0,NULL);
+INSERT INTO "decisions" VALUES(1,1,1799030215.6436322,'[{"kind":"center","player":"Seat 2","center":3}]',0,NULL);
 CREATE TABLE decks (id INTEGER PRIMARY KEY AUTOINCREMENT, picture BLOB NOT NULL, indices TEXT);
 CREATE TABLE drafts (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -52,13 +52,13 @@ CREATE TABLE hands (
             record TEXT NOT NULL,
             summary TEXT NOT NULL
         );
-INSERT INTO "hands" VALUES(1,1,1799028277.3194549,1,'{"roster":[{"player":"Seat 1","partner":null,"deck":null},{"player":"Seat 2","partner":null,"deck":null}],"rules":{"target":5,"hands":null,"bonus":0,"penalty":2,"king_bonus":0,"nertz_size":13,"handicaps":{},"close_race":"table-decides","in_flight":"goes-back","take_back":"foul","borrowing":"not-allowed","both_hands":"allowed","level_at_target":"play-on"},"table":null,"epoch":0.0,"video_span":null,"marks":[],"people":{"Seat 1":[1],"Seat 2":[2]},"guessed":false,"source":null,"carries":true,"agreed":null}','{"results":[{"people":[1],"points":5,"kings":0,"sure":false,"called":true,"plays":5,"races":0,"races_won":0,"center":5,"nertz_left":0,"swings":[[0,0.9885],[-2,0.0001],[-1,0.0095],[-3,0.0],[-2,2.186053380537345e-6],[-1,2.186053380537345e-6],[1,2.186053380537345e-6],[2,2.186053380537345e-6]]},{"people":[2],"points":-3,"kings":0,"sure":false,"called":false,"plays":3,"races":0,"races_won":0,"center":3,"nertz_left":3,"swings":[[0,0.7993],[-2,0.1999],[-3,0.0],[-5,0.0]]}],"counts":true,"void":false,"target":5,"level_at_target":"play-on","carries":true,"hands":null,"seconds":9.0}');
+INSERT INTO "hands" VALUES(1,1,1799030215.6360855,1,'{"roster":[{"player":"Seat 1","partner":null,"deck":null},{"player":"Seat 2","partner":null,"deck":null}],"rules":{"target":5,"hands":null,"bonus":0,"penalty":2,"king_bonus":0,"nertz_size":13,"handicaps":{},"close_race":"table-decides","in_flight":"goes-back","take_back":"foul","borrowing":"not-allowed","both_hands":"allowed","level_at_target":"play-on"},"table":null,"epoch":0.0,"video_span":null,"marks":[],"people":{"Seat 1":[1],"Seat 2":[2]},"guessed":false,"source":null,"carries":true,"agreed":null}','{"results":[{"people":[1],"points":5,"kings":0,"sure":false,"called":true,"plays":5,"races":0,"races_won":0,"center":5,"nertz_left":0,"swings":[[0,0.9885],[-2,0.0001],[-1,0.0095],[-3,0.0],[-2,2.186053380537345e-6],[-1,2.186053380537345e-6],[1,2.186053380537345e-6],[2,2.186053380537345e-6]]},{"people":[2],"points":-3,"kings":0,"sure":false,"called":false,"plays":3,"races":0,"races_won":0,"center":3,"nertz_left":3,"swings":[[0,0.7993],[-2,0.1999],[-3,0.0],[-5,0.0]]}],"counts":true,"void":false,"target":5,"level_at_target":"play-on","carries":true,"hands":null,"seconds":9.0}');
 CREATE TABLE matches (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             started REAL NOT NULL,
             record TEXT NOT NULL
         );
-INSERT INTO "matches" VALUES(1,1799028277.318682,'{"roster":[{"player":"Fox","partner":null,"deck":null},{"player":"Owl","partner":null,"deck":null}],"rules":{"target":5,"hands":null,"bonus":0,"penalty":2,"king_bonus":0,"nertz_size":13,"handicaps":{},"close_race":"table-decides","in_flight":"goes-back","take_back":"foul","borrowing":"not-allowed","both_hands":"allowed","level_at_target":"play-on"},"table":null,"group":null,"imported":false,"people":{"1":"Fox","2":"Owl"},"edition":0,"guessed":false,"follows":null,"table_number":null,"adjustments":[],"adjusted":0,"finished_after":null,"paper":null}');
+INSERT INTO "matches" VALUES(1,1799030215.6349986,'{"roster":[{"player":"Fox","partner":null,"deck":null},{"player":"Owl","partner":null,"deck":null}],"rules":{"target":5,"hands":null,"bonus":0,"penalty":2,"king_bonus":0,"nertz_size":13,"handicaps":{},"close_race":"table-decides","in_flight":"goes-back","take_back":"foul","borrowing":"not-allowed","both_hands":"allowed","level_at_target":"play-on"},"table":null,"group":null,"imported":false,"people":{"1":"Fox","2":"Owl"},"edition":0,"guessed":false,"follows":null,"table_number":null,"adjustments":[],"adjusted":0,"finished_after":null,"paper":null}');
 CREATE TABLE people (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL,
@@ -70,8 +70,8 @@ INSERT INTO "people" VALUES(2,'Owl',NULL,NULL,0);
 CREATE TABLE ratings (
             scope TEXT, started REAL, match INTEGER, person INTEGER, mean REAL, doubt REAL
         );
-INSERT INTO "ratings" VALUES('',1799028277.318682,1,1,27.635389493140497,8.0659014135436795);
-INSERT INTO "ratings" VALUES('',1799028277.318682,1,2,22.364610506859503,8.0659014135436795);
+INSERT INTO "ratings" VALUES('',1799030215.6349986,1,1,27.635389493140497,8.0659014135436795);
+INSERT INTO "ratings" VALUES('',1799030215.6349986,1,2,22.364610506859503,8.0659014135436795);
 CREATE TABLE results (
             match INTEGER, person INTEGER, started REAL, group_name TEXT, group_key TEXT,
             finished INTEGER, side TEXT, place INTEGER, total INTEGER, won INTEGER,
@@ -79,8 +79,8 @@ CREATE TABLE results (
             races INTEGER, races_won INTEGER, plays INTEGER, play_s REAL, fastest_s REAL,
             PRIMARY KEY (match, person)
         ) WITHOUT ROWID;
-INSERT INTO "results" VALUES(1,1,1799028277.318682,NULL,NULL,1,'Fox',1,5,1,1,5,1,5,1,0,0,5,9.0,9.0);
-INSERT INTO "results" VALUES(1,2,1799028277.318682,NULL,NULL,1,'Owl',2,-3,0,1,-3,0,-3,1,0,0,3,9.0,NULL);
+INSERT INTO "results" VALUES(1,1,1799030215.6349986,NULL,NULL,1,'Fox',1,5,1,1,5,1,5,1,0,0,5,9.0,9.0);
+INSERT INTO "results" VALUES(1,2,1799030215.6349986,NULL,NULL,1,'Owl',2,-3,0,1,-3,0,-3,1,0,0,3,9.0,NULL);
 CREATE TABLE settings (id INTEGER PRIMARY KEY CHECK (id = 1), record TEXT NOT NULL);
 INSERT INTO "settings" VALUES(1,'{"match":1,"camera":null,"camera_on":false,"mirrored":false,"sound":false,"budget_gb":10.0,"player_code":"","camera_code":"","tables":{},"presets":{},"hide_nertz":false}');
 CREATE TABLE stale (match INTEGER NOT NULL);

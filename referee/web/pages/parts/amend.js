@@ -69,7 +69,8 @@ export function adjustments(match) {
 export function finishButton(match) {
   const path = `matches/${match.id}/finish`;
   if (match.finished_early) return button("Play on after all", () => remove(path), "once");
-  const question = "The match ends as it stands, and the leader wins.";
+  const doubt = match.decider ? ` ${match.decider.player}'s score has not been checked.` : "";
+  const question = `The match ends as it stands, and the leader wins.${doubt}`;
   return (
     match.played > 0 && !match.winners.length && confirmed("Finish now", question, () => post(path))
   );

@@ -1,21 +1,23 @@
 // A win that hangs on a score in doubt, with the one request that decides it.
 
 import { get } from "../lib/api.js";
-import { h, hint, link, part } from "../lib/dom.js";
+import { h, hint, link, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
+import { isKeeper } from "../lib/state.js";
 import { handName } from "../lib/words.js";
+import { finishButton } from "./amend.js";
 import { asking } from "./questions.js";
 
 /** Its `update` takes the board and the match. */
 export function decider() {
-  let wanted, shown;
+  let wanted, shown, finish;
   const request = part("section.ruling.foremost", (id, player, question) => {
     if (!id) return null;
     const where = handName(shown).toLowerCase();
     return [
       hint(`The match depends on ${player}'s score in ${where}.`),
       question && asking({ ...shown, questions: [question] }, question),
-      link(`Open ${where}`, `#/hand/${id}`, question ? "small" : "main"),
+      row(link(`Open ${where}`, `#/hand/${id}`, question ? "" : "main"), isKeeper() && finish),
     ];
   });
   const loading = loader(async () => {
@@ -30,6 +32,7 @@ export function decider() {
   const view = h("div", {}, loading, request);
   view.update = (board, match) => {
     wanted = match.decider;
+    finish = finishButton(match);
     view.hidden = !wanted;
     if (wanted) loading.update(board);
     else request.show(null);

@@ -33,6 +33,12 @@ export function photoDraft(match, show) {
     return inTurn(() => api(method, url, body).then(hear));
   }
 
+  async function spend(path) {
+    const { id } = now.draft;
+    await inTurn(() => api("POST", path, { draft: id, edition: now.draft?.edition ?? 0 }));
+    hear({ ...now, draft: null, refusal: null });
+  }
+
   return {
     notice,
     change: (body) => change("PATCH", "", body),
@@ -52,11 +58,7 @@ export function photoDraft(match, show) {
       }
     },
 
-    async add() {
-      const { id } = now.draft;
-      const hand = () => ({ draft: id, edition: now.draft?.edition ?? 0 });
-      await inTurn(() => api("POST", `hands/counted?match=${match}&roll_on=true`, hand()));
-      hear({ ...now, draft: null, refusal: null });
-    },
+    add: () => spend(`hands/counted?match=${match}&roll_on=true`),
+    check: (hand) => spend(`hands/${hand}/checked`),
   };
 }

@@ -5,26 +5,32 @@ import { field, h, hint, part, row, select } from "../lib/dom.js";
 import { sentence } from "../lib/words.js";
 import { photoDraft } from "./photo_draft.js";
 import { overview, rowOfCards } from "./photo_rows.js";
-import { photoScores } from "./photo_scores.js";
+import { photoCheck, photoScores } from "./photo_scores.js";
 
 const NO_CARD = "\n"; // no name has a line break
 
-/** `otherwise` is shown until the first photo is taken. The element's `update` takes the state. */
-export function photoHand(match, names, rules, otherwise) {
+/**
+ * `otherwise` is shown until the first photo is taken. The element's `update` takes the state.
+ * With the id of a `watched` hand in its place, the photos check that hand, and add none.
+ */
+export function photoHand(match, names, rules, otherwise, watched) {
   const draft = photoDraft(match, show);
   const status = part("div.stack", statusOf, { role: "status" });
   const [backs, photos] = [part("div.stack", backsOf), part("div.stack", photosOf)];
-  const scores = photoScores(draft, names, rules);
+  const scores = watched ? photoCheck(draft, watched) : photoScores(draft, names, rules);
   const beginning = h(
     "div.stack",
     {},
-    row(camera("Count from a photo", false)),
-    hint("Slide the center cards face down into rows, a finger's width apart. Or type the counts:"),
+    row(camera(watched ? "Check with a photo" : "Count from a photo", false)),
+    hint(
+      "Slide the center cards face down into rows, a finger's width apart.",
+      otherwise && " Or type the counts:",
+    ),
     otherwise,
   );
   const more = part("div.row", (any) => [
     camera(any ? "Another photo of the center" : "Photo of the center", false),
-    camera("Photo of the Nertz piles", true),
+    !watched && camera("Photo of the Nertz piles", true),
   ]);
   const checking = h("div.stack", {}, backs, scores, more, photos);
   const stage = part("div.stack", (taken) => (taken ? checking : beginning));
@@ -36,7 +42,7 @@ export function photoHand(match, names, rules, otherwise) {
     if (!now) return;
     backs.show(now.designs);
     scores.show(now);
-    scores.takeOver(otherwise.handOver());
+    if (otherwise) scores.takeOver(otherwise.handOver());
     more.show(now.photos.some((photo) => !photo.nertz));
     photos.show(now.photos);
   }

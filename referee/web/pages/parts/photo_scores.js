@@ -120,3 +120,19 @@ export function photoScores(draft, names, rules) {
   };
   return element;
 }
+
+/** The photos' counts, to be weighed against what a camera saw of a hand. */
+export function photoCheck(draft, hand) {
+  const check = async () => {
+    await draft.check(hand);
+    toast("The photo has been weighed against the plays.");
+  };
+  const counts = part("p", (counts) =>
+    counts.some(({ center }) => center)
+      ? `In the photo: ${listed(counts.map(({ player, center }) => `${player} ${center ?? 0}`))}.`
+      : "Say whose each back is.",
+  );
+  const element = h("div.stack", {}, counts, row(button("Check the hand", check, "main.once")));
+  element.show = (now) => counts.show(now.counts);
+  return element;
+}

@@ -1,12 +1,15 @@
 // The one request that would do most to make the score sure.
 
-import { button, form, number, submit } from "../lib/controls.js";
+import { get } from "../lib/api.js";
+import { askFirst, button, form, number, submit, toast } from "../lib/controls.js";
 import { h, hint, row } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
 import { counted } from "../lib/words.js";
 import { decide } from "./corrections.js";
+import { undoButtons } from "./undo.js";
 
 const DECK_SIZE = 52;
+const LIKELY = 0.2;
 const DECISIONS = {
   center: ({ player }, center) => ({ kind: "center", player, center }),
   nertz: ({ player }, left) => ({ kind: "nertz", player, left }),
@@ -17,7 +20,11 @@ const DECISIONS = {
 export const firstQuestion = (hand) => (hand?.counts ? hand.questions[0] : undefined);
 
 export function asking(hand, question) {
-  const give = (answer) => decide(hand, DECISIONS[question.kind](question, answer));
+  const give = async (answer) => {
+    await decide(hand, DECISIONS[question.kind](question, answer));
+    const now = await get(`hands/${hand.id}`);
+    if (now.undo) toast(`Saved ${now.undo.what}. `, "", undoButtons({ ...now, redo: null }));
+  };
   const more = hand.questions.length - 1;
   return [
     h("h2", {}, question.text),
@@ -26,16 +33,20 @@ export function asking(hand, question) {
   ];
 }
 
-/** The numbers all look alike, so that nobody takes the referee's guess in place of counting. */
 function choices(hand, { kind, answers }, give) {
   const choice = (answer) => button(String(answer), () => give(answer), "main.once");
   if (kind === "caller") return row(answers.map(({ answer }) => choice(answer)));
   const sizes = [hand.rules.nertz_size, ...Object.values(hand.rules.handicaps)];
   const most = kind === "nertz" ? Math.max(...sizes) : DECK_SIZE;
-  const near = [-2, -1, 0, 1, 2].map((by) => answers[0].answer + by);
+  const guess = answers[0].answer;
+  const likely = answers.filter(({ probability }) => probability > LIKELY).map((a) => a.answer);
+  const near = [...new Set([-2, -1, 0, 1, 2].map((by) => guess + by).concat(likely))];
   const other = number("", { max: most, required: true, "aria-label": "Another number" });
-  return [
-    row(near.filter((n) => n >= 0 && n <= most).map(choice)),
-    form(() => give(other.valueAsNumber), row("Another number", other, submit("Save"))),
-  ];
+  const typed = () => {
+    const cards = other.valueAsNumber;
+    if (near.includes(cards) || answers[0].probability < 0.5) return give(cards);
+    askFirst(`Save ${cards}`, `The camera saw about ${guess}. Is ${cards} right?`, () => give(cards));
+  };
+  const offered = near.filter((n) => n >= 0 && n <= most).sort((a, b) => a - b);
+  return [row(offered.map(choice)), form(typed, row("Another number", other, submit("Save")))];
 }

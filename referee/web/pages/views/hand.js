@@ -5,11 +5,12 @@ import { button, menu } from "../lib/controls.js";
 import { download, h, hint, link, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isKeeper, state } from "../lib/state.js";
-import { day, handName, sentence } from "../lib/words.js";
+import { day, handName, nameOf, sentence, victory } from "../lib/words.js";
 import { withdrawButton } from "../parts/call.js";
 import { callerField, handScores, voidButton } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { feed } from "../parts/feed.js";
+import { photoHand } from "../parts/photo_hand.js";
 import { asking, firstQuestion } from "../parts/questions.js";
 import { replay } from "../parts/replay.js";
 import { reviewOf } from "../parts/review.js";
@@ -35,6 +36,12 @@ export function handView(id) {
     ],
   ]);
   const question = part("section.ruling.foremost", (first) => first && asking(hand, first));
+  const fate = part("p.status.foremost", (text) => text, { role: "status" });
+  let checking;
+  const check = part("section", (match, names, rules) => {
+    checking = match && photoHand(match, names, rules, null, id);
+    return checking;
+  });
   const count = part("div.afterwards", countPhoto);
   const plays = part("section.plays", (hand) => {
     const choose = (moment) => {
@@ -55,7 +62,7 @@ export function handView(id) {
     "div.columns",
     {},
     h("div.stack", {}, film, review, count),
-    h("div.stack", {}, scores, question, plays, keeping),
+    h("div.stack", {}, fate, question, scores, check, plays, keeping),
   );
 
   const view = h("div.stack", {}, loading, columns);
@@ -75,7 +82,13 @@ export function handView(id) {
         hand.scores.map((score) => score.player),
         hand.span,
       );
+    fate.show(match.over && !match.imported && !match.tally ? victory(match) : "");
     question.show(firstQuestion(hand));
+    const names = match.roster.map(nameOf);
+    const unsure = hand.counts && hand.plays.length > 0 && hand.scores.some(({ sure }) => !sure);
+    const same = names.toSorted().join() === hand.seats.toSorted().join();
+    check.show(isKeeper() && unsure && same && match.id, names, match.rules);
+    if (checking) checking.update(state);
     count.show(hand);
     plays.show(hand);
     showKeeping();

@@ -67,7 +67,9 @@ function line(match) {
   const fate = match.imported
     ? "an imported hand"
     : match.over
-      ? victory(match)
+      ? match.pending.length
+        ? "a score must be checked"
+        : victory(match)
       : isOpen(match)
         ? "being played"
         : "unfinished";

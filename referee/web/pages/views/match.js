@@ -99,7 +99,7 @@ function actionsOf(match, current, typing, open) {
   return [
     current &&
       isKeeper() && [
-        over && sameAsLastTime("Play again", match.id, "#/score"),
+        over && !match.decider && sameAsLastTime("Play again", match.id, "#/score"),
         !over && !typing && button("Type a hand in", type),
         link("New match", "#/setup/new"),
       ],
