@@ -51,9 +51,9 @@ const nameKey = (name) =>
     .replace(/[‘’ʼ]/g, "'")
     .toLowerCase();
 export const isSameName = (one, other) => nameKey(one) === nameKey(other);
-export const victory = ({ winners, pending, decider }) =>
+export const victory = ({ winners, pending }) =>
   pending.length
-    ? `${listed(pending)} may have won. ${decider ? `${decider.player}'s` : "A"} score must be checked first.`
+    ? `${listed(pending)} may have won. A score must be checked first.`
     : `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}!`;
 export const handName = ({ number, void: left }) =>
   number ? `Hand ${number}` : left ? "Void hand" : "Unfinished hand";
