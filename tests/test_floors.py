@@ -21,9 +21,9 @@ def test_scores_are_right_and_sure_as_often_as_they_were_with_no_more_questions(
             total.add(tallies)
     counts, figures = total.counts, total.figures()
     assert (counts["hands"], counts["at_call_scores"]) == (20, 79)
-    assert counts["at_call_exact"] >= 3, figures
-    assert counts["at_call_scores_exact"] >= 36, figures
-    assert counts["at_call_right_from_0.99"] >= 3, figures
-    assert counts["at_call_wrong_but_sure"] <= 3, figures
-    assert counts["questions"] <= 180, figures
-    assert counts["answered_exact"] >= 11, figures
+    assert counts["at_call_exact"] >= 8, figures
+    assert counts["at_call_scores_exact"] >= 56, figures
+    assert counts["at_call_right_from_0.99"] >= 4, figures
+    assert counts["at_call_wrong_but_sure"] <= 1, figures
+    assert counts["questions"] <= 100, figures
+    assert counts["answered_exact"] >= 16, figures
