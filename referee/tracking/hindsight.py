@@ -31,7 +31,9 @@ class Hindsight:
     def dealt(self) -> Numbers:
         """For each seat, when two of the cards had come that still lay there at the first play."""
         seen, before = self.everything, self.first_play - DEAL_S / 2
-        lay = seen[seen.lying & (seen.trust > SURE) & (seen.card < BACK) & (seen.until > before)]
+        # A card may come to lie just where it lay in the hand before. It was not there in between.
+        until = np.where(seen.last < seen.since, seen.last, seen.until)
+        lay = seen[seen.lying & (seen.trust > SURE) & (seen.card < BACK) & (until > before)]
         lay, dealt = lay[np.argsort(lay.first)], np.full(len(self.table.seats) + 1, before)
         for seat in range(len(self.table.seats)):
             ours = lay[lay.seat == seat]
