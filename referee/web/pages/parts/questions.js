@@ -48,5 +48,5 @@ function choices(hand, { kind, answers }, give) {
     askFirst(`Save ${cards}`, `The camera saw about ${guess}. Is ${cards} right?`, () => give(cards));
   };
   const offered = near.filter((n) => n >= 0 && n <= most).sort((a, b) => a - b);
-  return [row(offered.map(choice)), form(typed, row("Another number", other, submit("Save")))];
+  return [row(offered.map(choice)), form(typed, row("Another number", other, submit("Answer")))];
 }
