@@ -115,6 +115,12 @@ def test_a_gap_leaves_every_score_far_from_sure_until_the_center_is_counted():
     assert centers(told(gap, rows(9, 11, 10, fans=(0, 4, 4))))[0] == (9, True)
 
 
+def test_a_typed_count_takes_no_card_from_a_player_who_is_only_one_of_several_suspects():
+    gap = Doubt(9, PLAYERS, "the video has a gap", timed=True)
+    counted = told(gap, said=[CenterCount(player="Hare", center=11)])
+    assert [count for count, _ in centers(counted)] == [10, 10, 11]
+
+
 def test_a_deck_has_each_card_once_so_a_pile_that_was_seen_twice_counts_once():
     twice = replace(CLEAR[3], t=3.1, pile=7, chance=0.9)
     counted = told(twice)

@@ -108,5 +108,7 @@ class Center:
             shares = weights / blurred[:, seat, ours]
             chances[seat] = ((shares @ self._slips[seat, ours]) * fits[:, seat]).sum(0)
         likeliest = (self._slips[np.arange(seats), counts[story]] * fits[thing]).argmax(1)
+        if told:  # a card that one gains may be any other's, and the story names one by lot
+            likeliest = chances.argmax(1)
         kings_right = weights.sum(0) @ (kings == kings[story])
         return Centers(story, likeliest.tolist(), kings[story].tolist(), chances, kings_right)
