@@ -16,6 +16,7 @@ from referee.lab.simulation.production import Production, Script
 from referee.lab.simulation.trials import Trial
 from referee.lab.unfilmed.eyes import watch_unfilmed
 from referee.lab.unfilmed.noise import Noise
+from referee.tracking.nets import Net
 from referee.tracking.weights import shipped_weights
 
 
@@ -50,7 +51,10 @@ def test_fitting_gives_every_weight_that_the_tracker_needs():
     found = fitted([Lesson.of(trial, watched)], whole, shipped, print)
     for name, group in vars(found).items():
         known = getattr(shipped, name)
-        assert {*getattr(group, "weights", group)} <= {*getattr(known, "weights", known)}, name
+        if isinstance(group, Net):  # it has only the signs that this one hand showed
+            assert set() < {*group.weights} <= {*known.weights}, name
+        else:
+            assert {*group} == {*known}, name
     assert found.sighting.weights["sure"][0] > 0 > found.racing["base"]
 
 
