@@ -10,10 +10,12 @@ from referee.game.cards import DECK, Card
 from referee.game.decisions import Caller, Stop
 from referee.game.rules import HouseRules
 from referee.lab.simulation import ideal
+from referee.lab.simulation.film.flat import Camera
 from referee.lab.simulation.play.seating import SeatedPlayer
 from referee.lab.simulation.play.solitaire import Solitaire
 from referee.lab.simulation.play.stage import Stage
 from referee.lab.simulation.play.timeline import Piece
+from referee.lab.simulation.props import draw_decks
 from referee.lab.simulation.venue import PLAYERS, Venue
 from referee.ledger.outcome import outcome
 from referee.ledger.report import report
@@ -21,6 +23,8 @@ from referee.table.faces import Face
 from referee.table.geometry import Pose, depth_inside
 from referee.table.observations import Cover, Patch
 from referee.tracking.tracker import Tracker
+from referee.vision.reel import Reel, packed
+from referee.vision.scene.overhead import Overhead
 
 LEFT, MIDDLE, RIGHT = Pose(-220, 0), Pose(0, 0), Pose(220, 0)
 DEALT = [card for card in reversed(DECK[:39]) if card.rank > 7]  # few tests play these
@@ -129,8 +133,17 @@ class Script:
         hand = self.followed(observations)
         return outcome(hand, [Stop(t=observations[-1].t), Caller(player=None)]).report
 
-    def followed(self, observations, call=None):
-        tracker = Tracker(self.venue.table, self.rules)
+    def filmed(self, seconds, fps=30):
+        """The pictures for a second look."""
+        decks = draw_decks(np.random.default_rng(0), len(self.seats))
+        camera, reel = Camera(0, self.stage.timeline, decks), Reel(self.venue.table)
+        overhead = Overhead(np.linalg.inv(self.venue.view))
+        for t in np.arange(*seconds, 1 / fps):
+            reel.add(t, packed(overhead.flattened(camera.picture(t), reel.grid)))
+        return reel
+
+    def followed(self, observations, call=None, look=None):
+        tracker = Tracker(self.venue.table, self.rules, look=look)
         tracker.hear(call)
         for observation in observations:
             tracker.see(observation)

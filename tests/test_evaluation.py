@@ -61,7 +61,7 @@ def test_a_trial_is_refereed_just_as_watch_referees_its_film(referee, tmp_path):
     trial.film(film := tmp_path / "hand.mp4")
     watched = watch_film(trial, film)
     table = watched.vantage.view.table
-    (judged,) = followed(table, rules, watched.observations, trial.scored_at_s)
+    (judged,) = followed(table, rules, watched.observations, trial.scored_at_s, watched.reel)
     (tmp_path / "rules.toml").write_text("nertz_size = 2")
     printed = referee("watch", film, "--rules", tmp_path / "rules.toml", "--json").out
     for number, name in enumerate(table.players, 1):

@@ -199,3 +199,24 @@ def test_a_data_folder_and_a_hand_file_of_version_6(tmp_path):
         imported = import_hand(store, ONE.with_name("6") / "hand.zip")
         assert figures(store) == figures(store, imported) == [(5, 5), (3, -3)]
         assert store.matches.get(1).standings.winners == ("Fox",)
+
+
+def test_a_race_that_version_6_gave_to_both_still_scores_for_the_same_two(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("6-race") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        imported = import_hand(store, ONE.with_name("6-race") / "hand.zip")
+        assert figures(store) == figures(store, imported) == [(3, 3), (5, -1), (1, -1)]
+
+
+def test_a_data_folder_and_a_hand_file_of_version_7(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("7") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        for number in (1, import_hand(store, ONE.with_name("7") / "hand.zip")):
+            (race,) = store.hands.get(number).outcome.report.races
+            assert [(arm.player, arm.path[-1]) for arm in race.arms] == [
+                ("Fox", (3.0, 0, 20)),
+                ("Owl", (3.2, 0, -20)),
+            ]
+            assert figures(store, number) == [(4, 4), (4, -2), (0, -2)]
+        kept = store.hands.get(1).kept
+    assert (kept.upload.size_bytes, kept.judged_again_after) == (17_000_000, 14)

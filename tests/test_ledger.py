@@ -152,12 +152,11 @@ def test_a_king_goes_with_its_card():
     assert (fox.points - before[0].points, owl.points - before[1].points) == (0, 6)
 
 
-@pytest.mark.parametrize(("owner", "players"), [("Hare", ("Hare", "Owl")), ("Owl", ("Owl", "Fox"))])
-def test_a_race_names_whoever_its_play_does(owner, players):
+@pytest.mark.parametrize("owner", ["Hare", "Owl"])
+def test_a_verdict_stands_whoever_its_card_proves_to_score_for(owner):
     race = Race(UNCLEAR.t, UNCLEAR.pile, UNCLEAR.card, ("Fox", "Owl"), "Fox", 200)
     counted = told(UNCLEAR, race, said=[Credit(at=Anchor.of(UNCLEAR), player=owner)])
-    assert (counted.plays[-1].player, counted.races[0].players) == (owner, players)
-    assert counted.races[0].first in (owner, None)
+    assert (counted.plays[-1].player, counted.races) == (owner, (race,))
 
 
 @pytest.mark.parametrize(

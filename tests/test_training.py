@@ -45,6 +45,8 @@ def test_training_exports_models_that_run_and_resumes(referee, tmp_path, monkeyp
         with networks.quickly():
             rounded = networks.run(name, np.full(shape, 0.5, np.float32))
         assert rounded == pytest.approx(output, abs=0.5, rel=0.2)
+    clip = np.full((1, 20, 4, 32, 48), 0.5, np.float32)
+    assert networks.run("finish", clip).shape == (1, model_io.FINISH_OUTPUTS, 20, 24)
     assert len(list(tmp_path.glob("models/*-8bit.onnx"))) == 5
     assert tuple(json.loads((tmp_path / "models" / "ribbon.json").read_text())["cut"]) == SIGNS
     exported = (tmp_path / "models" / "reader.onnx").read_bytes()

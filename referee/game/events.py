@@ -15,6 +15,7 @@ Odds: TypeAlias = tuple[tuple[str, Chance], ...]  # names with their chances, th
 
 SURE = 0.99
 EVEN = 0.5  # the chance of a doubt that has no measure
+VERDICT_S = 2.5  # from a landing until it is said whether there was a race, and who won it
 
 
 class Phase(StrEnum):
@@ -86,8 +87,16 @@ class Standing:
 
 
 @dataclass(frozen=True)
+class RacingArm:
+    """One player's way to the pile and back, as far as it was seen."""
+
+    player: str
+    path: tuple[tuple[float, float, float], ...]  # times, each with the fingertips' x and y
+
+
+@dataclass(frozen=True)
 class Race:
-    """`first` is None when it is too close to call."""
+    """`t` is when the first card landed. `first` is None when it is too close to call."""
 
     t: float
     pile: int
@@ -98,6 +107,7 @@ class Race:
     uncertainty_ms: int | None = None
     wrong_card_stayed: bool = False  # the player who was first took their card back
     place: Place = (0.0, 0.0)
+    arms: tuple[RacingArm, ...] = ()
 
 
 @dataclass(frozen=True)

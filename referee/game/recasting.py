@@ -81,7 +81,9 @@ class Recasting:
             case Removal():
                 return replace(event, player=seat(event.player))
             case Race():
-                return replace(event, players=self._all(event.players), first=seat(event.first))
+                arms = tuple(replace(arm, player=seat(arm.player)) for arm in event.arms)
+                players = self._all(event.players)
+                return replace(event, players=players, first=seat(event.first), arms=arms)
             case Call():
                 return replace(event, by=seat(event.by))
             case Doubt():

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from referee.game.decisions import Anchor, Credit, Decision, FoulRuling, RaceRuling
-from referee.game.events import Doubt, Event, FoulKind, Glimpse, Play, Race
+from referee.game.decisions import Credit, Decision, FoulRuling, RaceRuling
+from referee.game.events import Doubt, Event, FoulKind, Glimpse, Play
 from referee.game.hand import Hand
 
 
@@ -57,26 +57,13 @@ def _is_of_one_play(event: Event) -> bool:
 
 
 def put_right(hand: Hand, owners: Mapping[Play, str | None], settled: bool = False) -> Hand:
-    """A play with no owner was never made. A race names whoever its play does."""
+    """A play with no owner was never made."""
     changes: dict[Event, Event | None] = {}
-    glimpses, races = {g.play: g for g in hand.events(Glimpse)}, hand.events(Race)
+    glimpses = {g.play: g for g in hand.events(Glimpse)}
     for play, owner in owners.items():
         new = play if owner == play.owner else replace(play, player=owner, lender=None)
         new = replace(new, odds=(), chance=1.0) if settled else new
         if new is not play or play in glimpses:
             changes[glimpses.get(play, play)] = new if owner or not play.odds else None
-        if new.player != play.player and (race := Anchor.of(play).among(races)):
-            changes[race] = _won_by(race, play.player, owner) if owner else None
     events = (changes.get(event, event) for event in hand.in_force.values())
     return Hand(hand.players, hand.rules).revised(filter(None, events)) if changes else hand
-
-
-def _won_by(race: Race, old: str | None, new: str) -> Race:
-    """If the other card proves to have stayed, the arms were misread, and time nothing."""
-    if new in race.players:
-        players = (new, *(name for name in race.players if name != new))
-        return Race(race.t, race.pile, race.card, players, None, None, place=race.place)
-    players = tuple(new if name == old else name for name in race.players)
-    return replace(
-        race, players=players, first=new if race.first and race.first == old else race.first
-    )

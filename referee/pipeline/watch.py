@@ -12,6 +12,7 @@ from referee.table.faces import ANY_LETTERING, Lettering
 from referee.tracking.tracker import REJUDGE_S, UNWATCHED_REJUDGE_S, Tracker
 from referee.vision.backs.designs import Back
 from referee.vision.observer import ObservedFrame, Observer
+from referee.vision.reel import Reel
 from referee.vision.scene.view import View
 
 
@@ -41,12 +42,15 @@ class Watch:
     ) -> None:
         self._view = view
         self.observer = Observer(view, backs, live)
-        self.tracker = Tracker(view.table, rules, every_s=every_s)
+        self._reel = Reel(view.table)
+        self.tracker = Tracker(view.table, rules, every_s=every_s, look=self._reel.bringings)
 
     def progress(self, frames: Iterable[Frame]) -> Iterator[Progress]:
         """One for every observation, and one more for each hand as it is finished."""
         seen = None
         for seen in self.observer.observe(self._view.righted(frames)):
+            if seen.for_reel:
+                self._reel.add(seen.observation.t, seen.for_reel)
             with timed("tracking"):
                 finished = self.tracker.see(seen.observation, seen.late)
             if finished:

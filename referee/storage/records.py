@@ -141,14 +141,23 @@ class Agreed(BaseModel):
     more: dict[str, More] = {}  # which holds for as long as people leave that count alone
 
 
+class UploadSize(BaseModel):
+    """Of the whole video that a hand was seen in, which is deleted once it has been watched."""
+
+    size_bytes: int
+    length_s: float  # 0 if the file doesn't say
+
+
 class KeptHand(HandRecord):
     """Its roster, its events and its decisions name seats, and `people` says who sat in each."""
 
     people: Seating
     guessed: bool = False  # see MatchRecord
     source: str | None = None  # a digest of the uploaded video or photo that it was seen in
+    upload: UploadSize | None = None
     carries: bool = True  # in hands of version 1, a team that formed or parted began at 0
     agreed: Agreed | None = None  # until it is judged again. Its doubts hold up no match
+    judged_again_after: int | None = None  # how many entries it had when it was last judged again
 
 
 class Result(BaseModel):

@@ -119,4 +119,15 @@ MIGRATIONS = (
         WHERE id IN (SELECT hand FROM entries);
         """
     ),
+    Migration(
+        # A race that was given to both scored for whoever the ledger had put in it.
+        """
+        UPDATE hands SET record = json_set(record, '$.agreed', json('{"changes": null}'))
+        WHERE json_extract(record, '$.agreed') IS NULL AND id IN (
+            SELECT hand FROM decisions, json_each(decisions.batch) AS said
+            WHERE json_extract(said.value, '$.kind') = 'race'
+            AND json_extract(said.value, '$.winner') IS NULL
+        );
+        """
+    ),
 )

@@ -1,7 +1,7 @@
 """A hand as it is read back: what was seen at each seat, told of the people who sat there."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from referee.game.decisions import (
@@ -13,7 +13,7 @@ from referee.game.decisions import (
     Stop,
     stopped_at,
 )
-from referee.game.events import Doubt, Standing
+from referee.game.events import Doubt, Race, Standing
 from referee.game.hand import Hand
 from referee.game.match import Side, side_name
 from referee.game.recasting import Recasting
@@ -106,6 +106,13 @@ class StoredHand:
         if not self.seats_guessed:
             return hand
         return hand.revised([*hand.in_force.values(), Doubt(0.0, hand.players, SEATS_GUESSED)])
+
+    @property
+    def earlier_races(self) -> list[Race] | None:
+        """As they stood before it was last judged again. None if it never was."""
+        if (count := self.kept.judged_again_after) is None:
+            return None
+        return replace(self.hand, entries=self.hand.entries[:count]).events(Race)
 
     @property
     def batches(self) -> list[list[Decision]]:

@@ -136,6 +136,22 @@ class FoundArm:
     chance: float = 1.0  # that it is a hand at all
 
 
+@dataclass(frozen=True)
+class Bringing:
+    """A moment at which a card may have reached a pile. Odds are given by their logarithms."""
+
+    player: str
+    t: float
+    error_s: float  # the standard deviation of `t`
+    laid: float  # the odds that it did, and stayed
+    beaten: float  # and that it did, and was taken back
+
+    @property
+    def odds(self) -> float:
+        """That it did, either way."""
+        return float(np.logaddexp(self.laid, self.beaten))
+
+
 class Trouble(StrEnum):
     """Why it is in doubt that a card is there."""
 

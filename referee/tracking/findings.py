@@ -16,6 +16,7 @@ from referee.tracking.nertz import NertzPile, nertz_pile
 from referee.tracking.phases import SWEEP_S
 from referee.tracking.plays import matched, play_of, timed
 from referee.tracking.search import Beam
+from referee.tracking.second_looks import SecondLooks
 from referee.tracking.sightings import SightingBook
 from referee.tracking.slots import Slot, slots_of
 from referee.tracking.strays import Strays
@@ -33,8 +34,14 @@ class Findings:
 
 
 class Finder:
-    def __init__(self, evidence: Evidence, rules: HouseRules, weights: Weights) -> None:
-        self._evidence, self._rules, self._weights = evidence, rules, weights
+    def __init__(
+        self,
+        evidence: Evidence,
+        rules: HouseRules,
+        weights: Weights,
+        looks: SecondLooks | None = None,
+    ) -> None:
+        self._evidence, self._rules, self._weights, self._looks = evidence, rules, weights, looks
         self._witnesses, self._book = Witnesses(evidence), SightingBook(evidence, weights.sighting)
         self._plays: dict[Slot, Play] = {}
         self._found = Findings({}, [NertzPile(seat) for seat in evidence.table.seats])
@@ -80,7 +87,7 @@ class Finder:
             return self._found
         hand = self.hindsight(piles, swept, end, afresh)
         self._plays = {
-            slot: self._plays.get(slot) or play_of(slot, hand, rules, self._weights)
+            slot: self._plays.get(slot) or play_of(slot, hand, rules, self._weights, self._looks)
             for slot in slots
         }
         lying = [play for slot, play in self._plays.items() if not slot.arrival.taken]

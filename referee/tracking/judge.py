@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
 
 from referee.game.calling import CONTESTED, CUT_SHORT, SETTLING_S
 from referee.game.events import Doubt, Event, NertzCount, Phase, PhaseChange, Play, Spread, Standing
@@ -18,11 +17,10 @@ from referee.tracking.count import count_survey
 from referee.tracking.evidence import Evidence
 from referee.tracking.findings import Finder
 from referee.tracking.plays import removal_of
-from referee.tracking.races import race_for, with_neighbours
 from referee.tracking.search import Search
+from referee.tracking.second_looks import Look, SecondLooks
+from referee.tracking.verdicts import Verdicts
 from referee.tracking.weights import Weights
-
-KEPT = 512  # races that need not be weighed again. A hand has fewer plays
 
 
 @dataclass(frozen=True)
@@ -35,8 +33,12 @@ class Judgement:
 
 
 class Judge:
-    def __init__(self, evidence: Evidence, rules: HouseRules, weights: Weights) -> None:
+    def __init__(
+        self, evidence: Evidence, rules: HouseRules, weights: Weights, look: Look | None = None
+    ) -> None:
         self._evidence, self._weights = evidence, weights
+        self._looks = SecondLooks(evidence, look)
+        self.verdicts = Verdicts(evidence, weights, self._looks)
         self._center: Search[Center] = Search((), center.gist)
         self._over = math.inf  # by the last judgement
         self._counted: dict[float, Spread] = {}
@@ -45,12 +47,11 @@ class Judge:
 
     def play_by(self, rules: HouseRules) -> None:
         self._rules = rules
-        self._race_for = lru_cache(KEPT)(partial(race_for, rules=rules, weights=self._weights))
-        self._finder = Finder(self._evidence, rules, self._weights)
+        self._finder = Finder(self._evidence, rules, self._weights, self._looks)
 
     def judge(self, stop: float | None, final: bool) -> Judgement:
         """`stop` is when the table says that play stopped. `final`: no more will be seen."""
-        evidence = self._evidence
+        evidence, self._looks.final = self._evidence, final
         evidence.file_cards()
         beam = center.likeliest(self._center, evidence, self._weights)
         piles = phases.without_false_start(beam[0][1])
@@ -60,9 +61,7 @@ class Judge:
         end = swept or math.inf
         found = self._finder.findings(beam, piles, end, self._over, final, stop is not None)
         arrivals = found.arrivals
-        events: list[Event] = [*arrivals]
-        for play, others in with_neighbours(arrivals):
-            events += self._race_for(play, arrivals[play], others)
+        events: list[Event] = [*arrivals, *self.verdicts.events(arrivals, self._rules)]
         events += [removal_of(p, a.taken, evidence) for p, a in arrivals.items() if a.taken]
         events += [
             Standing(pile.born.t, number, standing[-1].card)

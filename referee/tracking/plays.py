@@ -16,6 +16,7 @@ from referee.tracking.arrivals import Arrival, landed, own_reach
 from referee.tracking.evidence import Evidence
 from referee.tracking.hindsight import Hindsight
 from referee.tracking.reaches import reaches
+from referee.tracking.second_looks import SecondLooks
 from referee.tracking.sheds import Played
 from referee.tracking.sightings import CARD_NUMBERS
 from referee.tracking.slots import Slot, slot_signs
@@ -24,14 +25,33 @@ from referee.tracking.weights import Weights, weighed
 from referee.tracking.witnesses import FETCHED_S, arm_signs
 
 
-def play_of(slot: Slot, hand: Hindsight, rules: HouseRules, weights: Weights) -> Play:
+def play_of(
+    slot: Slot,
+    hand: Hindsight,
+    rules: HouseRules,
+    weights: Weights,
+    looks: SecondLooks | None = None,
+) -> Play:
     arrival = slot.arrival
     *logs, nobody = weights.slot.odds(slot_signs(slot, hand)).tolist()
     joint = _joint(dict(zip(hand.table.players, logs, strict=True)), arrival, rules, weights)
+    chance = rounded(float(expit(np.logaddexp.reduce(logs) - nobody)))
+    play = _likeliest(joint, chance, arrival, rules)
+    if look := looks and looks.at(play):
+        seen = look.likelihoods(play, hand.table.players)
+        joint = {(owner, player): p * seen[player] for (owner, player), p in joint.items()}
+        return _likeliest(joint, chance, arrival, rules)
+    return play
+
+
+def _likeliest(
+    joint: Mapping[tuple[str, str], float], chance: float, arrival: Arrival, rules: HouseRules
+) -> Play:
     owner, player = max(joint, key=joint.__getitem__)
-    side = rules.borrowing == Borrowing.PLAYER_SCORES
+    side, total = rules.borrowing == Borrowing.PLAYER_SCORES, sum(joint.values())
     odds = {
-        name: sum(p for pair, p in joint.items() if pair[side] == name) for name in arrival.signs
+        name: sum(p for pair, p in joint.items() if pair[side] == name) / total
+        for name in arrival.signs
     }
     return timed(
         Play(
@@ -44,7 +64,7 @@ def play_of(slot: Slot, hand: Hindsight, rules: HouseRules, weights: Weights) ->
             misplay=arrival.layer.misplay,
             lender=owner if owner != player else None,
             odds=_rounded(odds),
-            chance=rounded(float(expit(np.logaddexp.reduce(logs) - nobody))),
+            chance=chance,
         ),
         arrival,
     )

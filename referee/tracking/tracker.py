@@ -1,7 +1,7 @@
 """Observations in, hands out. A hand is judged again and again, as its evidence grows."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from referee.game.calling import called
@@ -15,8 +15,10 @@ from referee.table.zones import Table
 from referee.table.zoning import following
 from referee.tracking import phases
 from referee.tracking.evidence import Evidence
+from referee.tracking.hearings import Hearing
 from referee.tracking.judge import Judge, Judgement
 from referee.tracking.letters import Letters
+from referee.tracking.second_looks import Look
 from referee.tracking.stays import Stay
 from referee.tracking.weights import Weights, shipped_weights
 
@@ -32,9 +34,11 @@ class Tracker:
         rules: HouseRules,
         weights: Weights | None = None,
         every_s: float = REJUDGE_S,
+        look: Look | None = None,
     ) -> None:
+        """Without a second `look`, races are found by the stream alone, and are not timed."""
         self._evidence, self._weights = Evidence(table), weights or shipped_weights()
-        self._judge = Judge(self._evidence, rules, self._weights)
+        self._look, self._judge = look, Judge(self._evidence, rules, self._weights, look)
         self._every_s, self._judged_at = every_s, -math.inf
         self._heard: Call | None = None
         self._stopped_at: float | None = None
@@ -79,7 +83,7 @@ class Tracker:
         if table:
             self._evidence.lay_out(table)
         if finished or table:
-            self._judge = Judge(self._evidence, self.hand.rules, self._weights)
+            self._judge = Judge(self._evidence, self.hand.rules, self._weights, self._look)
             self.judged(final=False)
         return finished
 
@@ -94,6 +98,11 @@ class Tracker:
             return None
         self._tops, table = tops, following(evidence.table, [Dealt(top.pose) for top in tops])
         return None if table is evidence.table else table
+
+    @property
+    def hearings(self) -> Sequence[Hearing]:
+        """What each landing of this hand had its verdict on."""
+        return self._judge.verdicts.hearings
 
     def finish(self) -> Hand:
         self.judged(final=True)

@@ -21,6 +21,7 @@ class Weights:
     lying: Signs  # that a card which shows a corner lies on the table
     laying: Signs  # that their arm laid it, by the arms alone. Only borrowing needs this
     racing: Signs  # that another player tried to lay it too
+    reviewing: Signs  # the same, after a second look at the pictures
     moves: Signs  # of each move in the center, against none
     sighting: Net  # that a card was there when it was read there
     slot: Net  # that a center card is one deck's, against another's or nobody's

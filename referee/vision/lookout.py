@@ -13,6 +13,7 @@ from referee.stopwatch import timed
 from referee.table.geometry import Image, Points
 from referee.table.observations import Cover, FoundArm
 from referee.table.sight import Places, Sight
+from referee.table.zones import Table
 from referee.vision import networks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.model_io import ARM_MM, ARM_STRIDE, PAD_GRAY
@@ -81,10 +82,14 @@ class Activity:
         return detail_of(self.small)
 
 
+def grid_over(table: Table) -> Grid:
+    return Grid.around(table.outline, ARM_MARGIN_MM, 1 / ARM_MM, ARM_STRIDE)
+
+
 class Lookout:
     def __init__(self, view: View, detectors: Detectors = NETWORKS) -> None:
         self.view, self._detectors, table = view, detectors, view.table
-        self.grid = grid = Grid.around(table.outline, ARM_MARGIN_MM, 1 / ARM_MM, ARM_STRIDE)
+        self.grid = grid = grid_over(table)
         # Halving is fast, so the picture is halved while it stays about as fine as the grid.
         halvings = max(0, int(math.log2(1.05 * ARM_MM * view.px_per_mm(table.center.mean(0)))))
         self._shrunk = view.size[0] >> halvings, view.size[1] >> halvings

@@ -155,6 +155,35 @@ PEOPLE_OUTPUTS = 14
 LOG_LEVELS = np.log((np.arange(256, dtype=np.float32) + 24) / 120)
 
 
+# The finish model takes clips of one pile, as (clip, moment, channel, ring, spoke). The rings lie
+# closest at the pile, where cards stop, and reach out to the elbows. The channels are BGR in 0..1,
+# and a mark on the spokes that lead to seats. It answers for each moment and every other spoke.
+FINISH_FPS = 30
+RINGS_MM = 45 * np.sinh(np.linspace(0.06, 3.1, 32))
+SPOKES = 48
+BROUGHT_WITHIN_S = 0.1
+LAID, BEATEN = 0, 1  # logits that a card came that near this moment, and stayed or was taken back
+ARRIVING = 2  # the logit that it was at just this moment, against the others nearby
+FINISH_OUTPUTS = 3
+
+
+def finish_input(times: Points, pictures: Image, moments: Points, bearings: Points) -> Image:
+    """One clip, from pictures of rings and spokes. `bearings` are the seats', in radians."""
+    places = np.interp(moments, times, np.arange(len(times)))
+    before, share = places.astype(int), (places % 1).astype(np.float32)[:, None, None, None]
+    planes = as_input(pictures)
+    clip = np.empty((len(moments), 4, len(RINGS_MM), SPOKES), np.float32)
+    clip[:, :3] = planes[before] * (1 - share) + planes.take(before + 1, 0, mode="clip") * share
+    clip[:, 3] = toward(bearings, SPOKES).sum(0)
+    return clip
+
+
+def toward(bearings: Points, spokes: int) -> Image:
+    """For each bearing, the share of each spoke in it: the two beside it have it all."""
+    apart = (bearings[:, None] * spokes / math.tau - np.arange(spokes) + spokes / 2) % spokes
+    return np.asarray(np.maximum(0, 1 - abs(apart - spokes / 2)), np.float32)
+
+
 def people_input(frames: Image, backgrounds: Image) -> Image:
     pairs = np.empty((len(frames), 6, *frames.shape[1:3]), np.float32)
     for pair, frame, background in zip(pairs, frames, backgrounds, strict=True):

@@ -21,6 +21,7 @@ from referee.vision.close_looks import NO_LOOKS, CloseLooks, Looks
 from referee.vision.detectors import NETWORKS, Detectors
 from referee.vision.lookout import Activity, Lookout
 from referee.vision.pace import HURRIED, Pace, pace_when_behind
+from referee.vision.reel import packed
 from referee.vision.scanner import Scanner
 from referee.vision.scene.view import View
 
@@ -39,6 +40,7 @@ class ObservedFrame:
     view: View
     observation: Observation
     late: bool = False  # the work is falling behind a live camera
+    for_reel: bytes | None = None  # None for a survey
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +159,9 @@ class Observer:
         observation = Observation(
             t, activity.hands, looks.patches, None, activity.sight, corners, activity.cover
         )
-        return ObservedFrame(activity.frame, activity.view, observation, seen.late)
+        return ObservedFrame(
+            activity.frame, activity.view, observation, seen.late, packed(activity.small)
+        )
 
     def _begin_survey(self, activity: Activity) -> None:
         if not ((self._strips_seen or self._rows_lie) and self._survey_due):

@@ -69,6 +69,10 @@ def live(path: Path, table_path: Path) -> Figures:
     uncovered_at, calls = _watched(video, required_view(table, video))
     if (scored := shown.pop(pages.SCORE, None)) and calls:
         figures["live_call_to_score_s"] = scored - camera.began - calls[0].t
+    races = [key for key in shown if key.startswith(pages.RACE_AT)]
+    waits = [shown.pop(k) - camera.began - float(k.removeprefix(pages.RACE_AT)) for k in races]
+    if waits:
+        figures |= {"live_races": len(waits), "live_slowest_verdict_s": max(waits)}
     anchors = [(Anchor.model_validate_json(play), t - camera.began) for play, t in shown.items()]
     delays = [
         1000 * (min(times) - uncovered)

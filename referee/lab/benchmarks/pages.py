@@ -10,11 +10,11 @@ from referee.game.events import Phase
 from referee.lab.benchmarks.measuring import Figures
 
 PREVIEW_EVERY_S = (0.1, *[0.3] * 7)  # the host's page, and seven phones
-SCORE = "score"
+SCORE, RACE_AT = "score", "race at "
 
 
 def first_seen(port: int) -> Figures:
-    """Each play's anchor, as JSON, and the SCORE, with when it had reached every page."""
+    """Each play's anchor, as JSON, each RACE_AT, and the SCORE, with when it reached every page."""
     seen: list[Figures] = [{} for _ in PREVIEW_EVERY_S]
     readers = [threading.Thread(target=_read_boards, args=(port, page)) for page in seen]
     for reader, every_s in zip(readers, PREVIEW_EVERY_S, strict=True):
@@ -33,6 +33,8 @@ def _read_boards(port: int, seen: Figures) -> None:
             now, board = time.time(), json.loads(line[6:])
             for play in board["hand"]["plays"] if board["hand"] else ():
                 seen.setdefault(json.dumps(play["at"]), now)
+            for race in board["hand"]["races"] if board["hand"] else ():
+                seen.setdefault(f"{RACE_AT}{race['t']}", now)
             if board["hand"] and board["hand"]["phase"] in (Phase.CALLED, Phase.COUNTING):
                 seen.setdefault(SCORE, now)
             if board["camera"] and board["camera"]["state"] == "ended":

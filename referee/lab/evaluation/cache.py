@@ -12,12 +12,22 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from referee.files import MODELS, PACKAGE, model_file
+from referee.files import PACKAGE, model_file
 from referee.lab.unfilmed.vantage import Watched
 
 PLAY_SOURCES = ("lab/simulation", "table/geometry.py", "game/cards.py", "game/rules.py")
 NOT_IN_PLAY = ("ideal.py", "scenes.py", "busy_scenes.py", "labels.py", "shoot.py", "film/flat.py")
 FILM_SOURCES = (*PLAY_SOURCES, "capture/writer.py")
+OBSERVING_MODELS = (
+    "finder",
+    "reader",
+    "spotter",
+    "corner",
+    "tracer",
+    "ribbon",
+    "likeness",
+    "people",
+)
 OBSERVATION_LIBRARIES = ("av", "numpy", "onnxruntime", "opencv-python-headless")
 OBSERVATION_SOURCES = (
     *(*PLAY_SOURCES, "vision", "capture", "table", "lab/unfilmed/vantage.py"),
@@ -35,7 +45,7 @@ class Cache:
         return self._kept(seed, _code(FILM_SOURCES), ".mp4", make)
 
     def filmed(self, seed: int, variant: str, make: Callable[[], Watched | None]) -> Watched | None:
-        models = [model_file(name).read_bytes() for name in MODELS]
+        models = [model_file(name).read_bytes() for name in OBSERVING_MODELS]
         models.append(model_file("ribbon").with_suffix(".json").read_bytes())
         libraries = [version(name).encode() for name in OBSERVATION_LIBRARIES]
         return self._watched(

@@ -153,7 +153,11 @@ def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
             race.first in (None, true_race.first),
             f"wrong verdict: {_brief(race)}",
         )
-        tallies.margin_errors.append(abs((true_race.margin_ms or 0) - (race.margin_ms or 0)))
+        if race.margin_ms is not None and true_race.margin_ms is not None:
+            way = 1 if race.players[0] == true_race.players[0] else -1
+            error = abs(true_race.margin_ms - way * race.margin_ms)
+            tallies.margin_errors.append(error)
+            tallies.counts.update(races_timed=1, margins_within=error <= (race.uncertainty_ms or 0))
     tallies.pair("fouls", truth.fouls, final.fouls, EVENT_WINDOW_S, _same_foul)
     tallies.check_scores("at_call", truth.scores, at_call.scores)
     tallies.check_scores("after_spread", truth.scores, final.scores)

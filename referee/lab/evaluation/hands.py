@@ -1,6 +1,7 @@
 """Lifelike simulated hands, refereed with no help, and set against the truth."""
 
 import copy
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ from referee.ledger.report import report
 from referee.table.observations import Observation
 from referee.table.zones import Table
 from referee.tracking.tracker import UNWATCHED_REJUDGE_S, Tracker
+from referee.vision.reel import Reel
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ def _followed_trial(trial: Trial, watched: Watched | None) -> list[Followed]:
     rules = trial.production.evening.hands[0].rules
     if watched is None:
         return [Followed(Hand((), rules), Hand((), rules))] * len(trial.scored_at_s)
-    return followed(watched.vantage.view.table, rules, watched.observations, trial.scored_at_s)
+    table = watched.vantage.view.table
+    return followed(table, rules, watched.observations, trial.scored_at_s, watched.reel)
 
 
 def followed(
@@ -95,16 +98,20 @@ def followed(
     rules: HouseRules,
     observations: Iterable[Observation],
     scored_at_s: Sequence[float],
+    pictures: Sequence[bytes | None] = (),
 ) -> list[Followed]:
     """One for each time. A hand that the referee never closes stays as it was at the next call."""
-    tracker = Tracker(table, rules, every_s=UNWATCHED_REJUDGE_S)
+    reel = Reel(table)
+    tracker = Tracker(table, rules, every_s=UNWATCHED_REJUDGE_S, look=reel.bringings)
     at_calls: list[Hand] = []
     finals: dict[int, Hand] = {}
     splits: set[int] = set()
     unchanging: dict[int, object] = {}  # and so not worth copying
-    for observation in observations:
+    for observation, picture in itertools.zip_longest(observations, pictures):
         if len(at_calls) < len(scored_at_s) and observation.t > scored_at_s[len(at_calls)]:
             at_calls.append(copy.deepcopy(tracker, dict(unchanging)).finish())
+        if picture:
+            reel.add(observation.t, picture)
         seen = observation.cover, *observation.arms, *observation.corners
         unchanging.update(zip(map(id, seen), seen, strict=True))
         if closed := tracker.see(observation):

@@ -31,10 +31,14 @@ SHARES = {
     "plays_found": ("plays_found", "plays"),
     "plays_for_the_right_player": ("right_player", "plays_found"),
     "races_found": ("races_found", "races"),
+    "clear_races_called_right": ("clear_races_right", "clear_races"),
+    "verdicts_not_wrong": ("verdicts_not_wrong", "races_found"),
+    "margins_within_their_uncertainty": ("margins_within", "races_timed"),
     "calls_right": ("call_right", "hands"),
 }
-PER_HAND = {
+RATIOS = {
     "false_plays_a_hand": ("plays_false", "hands"),
+    "false_races_a_true_one": ("races_false", "races"),
     "questions_a_hand": ("questions", "hands"),
     "requests_a_hand": ("requests", "hands"),
 }
@@ -92,7 +96,7 @@ def differences(before: Sequence[HandResult], after: Sequence[HandResult]) -> di
 def _by_seed(results: Sequence[HandResult]) -> Iterator[tuple[str, NDArray[np.float64]]]:
     """Each rate that has any cases, with its two counts for each seed."""
     _, seeds = np.unique([result.seed for result in results], return_inverse=True)
-    for name, pair in (SHARES | PER_HAND).items():
+    for name, pair in (SHARES | RATIOS).items():
         sums = np.array([np.bincount(seeds, [r.counts.get(n, 0) for r in results]) for n in pair])
         if sums[1].any():
             yield name, sums.astype(float)

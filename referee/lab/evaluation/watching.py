@@ -26,4 +26,4 @@ def watch_film(trial: Trial, film: Path, variant: Variant = Variant.PLAIN) -> Wa
     view = variant.view(view, np.random.default_rng([trial.production.seed, 8]))
     vantage = Vantage.named(view, venue, variant.from_film(venue.size))
     seen = observe(variant.frames(video.frames()), vantage.view, [])
-    return Watched(vantage, tuple(frame.observation for frame in seen))
+    return Watched(vantage, *zip(*((f.observation, f.for_reel) for f in seen), strict=True))

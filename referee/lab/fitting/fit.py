@@ -3,24 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from referee.game.events import Play, Race
+from referee.game.events import Play
 from referee.lab.evaluation.compare import EVENT_WINDOW_S, paired
 from referee.lab.fitting.choices import Choice, likeliest_weights, whether
 from referee.lab.fitting.ledger import with_ledger_fitted
 from referee.lab.fitting.lessons import Lesson
 from referee.lab.fitting.moves import with_moves_fitted
+from referee.lab.fitting.races import with_races_fitted
 from referee.lab.fitting.whole_hands import WholeHand
 from referee.tracking.arrivals import Arrival
 from referee.tracking.judge import Judge, Judgement
 from referee.tracking.likelihood import lying_signs
-from referee.tracking.races import rivals
 from referee.tracking.weights import Weights
 from referee.tracking.witnesses import arm_signs
 
 # These can only tell against. All other signs can only tell for, so that no chance of the
 # simulator's is learned in place of a cause.
 AGAINST_LYING = ("base", "covered", "carried_on")
-AGAINST_RACING = ("base", "late")
 
 
 def fitted(
@@ -40,8 +39,7 @@ def fitted(
     laying = [choice for lesson in lessons for choice in _laying(lesson, weights)]
     weights = replace(weights, laying=likeliest_weights(laying, ()))
     tell("Fitting the signs of a race")
-    racing = [choice for lesson in lessons for choice in _racing(lesson, weights)]
-    return replace(weights, racing={**weights.racing, **likeliest_weights(racing, AGAINST_RACING)})
+    return with_races_fitted([case for lesson in lessons for case in lesson.rivals], weights)
 
 
 def _judged(lesson: Lesson, weights: Weights) -> Judgement:
@@ -69,11 +67,3 @@ def _laying(lesson: Lesson, weights: Weights) -> Iterator[Choice]:
         spent = {play.player for play in lesson.truth.events(Play) if play.card == true.card}
         if true.player and true.player in signs:
             yield [arm_signs(signs[n]) for n in (true.player, *signs.keys() - spent)]
-
-
-def _racing(lesson: Lesson, weights: Weights) -> Iterator[Choice]:
-    arrivals = _judged(lesson, weights).arrivals
-    racers = {(race.pile, race.card): race.players for race in lesson.truth.events(Race)}
-    for true, said in _found(lesson, arrivals):
-        for rival in rivals(said, arrivals[said], [*arrivals]):
-            yield whether(rival.player in racers.get((true.pile, true.card), ()), rival.signs)

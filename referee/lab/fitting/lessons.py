@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +12,7 @@ from referee.game.hand import Hand
 from referee.lab.evaluation.sets import SeedSet
 from referee.lab.evaluation.sources import Source
 from referee.lab.evaluation.suites import side_by_side
+from referee.lab.fitting.races import Rival, rivals_in
 from referee.lab.simulation.play.timeline import Handling, Piece
 from referee.lab.simulation.play.truth import Act
 from referee.lab.simulation.trials import Trial
@@ -28,6 +30,7 @@ class Lesson:
     rests: dict[Card, list[tuple[float, float, Point]]]  # from when, until when, and where
     # Where the center that was found leaves a pile out, a false card would make up for a true one.
     whole_center: bool
+    rivals: Sequence[Rival]  # in all the trial's hands, since races are few
 
     @classmethod
     def of(cls, trial: Trial, watched: Watched) -> "Lesson":
@@ -58,7 +61,7 @@ class Lesson:
         viewed = watched.vantage.viewed
         deeds = (deed for deed in evening.deeds if deed.t <= trial.scored_at_s[0])
         whole = all(evidence.table.in_center(viewed(d.place)) for d in deeds if d.act is Act.PLAY)
-        return cls(evidence, evening.hands[0], rests, whole)
+        return cls(evidence, evening.hands[0], rests, whole, [*rivals_in(trial, watched)])
 
     def lay(self, stay: Stay) -> bool:
         """Whether the card that it was read as really lay there, on top."""

@@ -22,6 +22,8 @@ from referee.lab.simulation.labels import Scene
 from referee.lab.simulation.scenes import SceneMaker
 from referee.lab.training.corner_task import CornerTask
 from referee.lab.training.finder_task import FinderTask
+from referee.lab.training.finish_scenes import finish_scenes
+from referee.lab.training.finish_task import FinishTask
 from referee.lab.training.likeness_task import LikenessTask
 from referee.lab.training.ordinary_scenes import ordinary_scene
 from referee.lab.training.people_scenes import PeopleSceneMaker
@@ -44,6 +46,7 @@ BUSY_SCENES, BUSY_BATCH = 8000, 250
 ROW_SCENES = 18_000
 HARSH_SCENES, ORDINARY_SCENES = 150, 400  # that the networks never see, for fitting their odds
 PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
+FINISH_SCENES = 10_000
 STEPS = {
     "finder": 21_000,
     "reader": 18_500,
@@ -53,6 +56,7 @@ STEPS = {
     "ribbon": 39_000,
     "likeness": 17_000,
     "people": 28_000,
+    "finish": 11_000,
 }
 IN_EVERY_FRAME = ("finder", "reader", "spotter", "corner", "people")
 TUNING_SHARE = 0.2
@@ -98,6 +102,13 @@ class Recipe:
             "people", PEOPLE_SCENES, PEOPLE_BATCH, lambda *how: PeopleSceneMaker(*how).scene
         )
         self._train(self._trainer(PeopleTask), people, [])
+        finishes = self._generated(
+            "finishes",
+            FINISH_SCENES,
+            CARD_BATCH,
+            lambda rng, art, _: partial(next, finish_scenes(rng, art)),
+        )
+        self._train(self._trainer(FinishTask), finishes, [])
         return models
 
     def _for_rows(self, models: Path) -> None:

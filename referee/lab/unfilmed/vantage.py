@@ -39,3 +39,4 @@ class Vantage:
 class Watched:
     vantage: Vantage
     observations: tuple[Observation, ...]
+    reel: tuple[bytes | None, ...] = ()  # a picture for each of them, if they come from a film

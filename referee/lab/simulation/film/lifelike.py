@@ -57,7 +57,9 @@ class LifelikeCamera:
         self._still: dict[Stroke, list[tuple[Patch | None, Patch | None]]] = {}
 
     def frames(self, until_s: float) -> Iterator[Decoded]:
-        times = np.arange(int(until_s * self._webcam.fps)) / self._webcam.fps
+        return self.frames_at(np.arange(int(until_s * self._webcam.fps)) / self._webcam.fps)
+
+    def frames_at(self, times: Points) -> Iterator[Decoded]:
         for first in range(0, len(times), BATCH):
             yield from self._frames(times[first : first + BATCH])
 
