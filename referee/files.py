@@ -7,7 +7,6 @@ from pathlib import Path
 from referee.errors import BadInputError
 
 PACKAGE = Path(__file__).parent
-MODELS = ("finder", "reader", "spotter", "corner", "tracer", "ribbon", "likeness", "people")
 
 
 def require_file(path: Path) -> None:

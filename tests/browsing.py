@@ -3,6 +3,7 @@
 import re
 
 BETWEEN_TAPS_MS = 650  # sooner, and a second tap on one spot is taken for a slip
+EARS = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text)"
 
 
 def press(page, name):

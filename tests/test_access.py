@@ -13,14 +13,17 @@ PLAYER_MAY = {
     *("GET /matches", "GET /matches/1", "GET /matches/1/scores.json", "GET /matches/1/scores.csv"),
     *("GET /hands/1", "GET /hands/1/video", "GET /hands/1/photo", "GET /hands/1/export"),
     *("POST /hands/1/clips", "GET /clips/1", "GET /decks/1"),
+    *("POST /hands/1/films", "GET /films/1", "GET /films/1/video"),
     *("GET /hands/1/review", "GET /invitation", "GET /night", "GET /results.csv"),
     *("GET /people", "GET /people/1", "GET /groups", "GET /ladder"),
+    *("POST /quarrel", "PUT /quarrel/1", "DELETE /quarrel/1"),
 }
 HOST_ALONE = {
     *("GET /cameras", "PUT /camera", "DELETE /camera", "PUT /camera/file", "POST /camera/skip"),
     *("GET /settings", "PATCH /settings", "DELETE /footage", "DELETE /matches/1"),
     *("GET /guests", "DELETE /guests", "PUT /guests/1", "DELETE /guests/1"),
     *("POST /hands/import", "POST /demo/restart", "POST /people/1/merge"),
+    *("PUT /video", "GET /video", "DELETE /video", "GET /video/picture", "POST /video/match"),
 }
 CAMERA_MAY = {"POST /camera/frames", "POST /camera/sound"}
 

@@ -114,7 +114,7 @@ def test_a_night_with_a_phone_as_the_camera(
         host.get_by_role("button", name=re.compile("Race: .*Hare")).click()
         host.wait_for_function("() => document.querySelector('dialog video')?.currentTime > 0")
         press(host.get_by_role("dialog"), "One frame on")
-        press(host.get_by_role("dialog"), re.compile("Owl was first|Accept: Owl"))
+        press(host.get_by_role("dialog"), re.compile("Give it to Owl|Accept: Owl"))
         expected |= {"Owl": expected["Owl"] + 1, "Hare": expected["Hare"] - 1}
         board_when(server.client, lambda board: centers(board) == expected)
 
@@ -132,9 +132,9 @@ def test_a_night_with_a_phone_as_the_camera(
         assert (centers(after), after["match"]["totals"]) == (expected, before["match"]["totals"])
 
         press(host, "Replay and correct")
-        host.wait_for_function("() => document.querySelector('.pair video')?.duration > 15")
+        host.wait_for_function("() => document.querySelector('.replay video')?.duration > 15")
         press(host, re.compile("^Race "))
-        host.wait_for_function("() => document.querySelector('.pair video').currentTime > 5")
+        host.wait_for_function("() => document.querySelector('.replay video').currentTime > 5")
         shows(host, "The table gave it to Owl")
         with av.open(tmp_path / "data" / "hands" / "1.mp4") as recording:
             assert [stream.codec.name for stream in recording.streams] == ["h264", "aac"]

@@ -1,13 +1,12 @@
 """A club's night on the pages: dealing the tables, two scorekeepers, the ladder, and the voice."""
 
 import pytest
-from browsing import look_first, name_players, press, shows
+from browsing import EARS, look_first, name_players, press, shows
 from serving import Server, begin, current, type_hand
 
 pytestmark = pytest.mark.browser
 
 MEMBERS = ["Fox", "Owl", "Hare", "Lynx", "Elk", "Wren", "Vole"]
-EARS = "window.heard = []; speechSynthesis.speak = ({ text }) => heard.push(text)"
 
 
 @pytest.fixture

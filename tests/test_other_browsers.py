@@ -120,21 +120,30 @@ def test_a_hand_is_shown_replayed_and_stepped_through(page, refereed):
     canvas = "document.querySelector('.picture canvas')"
     page.holds(f"{canvas}.getContext('2d').getImageData(99, 99, 1, 1).data[3]")
     page.press("Replay and correct")
-    video = "document.querySelector('.pair video')"
+    video = "document.querySelector('.replay video')"
     page.holds(f"{video}.duration > 6 && {video}.videoWidth > 0")
     page.press("Race ")
     page.holds(f"!{video}.seeking && {video}.currentTime > 4 && {video}.readyState >= 2")
     page.find("Time in the hand").send_keys(HOME)
     page.holds(f"!{video}.seeking && {video}.currentTime < 0.1")
-    page.run(f"{video}.muted = true; {video}.play()")
+    page.press("Mute")
+    page.press("Play", "//section")
     page.holds(f"{video}.currentTime > 0.5")
 
     page.press("Race: ")
     clip, label = (f"document.querySelector('dialog {tag}')" for tag in ("video", "output"))
     page.holds(f"{clip}.currentTime > 0 && !{clip}.paused")
+    page.holds(f"{clip}.paused && !{clip}.seeking && document.querySelector('dialog .decided')")
     page.find("Frame", "//dialog").send_keys(HOME)
     page.holds(f"{label}.textContent.endsWith('frame 1')")
     for button, frame in (("on", 2), ("on", 3), ("back", 2)):
         page.press(f"One frame {button}", "//dialog")
         page.holds(f"!{clip}.seeking && {label}.textContent.endsWith('frame {frame}')")
+    page.press("Close", "//dialog")
+
+    page.press("Score", "//nav")
+    page.press("Who was first?")
+    page.holds("document.querySelector('.quarrel .decided')")
+    page.press("Dismiss")
+    page.holds("!document.querySelector('dialog')")
     assert page.run("return faults") == []

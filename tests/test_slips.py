@@ -199,7 +199,7 @@ def test_a_clip_whose_request_is_cut_off_is_fetched_again(server, at):
     press(page, re.compile("Race: "))
     shows(page, "doesn't answer")
     page.unroute("**/clips")
-    page.get_by_role("dialog").get_by_role("button", name="Save clip").wait_for(timeout=20_000)
+    page.get_by_role("dialog").get_by_role("button", name="Play again").wait_for(timeout=20_000)
     assert page.get_by_text("doesn't answer").count() == 0
 
 

@@ -43,8 +43,8 @@ def test_the_sample_hand_is_refereed_exactly(
     assert hand["call"]["by"] == sample_truth["call"]["by"]
     assert hand["phase"] == "scored"
     clip = list(Video(Path(hand["disputes"][0]["evidence"])).frames())
-    assert len(clip) == pytest.approx(90, abs=2)
-    assert clip[0].size[0] < 500
+    assert len(clip) == pytest.approx(204 + 0.09 * (hand["disputes"][0]["margin_ms"] or 0), abs=2)
+    assert clip[0].size == (720, 720)
 
 
 def test_a_cut_off_video_is_scored_as_far_as_it_goes(referee, tmp_path, sample_video, sample_table):

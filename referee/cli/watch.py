@@ -49,9 +49,9 @@ def watch(
     """Referee a recorded game: plays, races, fouls, the call and the score of each hand."""
     from referee.capture.photos import is_photo
     from referee.capture.video import Video
+    from referee.films.evidence import save_evidence
     from referee.pipeline import setup
     from referee.pipeline.calibrate import calibrate
-    from referee.pipeline.evidence import save_evidence
     from referee.pipeline.watch import watch as watch_frames
     from referee.table.faces import Lettering
     from referee.table.table_file import TableFile

@@ -1,23 +1,29 @@
 """A stored hand's video: cut from the recording when it ends, and cut again into clips."""
 
+import contextlib
 import secrets
 import threading
+from collections.abc import Generator
+from pathlib import Path
 
 from referee.capture.frames import Frame, fitted
 from referee.capture.photos import jpeg_of
 from referee.capture.running_recording import RunningRecording
 from referee.capture.splicing import Footage, splice
+from referee.capture.video import Video
 from referee.errors import NotFoundError
 from referee.game.events import SURE
 from referee.game.span import span_of
 from referee.storage.records import Mark
 from referee.storage.store import Store
+from referee.storage.stored_hand import StoredHand
 from referee.table.geometry import depth_inside, project
 from referee.table.observations import FoundSpread
 from referee.tracking.count import OVERRUN_MM
 from referee.vision.scene.view import View
 
 PHOTO_PX = 1600
+FRAME_S = 0.1  # no camera leaves longer between two frames
 
 _CUTTING = threading.Lock()
 
@@ -66,6 +72,37 @@ def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     if footage is None:
         raise NotFoundError("there is no footage of that moment")
     return footage
+
+
+def extent(
+    store: Store, stored: StoredHand, start: float, stop: float
+) -> tuple[tuple[float, float], int]:
+    """The first and last frame of a recording that holds what is kept of this, and its bytes."""
+    if stored.finished and (span := stored.kept.video_span):
+        try:
+            return span, store.recordings.video(stored.id).stat().st_size
+        except FileNotFoundError:
+            raise NotFoundError("that hand's footage has been deleted") from None
+    cut = clip(store, stored.id, start, stop + FRAME_S)
+    size_bytes = cut.path.stat().st_size
+    discard(cut.path)
+    return (cut.times[0], cut.times[-1]), size_bytes
+
+
+def frames(store: Store, number: int, start: float, stop: float) -> Generator[Frame, None, None]:
+    """They are read from a clip of their own, which goes when this is closed."""
+    cut = clip(store, number, start - FRAME_S, stop + FRAME_S)
+    try:
+        for frame in Video(cut.path).frames(offset_s=cut.times[0]):
+            if frame.t >= start - FRAME_S:
+                yield frame
+    finally:
+        discard(cut.path)
+
+
+def discard(path: Path) -> None:
+    with contextlib.suppress(OSError):  # Windows keeps an open one, and it goes with the old clips
+        path.unlink()
 
 
 def keep_photo(store: Store, number: int, frame: Frame, view: View, found: FoundSpread) -> None:

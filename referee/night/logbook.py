@@ -14,11 +14,13 @@ from referee.ledger.report import report
 from referee.night import footage, matches, repeats
 from referee.night.chores import Chores
 from referee.night.seats import watched_hand
+from referee.night.sources import Upload
 from referee.pipeline.watch import Progress
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
+from referee.table.table_file import TableFile
 
 TIDY_EVERY_S = 10.0
 JUDGED_WITHIN_S = 4.0  # what happened this long ago has been noticed
@@ -27,7 +29,7 @@ JUDGED_WITHIN_S = 4.0  # what happened this long ago has been noticed
 class Logbook:
     """`broken_off` is a hand that this watch may turn out to be the rest of.
 
-    `source` is the digest of an uploaded video, whose hands may have been stored before.
+    The hands of an `upload` may have been stored before.
     """
 
     def __init__(
@@ -36,11 +38,11 @@ class Logbook:
         match: StoredMatch,
         epoch: float,
         broken_off: StoredHand | None,
-        source: str | None,
+        upload: Upload | None,
         await_recording: Callable[[], None],
     ) -> None:
         assert match.record.table is not None
-        self._store, self._epoch, self._source = store, epoch, source
+        self._store, self._epoch, self._upload = store, epoch, upload
         self.match, self.zones = match.id, match.record.table.numbered()
         self._broken_off, self._await_recording = broken_off, await_recording
         self._chores = Chores(self._complain)
@@ -50,7 +52,7 @@ class Logbook:
         self._revision, self._tidied_at = -1, -math.inf
         self._first_viewing: StoredHand | None = None
         # Of this hand, or of the next.
-        self.terms = watched_hand(match.record, self.zones, epoch, source)
+        self.terms = self._terms_of(match, self.zones)
         self.progress: Progress | None = None
         self.current: int | None = None
         self.stopped_at: float | None = None
@@ -81,6 +83,11 @@ class Logbook:
         self._close_hand()
         self._chores.finish()
 
+    def _terms_of(self, match: StoredMatch, zones: TableFile) -> KeptHand:
+        upload = self._upload
+        terms = watched_hand(match.record, zones, self._epoch, upload.digest if upload else None)
+        return terms.model_copy(update={"upload": upload.size if upload else None})
+
     def _listen(self) -> None:
         """Takes up a button that stopped play and, between hands, a change of line-up or rules."""
         store = self._store
@@ -90,7 +97,7 @@ class Logbook:
         if self.current:
             self.stopped_at = store.hands.stopped_at(self.current)
         elif (match := store.current_match) and self.suits(match):
-            self.terms = watched_hand(match.record, self.zones, self._epoch, self._source)
+            self.terms = self._terms_of(match, self.zones)
 
     def _write(self, progress: Progress) -> None:
         if progress.hand is not self._logged or (self._first_viewing and not self.current):
@@ -116,7 +123,7 @@ class Logbook:
         store, zones = self._store, progress.seen.view.as_file().numbered()
         if not ((match := store.current_match) and self.suits(match)):
             return None
-        self.terms = watched_hand(match.record, zones, self._epoch, self._source)
+        self.terms = self._terms_of(match, zones)
         if resumed and self._resume(store.hands.get(resumed.id), match):
             return self.current
         self._first_viewing = self._stored_before(match, plays[0]) if plays else None
@@ -127,7 +134,7 @@ class Logbook:
         elif plays:
             with store.database.transaction():
                 match = matches.taking_a_hand(store, match)
-                kept = watched_hand(match.record, zones, self._epoch, self._source)
+                kept = self._terms_of(match, zones)
                 number = store.hands.add(match.id, kept, finished=False)
             self.current, self.match = number, match.id
         return self.current

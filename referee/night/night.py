@@ -1,6 +1,7 @@
 """The evening's one camera, and the watching that goes on while it suits the match's table."""
 
 import contextlib
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -11,7 +12,9 @@ from referee.capture.frames import Frame
 from referee.errors import BadInputError, NotFoundError
 from referee.game.events import Phase
 from referee.night import footage, matches, recovery
+from referee.night.lineups import Lineup
 from referee.night.sources import LiveCamera, Upload
+from referee.night.waiting_video import WaitingVideo
 from referee.night.watching import Watching
 from referee.pipeline.calibrate import Proposal, propose_table
 from referee.storage.records import CameraChoice
@@ -27,6 +30,8 @@ class Night:
         self.watching: Watching | None = None
         self.table_fits = True  # an upload may be of another table than the match's
         self.awaited = False  # the camera, by a hand that was broken off when the referee stopped
+        self.waiting_video: WaitingVideo | None = None
+        self.deletions = 0  # of footage, so that a page lets go of what it has loaded
         self.closed = threading.Event()
         self._lock = threading.RLock()
         self._upload: Upload | None = None
@@ -43,11 +48,20 @@ class Night:
 
     def close(self) -> None:
         self.closed.set()
+        self.keep_waiting(None)
         self.use(None)
 
     @property
     def hand_on_the_table(self) -> int | None:
         return watching.logbook.current if (watching := self.watching) else None
+
+    def watched_to(self, hand: int) -> float:
+        """How far the referee has judged it. Infinite if no more of it is coming, for now."""
+        feed, watching = self.feed, self.watching
+        if not (feed and watching and watching.logbook.current == hand) or feed.lost:
+            return math.inf
+        progress = watching.logbook.progress
+        return progress.seen.observation.t if progress else math.inf
 
     def frame(self) -> Frame:
         if not (frame := self.feed.latest if self.feed else None):
@@ -70,7 +84,26 @@ class Night:
 
     def upload(self, path: Path, label: str) -> None:
         match = self.store.current_match
-        upload = Upload.open(path, label, match.record.table if match else None)
+        self._take(Upload.open(path, label, match.record.table if match else None))
+
+    def keep_waiting(self, video: WaitingVideo | None) -> None:
+        """In place of the one that was waiting."""
+        with self._lock:
+            old, self.waiting_video = self.waiting_video, video
+        if old:
+            old.drop()
+
+    def score_video(self, lineup: Lineup, in_place_of: int | None) -> int:
+        """The one that is waiting takes the camera's place, in a new match."""
+        with self._lock:
+            if self.waiting_video is None:
+                raise NotFoundError("no video is waiting to be scored")
+            match, upload = self.waiting_video.begin_match(lineup, in_place_of)
+            self._take(upload)
+            self.waiting_video = None
+        return match
+
+    def _take(self, upload: Upload) -> None:
         with self._lock:
             self.stop_camera()
             self._upload = upload
@@ -121,15 +154,18 @@ class Night:
 
     def delete_footage(self, hours: float | None) -> None:
         """The hand on the table goes on, and is recorded from here."""
+        self.keep_waiting(None)
         with self._lock:
             self._drop_upload()
             watching = self.watching if self.watching and self.watching.running else None
             since = time.time() - 3600 * hours if hours else None
             footage.delete(self.store, since, watching.recording if watching else None)
+            self.deletions += 1
 
     def fit_budget(self) -> None:
         """For a budget that the host has just lowered, an upload goes too."""
         self.store.fit_budget()
+        self.store.set()  # so that open pages hear which videos are gone
         over = self.store.recordings.used_bytes > self.store.settings.budget_gb * 1e9
         with self._lock:
             if over and self._upload and not self._upload.feed.ended:
@@ -151,8 +187,7 @@ class Night:
         if match.record.has_seats:
             last = recovery.hand_broken_off(self.store)
             earlier = last if last and last.kept.epoch == feed.epoch else None
-            source = self._upload.digest if self._upload else None
-            self.watching = Watching(self.store, feed, match, earlier, source)
+            self.watching = Watching(self.store, feed, match, earlier, self._upload)
 
     def _stop_watching(self) -> None:
         if watching := self.watching:

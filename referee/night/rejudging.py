@@ -31,7 +31,7 @@ def judge_again(store: Store, number: int, progress: Progress) -> None:
     later = [spread for spread in stored.logged.events(Spread) if spread.t > end]
     with store.database.transaction():
         store.hands.log(number, stored.logged.revised([*hand.in_force.values(), *later]))
-        store.hands.change(number, agreed=None)
+        store.hands.change(number, agreed=None, judged_again_after=len(stored.logged.entries))
 
 
 def check_video(stored: StoredHand, path: Path | None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from referee.capture.frames import Frame
 from referee.errors import NotFoundError
+from referee.game.events import Play
 from referee.game.rules import GOAL
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand
@@ -44,4 +45,6 @@ def retake(store: Store, hand: StoredHand, new: KeptHand, finished: bool) -> Non
     """With today's seats and decks. Its decisions stay, and so does the target that it had."""
     goal = hand.kept.rules.model_dump(include=GOAL)
     fields = {name: value for name, value in new if name not in ("video_span", "marks", "carries")}
+    if hand.logged.events(Play):  # a photo has no verdicts
+        fields["judged_again_after"] = len(hand.logged.entries)
     store.hands.change(hand.id, finished, **fields | {"rules": new.rules.model_copy(update=goal)})

@@ -12,7 +12,7 @@ from referee.capture.webcams import WebcamSource, find_webcam
 from referee.errors import BadInputError
 from referee.night.repeats import digest
 from referee.pipeline.setup import Sample, dealt_seats
-from referee.storage.records import OWN_BROWSER, CameraChoice
+from referee.storage.records import OWN_BROWSER, CameraChoice, UploadSize
 from referee.table.table_file import TableFile
 from referee.vision.scene.view import View
 
@@ -43,6 +43,7 @@ class Upload:
     path: Path
     feed: Feed
     digest: str
+    size: UploadSize
     mirrored: bool
     fits: bool  # it is of the match's table, and not of another
 
@@ -59,4 +60,10 @@ class Upload:
         if table and fits and video:
             view = View.fitted(table, frame.size, [])
             fits = len(dealt_seats(view, sample.faces)) == len(table.seats)
-        return cls(path, feed, digest(feed.glimpse()), sample.mirrored, fits)
+        return cls.of(path, feed, sample.mirrored, fits)
+
+    @classmethod
+    def of(cls, path: Path, feed: Feed, mirrored: bool, fits: bool) -> "Upload":
+        length_s = feed.video.duration_s if isinstance(feed, FileFeed) else 0
+        size = UploadSize(size_bytes=path.stat().st_size, length_s=length_s)
+        return cls(path, feed, digest(feed.glimpse()), size, mirrored, fits)

@@ -10,6 +10,7 @@ from referee.capture.feeds import LOST_AFTER_S, Feed
 from referee.capture.frames import Frame
 from referee.night.decks import lettering_of
 from referee.night.logbook import Logbook
+from referee.night.sources import Upload
 from referee.pipeline.watch import Watch
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand
@@ -25,11 +26,11 @@ class Watching:
         feed: Feed,
         match: StoredMatch,
         broken_off: StoredHand | None,
-        source: str | None,
+        upload: Upload | None,
     ) -> None:
         self._store, self._feed = store, feed
         self.recording = store.recordings.running(feed.epoch)
-        self.logbook = Logbook(store, match, feed.epoch, broken_off, source, self._await_recording)
+        self.logbook = Logbook(store, match, feed.epoch, broken_off, upload, self._await_recording)
         self.to_examine, self.to_record = Backlog(feed.live), Backlog(feed.live)
         self.failure: str | None = None
         self.adrift = self.reframed = self._ending = False

@@ -21,7 +21,7 @@ COOKIE = "referee_guest"
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 LARGEST_BODY_BYTES = 500_000
 UPLOADS = (
-    *("/api/camera/file", "/api/camera/frames"),
+    *("/api/camera/file", "/api/camera/frames", "/api/video"),
     *("/api/decks", "/api/photos", "/api/hands/import"),
 )
 HEADERS = {

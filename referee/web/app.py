@@ -13,6 +13,7 @@ from referee import __version__
 from referee.capture.phone import PageClock
 from referee.errors import BadInputError, ConflictError, NotFoundError
 from referee.night.night import Night
+from referee.night.studio import Studio
 from referee.web.access import Doorkeeper, House
 from referee.web.board import Noticeboard
 from referee.web.refusals import refusal
@@ -20,6 +21,7 @@ from referee.web.routes import (
     calls,
     camera,
     club,
+    films,
     guests,
     hands,
     live,
@@ -47,10 +49,11 @@ def create_app(night: Night, lan_port: int | None = None, demo: bool = False) ->
         responses={"4XX": {"model": Problem}, 507: {"model": Problem}},
     )
     app.state.house = House(night, Noticeboard(night), PageClock(), lan_port, demo)
+    app.state.studio = Studio(night)
     app.add_middleware(Doorkeeper)
     for error in (BadInputError, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(error, _as_problem)
-    for routes in (live, calls, camera, setup, club, matches, hands, photos, people, guests):
+    for routes in (live, calls, camera, setup, club, matches, hands, films, photos, people, guests):
         app.include_router(routes.router, prefix="/api")
     app.mount("/", StaticFiles(directory=PAGES, html=True))
     return app

@@ -1,5 +1,6 @@
 """Everything that the pages are pushed, as one document."""
 
+import math
 import threading
 import time
 
@@ -7,15 +8,19 @@ from pydantic import BaseModel, Field
 
 from referee.capture.frames import fitted
 from referee.capture.photos import jpeg_of
+from referee.errors import ConflictError, NotFoundError
 from referee.game.indices import Language
 from referee.game.rules import HouseRules
 from referee.night import matches, presets
 from referee.night.night import Night
+from referee.night.repeats import lineage
 from referee.web.camera_view import CameraView, alarm, camera_view
 from referee.web.hand_view import HandView, hand_view
 from referee.web.match_view import MatchView, SetupView, match_view
+from referee.web.quarrel import Quarrel, QuarrelView, asked
 
 STATUS_EVERY_S = 1.0
+LOOKING_EVERY_S = 0.2  # while the table waits for a verdict
 PREVIEW_PX = 960
 PREVIEW_EVERY_S = 0.1
 SLOW_PREVIEW_EVERY_S = 0.5
@@ -35,6 +40,8 @@ class Board(BaseModel):
     sound: bool
     indices: dict[int, Language] = Field(description="By deck, where a language was chosen")
     judging: dict[int, float | str] = Field(description="By hand: the share done, or what failed")
+    quarrel: QuarrelView | None = Field(description="Who was first, until someone dismisses it")
+    deletions: int = Field(description="Changes whenever the host deletes footage")
 
 
 class Noticeboard:
@@ -43,8 +50,10 @@ class Noticeboard:
     def __init__(self, night: Night) -> None:
         self._night = night
         self.judging: dict[int, float | str] = {}
-        self._building, self._drawing = threading.Lock(), threading.Lock()
+        self._building, self._drawing = threading.RLock(), threading.Lock()
         self._board: Board | None = None
+        self._quarrel: Quarrel | None = None
+        self._quarrelled_hand: HandView | None = None
         self._built_at = self._drawn_at = 0.0
         self._built_for: tuple[object, ...] = ()
         self._jpeg: bytes | None = None
@@ -52,29 +61,81 @@ class Noticeboard:
 
     @property
     def stale(self) -> bool:
-        return self._built_for != self._key() or time.monotonic() - self._built_at > STATUS_EVERY_S
+        every_s = LOOKING_EVERY_S if (q := self._quarrel) and q.looking else STATUS_EVERY_S
+        return self._built_for != self._key() or time.monotonic() - self._built_at > every_s
 
     def board(self) -> Board:
         with self._building:
             if self._board is None or self.stale:
                 key, night, board = self._key(), self._night, self._board
+                # Read before the hand is, or a race that was just found could be passed over.
+                watched_to = night.watched_to(self._quarrel.hand) if self._quarrel else math.inf
                 if board is None or board.revision != night.store.database.changes:
-                    board = self._stored()
+                    board, self._quarrelled_hand = self._stored(), None
                 camera = camera_view(night, feed, board.match) if (feed := night.feed) else None
                 self._board = board.model_copy(
                     update={
                         "camera": camera,
                         "alarm": alarm(night, camera),
                         "judging": dict(self.judging),
+                        "quarrel": self._quarrel_view(board, watched_to),
+                        "deletions": night.deletions,
                     }
                 )
                 self.text = self._board.model_dump_json()
                 self._built_for, self._built_at = key, time.monotonic()
             return self._board
 
+    def ask(self) -> int:
+        """Of several people who press the button, the first counts."""
+        with self._building:
+            hand, night = self.board().hand, self._night
+            if self._quarrel is None:
+                live = hand and hand.id == night.hand_on_the_table
+                self._put_up(asked(hand, feed.now() if live and (feed := night.feed) else None))
+            assert self._quarrel is not None
+            return self._quarrel.id
+
+    def show_landing(self, quarrel: int, landing: int) -> None:
+        with self._building:
+            if not (self._quarrel and self._quarrel.id == quarrel):
+                raise ConflictError("that question has been dismissed")
+            self._put_up(self._quarrel.showing(landing))
+
+    def dismiss(self, quarrel: int) -> None:
+        with self._building:
+            if self._quarrel and self._quarrel.id == quarrel:
+                self._put_up(None)
+
+    def _put_up(self, quarrel: Quarrel | None) -> None:
+        self._quarrel, self._quarrelled_hand, self._built_for = quarrel, None, ()
+
+    def _quarrel_view(self, board: Board, watched_to: float) -> QuarrelView | None:
+        if (quarrel := self._quarrel) is None:
+            return None
+        own = board.hand if board.hand and board.hand.id == quarrel.hand else None
+        hand = self._quarrelled_hand = own or self._quarrelled_hand or self._past_hand(quarrel.hand)
+        if hand is None:
+            self._quarrel = None
+            return None
+        self._quarrel = quarrel.answered(hand, watched_to)
+        return self._quarrel.view(hand, on_the_board=hand is own)
+
+    def _past_hand(self, number: int) -> HandView | None:
+        """None once it is deleted, or people have gone on to another match."""
+        store = self._night.store
+        with store.database.reading():
+            try:
+                hand, current = store.hands.get(number), store.current_match
+            except NotFoundError:
+                return None
+            played = lineage(store, current) if current else ()
+            match = next((match for match in played if match.id == hand.match), None)
+            return hand_view(store, hand, match) if match else None
+
     def _key(self) -> tuple[object, ...]:
         night = self._night
-        return night.store.database.changes, id(night.feed), id(night.watching)
+        return night.store.database.changes, night.deletions, id(night.feed), id(night.watching)
 
     def _stored(self) -> Board:
         store = self._night.store
@@ -100,6 +161,8 @@ class Noticeboard:
             sound=settings.sound,
             indices=store.indices,
             judging={},
+            quarrel=None,
+            deletions=0,
         )
 
     def preview(self, full: bool) -> bytes | None:

@@ -1,6 +1,6 @@
 """A hand as the pages show it. Places run from 0 to 1 across and down the camera's picture."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -18,7 +18,7 @@ from referee.storage.store import Store
 from referee.storage.stored_hand import Change, StoredHand
 from referee.table.geometry import CARD_LENGTH_MM, project
 from referee.table.table_file import TableFile
-from referee.web.wording import change_in_words, in_words
+from referee.web.wording import change_in_words, changed_verdicts, in_words
 
 Spot: TypeAlias = tuple[float, float]
 
@@ -32,12 +32,14 @@ class Moment(BaseModel):
 
 
 class PlayView(Moment):
+    type: Literal["play"] = "play"
     player: str | None
     scores_for: list[str] = Field(description="Empty for a card that was late, or taken back")
     inferred: bool
 
 
 class RaceView(Moment):
+    type: Literal["race"] = "race"
     players: list[str]
     first: str | None
     margin_ms: int | None
@@ -47,7 +49,13 @@ class RaceView(Moment):
     ruling: RaceRuling | None
 
 
+class ArmView(BaseModel):
+    player: str
+    path: list[tuple[float, float, float]] = Field(description="Times, each with the fingertips")
+
+
 class FoulView(Moment):
+    type: Literal["foul"] = "foul"
     kind: FoulKind
     player: str | None
     ruling: FoulRuling | None
@@ -112,6 +120,9 @@ class HandView(BaseModel):
     scores: list[ScoreView]
     questions: list[QuestionView] = Field(description="The most useful first")
     unplaced: list[str] = Field(description="Decisions that fit nothing as it is now judged")
+    changed_verdicts: list[str] | None = Field(
+        description="By judging it again, the last time. Null if it never was"
+    )
     can_undo: bool
     undo: ChangeView | None
     redo: ChangeView | None
@@ -131,7 +142,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     def moment(event: Play | Race | Foul) -> dict[str, object]:
         at = Anchor.of(event)
         fields = {"t": at.t, "pile": event.pile, "card": at.card, "at": at}
-        return vars(event) | fields | {"spot": _spot(table, event.place)}
+        return vars(event) | fields | {"spot": spot_of(table, event.place)}
 
     plays = [moment(play) | {"scores_for": ruled.scoring[play]} for play in report.plays]
     races = [
@@ -161,7 +172,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
         return ChangeView(id=change.id, what=change_in_words(stored, change, span[0]))
 
     sound = recordings.running(record.epoch).sound
-    here, there = _spot(table, (0, 0)), _spot(table, (CARD_LENGTH_MM, 0))
+    here, there = spot_of(table, (0, 0)), spot_of(table, (CARD_LENGTH_MM, 0))
     return HandView.model_validate(
         vars(stored)
         | {
@@ -183,6 +194,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "scores": scores,
             "questions": questions,
             "unplaced": [in_words(decision, span[0]) for decision in ruled.unplaced],
+            "changed_verdicts": changed_verdicts(stored, span[0]),
             "can_undo": stored.to_undo is not None,
             "undo": change(stored.to_undo),
             "redo": change(stored.to_redo),
@@ -197,7 +209,19 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
     )
 
 
-def _spot(table: TableFile | None, place: Place | None) -> Spot | None:
+def arms_at(stored: StoredHand, at: Anchor) -> list[ArmView]:
+    """Those of the race there, as far as they were seen."""
+    race, table = at.among(stored.hand.events(Race)), stored.kept.table
+    return [
+        ArmView(
+            player=arm.player,
+            path=[(t, *spot) for t, x, y in arm.path if (spot := spot_of(table, (x, y)))],
+        )
+        for arm in (race.arms if race else ())
+    ]
+
+
+def spot_of(table: TableFile | None, place: Place | None) -> Spot | None:
     if not (table and table.plane and place):
         return None
     x, y = project(np.linalg.inv(np.array(table.plane)), place) / table.image_size

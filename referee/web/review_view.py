@@ -5,6 +5,7 @@ from pydantic import BaseModel, Field
 from referee.game.events import IllegalBuild, NertzCount
 from referee.game.review import missed_chances
 from referee.storage.stored_hand import StoredHand
+from referee.web.hand_view import Spot, spot_of
 
 
 class Fall(BaseModel):
@@ -24,6 +25,7 @@ class BuildView(BaseModel):
     player: str
     card: str
     onto: str
+    spot: Spot | None
 
 
 class Review(BaseModel):
@@ -53,7 +55,13 @@ def review_of(stored: StoredHand) -> Review:
             for c in missed_chances(hand, over)
         ],
         illegal_builds=[
-            BuildView(t=b.t, player=b.player, card=str(b.card), onto=str(b.onto))
+            BuildView(
+                t=b.t,
+                player=b.player,
+                card=str(b.card),
+                onto=str(b.onto),
+                spot=spot_of(stored.kept.table, b.place),
+            )
             for b in hand.events(IllegalBuild)
             if b.t <= over
         ],

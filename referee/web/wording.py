@@ -1,7 +1,8 @@
-"""What people decided, in words: for Undo, and for a decision that no longer fits its hand."""
+"""Changes to a hand, in words: what people decided, and what judging it again did."""
 
 from referee.game.cards import Card
 from referee.game.decisions import (
+    Anchor,
     Backs,
     Caller,
     CenterCount,
@@ -13,7 +14,7 @@ from referee.game.decisions import (
     Recount,
     Stop,
 )
-from referee.game.events import clock
+from referee.game.events import Race, clock
 from referee.storage.stored_hand import Change, StoredHand
 
 
@@ -55,3 +56,30 @@ def _ruling(ruling: Credit | RaceRuling | FoulRuling, start: float) -> str:
     if isinstance(ruling, RaceRuling):
         return f"giving the race for {where} to {ruling.winner or 'both'}"
     return f"giving {where} to {ruling.player or 'nobody'}"
+
+
+def changed_verdicts(stored: StoredHand, start: float) -> list[str] | None:
+    """A sentence for each race that judging again found, lost or called otherwise, in order."""
+    if (earlier := stored.earlier_races) is None or not stored.finished:
+        return None
+    found, changes = stored.hand.events(Race), []
+    for was in earlier:
+        if (now := Anchor.of(was).among(found)) is None:
+            changes.append((was, f"no race is seen now. Before: {_verdict(was)}."))
+            continue
+        found.remove(now)
+        if _verdict(now) != _verdict(was):
+            changes.append((now, f"{_verdict(now)}. Before: {_verdict(was)}."))
+    changes += [(race, f"{_verdict(race)}. Before: no race was seen.") for race in found]
+    return [
+        f"The {race.card.spoken} at {clock(race.t - start)}: {change}"
+        for race, change in sorted(changes, key=lambda change: change[0].t)
+    ]
+
+
+def _verdict(race: Race) -> str:
+    others = " and ".join(sorted(name for name in race.players if name != race.first))
+    if race.first is None:
+        return f"too close to call between {others}"
+    stayed = ", but the wrong card stayed" if race.wrong_card_stayed else ""
+    return f"{race.first} was first, ahead of {others}{stayed}"

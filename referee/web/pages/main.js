@@ -1,7 +1,7 @@
 // The dashboard: which view is shown, and what goes on behind all of them.
 
 import { get } from "./lib/api.js";
-import { button, menu, toast } from "./lib/controls.js";
+import { button, closeDialogs, menu, toast } from "./lib/controls.js";
 import { fill, h, link, part } from "./lib/dom.js";
 import { invitationCode, reloadOnNewCode } from "./lib/joining.js";
 import { listen } from "./lib/microphone.js";
@@ -12,6 +12,8 @@ import { announcer } from "./parts/announcer.js";
 import { banners } from "./parts/banners.js";
 import { callBySpaceBar } from "./parts/call.js";
 import { ownCamera } from "./parts/own_camera.js";
+import { quarrelScreen } from "./parts/quarrel.js";
+import { videoButton } from "./parts/video_choice.js";
 import { vigilNotice } from "./parts/vigil_notice.js";
 import { setupView } from "./setup/steps.js";
 import { clubView } from "./views/club.js";
@@ -26,6 +28,7 @@ import { settingsView } from "./views/settings.js";
 import { tableView } from "./views/table.js";
 import { tablesView } from "./views/tables.js";
 import { tvView } from "./views/tv.js";
+import { videoView } from "./views/video.js";
 
 // A view is an element. If it has `update`, that is called with each board.
 const VIEWS = {
@@ -42,6 +45,7 @@ const VIEWS = {
   paper: paperView,
   player: playerView,
   tv: tvView,
+  video: videoView,
 };
 const hasTables = () => Object.keys(state.board.tables).length > 0;
 const ALLOWED = {
@@ -49,6 +53,7 @@ const ALLOWED = {
   club: isKeeper,
   paper: isKeeper,
   settings: isHost,
+  video: isHost,
   tables: hasTables,
 };
 const TABS = [
@@ -74,7 +79,7 @@ const tabs = document
     ),
   );
 const extras = document.querySelector("nav").appendChild(part("div", extrasOf));
-const announce = announcer();
+const [announce, showQuarrel] = [announcer(), quarrelScreen()];
 let view, shown;
 
 function extrasOf(role, voice) {
@@ -88,6 +93,7 @@ function extrasOf(role, voice) {
     menu(
       canSpeak() && button("Voice", toggle, "", { "aria-pressed": String(voice) }),
       h("a.button", { href: "#/tv", onclick: fullScreen }, "Show on a TV"),
+      videoButton(),
       isKeeper() && link("Club night", "#/club"),
       isHost() && link("Settings", "#/settings"),
     )
@@ -110,6 +116,7 @@ function show() {
     shown = undefined;
     tabs.show(null, []);
     extras.show(null);
+    showQuarrel(null);
     fill(main, strangerView());
   }
   if (!(me?.role && board)) return;
@@ -125,7 +132,8 @@ function show() {
   extras.show(me.role, isVoiceOn());
   document.body.classList.toggle("on-tv", name === "tv");
   view.update?.(board);
-  announce(board);
+  showQuarrel(board, name === "tv");
+  announce(board, name === "tv");
   const source = isHost() && board.filming?.source;
   const screen = Boolean(board.filming) || name === "tv";
   keepVigil({ screen, alarm: Boolean(source || (isHost() && board.alarm)) });
@@ -140,11 +148,17 @@ if (invitationCode()) {
 }
 window.onhashchange = () => {
   if (invitationCode()) return;
-  document.querySelectorAll("dialog").forEach((box) => box.close());
+  closeDialogs();
   show();
 };
 document.onfullscreenchange = () => {
   if (!document.fullscreenElement && location.hash === "#/tv") location.hash = "#/";
 };
+// A page that was reloaded is no longer in full screen, so the browser has nothing to leave.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || location.hash !== "#/tv") return;
+  event.preventDefault();
+  location.hash = "#/";
+});
 callBySpaceBar();
 follow(show);

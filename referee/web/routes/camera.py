@@ -1,9 +1,9 @@
-"""Choosing the camera, and what a page sends as one."""
+"""Choosing the camera or a video in its place, and what a page sends as one."""
 
 from typing import Annotated
 
 import numpy as np
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
@@ -11,13 +11,18 @@ from referee.capture.feeds import FileFeed
 from referee.capture.phone import Codec, PhoneFeed
 from referee.capture.sound import RATE
 from referee.capture.webcams import Webcam, list_webcams
-from referee.errors import BadInputError
+from referee.errors import BadInputError, NotFoundError
 from referee.game.decisions import Seconds
+from referee.game.roster import Id
+from referee.night.lineups import Lineup
+from referee.night.waiting_video import WaitingVideo
 from referee.storage.guests import Role
 from referee.storage.records import CameraChoice
+from referee.table.table_file import TableFile
 from referee.web import transfers
 from referee.web.access import CAMERAS, HOST, AtHouse, Visitor
-from referee.web.transfers import BINARY_BODY
+from referee.web.commands import Made
+from referee.web.transfers import BINARY_BODY, media
 
 LARGEST_FILE_BYTES = 8_000_000_000
 LARGEST_BATCH_BYTES = 16_000_000
@@ -26,6 +31,7 @@ LARGEST_SOUND_BYTES = 2 * RATE * 5
 Page = Annotated[
     str, Query(max_length=40, description="Any name, new for each opening of the page")
 ]
+FileName = Annotated[str, Query(max_length=300)]
 Sent = Annotated[Seconds, Query(description="The page's own clock, as it sends")]
 
 router = APIRouter(tags=["camera"])
@@ -38,6 +44,19 @@ class Cameras(BaseModel):
 
 class Receipt(BaseModel):
     decoded: bool = Field(description="If not, the next frame must be a keyframe")
+
+
+class VideoView(BaseModel):
+    name: str
+    progress: float = Field(description="Of the search for its table, which may end sooner")
+    table: TableFile | None = Field(description="Once it is found")
+    problem: str | None
+
+
+class VideoMatch(Lineup):
+    in_place_of: Id | None = Field(
+        default=None, description="The match being played. Unless it is over, it must be named"
+    )
 
 
 @router.get("/cameras", dependencies=HOST)
@@ -56,9 +75,7 @@ def stop_camera(house: AtHouse) -> None:
 
 
 @router.put("/camera/file", status_code=204, dependencies=HOST, openapi_extra=BINARY_BODY)
-async def upload(
-    house: AtHouse, request: Request, name: Annotated[str, Query(max_length=300)] = "The file"
-) -> None:
+async def upload(house: AtHouse, request: Request, name: FileName = "The file") -> None:
     """A video or a photo takes the camera's place."""
     path = await transfers.received(request, house.night.store, LARGEST_FILE_BYTES)
     try:
@@ -66,6 +83,47 @@ async def upload(
     except BaseException:
         path.unlink(missing_ok=True)
         raise
+
+
+@router.put("/video", status_code=204, dependencies=HOST, openapi_extra=BINARY_BODY)
+async def send_video(house: AtHouse, request: Request, name: FileName = "The file") -> None:
+    """A video to be scored by itself. Its table is looked for, and nothing else changes yet."""
+    night = house.night
+    path = await transfers.received(request, night.store, LARGEST_FILE_BYTES)
+    try:
+        await run_in_threadpool(lambda: night.keep_waiting(WaitingVideo(night.store, path, name)))
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+
+
+@router.get("/video", dependencies=HOST)
+def waiting_video(house: AtHouse) -> VideoView | None:
+    if (video := house.night.waiting_video) is None:
+        return None
+    table = video.proposal.table if video.proposal else None
+    return VideoView(name=video.label, progress=video.progress, table=table, problem=video.problem)
+
+
+@router.get(
+    "/video/picture", dependencies=HOST, response_class=Response, responses=media("image/jpeg")
+)
+def video_picture(house: AtHouse) -> Response:
+    """The deal in which its table was found."""
+    if not ((video := house.night.waiting_video) and video.jpeg):
+        raise NotFoundError("no video's table has been found")
+    return Response(video.jpeg, media_type="image/jpeg")
+
+
+@router.post("/video/match", dependencies=HOST)
+def score_video(house: AtHouse, new: VideoMatch) -> Made:
+    """The roster is in the order of its table's seats. The video takes the camera's place."""
+    return Made(id=house.night.score_video(new, new.in_place_of))
+
+
+@router.delete("/video", status_code=204, dependencies=HOST)
+def drop_video(house: AtHouse) -> None:
+    house.night.keep_waiting(None)
 
 
 @router.post("/camera/skip", status_code=204, dependencies=HOST)

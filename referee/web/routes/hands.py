@@ -14,7 +14,7 @@ from starlette.background import BackgroundTask
 
 from referee.capture.frames import Frame
 from referee.errors import BadInputError
-from referee.game.decisions import Decision, Recount, Seconds
+from referee.game.decisions import Anchor, Decision, Recount, Seconds
 from referee.game.roster import Id
 from referee.game.rules import MOST_SEATS
 from referee.night import footage, scorebook, seats
@@ -23,7 +23,7 @@ from referee.storage import archive
 from referee.web import transfers
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, House
 from referee.web.commands import ForChange, ForMatch, Made, RollOn, Sent
-from referee.web.hand_view import HandView, hand_view
+from referee.web.hand_view import ArmView, HandView, arms_at, hand_view
 from referee.web.review_view import Review, review_of
 from referee.web.transfers import BINARY_BODY, media
 
@@ -48,11 +48,13 @@ class Seats(BaseModel):
 class Stretch(BaseModel):
     start: Seconds
     stop: Seconds
+    at: Anchor | None = Field(default=None, description="A race, whose arms are wanted too")
 
 
 class Clip(BaseModel):
     url: str
     times: list[float] = Field(description="Of its frames, on the hand's clock")
+    arms: list[ArmView]
 
 
 @router.post("/hands", dependencies=KEEPERS)
@@ -158,7 +160,11 @@ def cut_clip(house: AtHouse, hand: Id, stretch: Stretch) -> Clip:
     """From the keyframe before `start`. It works in mid-hand too."""
     stop = min(stretch.stop, stretch.start + LONGEST_CLIP_S)
     cut = footage.clip(house.night.store, hand, stretch.start, stop)
-    return Clip(url=f"/api/clips/{cut.path.stem.removeprefix('clip-')}", times=list(cut.times))
+    return Clip(
+        url=f"/api/clips/{cut.path.stem.removeprefix('clip-')}",
+        times=list(cut.times),
+        arms=arms_at(house.night.store.hands.get(hand), stretch.at) if stretch.at else [],
+    )
 
 
 @router.get("/clips/{name}", response_class=FileResponse, responses=media("video/mp4"))

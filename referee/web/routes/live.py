@@ -1,17 +1,20 @@
-"""The live table: the board and the picture."""
+"""The live table: the board, the picture, and the question of who was first."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Body, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from referee.errors import NotFoundError
+from referee.game.roster import Id
 from referee.night.demo import play_sample
 from referee.web.access import ANYONE, HOST, AtHouse, House, role_of
 from referee.web.board import Board
+from referee.web.commands import Made
 from referee.web.transfers import media
 
 CHECK_EVERY_S = 0.04
@@ -62,6 +65,26 @@ def picture(house: AtHouse, full: bool = False) -> Response:
     """The latest frame, or 204 if there is none."""
     jpeg = house.notices.preview(full)
     return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+
+
+@router.post("/quarrel")
+def ask_who_was_first(house: AtHouse) -> Made:
+    """The board gives the answer. A question that is already open stays as it is."""
+    return Made(id=house.notices.ask())
+
+
+@router.put("/quarrel/{quarrel}", status_code=204)
+def show_landing(
+    house: AtHouse, quarrel: Id, shown: Annotated[int, Body(ge=0, embed=True)]
+) -> None:
+    """Another of its landings, on every page."""
+    house.notices.show_landing(quarrel, shown)
+
+
+@router.delete("/quarrel/{quarrel}", status_code=204)
+def dismiss(house: AtHouse, quarrel: Id) -> None:
+    """On every page. A later question is left alone."""
+    house.notices.dismiss(quarrel)
 
 
 @router.post("/demo/restart", status_code=204, dependencies=HOST)

@@ -3,6 +3,7 @@
 import { sentence } from "./words.js";
 
 const SAME_PRESS_MS = 20_000;
+const NO_ANSWER = "The referee doesn't answer. Is it still running?";
 
 let unanswered; // the last command, if its reply never came
 
@@ -12,13 +13,31 @@ export async function api(method, path, body, { signal, id } = {}) {
   if (id) headers["Idempotency-Key"] = id;
   const request = { method, headers, signal, body: json ? JSON.stringify(body) : body };
   const silent = () => {
-    throw new Error("The referee doesn't answer. Is it still running?");
+    throw new Error(NO_ANSWER);
   };
   const response = await fetch(`/api/${path}`, request).catch(silent);
   if (response.ok) return response.status === 204 ? null : response.json().catch(silent);
-  const answer = await response.json().catch(() => null);
+  throw refusal(response.status, await response.json().catch(() => null));
+}
+
+function refusal(status, answer) {
   const reason = answer?.detail ?? "the referee failed; its window on the computer says why";
-  throw Object.assign(new Error(sentence(reason)), { status: response.status });
+  return Object.assign(new Error(sentence(reason)), { status });
+}
+
+/** A `put` of a large file. Unlike `fetch`, it can tell `onShare` how much has gone. */
+export function upload(path, file, onShare) {
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), {
+      responseType: "json",
+      onerror: () => reject(new Error(NO_ANSWER)),
+      onload: () =>
+        request.status < 400 ? resolve() : reject(refusal(request.status, request.response)),
+    });
+    request.upload.onprogress = ({ loaded, total }) => onShare(loaded / (total || 1));
+    request.open("PUT", `/api/${path}`);
+    request.send(file);
+  });
 }
 
 /** Pressed again after its reply was lost, it keeps its id, and so acts only once. */

@@ -111,6 +111,10 @@ export function dialog(title, build) {
   return box;
 }
 
+/** All but the quarrel's, which is every page's, and stays until it is dismissed. */
+export const closeDialogs = () =>
+  document.querySelectorAll("dialog:not(.quarrel)").forEach((box) => box.close());
+
 /** `done` is said once the action has worked. */
 export function askFirst(label, question, action, done) {
   const yes = async () => {

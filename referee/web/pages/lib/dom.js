@@ -62,6 +62,11 @@ export const panel = (title, ...children) =>
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 export const percent = (share) => `${100 * share}%`;
 
+export function folded(title, ...children) {
+  const ontoggle = ({ target }) => target.open && target.scrollIntoView({ block: "nearest" });
+  return h("details", { ontoggle }, h("summary", {}, title), children);
+}
+
 /** `options` are [value, label] pairs. */
 export function select(options, chosen, attributes = {}) {
   const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);

@@ -11,7 +11,15 @@ export function fromOwnTable(board) {
   const chosen = localStorage.getItem(DRAWER);
   const table = numbers.includes(chosen) ? chosen : (filmed ?? (board.match ? null : numbers[0]));
   if (table && table !== chosen) sitAt(table);
-  const shared = { ...board, table, filmed, filming: board.camera, filmedHand: board.hand };
+  const shared = {
+    ...board,
+    table,
+    filmed,
+    filming: board.camera,
+    filmedMatch: board.match,
+    filmedHand: board.hand,
+    filmedQuarrel: board.quarrel,
+  };
   if (!table || table === filmed) return shared;
-  return { ...shared, match: board.tables[table], hand: null, camera: null };
+  return { ...shared, match: board.tables[table], hand: null, camera: null, quarrel: null };
 }

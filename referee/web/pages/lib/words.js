@@ -85,13 +85,49 @@ export function progress({ over, target, hand_limit: limit, played, tally, games
   return `${over ? "Played" : "Playing"} ${goal}, ${after}`;
 }
 
-export function verdict(race) {
-  if (!race.first) return `${listed(race.players)}: too close to call.`;
-  const margin = race.margin_ms == null ? "" : ` by ${race.margin_ms} ms`;
-  const doubt = margin && race.uncertainty_ms ? ` (±\u00a0${race.uncertainty_ms})` : "";
-  const others = listed(race.players.filter((name) => name !== race.first));
-  const wrong = race.wrong_card_stayed ? " But the wrong card stayed." : "";
-  return `${race.first} beat ${others}${margin}${doubt}.${wrong}`;
+export const charge = (foul) => `${foul.player ?? "Someone"}: ${FOULS[foul.kind]}`;
+
+/** The verdict on a race, a foul or a play, in the fewest words. */
+export function headline(moment) {
+  if (moment.type === "foul") return charge(moment);
+  if (moment.type === "play") return `${moment.player ?? "Someone"} played it`;
+  return moment.first ? `${moment.first} was first` : "Too close to call";
 }
 
-export const charge = (foul) => `${foul.player ?? "Someone"}: ${FOULS[foul.kind]}.`;
+/** The two lines over a replay. As in a saved clip, the table's ruling on a race comes first. */
+export function billed(moment, explain) {
+  const { type, ruling } = moment;
+  if (type !== "race" || !ruling) return [headline(moment), explain(moment) + ruled(moment)];
+  const top = ruling.winner ? `${ruling.winner} was first` : "Both cards score";
+  return [top, `${ruled(moment)} The referee said: ${headline(moment)}.`];
+}
+
+/** What there is to add to the headline. */
+export function subline(moment) {
+  if (moment.type === "foul") return "";
+  if (moment.type === "play")
+    return moment.inferred ? "It was never seen: the next card shows that it was played." : "";
+  const others = listed(moment.players.filter((name) => name !== moment.first));
+  if (!moment.first) return `Between ${others}.`;
+  return `Ahead of ${others}.${moment.wrong_card_stayed ? " But the wrong card stayed." : ""}`;
+}
+
+/** The same in answer to "Who was first?", where a play is known to have been no race. */
+export const answerLine = (moment) => subline(moment) || "No race was seen.";
+
+export function ruled({ type, ruling, player, scores_for: owners }) {
+  if (type === "play")
+    return owners.length === 1 && owners[0] === player
+      ? ""
+      : ` It scores for ${listed(owners) || "nobody"}.`;
+  if (!ruling) return "";
+  if (type === "foul") return ruling.upheld ? " Upheld." : " Dismissed.";
+  return ` The table gave it to ${ruling.winner ?? "both"}.`;
+}
+
+/** A race's figures, for those who open the details. */
+export function timing({ type, margin_ms: margin, uncertainty_ms: doubt }) {
+  if (type !== "race") return "";
+  if (margin == null) return "The gap between the cards could not be timed.";
+  return `The cards came ${margin} ms apart${doubt ? `, give or take ${doubt} ms` : ""}.`;
+}

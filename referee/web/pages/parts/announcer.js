@@ -1,14 +1,14 @@
-// What the table is told aloud: the start, a race that needs a verdict, the call and the scores.
+// What the table is told aloud: the start, who was first, the call and the scores.
 
 import { pause } from "../lib/api.js";
 import { button, toast } from "../lib/controls.js";
 import { state } from "../lib/state.js";
 import { say } from "../lib/voice.js";
-import { cardName, deals, listed, ranked, victory } from "../lib/words.js";
+import { answerLine, cardName, deals, headline, listed, ranked, victory } from "../lib/words.js";
 import { isOpen } from "./rulings.js";
 
 const BEAT_MS = 1000;
-const SETTLED_MS = 1500; // a fresh verdict or score may still be revised
+const SETTLED_MS = 1500; // a fresh call or score may still be revised
 
 const spoken = (points) => (points < 0 ? `minus ${-points}` : points);
 const scores = (points) =>
@@ -29,15 +29,24 @@ export function countdownButton() {
   return button("Count us in", run);
 }
 
-/** All that there is to say of a board, each under a key that says what it is about. */
+function verdict(moment) {
+  const more = moment.type === "play" ? ` ${answerLine(moment)}` : "";
+  return `The ${cardName(moment.card)}: ${headline(moment)}.${more}`;
+}
+
+/** They are final, and so are said at once. While the table asks, only the answer is. */
+function verdicts(hand, quarrel) {
+  const open = hand?.races.filter((race) => isOpen(hand, race)) ?? [];
+  const news = new Map(
+    open.map((race) => [`race ${hand.id} ${race.pile} ${race.card}`, !quarrel && verdict(race)]),
+  );
+  const answer = quarrel?.landings[quarrel.shown];
+  return answer ? news.set(`quarrel ${quarrel.id} ${quarrel.shown}`, verdict(answer)) : news;
+}
+
+/** All else that there is to say of a board, each under a key that says what it is about. */
 function lines({ match, hand }) {
   const news = new Map();
-  for (const race of hand?.races ?? []) {
-    const what = `The ${cardName(race.card)}: `;
-    const verdict = race.first ? `${race.first} was first.` : "too close to call.";
-    if (isOpen(hand, { ...race, type: "race" }))
-      news.set(`race ${hand.id} ${race.pile} ${race.card}`, what + verdict);
-  }
   if (hand?.call && hand.plays.length && !hand.void)
     news.set(`call ${hand.id}`, `Nertz${hand.call.by ? `, by ${hand.call.by}` : ""}!`);
   const last = match?.hands.findLast(({ counts, after_end }) => counts && !after_end);
@@ -55,11 +64,15 @@ function lines({ match, hand }) {
 export function announcer() {
   const said = new Set();
   let latest, table;
-  return (board) => {
+  return (board, onTv) => {
     const before = latest;
     latest = lines(board);
     const arrived = !before || board.table !== table;
     table = board.table;
+    for (const [key, text] of verdicts(board.hand, onTv ? board.filmedQuarrel : board.quarrel)) {
+      if (!(arrived || said.has(key))) say(text);
+      said.add(key);
+    }
     for (const key of latest.keys()) {
       if (arrived) said.add(key);
       if (said.has(key) || before.has(key)) continue;

@@ -1,8 +1,8 @@
 // Calling Nertz, and what the table needs just afterwards.
 
 import { post, remove } from "../lib/api.js";
-import { attempt, button, confirmed, dialog, toast } from "../lib/controls.js";
-import { h, hint, panel, row } from "../lib/dom.js";
+import { attempt, button, closeDialogs, confirmed, dialog, toast } from "../lib/controls.js";
+import { h, hint, panel, part, row } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { cardChip, tag } from "../lib/words.js";
 import { decide } from "./corrections.js";
@@ -18,11 +18,24 @@ export const isPlaying = ({ camera, hand }) =>
 export function callBySpaceBar() {
   const call = attempt(() => post(`call?hand=${state.board.hand.id}`));
   addEventListener("keydown", (event) => {
-    const taken = event.target.closest("input, select, button, summary, video, dialog");
+    const taken = event.target.closest("input, select, button, summary, video, dialog:not(.quarrel)");
     if (event.code !== "Space" || taken || !state.board || !isPlaying(state.board)) return;
     event.preventDefault();
     if (!event.repeat) call();
   });
+}
+
+/** For a screen that covers the call button in mid-hand: a small one, and then word of the call. */
+export function callCorner() {
+  const corner = part("span", (hand, playing, called) => {
+    if (playing) return button("Nertz!", () => post(`call?hand=${hand}`), "main.once");
+    return called && h("strong", { role: "status" }, "Nertz is called");
+  });
+  corner.update = (board, isTv) => {
+    const hand = isTv ? board.filmedHand : board.hand;
+    corner.show(hand?.id, !isTv && isPlaying(board), Boolean(hand?.call && !hand.finished));
+  };
+  return corner;
 }
 
 export function withdrawButton(hand) {
@@ -48,12 +61,11 @@ export const isStalled = (board) =>
 export const stallNotice = () => h("p.warning", {}, `Is everyone stuck? ${UNSTICKING}`);
 
 function whenStuck(end) {
-  const close = () => document.querySelectorAll("dialog").forEach((box) => box.close());
   dialog("Everyone is stuck", () => [
     h("p", {}, UNSTICKING),
-    row(button("Play on", close, "main")),
+    row(button("Play on", closeDialogs, "main")),
     hint("If that doesn't help, the hand ends, and is scored as it stands."),
-    row(button("End with no caller", () => end().then(close), "once")),
+    row(button("End with no caller", () => end().then(closeDialogs), "once")),
   ]);
 }
 

@@ -1,117 +1,134 @@
-// A few seconds of the real frames, close up on a pile, slowed or stepped through.
+// A few seconds of the real frames. They slow down, and stop on the one that decides the matter.
 
 import { api, pause } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { fill, h, hint, percent, row, save, select } from "../lib/dom.js";
+import { fill, h, hint, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { state } from "../lib/state.js";
 import { clock } from "../lib/words.js";
+import { closeup } from "./closeup.js";
 
-const CARDS_ACROSS = 6;
-const SHAPE = 4 / 3;
-const SPEEDS = [
-  ["1", "Full speed"],
-  ["0.25", "¼ speed"],
-  ["0.1", "⅒ speed"],
-];
+const BEFORE_S = 1.2;
+const AFTER_S = 1.2;
+const SLOW_WITHIN_S = 0.4; // of the deciding frame
+const [APPROACH, SLOW] = [0.6, 0.2]; // speeds
 const INTO_FRAME_S = 0.005;
 const LONGEST_WAIT_MS = 2000;
+const UNATTENDED_SHOWINGS = 3; // on a TV, where nobody can ask for it again
+const UNATTENDED_HOLD_MS = 4000;
 
-export function speedChoice(video, speed) {
-  const set = (rate) => (video.defaultPlaybackRate = video.playbackRate = Number(rate));
-  set(speed);
-  return select(SPEEDS, speed, {
-    "aria-label": "Speed",
-    onchange: ({ target }) => set(target.value),
-  });
-}
+/** The seconds around a race, a foul or a play. */
+export const around = ({ t, at, spot, players, player }) => ({
+  start: t - BEFORE_S,
+  stop: t + AFTER_S,
+  decisive: t,
+  at,
+  spot,
+  players: players ?? (player ? [player] : []),
+});
 
-/** Not through `post`, which would forget a player's press that is still unanswered. */
-const cutClip = (hand, start, stop) =>
-  api("POST", `hands/${hand.id}/clips`, { start: Math.max(0, start), stop });
-
-/** It is cut afresh, since the referee keeps only its last few clips. */
-export async function saveClip(hand, start, stop) {
-  save((await cutClip(hand, start, stop)).url, `nertz-hand-${hand.id}-clip.mp4`);
-}
-
-export function clipPlayer(hand, { start, stop, spot }, speed = "0.25") {
+/** With no `decisive` time, the stretch plays through at full speed. `position` is kept told. */
+export function clipPlayer(hand, stretch, { position = h("output"), unattended = false } = {}) {
+  const { start, stop, at } = stretch;
   const loading = loader(async () => {
-    const clip = await cutClip(hand, start, stop).finally(() => waiting.remove());
-    fill(element, player(hand, clip, { start, stop, spot }, speed));
+    // Not through `post`, which would forget a player's press that is still unanswered.
+    const cutting = api("POST", `hands/${hand.id}/clips`, { start: Math.max(0, start), stop, at });
+    const clip = await cutting.finally(() => waiting.remove());
+    fill(element, player(hand, clip, stretch, position, unattended));
   });
   const waiting = h("div.closeup", {}, hint("Fetching the frames…"));
-  const element = h("div.stack", {}, waiting, loading);
-  const unrecorded = hand.finished ? 0 : stop - (state.board.camera?.now ?? stop);
+  const element = h("div.clip", {}, waiting, loading);
+  const unrecorded = hand.finished ? 0 : stop - (state.board.filming?.now ?? stop);
   pause(Math.min(1000 * unrecorded, LONGEST_WAIT_MS)).then(loading.run);
   return element;
 }
 
-function player(hand, { url, times }, { start, stop, spot }, speed) {
-  const offsets = times.map((t) => t - times[0]);
-  const first = Math.max(
-    0,
-    times.findIndex((t) => t >= start),
-  );
+function player(hand, { url, times, arms }, stretch, position, unattended) {
+  const last = times.length - 1;
+  const frameFrom = (t) => {
+    const index = times.findIndex((time) => time >= t - INTO_FRAME_S);
+    return index < 0 ? last : index;
+  };
+  const first = frameFrom(stretch.start);
+  const decisive = stretch.decisive === undefined ? null : frameFrom(stretch.decisive);
   const current = () =>
     Math.max(
       first,
-      offsets.findLastIndex((t) => t <= video.currentTime),
+      times.findLastIndex((t) => t - times[0] <= video.currentTime),
     );
   const seek = (index) =>
-    (video.currentTime =
-      offsets[Math.max(first, Math.min(index, times.length - 1))] + INTO_FRAME_S);
-  const hold = (index) => {
+    (video.currentTime = times[Math.max(first, Math.min(index, last))] - times[0] + INTO_FRAME_S);
+  let [stopOn, showings] = [last, 0];
+
+  function hold(index) {
     video.pause();
     seek(index);
-  };
-  const play = () => video.play().catch(() => {}); // it was paused again at once
-  const label = h("output.time");
-  const slider = h("input", {
-    type: "range",
-    min: first,
-    max: times.length - 1,
-    "aria-label": "Frame",
-    oninput: () => hold(slider.valueAsNumber),
-  });
-  const toggle = button("Pause", () => (video.paused ? play() : video.pause()));
-  const fromStart = () => {
-    seek(first);
-    if (video.isConnected) play();
-  };
+  }
+
+  function playFrom(index) {
+    stopOn = decisive !== null && index < decisive ? decisive : last;
+    seek(index);
+    // A phone that is saving power plays nothing by itself, and so shows the still.
+    video.play().catch(({ name }) => name === "NotAllowedError" && hold(stopOn));
+  }
+
+  function arrive() {
+    hold(stopOn);
+    if (unattended && ++showings < UNATTENDED_SHOWINGS)
+      setTimeout(() => video.isConnected && playFrom(first), UNATTENDED_HOLD_MS);
+  }
+
+  function show() {
+    const index = current();
+    if (!video.paused && !video.seeking && index >= stopOn) return arrive();
+    const near = Math.abs(times[index] - stretch.decisive) < SLOW_WITHIN_S;
+    const speed = decisive === null ? 1 : near ? SLOW : APPROACH;
+    if (video.playbackRate !== speed) video.playbackRate = speed;
+    slider.value = index;
+    position.textContent = `${clock(times[index] - hand.span[0])}, frame ${index - first + 1}`;
+    picture.classList.toggle("decided", index === decisive);
+    picture.showAt(times[index]);
+  }
+
+  function follow() {
+    show();
+    if (!video.paused && video.isConnected) requestAnimationFrame(follow);
+  }
+
   const video = h("video", {
     src: url,
     playsinline: true,
-    style: closeOn(hand, spot),
-    onloadedmetadata: fromStart,
-    onended: fromStart,
-    onplay: () => (toggle.textContent = "Pause"),
-    onpause: () => (toggle.textContent = "Play"),
-    ontimeupdate: () => {
-      slider.value = current();
-      label.textContent = `${clock(times[current()] - hand.span[0])}, frame ${current() - first + 1}`;
+    preload: "auto",
+    onloadedmetadata: () => video.isConnected && playFrom(first),
+    onplay: () => {
+      toggle.textContent = "Pause";
+      follow();
     },
+    onpause: () => (toggle.textContent = "Play on"),
+    ontimeupdate: show,
   });
   video.muted = true;
+  const named = stretch.players.map(
+    (player) => arms.find((arm) => arm.player === player) ?? { player, path: [] },
+  );
+  const picture = closeup(hand, video, stretch.spot, named);
+  const slider = h("input", {
+    type: "range",
+    min: first,
+    max: last,
+    "aria-label": "Frame",
+    oninput: () => hold(slider.valueAsNumber),
+  });
+  const playOn = () => playFrom(current() < last ? current() : first);
+  const toggle = button("Pause", () => (video.paused ? playOn() : hold(current())), "toggle");
   const step = (sign, by, name) =>
-    button(sign, () => hold(current() + by), "", { "aria-label": name });
-  return [
-    h("div.closeup", {}, video, spot && h("span.ring"), label),
+    button(sign, () => hold(current() + by), "figure", { "aria-label": name });
+  const controls = row(
+    button("Play again", () => playFrom(first)),
+    step("‹", -1, "One frame back"),
+    step("›", 1, "One frame on"),
+    toggle,
     slider,
-    row(
-      step("‹", -1, "One frame back"),
-      toggle,
-      step("›", 1, "One frame on"),
-      speedChoice(video, speed),
-      button("Save clip", () => saveClip(hand, start, stop)),
-    ),
-  ];
-}
-
-function closeOn(hand, spot) {
-  const [x, y] = spot ?? [0.5, 0.5];
-  const [width, height] = hand.table.image_size;
-  const whole = Math.min(1, width / height / SHAPE);
-  const zoom = spot ? 1 / (CARDS_ACROSS * hand.card_length) : whole;
-  return { width: percent(zoom), transform: `translate(${percent(-x)}, ${percent(-y)})` };
+  );
+  return [picture, !unattended && controls];
 }

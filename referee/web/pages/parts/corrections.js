@@ -4,6 +4,7 @@ import { post } from "../lib/api.js";
 import {
   askFirst,
   button,
+  closeDialogs,
   dialog,
   form,
   number,
@@ -18,7 +19,7 @@ import { counted, listed, own, plain, sentence, signed, tag } from "../lib/words
 
 export async function decide(hand, ...decisions) {
   await post(`hands/${hand.id}/decisions`, decisions);
-  document.querySelectorAll("dialog").forEach((box) => box.close());
+  closeDialogs();
   toast("Saved.");
 }
 

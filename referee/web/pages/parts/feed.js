@@ -2,12 +2,12 @@
 
 import { button } from "../lib/controls.js";
 import { h, hint } from "../lib/dom.js";
-import { cardChip, charge, clock, listed, tag, verdict } from "../lib/words.js";
-import { isOpen, ruled } from "./rulings.js";
+import { cardChip, charge, clock, headline, listed, ruled, tag } from "../lib/words.js";
+import { isOpen } from "./rulings.js";
 
 const WORDS = {
-  race: (race) => `Race: ${verdict(race)}`,
-  foul: (foul) => `Foul: ${charge(foul)}`,
+  race: (race) => `Race: ${listed(race.players)}. ${headline(race)}.${ruled(race)}`,
+  foul: (foul) => `Foul: ${charge(foul)}.${ruled(foul)}`,
   play: (play) => [
     listed(play.scores_for) || (play.player ?? "Someone"),
     play.inferred && tag("hidden", "quiet"),
@@ -21,7 +21,7 @@ export function feed(hand, moments, choose) {
     const cells = [
       h("span.time", {}, clock(moment.t - hand.span[0])),
       cardChip(moment.card) ?? h("span"),
-      h("span", {}, WORDS[moment.type](moment), ruled(moment), open),
+      h("span", {}, WORDS[moment.type](moment), open),
     ];
     return h(
       "li",

@@ -1,36 +1,36 @@
-// A hand's video beside a drawing of the table, on one timeline.
+// A hand's whole video, with its controls below it, and a drawing of the table, on one timeline.
 
 import { button } from "../lib/controls.js";
-import { download, h, hint, panel, part, percent, row, svg } from "../lib/dom.js";
-import { middleOf } from "../lib/shapes.js";
-import { cardChip, cardInk, cardText, clock } from "../lib/words.js";
-import { saveClip, speedChoice } from "./clip.js";
+import { folded, h, hint, panel, part, percent, row, select } from "../lib/dom.js";
+import { cardChip, clock } from "../lib/words.js";
+import { drawn } from "./drawing.js";
 import { topsAt } from "./feed.js";
 import { momentsOf } from "./rulings.js";
+import { saveButton } from "./saving.js";
 
-const LEAD_IN_S = 1;
-const CLIP_S = 5;
+const SPEEDS = [
+  ["1", "Full speed"],
+  ["0.25", "¼ speed"],
+  ["0.1", "⅒ speed"],
+];
+const RING_CARDS = 2.2;
 
 export function replay(hand) {
-  const url = `/api/hands/${hand.id}/video`;
   const ontimeupdate = () => showAt(hand.span[0] + video.currentTime);
-  const video =
-    hand.finished &&
-    hand.has_video &&
-    h("video", { src: url, controls: true, playsinline: true, preload: "auto", ontimeupdate });
-  const oninput = () => seek(slider.valueAsNumber);
+  const film = hand.finished && hand.has_video && filmOf(hand, ontimeupdate);
+  const video = film?.video;
   const slider = h("input", {
     type: "range",
     step: 0.02,
     "aria-label": "Time in the hand",
-    oninput,
+    oninput: () => seek(slider.valueAsNumber),
   });
   const [time, drawing, ticks] = [h("output.time"), part("div", drawn), part("div.ticks", ticksOf)];
   const disputes = part("div.row", (moments) =>
-    moments.map(({ type, card, t }) =>
+    moments.map(({ type, card, t, spot }) =>
       button(
         [`${type === "race" ? "Race" : "Foul"} `, cardChip(card)],
-        () => element.jump(t),
+        () => element.jump(t, spot, true),
         "small",
       ),
     ),
@@ -48,26 +48,31 @@ export function replay(hand) {
     showAt(t);
   }
 
-  const saveHere = () =>
-    saveClip(hand, slider.valueAsNumber - CLIP_S, slider.valueAsNumber + CLIP_S);
-
   const lacking = hand.finished
     ? "This hand's video is not kept."
     : "The whole video is here once the next hand is dealt. Until then, tap any play.";
   const element = panel(
-    "Replay",
-    h("div.pair", {}, video, drawing),
-    !video && hint(lacking),
-    h("div", {}, ticks, slider),
-    row(
-      time,
-      video && speedChoice(video, "1"),
-      hand.has_video && button("Save ten seconds as a clip", saveHere),
-      video && download("Save the video", url, `nertz-hand-${hand.id}.mp4`),
-    ),
+    null,
+    video ? film.picture : [h("h2", {}, "Replay"), drawing, hint(lacking)],
+    h("div.row.unbroken", {}, video && film.toggle, h("div.timeline", {}, ticks, slider), time),
+    video && row(film.controls),
     disputes,
+    hand.has_video &&
+      h(
+        "div.keeping",
+        {},
+        saveButton("Save the hand as a video", hand.id, { kind: "hand" }),
+        saveButton("Save the best moments", hand.id, { kind: "highlights" }),
+      ),
+    video && folded("The piles, as the referee saw them", drawing),
   );
-  element.jump = (t) => seek(t - LEAD_IN_S);
+  element.classList.add("replay");
+  /** It stops there, with a ring round the `spot`. */
+  element.jump = (t, spot, intoView) => {
+    if (video) film.pointAt(spot);
+    seek(t);
+    if (intoView) (video ? film.picture : drawing).scrollIntoView({ block: "nearest" });
+  };
   element.update = (latest) => {
     const t = slider.max ? slider.valueAsNumber : latest.span[video ? 0 : 1];
     hand = latest;
@@ -79,50 +84,45 @@ export function replay(hand) {
   return element;
 }
 
+function filmOf({ id, table, card_length: cardLength }, ontimeupdate) {
+  const video = h("video", {
+    src: `/api/hands/${id}/video#t=0.001`, // or an iPhone shows no picture until it is played
+    playsinline: true,
+    preload: "auto",
+    ontimeupdate,
+    onplay: () => (toggle.textContent = "Pause"),
+    onpause: () => (toggle.textContent = "Play"),
+    onclick: () => toggle.click(),
+  });
+  const play = () => video.play().catch(() => {}); // it was paused again at once
+  const toggle = button("Play", () => (video.paused ? play() : video.pause()), "main.toggle");
+  const ring = h("span.ring", { hidden: true, style: { width: percent(RING_CARDS * cardLength) } });
+  const scene = h("div.scene", {}, video, ring);
+  const picture = h("div.film", {}, scene);
+  if (table) picture.style.setProperty("--shape", table.image_size[0] / table.image_size[1]);
+  const switched = (label, apply) => {
+    const flip = () => control.setAttribute("aria-pressed", apply());
+    const control = button(label, flip, "", { "aria-pressed": "false" });
+    return control;
+  };
+  const onchange = ({ target }) => (video.playbackRate = Number(target.value));
+  const controls = [
+    select(SPEEDS, "1", { "aria-label": "Speed", onchange }),
+    switched("Zoom", () => scene.classList.toggle("zoomed")),
+    switched("Mute", () => (video.muted = !video.muted)),
+  ];
+  const pointAt = (spot) => {
+    const [left, top] = (spot ?? [0.5, 0.5]).map(percent);
+    video.pause();
+    ring.hidden = !spot;
+    Object.assign(ring.style, { left, top });
+    scene.style.transformOrigin = `${left} ${top}`;
+  };
+  return { video, picture, toggle, controls, pointAt };
+}
+
 function ticksOf([start, stop], moments) {
   const tick = ({ t, type }) =>
     h(`span.${type}`, { style: { left: percent((t - start) / (stop - start)) } });
   return moments.map(tick);
-}
-
-function drawn(table, cardLength, tops, scored) {
-  if (!table) return null;
-  const [width, height] = table.image_size;
-  const size = 1.15 * cardLength * width;
-  const text = (x, y, scale, kind, content) =>
-    svg("text", { x, y, class: kind, "font-size": scale * size }, content);
-  const seat = ({ name, area }) => [
-    svg("polygon", { class: "area", points: area.join(" ") }),
-    text(
-      ...middleOf(area),
-      0.55,
-      "",
-      `${name}: ${scored.filter((player) => player === name).length}`,
-    ),
-  ];
-  const pile = ({ card, spot: [x, y] }) =>
-    svg(
-      "g",
-      { transform: `translate(${x * width} ${y * height})` },
-      svg("rect", {
-        x: -0.42 * size,
-        y: -size / 2,
-        width: 0.84 * size,
-        height: size,
-        rx: size / 12,
-      }),
-      text(0, 0, 0.38, cardInk(card), cardText(card)),
-    );
-  return svg(
-    "svg",
-    {
-      class: "drawn",
-      viewBox: `0 0 ${width} ${height}`,
-      role: "img",
-      "aria-label": "The piles at this moment",
-    },
-    svg("polygon", { class: "center", points: table.center.join(" ") }),
-    table.seats.map(seat),
-    tops.map(pile),
-  );
 }

@@ -2,30 +2,33 @@
 
 import { button } from "../lib/controls.js";
 import { h, hint, svg } from "../lib/dom.js";
+import { middleOf } from "../lib/shapes.js";
 import { cardChip, clock } from "../lib/words.js";
 import { key } from "./marks.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [440, 190, 28, 12, 26];
+const SHOWS_AFTER_S = 1.5; // the arm that laid or turned the card has gone, and it still lies there
 
-export function reviewOf(review, names, span, jump) {
+export function reviewOf(review, names, span, table, jump) {
   const { nertz_piles: piles, missed_chances: chances, illegal_builds: builds } = review;
   if (!(piles.length || chances.length || builds.length)) return null;
-  const line = (t, card, ...words) => {
+  const line = (t, spot, card, ...words) => {
     const cells = [h("span.time", {}, clock(t - span[0])), cardChip(card), h("span", {}, words)];
     return h(
       "li",
       {},
-      button(cells, () => jump(t), "line"),
+      button(cells, () => jump(t + SHOWS_AFTER_S, spot), "line"),
     );
   };
   const missed = ({ t, player, card, seconds }) =>
     line(
       t,
+      nertzSpot(table, player),
       card,
       `${player}: your Nertz card could have gone to the center for ${seconds} seconds.`,
     );
-  const built = ({ t, player, card, onto }) =>
-    line(t, card, `${player}: it doesn't fit on the `, cardChip(onto), " of a work pile.");
+  const built = ({ t, player, card, onto, spot }) =>
+    line(t, spot, card, `${player}: it doesn't fit on the `, cardChip(onto), " of a work pile.");
   return [
     piles.length > 0 && [
       h("h2", {}, "How the Nertz piles fell"),
@@ -40,6 +43,11 @@ export function reviewOf(review, names, span, jump) {
     chances.length ? h("ol.feed", {}, chances.map(missed)) : hint("None was clearly seen."),
     builds.length > 0 && [h("h2", {}, "Illegal builds"), h("ol.feed", {}, builds.map(built))],
   ];
+}
+
+function nertzSpot(table, player) {
+  const seat = table?.seats.find(({ name }) => name === player);
+  return seat && middleOf(seat.nertz).map((at, axis) => at / table.image_size[axis]);
 }
 
 function falls(piles, names, [start, stop], jump) {

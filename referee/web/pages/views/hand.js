@@ -14,12 +14,13 @@ import { photoHand } from "../parts/photo_hand.js";
 import { asking, firstQuestion } from "../parts/questions.js";
 import { replay } from "../parts/replay.js";
 import { reviewOf } from "../parts/review.js";
-import { momentsOf, openRuling } from "../parts/rulings.js";
+import { momentsOf } from "../parts/rulings.js";
 import { reseatButton } from "../parts/seats.js";
+import { openAt, openMoment } from "../parts/theater.js";
 import { lastChange, undoButtons } from "../parts/undo.js";
 
 export function handView(id) {
-  let hand, player;
+  let hand, player, wasBusy;
   const film = part("div.stack", (_, played) => played && (player = replay(hand)));
   const scores = part("section.foremost", (hand, players) => [
     h(
@@ -45,24 +46,24 @@ export function handView(id) {
   const count = part("div.afterwards", countPhoto);
   const plays = part("section.plays", (hand) => {
     const choose = (moment) => {
-      player.jump(moment.t);
-      openRuling(hand, moment);
+      player.jump(moment.t, moment.spot);
+      openMoment(hand, moment);
     };
     return hand.plays.length > 0 && [h("h2", {}, "Plays"), feed(hand, momentsOf(hand), choose)];
   });
-  const review = part("section.afterwards", (seen, names, span) =>
-    reviewOf(seen, names, span, (t) => {
-      player.jump(t);
-      player.scrollIntoView({ block: "nearest" });
-    }),
+  const review = part("section.afterwards", (seen, names, span, table) =>
+    reviewOf(seen, names, span, table, (t, spot) =>
+      hand.finished ? player.jump(t, spot, true) : openAt(hand, t, spot),
+    ),
   );
   const keeping = part("div.stack.afterwards", keepingOf);
+  const judged = part("section.ruling.foremost", judgedOf);
   const loading = loader(load);
   const columns = h(
     "div.columns",
     {},
     h("div.stack", {}, film, review, count),
-    h("div.stack", {}, fate, question, scores, check, plays, keeping),
+    h("div.stack", {}, fate, judged, question, scores, check, plays, keeping),
   );
 
   const view = h("div.stack", {}, loading, columns);
@@ -73,7 +74,7 @@ export function handView(id) {
     const seen = latest.plays.length > 0 && (await get(`hands/${id}/review`));
     hand = latest;
     columns.className = hand.plays.length || hand.has_photo ? "columns" : "narrow";
-    film.show(hand.finished && hand.has_video, hand.plays.length > 0);
+    film.show([hand.finished, hand.has_video], hand.plays.length > 0);
     player?.update(hand);
     scores.show(hand, Object.keys(match.totals), state.board.hide_nertz);
     if (seen)
@@ -81,6 +82,7 @@ export function handView(id) {
         seen,
         hand.scores.map((score) => score.player),
         hand.span,
+        hand.table,
       );
     fate.show(match.over && !match.imported && !match.tally ? victory(match) : "");
     question.show(firstQuestion(hand));
@@ -95,7 +97,13 @@ export function handView(id) {
   }
 
   function showKeeping() {
-    if (hand) keeping.show(hand.id, hand.has_video, hand.finished, state.board.judging[id]);
+    if (!hand) return;
+    const judging = state.board.judging[id];
+    const busy = typeof judging === "number";
+    keeping.show(hand.id, hand.has_video, hand.finished, busy);
+    judged.show(judging, hand.changed_verdicts);
+    if (busy && !wasBusy) judged.scrollIntoView({ block: "nearest" });
+    wasBusy = busy;
   }
 
   view.update = (board) => {
@@ -105,26 +113,26 @@ export function handView(id) {
   return view;
 }
 
-function keepingOf(id, hasVideo, finished, judging) {
-  const busy = typeof judging === "number";
+/** `judging` is the share that is done, or what failed. */
+function judgedOf(judging, changes) {
+  if (typeof judging === "number") {
+    const bar = h("progress", { value: judging });
+    return h("label.field", {}, "Judging it again; your rulings are kept.", bar);
+  }
+  if (judging) return h("p.warning", {}, sentence(judging));
+  const lines = changes?.length ? changes : ["No verdict changed."];
+  return changes && [h("h2", {}, "This hand was judged again"), lines.map((l) => h("p", {}, l))];
+}
+
+function keepingOf(id, hasVideo, finished, busy) {
   const again = () => post(`hands/${id}/judge`);
-  return [
-    row(
-      menu(
-        download("Save this hand as a file", `/api/hands/${id}/export`),
-        hasVideo && finished && isKeeper() && !busy && button("Judge it again", again),
-        hasVideo &&
-          isKeeper() &&
-          hint("The file holds the video and your corrections, and stays on your disk."),
-      ),
+  return row(
+    menu(
+      download("Save this hand as a file", `/api/hands/${id}/export`),
+      hasVideo && finished && isKeeper() && !busy && button("Judge it again", again),
+      hasVideo &&
+        isKeeper() &&
+        hint("The file holds the video and your corrections, and stays on your disk."),
     ),
-    busy &&
-      h(
-        "label.field",
-        {},
-        "Judging it again; your rulings are kept.",
-        h("progress", { value: judging }),
-      ),
-    typeof judging === "string" && h("p.warning", {}, sentence(judging)),
-  ];
+  );
 }

@@ -25,8 +25,10 @@ import { chart } from "../parts/chart.js";
 import { decider } from "../parts/decider.js";
 import { endTheNight, shareButton } from "../parts/farewell.js";
 import { photoHand } from "../parts/photo_hand.js";
+import { askButton, canAsk } from "../parts/quarrel.js";
 import { standingsGrid } from "../parts/standings.js";
 import { isOver, typedHand } from "../parts/typed.js";
+import { videoButton } from "../parts/video_choice.js";
 import { sameAsLastTime } from "./welcome.js";
 
 export function resumeButton(match) {
@@ -45,6 +47,7 @@ export function matchView(id) {
     adding = id && photoHand(id, names, rules, typedHand(id, names, rules));
     return id && [h("h2", {}, "Add a hand"), adding];
   });
+  const asking = part("div.row.calls", (can) => can && askButton());
   const actions = part("div.row", actionsOf);
   const hands = part("div.stack", handsOf);
   const deciding = decider();
@@ -52,13 +55,14 @@ export function matchView(id) {
   const view = h(
     "div.columns.even",
     {},
-    h("div.stack", {}, loading, standings, deciding, entry, actions),
+    h("div.stack", {}, loading, asking, standings, deciding, entry, actions),
     hands,
   );
   const show = (match) => {
     const current = match.id === state.board.match?.id;
     const typing = current && isKeeper() && !isOver(match.id) && !state.board.camera;
     standings.show(match, current, isVoiceOn());
+    asking.show(current && canAsk(state.board));
     deciding.update(state.board, match);
     entry.show(typing && match.id, match.roster.map(nameOf), match.rules);
     if (adding) adding.update(state);
@@ -102,6 +106,7 @@ function actionsOf(match, current, typing, open) {
         over && !match.decider && sameAsLastTime("Play again", match.id, "#/score"),
         !over && !typing && button("Type a hand in", type),
         link("New match", "#/setup/new"),
+        videoButton(),
       ],
     !open && resumeButton(match),
     current && isHost() ? endTheNight() : shareButton(!current && match),

@@ -1,7 +1,7 @@
 // The live table.
 
-import { post } from "../lib/api.js";
-import { button, dialog } from "../lib/controls.js";
+import { post, remove } from "../lib/api.js";
+import { button } from "../lib/controls.js";
 import { fill, h, hint, link, part, percent, row } from "../lib/dom.js";
 import { isHost, isKeeper, state } from "../lib/state.js";
 import { isVoiceOn } from "../lib/voice.js";
@@ -11,25 +11,27 @@ import {
   counted,
   deals,
   handName,
+  headline,
   nameOf,
+  subline,
   tie,
   victory,
 } from "../lib/words.js";
 import { countdownButton } from "../parts/announcer.js";
 import { callButtons, isPlaying, isStalled, lastSeconds, stallNotice } from "../parts/call.js";
-import { clipPlayer } from "../parts/clip.js";
 import { handScores } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { decider } from "../parts/decider.js";
 import { feed, topsAt } from "../parts/feed.js";
 import { cameraLine, picture } from "../parts/picture.js";
+import { askButton, canAsk } from "../parts/quarrel.js";
 import { asking, firstQuestion } from "../parts/questions.js";
-import { TITLES, isOpen, momentsOf, openRuling, ruling } from "../parts/rulings.js";
+import { isOpen, momentsOf, rulingChoices } from "../parts/rulings.js";
 import { seatQuestion } from "../parts/seats.js";
 import { standingsGrid } from "../parts/standings.js";
+import { openMoment, openPile } from "../parts/theater.js";
 import { lastChange, undoButtons } from "../parts/undo.js";
-
-const REPLAY_S = 10;
+import { videoButton } from "../parts/video_choice.js";
 
 export function tableView() {
   const status = part("p.status.foremost", (text) => text, { role: "status" });
@@ -46,14 +48,19 @@ export function tableView() {
     handicaps && h("p.verdict", {}, handicaps),
     handicaps !== false && voice && countdownButton(),
   ]);
-  const calls = part("div.row.calls", callButtons);
+  const calls = part("div.row.calls", (asking, ...call) => [
+    asking && askButton(),
+    callButtons(...call),
+  ]);
+  const share = h("progress", { "aria-label": "The share of the video that is scored" });
+  const watched = part("div.row.watched.foremost", (scoring, host) => [
+    scoring && share,
+    scoring && host && button("Stop scoring", () => remove("camera"), "small.once"),
+  ]);
   const scores = part("section.foremost", scoreboard);
   const last = part("div", (hand) => hand && lastSeconds(hand));
   const count = part("div.afterwards", (hand) => hand && countPhoto(hand));
-  const open = part(
-    "section.ruling",
-    (_, moment) => moment && [h("h2", {}, TITLES[moment.type]), ruling(state.board.hand, moment)],
-  );
+  const open = part("section.ruling", (_, moment) => moment && toRuleOn(state.board.hand, moment));
   const question = part(
     "section.ruling.foremost",
     (_, first) => first && asking(state.board.hand, first),
@@ -62,24 +69,27 @@ export function tableView() {
   const stall = part("div", (stalled) => stalled && stallNotice());
   const plays = part("section.plays", (hand) => [
     h("h2", {}, "Plays"),
-    feed(hand, hand ? momentsOf(hand).reverse() : [], (moment) => openRuling(hand, moment)),
+    feed(hand, hand ? momentsOf(hand).reverse() : [], (moment) => openMoment(hand, moment)),
   ]);
   const view = h(
     "div.columns.live",
     {},
-    h("div.stack", {}, status, shown, camera, next, deal, stall, calls, last, count),
+    h("div.stack", {}, status, watched, shown, calls, camera, next, deal, stall, last, count),
     h("div.stack", {}, seats, scores, deciding, question, open, plays),
   );
   view.update = (board) => {
     const { match, hand } = board;
     const onTable = Boolean(hand && !hand.finished && board.camera);
     status.show(statusOf(board));
+    watched.show(isScoringVideo(board), isHost());
+    share.value = board.camera?.progress ?? 0;
     shown.hidden = !board.camera;
     piles.show(onTable && !["counting", "scored"].includes(hand.phase) ? topsAt(hand) : []);
     camera.show(board.camera ? cameraLine(board.camera) : "", board.camera?.notes ?? []);
     next.show(board.camera?.kind, board.camera?.needs_table, board.camera?.watching);
     deal.show(Boolean(board.camera) && !isPlaying(board) && deals(match), isVoiceOn());
-    calls.show(hand?.id, isPlaying(board), onTable && hand.can_withdraw && !hand.void);
+    const withdrawable = onTable && hand.can_withdraw && !hand.void;
+    calls.show(canAsk(board), hand?.id, isPlaying(board), withdrawable);
     const unseated = match.seats_guessed && board.camera && !board.camera.needs_table;
     seats.show(
       unseated && match.id,
@@ -100,9 +110,19 @@ export function tableView() {
   return view;
 }
 
+const isScoringVideo = ({ camera }) =>
+  camera?.kind === "video" && camera.watching && !state.me.demo;
+
+const toRuleOn = (hand, moment) => [
+  h("p.verdict", {}, cardChip(moment.card), ` ${headline(moment)}. ${subline(moment)}`),
+  hand.has_video && row(button("Watch the replay", () => openMoment(state.board.hand, moment))),
+  rulingChoices(hand, moment),
+];
+
 function statusOf(board) {
   const { camera, match, hand } = board;
   if (board.alarm) return "Plays are not being seen.";
+  if (isScoringVideo(board)) return "Scoring the video…";
   if (isPlaying(board)) return "Playing";
   if (match.over) return victory(match);
   if (!camera) return "No camera is on.";
@@ -130,8 +150,7 @@ function nextSteps(kind, needsTable, watching) {
     kind === "video" &&
       !needsTable &&
       !watching &&
-      isHost() &&
-      link("Another video, or a camera", "#/setup/camera"),
+      isHost() && [link("Add a video to this match", "#/setup/camera"), videoButton()],
     !kind && isKeeper() && link("Type a hand in", "#/score"),
     needsTable && isKeeper() && link("Set the table up", "#/setup/table", "main"),
     kind === "photo" && !needsTable && isKeeper() && button("Count this photo", count, "main"),
@@ -168,12 +187,9 @@ function scoreboard(match, hand) {
   ];
 }
 
-function pileMark({ card, spot }) {
-  const replay = () => {
-    const { hand, camera } = state.board;
-    const stretch = { start: camera.now - REPLAY_S, stop: camera.now + 1, spot };
-    dialog("The last ten seconds", () => clipPlayer(hand, stretch, "1"));
-  };
+function pileMark(play) {
+  const { card, spot } = play;
+  const replay = () => openPile(state.board.hand, play, state.board.camera.now);
   return button(cardChip(card), replay, "pile", {
     "aria-label": `Replay the pile with the ${cardName(card)}`,
     style: { left: percent(spot[0]), top: percent(spot[1]) },

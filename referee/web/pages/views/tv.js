@@ -3,9 +3,9 @@
 import { get } from "../lib/api.js";
 import { h, hint, part } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
-import { cardChip, deals, progress, verdict, victory } from "../lib/words.js";
-import { clipPlayer } from "../parts/clip.js";
-import { AFTER_S, BEFORE_S, ruled } from "../parts/rulings.js";
+import { state } from "../lib/state.js";
+import { cardChip, deals, headline, progress, ruled, subline, victory } from "../lib/words.js";
+import { around, clipPlayer } from "../parts/clip.js";
 import { standingsGrid } from "../parts/standings.js";
 
 export function tvView() {
@@ -14,14 +14,11 @@ export function tvView() {
   );
   const words = part(
     "p.verdict",
-    (race) => race && [cardChip(race.card), " ", verdict(race), ruled(race)],
+    (race) => race && [cardChip(race.card), ` ${headline(race)}. ${subline(race)}`, ruled(race)],
   );
-  let latest;
-  const film = part("div", (hand, t) => {
-    const stretch = { start: t - BEFORE_S, stop: t + AFTER_S, spot: latest.race.spot };
-    return latest.hand.has_video && clipPlayer(latest.hand, stretch);
-  });
-  const race = h("section", { hidden: true }, h("h2", {}, "The last race"), words, film);
+  const clipOf = (stretch) => clipPlayer(state.board.filmedHand, stretch, { unattended: true });
+  const film = part("div.screen", (id, stretch) => id && clipOf(stretch));
+  const race = h("section.last-race", {}, h("h2", {}, "The last race"), words, film);
   const code = part(
     "section.joining",
     (first) =>
@@ -33,12 +30,11 @@ export function tvView() {
     const { tables, match, filmedHand: hand } = board;
     const all = Object.entries(tables);
     standings.show(all.length ? all : match ? [[null, match]] : []);
-    if (hand?.races.length) {
-      latest = { hand, race: { ...hand.races.at(-1), type: "race" } };
-      words.show(latest.race);
-      film.show(hand.id, Math.round(10 * latest.race.t) / 10);
-    }
-    race.hidden = !latest;
+    const last = hand?.races.at(-1);
+    const playable = last && hand.has_video && !board.filmedQuarrel;
+    race.hidden = !last;
+    words.show(last);
+    film.show(playable && hand.id, playable && around(last), board.deletions);
     loading.update(board);
   };
   return view;

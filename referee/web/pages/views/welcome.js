@@ -6,6 +6,7 @@ import { field, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { join } from "../lib/joining.js";
 import { isKeeper, refresh } from "../lib/state.js";
 import { listed, nameOf } from "../lib/words.js";
+import { videoButton } from "../parts/video_choice.js";
 
 /** A new match like the one with this `id`, or else like the last. */
 export function sameAsLastTime(label = "Same as last time", id = null, page = "#/") {
@@ -32,6 +33,7 @@ export function welcomeView() {
         ? row(
             last && sameAsLastTime(),
             link("New match", "#/setup/new", last ? "" : "main"),
+            videoButton(),
             link("Club night", "#/club"),
           )
         : hint("The host hasn't started a match yet."),

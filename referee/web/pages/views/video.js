@@ -1,0 +1,130 @@
+// Scoring a video: its table is found, the seats are named from a picture, and a match begins.
+
+import { get, pause, post, remove } from "../lib/api.js";
+import { askFirst, button, form, submit } from "../lib/controls.js";
+import { field, fill, h, hint, panel, part, row } from "../lib/dom.js";
+import { sitAt } from "../lib/seat.js";
+import { refresh, state } from "../lib/state.js";
+import { counted, listed, nameOf, sentence } from "../lib/words.js";
+import { seatLabels } from "../parts/seats.js";
+import { sending, videoButton } from "../parts/video_choice.js";
+import { rulesFields } from "../setup/rules.js";
+
+const POLL_MS = 300;
+const TITLE = "Score a video";
+
+export function videoView() {
+  const bar = h("progress");
+  const view = part("div", (step, text, table) => {
+    if (step === "naming") return naming(text, table);
+    const busy = step === "sending" || step === "looking";
+    const working = [
+      h("label.field", { role: "status" }, text, bar),
+      step === "looking" && row(cancelButton()),
+    ];
+    const choosing = [
+      text && h("p.warning", { role: "alert" }, `${text} Nothing has changed.`),
+      hint("It should look down on the whole table, and show the layouts once they are dealt."),
+      row(videoButton("Choose a video")),
+    ];
+    return h("div.narrow", {}, panel(TITLE, busy ? working : choosing));
+  });
+
+  async function look() {
+    const waiting = sending.name || sending.problem ? null : await get("video");
+    const { name, share, problem } = sending;
+    bar.value = name ? share : (waiting?.progress ?? 0);
+    if (name) view.show("sending", `Reading ${name}…`);
+    else if (problem || !waiting) view.show("choosing", problem);
+    else if (waiting.problem) view.show("choosing", sentence(waiting.problem));
+    else if (waiting.table) view.show("naming", waiting.name, waiting.table);
+    else view.show("looking", `Looking for the table in ${waiting.name}…`);
+  }
+
+  setTimeout(async () => {
+    while (view.isConnected) {
+      await look().catch(() => {}); // the banner says when it is offline
+      await pause(POLL_MS);
+    }
+    sending.problem = null;
+  });
+  return view;
+}
+
+function cancelButton() {
+  const cancel = async () => {
+    await remove("video");
+    location.hash = "#/";
+  };
+  return button("Cancel", cancel, "once");
+}
+
+function naming(name, table) {
+  const drawer = `seats of ${name}`;
+  const kept = JSON.parse(sessionStorage.getItem(drawer)) ?? [];
+  const oninput = () => {
+    sessionStorage.setItem(drawer, JSON.stringify(typed()));
+    label();
+  };
+  const inputs = table.seats.map((_, index) =>
+    h("input", { list: "people", placeholder: `Seat ${index + 1}`, value: kept[index], oninput }),
+  );
+  const [labels, people] = [h("div"), h("datalist", { id: "people" })];
+  const typed = () => inputs.map((input) => input.value.trim());
+  const label = () => fill(labels, seatLabels(table, typed()));
+  const suggest = (known) => known.map((person) => h("option", { value: person.name }));
+  get("people").then(
+    (known) => fill(people, suggest(known)),
+    () => {}, // names can be typed without
+  );
+  const rules = rulesFields((state.board.match ?? state.board.last_setup)?.rules);
+
+  async function begin(match) {
+    const roster = typed().map((side, index) => {
+      const [player, ...partner] = (side || inputs[index].placeholder).split(" & ");
+      return { player, partner: partner.join(" & ") || null };
+    });
+    await post("video/match", { roster, rules: rules.read(), in_place_of: match?.id });
+    if (state.board.filmed) sitAt(state.board.filmed);
+    await refresh();
+    location.hash = "#/table";
+  }
+
+  function asked() {
+    const { filmedMatch: match, filming } = state.board;
+    const warning = displaced(match, filming);
+    return warning ? askFirst("Score the video", warning, () => begin(match)) : begin(match);
+  }
+
+  const alt = "The table, with a number on each seat";
+  const image = h("img", { src: `/api/video/picture?at=${Date.now()}`, alt });
+  const picture = h("div.picture", {}, image, labels);
+  picture.style.setProperty("--shape", table.image_size[0] / table.image_size[1]);
+  label();
+  const names = form(
+    asked,
+    hint(`${counted(inputs.length, "seat")} in ${name}. For a team, type “Fox & Owl”.`),
+    h(
+      "div.rules.names",
+      {},
+      inputs.map((input, index) => field(`Seat ${index + 1}`, input)),
+    ),
+    people,
+    rules,
+    row(submit("Score it"), cancelButton()),
+  );
+  return h("div.columns", {}, picture, panel("Who sits where?", names));
+}
+
+/** What would give way to the video, in words. */
+function displaced(match, camera) {
+  const fate = match?.hands.length
+    ? "is not over. It is kept, and you can resume it from History."
+    : "has no hand yet. The video's match takes its place.";
+  const lines = [
+    match && !match.over && `The match of ${listed(match.roster.map(nameOf))} ${fate}`,
+    camera?.source && "The camera stops.",
+    camera?.watching && !camera.source && "The video that is being watched stops.",
+  ];
+  return lines.filter(Boolean).join(" ");
+}
