@@ -24,6 +24,8 @@ from referee.vision.detectors import NETWORKS
 from referee.vision.observer import Observer
 from referee.vision.scene.camera_shift import Footing, Landmarks
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def frames(opening):
@@ -181,7 +183,6 @@ def test_the_rolling_bands_of_a_lamp_lose_no_play(frames, view, opening_plays):
     assert played(judged(banded, view)) == opening_plays
 
 
-@pytest.mark.slow
 def test_a_video_of_repeated_frames_names_its_true_rate(referee, tmp_path, frames, sample_table):
     with VideoWriter(path := tmp_path / "slow.mp4", next(frames()).size) as video:
         for number, frame in enumerate(frames()):
@@ -191,7 +192,6 @@ def test_a_video_of_repeated_frames_names_its_true_rate(referee, tmp_path, frame
     assert "changes only 5 times a second" in referee("watch", path, "--table", sample_table).err
 
 
-@pytest.mark.slow
 def test_calibrate_writes_a_table_file_that_watch_can_use(
     referee, tmp_path, frames, opening, opening_plays, sample_table
 ):

@@ -40,6 +40,7 @@ def connections():
     done.set()
 
 
+@pytest.mark.slow
 def test_a_hand_from_upload_to_test_case(connections, host, night, referee, tmp_path, opening):
     hand = upload(host, opening)["hand"]
     (race,) = hand["races"]
@@ -99,6 +100,7 @@ def test_a_video_that_was_broken_off_and_is_sent_again_counts_once(host, night, 
     assert night.store.recordings.used_bytes == 0
 
 
+@pytest.mark.slow
 def test_a_disk_too_full_for_video_still_keeps_the_plays(host, opening, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=1000))
     board = upload(host, opening)
