@@ -28,12 +28,13 @@ def race(t, card, players, first, pile=1, arms=()):
 
 def seat_the_players(store):
     table = sample()[1].model_copy(update={"plane": tuple(map(tuple, np.eye(3).tolist()))})
-    number = matches.begin(store, [Entrant(player=name) for name in table.players], HouseRules())
+    roster = [Entrant(player=name) for name in table.players]
+    number = matches.begin(store, store.tables.filmed, roster, HouseRules())
     save_table(store, store.matches.get(number), table)
 
 
 def add_hand(store, events, frames=()):
-    match = store.current_match
+    match = store.filmed_match
     kept = watched_hand(match.record, match.record.table.numbered(), time.time(), None)
     number = store.hands.add(match.id, kept, finished=False)
     revise(store, number, events)

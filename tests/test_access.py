@@ -14,7 +14,7 @@ PLAYER_MAY = {
     *("POST /hands/1/clips", "GET /clips/1", "GET /decks/1"),
     *("POST /hands/1/films", "GET /films/1", "GET /films/1/video"),
     *("GET /hands/1/review", "GET /invitation", "GET /night", "GET /results.csv"),
-    *("GET /people", "GET /people/1", "GET /groups", "GET /ladder"),
+    *("GET /people", "GET /people/1", "GET /groups", "GET /ladder", "GET /tables/last"),
     *("POST /quarrel", "PUT /quarrel/1", "DELETE /quarrel/1"),
     *("PUT /me", "POST /hands/1/decisions", "POST /matches/1/own-count"),  # only for their own
 }

@@ -17,7 +17,7 @@ from serving import board_when
 
 from referee.capture.photos import jpeg_of
 from referee.night.night import Night
-from referee.storage.records import CameraChoice
+from referee.storage.settings import CameraChoice
 from referee.web.certificate import certificate
 
 PICTURE = np.zeros((48, 64, 3), np.uint8)

@@ -38,7 +38,7 @@ def test_a_night_of_two_tables(server, open_page):
     shows(host, "Vole deals 7.")
     keeper = open_page(f"{server.url}/#/tables", width=390)
     press(keeper, "Go to table 2")
-    keeper.wait_for_url("**/#/score")
+    keeper.wait_for_url("**/?table=2#/score")
     keeper.reload()
     shows(keeper, "Table 2: Playing to 100")
     type_in(keeper, [20, 10, 5])

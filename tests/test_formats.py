@@ -17,6 +17,7 @@ from referee.storage.archive import export_hand, import_hand
 from referee.storage.commands import Command
 from referee.storage.season import Season
 from referee.storage.store import DATABASE, Store
+from referee.storage.tables import Place
 from referee.table.table_file import TableFile
 
 ONE = Path(__file__).parent / "formats" / "1"
@@ -43,7 +44,7 @@ def test_a_data_folder_of_version_1(tmp_path):
     run_sql(tmp_path, (ONE / "database.sql").read_text("utf-8"))
     shutil.copytree(ONE / "hands", tmp_path / "hands")
     with Store(tmp_path) as store:
-        assert store.matches.get(store.settings.match).standings.totals == {
+        assert store.filmed_match.standings.totals == {
             "Fox": 24,
             "Owl & Zoë": 15,
         }
@@ -79,7 +80,8 @@ def test_a_data_folder_of_version_4(tmp_path):
     with Store(tmp_path) as store:
         paper, second, first = store.matches.all()
         assert (first.standings.totals, first.standings.winners) == ({"Fox": 4, "Owl": 6}, ("Owl",))
-        assert (second.record.rules.hands, store.settings.tables) == (3, {1: 1, 2: 2})
+        assert second.record.rules.hands == 3
+        assert store.tables.all() == [Place(1, 1, has_camera=True), Place(2, 2, has_camera=False)]
         assert (paper.standings.winners, list(store.settings.presets)) == (("Fox",), ["Ours"])
         ladder = store.seasons.ladder(Season("Club"))
         assert [(rung.name, rung.matches, rung.wins) for rung in ladder] == [

@@ -11,7 +11,7 @@ from referee.capture.frames import Still
 from referee.capture.phone import PhoneFeed
 from referee.capture.video import Video
 from referee.night.night import Night
-from referee.storage.records import CameraChoice
+from referee.storage.settings import CameraChoice
 from referee.web.app import create_app
 
 

@@ -18,7 +18,7 @@ def watched(night):
         events = [Play(n, 1, DECK[n], "Seat 1" if n < 4 else "Seat 2") for n in range(7)]
         events += [Play(8, 1, DECK[7], "Seat 1", odds=odds), PhaseChange(9, Phase.CALLED)]
         events += [NertzCount(8, "Seat 1", 0), NertzCount(8, "Seat 2", 0), Call(9, "Seat 1", True)]
-        match = store.current_match
+        match = store.filmed_match
         number = store.hands.add(match.id, new_hand(match.record, None, 0), finished=True)
         store.hands.log(number, store.hands.get(number).logged.revised(events))
         return number
@@ -64,7 +64,7 @@ def test_the_next_hand_begins_a_new_match_and_the_win_can_be_settled_later(host,
     watched()
     type_hand(host, {"Fox": (1, 0), "Owl": (2, 0)})
     assert (current(host)["id"], current(host)["totals"]) == (first + 1, {"Fox": 1, "Owl": 2})
-    assert host.get("/board").json()["pending_before"] == first
+    assert current(host)["pending_before"] == first
     host.post(f"/matches/{first}/finish").raise_for_status()
     assert host.get(f"/matches/{first}").json()["winners"] == ["Fox"]
 

@@ -276,7 +276,7 @@ def watched_in_doubt(store):
     events = [Play(t, 1, DECK[t], seat) for t, seat in enumerate(seats)]
     events += [Play(20, 2, DECK[20], "Seat 1", odds=(("Seat 1", 0.6), ("Seat 2", 0.4)))]
     events += [NertzCount(20, seat, 0) for seat in {*seats}]
-    match = store.current_match
+    match = store.filmed_match
     number = store.hands.add(match.id, new_hand(match.record, None, 0), finished=True)
     store.hands.log(number, store.hands.get(number).logged.revised(events))
     return number
@@ -326,7 +326,8 @@ def test_a_photos_counts_can_be_taken_as_they_are(host, night):
 def test_on_a_phone_a_photo_checks_a_hand_and_settles_a_pending_win(open_page, tmp_path):
     (file := tmp_path / "rows.jpg").write_bytes(photo(*CENTER))
     with Store(tmp_path / "data") as store:
-        matches.begin(store, [Entrant(player=name) for name in PLAYERS], HouseRules(target=9))
+        roster = [Entrant(player=name) for name in PLAYERS]
+        matches.begin(store, store.tables.filmed, roster, HouseRules(target=9))
         watched_in_doubt(store)
     with Server("serve", "--data", tmp_path / "data") as server:
         page = open_page(f"{server.url}/#/score", 390)

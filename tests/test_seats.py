@@ -37,7 +37,7 @@ def filmed(night):
 
     def store_one(*more):
         store = night.store
-        match = store.current_match
+        match = store.filmed_match
         number = store.hands.add(match.id, new_hand(match.record, ZONES.numbered(), 0), True)
         store.hands.log(number, store.hands.get(number).logged.revised([*SEEN, *more]))
         return number

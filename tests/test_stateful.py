@@ -103,7 +103,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(people=LINEUPS, rules=RULES, shouted=st.booleans())
     def change(self, people, rules, shouted):
-        known = self.store.current_match.record.people.values()
+        known = self.store.filmed_match.record.people.values()
         roster = [
             {"player": e["player"].upper()} if shouted and e["player"] in known else e
             for e in self.roster(people)
@@ -114,7 +114,7 @@ class Evening(RuleBasedStateMachine):
     @rule()
     def rename(self):
         person = self.people[0]
-        (number,) = self.store.current_match.record.ids((self.names[person],))
+        (number,) = self.store.filmed_match.record.ids((self.names[person],))
         self.names[person] = f"Name {next(self.serial)}"
         change = {"rules": self.rules, "relabelled": {number: self.names[person]}}
         self.send("PUT", "/match", {"roster": self.roster(self.people)} | change)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.decisions import Decision, Stop
+from referee.night import targets
 from referee.night.night import Night
 from referee.storage.store import Store
 
 
 def stop_play(night: Night, hand: int | None, also: Sequence[Decision] = ()) -> None:
     """Now. Of several people who press the button, the first counts."""
+    targets.check_named(night.store, hand)
     feed, number, hands = night.feed, night.hand_on_the_table, night.store.hands
     if not (feed and number):
         raise BadInputError("no hand is being played")

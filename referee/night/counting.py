@@ -4,7 +4,7 @@ import contextlib
 
 from referee.capture.frames import Frame
 from referee.errors import BadInputError
-from referee.night import footage, matches, repeats
+from referee.night import footage, matches, repeats, targets
 from referee.night.decks import backs_of
 from referee.night.seats import new_hand
 from referee.storage.commands import Command
@@ -18,7 +18,7 @@ from referee.vision.scene.view import View
 
 def count_picture(store: Store, number: int | None, frame: Frame, command: Command | None) -> int:
     """The same picture counted again is the same hand."""
-    match, source = matches.required(store, number), repeats.digest([frame])
+    match, source = targets.required(store, number), repeats.digest([frame])
     setup = match.record
     if not (setup.table and setup.has_seats):
         raise BadInputError("set the table up first")
@@ -36,6 +36,7 @@ def count_picture(store: Store, number: int | None, frame: Frame, command: Comma
     counted: list[int] = []  # stays empty if the command was carried out before, on another frame
 
     def stored() -> int:
+        targets.under_the_camera(store, match.id)
         now = store.matches.get(match.id)
         if now.record != setup:
             raise BadInputError("the match was changed during the count; count again")

@@ -7,7 +7,7 @@ from referee.capture.video import Video
 from referee.files import shipped
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night import matches
+from referee.night import matches, targets
 from referee.night.night import Night
 from referee.night.seats import save_table
 from referee.pipeline.calibrate import Proposal, calibrate, named
@@ -49,5 +49,6 @@ def _demo_proposal() -> Proposal:
 def _begin_match(night: Night, table: TableFile) -> None:
     roster = [Entrant(player=name) for name in table.players]
     night.use(None)
-    number = matches.begin(night.store, roster, HouseRules())
-    save_table(night.store, night.store.matches.get(number), table)
+    store = night.store
+    place = store.tables.filmed or targets.table_of(store, None, None)
+    save_table(store, store.matches.get(matches.begin(store, place, roster, HouseRules())), table)

@@ -12,6 +12,7 @@ from referee.game.roster import Entrant, Id, Name, Roster, names
 from referee.game.rules import GOAL, HouseRules
 from referee.game.scoring import check_players
 from referee.night.people import identify, rename
+from referee.night.presence import check_seating, seated
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord, Seating
 from referee.storage.store import Store
@@ -29,7 +30,7 @@ class Lineup(BaseModel):
 
 
 class NewMatch(Lineup):
-    group: Name | None = Field(default=None, description="Left out, it is the last match's")
+    group: Name | None = Field(default=None, description="Left out, it is that of the table's last")
 
 
 class LineupChange(Lineup):
@@ -63,8 +64,11 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
         match = store.matches.get(number)
         old, pairs = match.record, _renamed_sides(match, change)
         record = _lined_up(store, change.roster, change.rules, _respelled(old, pairs, change))
-        moves = {was: record.ids(record.roster[place].people) for was, place in pairs.items()}
+        moves = {was: record.ids(record.roster[seat].people) for was, seat in pairs.items()}
         _check_hand_over(match, moves)
+        if place := store.tables.with_match(number):
+            staying = seated(old)
+            check_seating(store, place.number, record, staying)
         kept = {field: value for field, value in old if field not in LINED_UP}
         kept["edition"] = old.edition + 1
         kept["adjustments"] = [
@@ -84,7 +88,7 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
 
 
 def _check_current(store: Store, match: StoredMatch, edition: int | None) -> None:
-    if match.standings.over and match.id not in store.settings.open_matches:
+    if match.standings.over and not store.tables.with_match(match.id):
         raise ConflictError("that match is over, and another has begun; nothing was saved")
     if edition not in (None, match.record.edition):
         raise ConflictError("the players or rules were changed on another page; nothing was saved")
@@ -153,24 +157,24 @@ def _seated_as(record: MatchRecord, last: MatchRecord, moves: Mapping[Ids, Ids])
         return record
     sat = {entrant.name: last.ids(entrant.people) for entrant in last.roster}
     waiting = {record.ids(entrant.people): entrant for entrant in record.roster}
-    seated: dict[int, Entrant] = {}
+    sitting: dict[int, Entrant] = {}
     for place, name in enumerate(last.table.players):
         had = set(moves.get(sat[name], sat[name]))
         if side := next((side for side in waiting if had & set(side)), None):
-            seated[place] = waiting.pop(side)
-    free = (place for place in range(len(last.table.seats)) if place not in seated)
+            sitting[place] = waiting.pop(side)
+    free = (place for place in range(len(last.table.seats)) if place not in sitting)
     guesses = dict(zip(free, waiting.values(), strict=False))
-    seated = dict(sorted((seated | guesses).items()))
-    table = last.table.model_copy(update={"seats": [last.table.seats[place] for place in seated]})
+    sitting = dict(sorted((sitting | guesses).items()))
+    table = last.table.model_copy(update={"seats": [last.table.seats[place] for place in sitting]})
     teams = {entrant.name for entrant in record.roster if entrant.partner}
-    table = table.seating(names(list(seated.values())), teams)
+    table = table.seating(names(list(sitting.values())), teams)
     return record.model_copy(update={"table": table, "guessed": last.guessed or bool(guesses)})
 
 
 def _forget_leavers(store: Store, number: int, record: MatchRecord) -> None:
     """Those who left the match before they had played in it."""
     needed = store.hands.people_in(number)
-    needed |= {person for entrant in record.roster for person in record.ids(entrant.people)}
+    needed |= seated(record)
     needed |= {person for made in record.adjustments for person in made.people}
     people = {person: name for person, name in record.people.items() if person in needed}
     store.matches.save(number, record.model_copy(update={"people": people}))

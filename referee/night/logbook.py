@@ -96,7 +96,7 @@ class Logbook:
         self._revision = store.database.changes
         if self.current:
             self.stopped_at = store.hands.stopped_at(self.current)
-        elif (match := store.current_match) and self.suits(match):
+        elif (match := store.filmed_match) and self.suits(match):
             self.terms = self._terms_of(match, self.zones)
 
     def _write(self, progress: Progress) -> None:
@@ -121,7 +121,7 @@ class Logbook:
         if not (resumed or plays) or self._is_behind(progress):
             return None
         store, zones = self._store, progress.seen.view.as_file().numbered()
-        if not ((match := store.current_match) and self.suits(match)):
+        if not ((match := store.filmed_match) and self.suits(match)):
             return None
         self.terms = self._terms_of(match, zones)
         if resumed and self._resume(store.hands.get(resumed.id), match):
@@ -133,7 +133,7 @@ class Logbook:
                 self._retake(self._first_viewing, self.terms)
         elif plays:
             with store.database.transaction():
-                match = matches.taking_a_hand(store, match)
+                match = matches.taking_a_hand(store, match, watched=True)
                 kept = self._terms_of(match, zones)
                 number = store.hands.add(match.id, kept, finished=False)
             self.current, self.match = number, match.id

@@ -1,72 +1,78 @@
-"""Beginning, resuming and deleting matches, and finding the one that a command is for."""
+"""Beginning, resuming and deleting matches. Each of these changes one table alone."""
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.names import check_different, check_name, name_key
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.night.lineups import first_record
+from referee.night.presence import check_seating, elsewhere
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord
 from referee.storage.store import Store
+from referee.storage.tables import HOME, Place
 
 
-def required(store: Store, number: int | None = None) -> StoredMatch:
-    """With no `number`, the one being played."""
-    if (match := store.matches.get(number) if number else store.current_match) is None:
-        raise BadInputError("no match has been started")
-    return match
+def last_setup(store: Store, table: int) -> MatchRecord | None:
+    """Of the match that is at this table, or else of the last that was."""
+    place = store.tables.numbered(table)
+    if place and place.match:
+        return store.matches.get(place.match).record
+    return match.record if (match := store.matches.latest_at(table)) else None
 
 
-def still_open(store: Store, number: int | None, roll_on: bool = False) -> StoredMatch:
-    """For a hand that people add. A match that is named by its `number` must not have been won.
-
-    A game of one hand may `roll_on` into the next, unless that has begun already.
-    """
-    match = required(store, number)
-    rolls = roll_on and match.record.rules.each_hand_is_a_game
-    if number and match.standings.over and not (rolls and number in store.settings.open_matches):
-        raise ConflictError("that match has been won meanwhile, so the hand was not added")
-    return match
-
-
-def last_setup(store: Store) -> MatchRecord | None:
-    match = store.current_match or store.matches.latest()
-    return match.record if match else None
+def usual_group(store: Store, table: int) -> str | None:
+    """A club's match that is finished at home doesn't make the club the home table's group."""
+    last = last_setup(store, table)
+    if table == HOME and last and last.table_number:
+        last = match.record if (match := store.matches.latest_at(HOME)) else None
+    elif table != HOME and last is None:
+        last = match.record if (match := store.matches.latest_dealt()) else None
+    return last.group if last else None
 
 
 def begin(
-    store: Store,
-    roster: list[Entrant],
-    rules: HouseRules,
-    after: int | None = None,
-    **fields: object,
+    store: Store, place: Place, roster: list[Entrant], rules: HouseRules, **fields: object
 ) -> int:
-    """At the table of the match that it comes `after`, if that is open; else at the camera's.
-
-    It keeps that match's group, and its seats as far as they fit. `fields` are of its record.
-    """
+    """It keeps the table's group, and its seats as far as they fit. `fields` are of its record."""
     with store.database.transaction():
-        settings = store.settings
-        replaced = after if after in settings.open_matches else settings.match
-        last = store.matches.get(replaced).record if replaced else last_setup(store)
-        table = next((n for n, match in settings.tables.items() if match == replaced), None)
-        fields = {"group": last and last.group, "table_number": table} | fields
-        record = first_record(store, roster, rules, last).model_copy(update=fields)
-        number = store.matches.add(record)
-        _replace(store, replaced, number)
-        if replaced:
-            drop_if_unplayed(store, replaced)
-        store.people.forget_strays()
+        record = first_record(store, roster, rules, last_setup(store, place.number))
+        check_seating(store, place.number, record)
+        fields = {"group": usual_group(store, place.number)} | fields
+        return _put_at(store, place, record.model_copy(update=fields))
+
+
+def begin_again(store: Store, place: Place) -> int:
+    if (last := last_setup(store, place.number)) is None:
+        raise BadInputError("there has been no match yet")
+    return begin(store, place, last.roster, last.rules, group=last.group)
+
+
+def taking_a_hand(store: Store, match: StoredMatch, watched: bool = False) -> StoredMatch:
+    """The hand after a win starts a new match, at the same table.
+
+    A hand that is being `watched` can't be refused. If one of its players has gone to another
+    table, the page asks who sits where.
+    """
+    if not match.standings.over:
+        return match
+    if (place := store.tables.with_match(match.id)) is None:
+        raise ConflictError("that match has been won meanwhile, so the hand was not added")
+    last = match.record
+    record = first_record(store, last.roster, last.rules, last)
+    if not watched:
+        check_seating(store, place.number, record)
+    guessed = record.guessed or bool(elsewhere(store, place.number, record))
+    fields = {"group": last.group, "follows": match.id, "guessed": guessed}
+    return store.matches.get(_put_at(store, place, record.model_copy(update=fields)))
+
+
+def _put_at(store: Store, place: Place, record: MatchRecord) -> int:
+    number = store.matches.add(record.model_copy(update={"table_number": place.number or None}))
+    store.tables.put(place.number, number)
+    if place.match:
+        drop_if_unplayed(store, place.match)
+    store.people.forget_strays()
     return number
-
-
-def _replace(store: Store, old: int | None, new: int | None) -> None:
-    settings = store.settings
-    tables = {n: new if match == old else match for n, match in settings.tables.items()}
-    store.set(
-        match=new if settings.match == old else settings.match,
-        tables={table: match for table, match in tables.items() if match},
-    )
 
 
 def drop_if_unplayed(store: Store, number: int) -> None:
@@ -83,30 +89,30 @@ def spelt_as_before(store: Store, group: str | None) -> str | None:
     return next((g for g in store.seasons.groups() if name_key(g) == name_key(group)), group)
 
 
-def taking_a_hand(store: Store, match: StoredMatch) -> StoredMatch:
-    """The hand after a win starts a new match."""
-    if not match.standings.over:
-        return match
-    record = match.record
-    number = begin(store, record.roster, record.rules, match.id, follows=match.id)
-    return store.matches.get(number)
+def resume(store: Store, number: int, with_camera: bool) -> None:
+    """At its own table. On a club night, one that had no number gets a table for itself.
 
-
-def resume(store: Store, number: int) -> None:
-    """The camera goes to its table. One that is at no table takes the camera's."""
+    If it is open already, the camera may go to it.
+    """
     with store.database.transaction():
-        if store.matches.get(number).record.paper:
+        record, places = store.matches.get(number).record, store.tables.all()
+        if record.paper:
             raise BadInputError("a match from paper is over, and can't be resumed")
-        if number not in store.settings.open_matches:
-            _replace(store, store.settings.match, number)
-        store.set(match=number)
+        if place := store.tables.with_match(number):
+            if with_camera:
+                store.tables.bring_camera(place.number)
+            return
+        table = places[-1].number and (record.table_number or places[-1].number + 1)
+        check_seating(store, table, record)
+        if table != HOME:
+            store.matches.save(number, record.model_copy(update={"table_number": table}))
+        store.tables.put(table, number)
 
 
 def delete(store: Store, number: int) -> list[int]:
-    """Returns its hands, whose footage may go once this is on disk."""
+    """Its table stays open. Returns its hands, whose footage may go once this is on disk."""
     with store.database.transaction():
         hands = store.matches.get(number).hands
-        _replace(store, number, None)
         store.matches.delete(number)
         store.people.forget_strays()
     return list(hands)

@@ -29,7 +29,7 @@ def give_handicap(store: Store, person: int, size: int | None) -> None:
     """It also holds from the next hand on, at any open table where they play alone."""
     with store.database.transaction():
         store.people.give_handicap(store.people.get(person).id, size)
-        for match in map(store.matches.get, store.settings.open_matches):
+        for match in map(store.matches.get, store.tables.open_matches):
             record = match.record
             if name := next(
                 (e.name for e in record.roster if record.ids(e.people) == (person,)), ""

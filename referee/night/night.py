@@ -12,13 +12,13 @@ from referee.capture.frames import Frame
 from referee.errors import BadInputError, NotFoundError
 from referee.game.events import Phase
 from referee.game.rules import MOST_SEATS
-from referee.night import footage, matches, recovery
+from referee.night import footage, recovery, targets
 from referee.night.lineups import Lineup
 from referee.night.sources import LiveCamera, Upload
 from referee.night.waiting_video import WaitingVideo
 from referee.night.watching import Watching
 from referee.pipeline.calibrate import NO_LAYOUTS, Proposal, propose_table
-from referee.storage.records import CameraChoice
+from referee.storage.settings import CameraChoice
 from referee.storage.store import Store
 
 TICK_S = 0.5
@@ -84,8 +84,9 @@ class Night:
             self.use(None)
             self.store.set(camera_on=False)
 
-    def upload(self, path: Path, label: str) -> None:
-        match = self.store.current_match
+    def upload(self, path: Path, label: str, for_match: int | None = None) -> None:
+        targets.under_the_camera(self.store, for_match)
+        match = self.store.filmed_match
         self._take(Upload.open(path, label, match.record.table if match else None))
 
     def keep_waiting(self, video: WaitingVideo | None) -> None:
@@ -126,7 +127,9 @@ class Night:
                 self._start_watching()
 
     def propose(self, as_dealt: bool) -> Proposal:
-        feed, seats = self.feed, 0 if as_dealt else len(matches.required(self.store).record.roster)
+        if not ((match := self.store.filmed_match) or as_dealt):
+            raise BadInputError("no match has been started")
+        feed, seats = self.feed, len(match.record.roster) if match and not as_dealt else 0
         if seats > MOST_SEATS:
             raise BadInputError(f"a camera can follow {MOST_SEATS} players, and there are {seats}")
         if (proposal := propose_table(self.frame(), seats)) is None:
@@ -144,7 +147,7 @@ class Night:
             self.table_fits |= set_up_again
             watching = self.watching
             mended = set_up_again and watching and (watching.adrift or watching.failure)
-            if mended or not (watching and watching.logbook.suits(self.store.current_match)):
+            if mended or not (watching and watching.logbook.suits(self.store.filmed_match)):
                 self._stop_watching()
                 self._start_watching()
 
@@ -189,7 +192,7 @@ class Night:
             self.store.recordings.delete_upload(upload.path)
 
     def _start_watching(self) -> None:
-        feed, match = self.feed, self.store.current_match
+        feed, match = self.feed, self.store.filmed_match
         if not (feed and match and self.table_fits) or feed.ended or self.closed.is_set():
             return
         if match.record.has_seats:
@@ -212,7 +215,7 @@ class Night:
                 self.awaited &= self.hand_on_the_table is None
                 if self._upload and self._upload.feed.ended:  # it is never read again
                     self.store.recordings.delete_upload(self._upload.path)
-                if self.watching and self.watching.logbook.suits(self.store.current_match):
+                if self.watching and self.watching.logbook.suits(self.store.filmed_match):
                     continue
                 if not self._is_in_mid_hand():
                     self.follow()

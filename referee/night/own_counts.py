@@ -9,7 +9,7 @@ from referee.game.names import name_key
 from referee.game.questions import Topic
 from referee.game.roster import Entrant
 from referee.game.scoring import check_net, impossibility
-from referee.night import matches, scorebook
+from referee.night import scorebook, targets
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 
@@ -29,8 +29,7 @@ def open_to_players(store: Store, hand: StoredHand) -> set[tuple[str, Topic]]:
     """
     if not hand.summary.counts:
         return set()
-    settings = store.settings
-    playing = settings.own_counts and hand.match in settings.open_matches
+    playing = store.settings.own_counts and store.tables.with_match(hand.match)
     if playing and store.matches.get(hand.match).last_hand == hand.id:
         return set(itertools.product(hand.hand.players, FIGURES))
     gave_last = {
@@ -72,7 +71,7 @@ def hand_in(store: Store, number: int, count: TypedCount, after: int, another: b
     If the bonus could go to either of two, it waits for a scorekeeper to say who called.
     """
     with store.database.transaction():
-        match = matches.still_open(store, number, roll_on=True)
+        match = targets.still_open(store, number, roll_on=True)
         rules = match.record.rules
         if match.last_hand != after:
             raise ConflictError("that hand has been added meanwhile; look at your score in it")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from referee.capture.frames import Still, fitted
 from referee.capture.photos import jpeg_of, picture_of, png_of
 from referee.errors import BadInputError
-from referee.night import matches, repeats
+from referee.night import repeats, targets
 from referee.night.draft_counts import DraftCount
 from referee.night.footage import PHOTO_PX
 from referee.night.scored_rows import refuse_if_scored
@@ -32,7 +32,7 @@ def add_photo(
     store: Store, number: int | None, picture: Image, nertz: bool, instead: str | None
 ) -> None:
     """It takes the place of the photo `instead`. A new design is stored as a deck, nobody's yet."""
-    match = matches.required(store, number)
+    match = targets.required(store, number)
     draft, still = waiting(store, match), Still(0, picture)
     count = DraftCount(draft.record if draft else DraftRecord(), match.record.roster)
     decks = sorted({*count.owners, *count.designs})

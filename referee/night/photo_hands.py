@@ -17,7 +17,7 @@ from referee.game.names import listed
 from referee.game.recasting import Recasting
 from referee.game.roster import names
 from referee.game.rules import DECK_SIZE, HouseRules
-from referee.night import matches, scorebook
+from referee.night import matches, scorebook, targets
 from referee.night.draft_counts import DraftCount, impossible
 from referee.night.lineups import LineupChange, change_lineup
 from referee.night.photo_drafts import waiting
@@ -40,7 +40,7 @@ def add_photo_hand(
             return draft.hand
         if draft.record.edition != edition:
             raise ConflictError("the hand was changed on another page; check it, and add it again")
-        match = matches.still_open(store, number, roll_on)
+        match = targets.still_open(store, number, roll_on)
         if draft != waiting(store, match):
             raise ConflictError("those photos are of another match")
         count = DraftCount(draft.record, match.record.roster)

@@ -29,7 +29,7 @@ def clear_running(store: Store) -> None:
 
 def hand_broken_off(store: Store) -> StoredHand | None:
     """The match's last hand, if its players may still be at it."""
-    if not ((match := store.current_match) and match.hands):
+    if not ((match := store.filmed_match) and match.hands):
         return None
     last = store.hands.get(max(match.hands))
     recent = 0 <= time.time() - last.started < RESUMABLE_S

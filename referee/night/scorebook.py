@@ -23,7 +23,7 @@ from referee.game.roster import names
 from referee.game.rules import HouseRules
 from referee.game.scoring import check_net, impossibility
 from referee.ledger.outcome import check_call, outcome
-from referee.night import matches
+from referee.night import matches, targets
 from referee.night.scored_rows import counting_once
 from referee.night.seats import new_hand
 from referee.storage.matches import StoredMatch
@@ -54,7 +54,7 @@ def type_hand(
     Given what was `seen`, it refuses a hand that another page may have added.
     """
     with store.database.transaction():
-        match = matches.still_open(store, number, roll_on)
+        match = targets.still_open(store, number, roll_on)
         players = names(match.record.roster)
         if sorted(name_key(count.player) for count in counts) != sorted(map(name_key, players)):
             raise BadInputError("a hand needs one count for each player")

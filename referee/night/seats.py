@@ -10,7 +10,7 @@ from referee.game.names import LONGEST_NAME, check_different, name_key
 from referee.game.recasting import Recasting
 from referee.game.roster import Entrant, names
 from referee.game.scoring import check_seats
-from referee.night import matches
+from referee.night import matches, targets
 from referee.night.lineups import Lineup
 from referee.night.people import identify
 from referee.storage.matches import StoredMatch
@@ -52,10 +52,11 @@ def begin_seated(store: Store, lineup: Lineup, table: TableFile, in_place_of: in
     if len(lineup.roster) != (seats := len(table.seats)):
         raise BadInputError(f"the picture has {seats} seats, and each needs one name")
     with store.database.transaction():
-        playing = store.current_match
+        playing = store.filmed_match
         if playing and not playing.standings.over and playing.id != in_place_of:
             raise ConflictError("a match is being played, so no other was begun")
-        match = store.matches.get(matches.begin(store, lineup.roster, lineup.rules))
+        place = targets.under_the_camera(store, in_place_of)
+        match = store.matches.get(matches.begin(store, place, lineup.roster, lineup.rules))
         save_table(store, match, table.seating(names(match.record.roster)))
     return match.id
 

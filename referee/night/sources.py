@@ -12,7 +12,8 @@ from referee.capture.webcams import WebcamSource, find_webcam
 from referee.errors import BadInputError
 from referee.night.repeats import digest
 from referee.pipeline.setup import Sample, dealt_seats
-from referee.storage.records import OWN_BROWSER, CameraChoice, UploadSize
+from referee.storage.records import UploadSize
+from referee.storage.settings import OWN_BROWSER, CameraChoice
 from referee.table.table_file import TableFile
 from referee.vision.scene.view import View
 

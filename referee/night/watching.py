@@ -70,7 +70,7 @@ class Watching:
         """Where a bumped camera now has the table."""
         store, progress = self._store, self.logbook.progress
         with store.database.transaction():
-            match = store.current_match
+            match = store.filmed_match
             if (
                 progress
                 and match
@@ -126,7 +126,7 @@ class Watching:
             self.logbook.close()
 
     def _play_by(self, watch: Watch, terms: KeptHand) -> None:
-        match = self._store.current_match
+        match = self._store.filmed_match
         watch.tracker.expect(lettering_of(self._store, match.record.roster if match else ()))
         teams = {seat for seat, people in terms.people.items() if len(people) > 1}
         watch.tracker.play_by(terms.rules, teams)

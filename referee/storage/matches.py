@@ -212,11 +212,18 @@ class Matches:
         )
         return {row[0]: row[1] for row in rows}
 
-    def latest(self) -> StoredMatch | None:
-        """That was played here."""
+    def latest_at(self, table: int) -> StoredMatch | None:
+        return self._latest("coalesce(json_extract(record, '$.table_number'), 0) = ?", table)
+
+    def latest_dealt(self) -> StoredMatch | None:
+        """At any numbered table."""
+        return self._latest("json_extract(record, '$.table_number')")
+
+    def _latest(self, condition: str, *values: object) -> StoredMatch | None:
         rows = self._database.rows(
-            "SELECT id FROM matches WHERE NOT json_extract(record, '$.imported') "
-            "AND json_extract(record, '$.paper') IS NULL ORDER BY id DESC LIMIT 1"
+            f"SELECT id FROM matches WHERE {condition} AND NOT json_extract(record, '$.imported') "
+            "AND json_extract(record, '$.paper') IS NULL ORDER BY id DESC LIMIT 1",
+            *values,
         )
         return self.get(rows[0][0]) if rows else None
 

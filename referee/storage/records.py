@@ -1,7 +1,7 @@
 """What is stored, and its JSON. These shapes are formats: change them only with a migration."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, TypeAlias, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
 
@@ -185,37 +185,3 @@ class Summary(BaseModel):
     carries: bool
     hands: int | None = None
     seconds: float | None = None  # from the first ace to the end, if a camera saw them
-
-
-OWN_BROWSER = "browser"
-
-
-class CameraChoice(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    kind: Literal["webcam", "stream", "phone"]
-    address: str = Field(
-        default="",
-        max_length=2000,
-        description=f"A webcam's name, or a URL. The phone '{OWN_BROWSER}' is the host's own page",
-    )
-
-
-class Settings(BaseModel):
-    match: Id | None = None  # the one being played
-    camera: CameraChoice | None = None  # the last one chosen
-    camera_on: bool = False
-    mirrored: bool = False
-    sound: bool = False
-    budget_gb: float = 10.0
-    player_code: str = ""
-    camera_code: str = ""
-    tables: dict[int, Id] = {}  # the match at each, on a night with several
-    presets: dict[str, HouseRules] = {}
-    hide_nertz: bool = False
-    own_counts: bool = False  # players may enter theirs, on their own phones
-    phones_until: UnixTime = 0  # a restart before then lets phones in again
-
-    @property
-    def open_matches(self) -> list[int]:
-        return list(dict.fromkeys(filter(None, [*self.tables.values(), self.match])))

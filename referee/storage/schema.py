@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from referee.storage import step_people, step_privacy
 from referee.storage.identities import give_identities
 
 
@@ -11,6 +12,11 @@ from referee.storage.identities import give_identities
 class Migration:
     script: str
     then: Callable[[sqlite3.Connection], None] = lambda _: None  # in the same transaction
+
+
+def _ninth(database: sqlite3.Connection) -> None:
+    step_people.then(database)
+    step_privacy.then(database)
 
 
 # One for each version. A released one is never edited: add another.
@@ -141,5 +147,28 @@ MIGRATIONS = (
             PRIMARY KEY (match, people)
         ) WITHOUT ROWID;
         """
+    ),
+    Migration(
+        # The camera's match could be at no table. It gets the home table, or the next number.
+        """
+        CREATE TABLE tables (
+            number INTEGER PRIMARY KEY,
+            match INTEGER UNIQUE REFERENCES matches ON DELETE SET NULL,
+            camera INTEGER NOT NULL DEFAULT 0
+        );
+        INSERT INTO tables (number, match)
+            SELECT CAST(dealt.key AS INTEGER), dealt.value
+            FROM settings, json_each(settings.record, '$.tables') AS dealt;
+        INSERT OR IGNORE INTO tables (number, match)
+            SELECT (SELECT coalesce(max(number) + 1, 0) FROM tables), id FROM matches
+            WHERE id = (SELECT json_extract(record, '$.match') FROM settings);
+        INSERT INTO tables (number) SELECT 0 WHERE NOT EXISTS (SELECT 1 FROM tables);
+        UPDATE tables SET camera = 1
+            WHERE number = 0 OR match = (SELECT json_extract(record, '$.match') FROM settings);
+        UPDATE settings SET record = json_remove(record, '$.match', '$.tables');
+        """
+        + step_people.SCRIPT
+        + step_privacy.SCRIPT,
+        _ninth,
     ),
 )

@@ -18,9 +18,10 @@ from referee.storage.hands import Hands
 from referee.storage.matches import Matches, StoredMatch
 from referee.storage.people import People
 from referee.storage.recordings import Recordings
-from referee.storage.records import Settings
 from referee.storage.results import Results
 from referee.storage.season import Seasons
+from referee.storage.settings import Settings
+from referee.storage.tables import Tables
 
 DATABASE = "referee.sqlite"
 
@@ -50,6 +51,7 @@ class Store:
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
         self.people, self.commands = People(self.database), Commands(self.database)
         self.drafts, self.handed_in = Drafts(self.database), HandedIn(self.database)
+        self.tables = Tables(self.database)
         old_summaries.renew(self.database, self.hands)
         self.seasons, results = Seasons(self.database), Results(self.database, self.matches)
         self.database.before_commit = results.refresh
@@ -78,11 +80,11 @@ class Store:
             self.database.write("INSERT OR REPLACE INTO settings VALUES (1, ?)", record)
 
     @property
-    def current_match(self) -> StoredMatch | None:
-        """The one that the camera and the board follow."""
+    def filmed_match(self) -> StoredMatch | None:
+        """The one at the camera's table, whether or not a camera is on."""
         with self.database.reading():
-            number = self.settings.match
-            return self.matches.get(number) if number else None
+            place = self.tables.filmed
+            return self.matches.get(place.match) if place and place.match else None
 
     def add_deck(self, picture: bytes) -> int:
         """`picture` is a PNG of the back, cropped and upright."""

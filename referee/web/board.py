@@ -1,6 +1,5 @@
 """Everything that the pages are pushed, as one document."""
 
-import itertools
 import math
 import threading
 import time
@@ -15,6 +14,7 @@ from referee.game.rules import HouseRules
 from referee.night import matches, presets
 from referee.night.night import Night
 from referee.night.repeats import lineage
+from referee.storage.tables import HOME
 from referee.web.camera_view import CameraView, alarm, camera_view
 from referee.web.hand_view import HandView, hand_view
 from referee.web.match_view import MatchView, SetupView, match_view
@@ -31,15 +31,17 @@ class Board(BaseModel):
     revision: int = Field(description="Changes whenever anything stored does")
     camera: CameraView | None
     alarm: str | None = Field(description="Why plays are being missed")
-    match: MatchView | None
+    match: MatchView | None = Field(description="The one at the camera's table")
     hand: HandView | None = Field(description="The one on the table, or else the match's last")
     last_setup: SetupView | None = Field(description="For 'same as last time', with no match")
+    home_group: str | None = Field(description="Of a new match, on a night with one table")
     tables: dict[int, MatchView] = Field(description="By number, on a night with several")
+    empty_tables: dict[int, SetupView | None] = Field(description="With the last set-up of each")
+    camera_table: int | None = Field(description="The numbered table that has the camera")
     presets: dict[str, HouseRules] = Field(description="The usual rules, by name")
     without_camera: list[str] = Field(description="The presets whose cards a camera can't read")
     own_presets: dict[str, HouseRules]
     own_counts: bool = Field(description="Players may enter theirs, on their own phones")
-    pending_before: int | None = Field(description="The match before, if its win is in doubt")
     hide_nertz: bool = Field(description="Pages don't show the Nertz counts during play")
     sound: bool
     indices: dict[int, Language] = Field(description="By deck, where a language was chosen")
@@ -130,7 +132,7 @@ class Noticeboard:
         store = self._night.store
         with store.database.reading():
             try:
-                hand, current = store.hands.get(number), store.current_match
+                hand, current = store.hands.get(number), store.filmed_match
             except NotFoundError:
                 return None
             played = lineage(store, current) if current else ()
@@ -144,13 +146,17 @@ class Noticeboard:
     def _stored(self) -> Board:
         store = self._night.store
         with store.database.reading():
-            revision, match = store.database.changes, store.current_match
-            last = None if match else matches.last_setup(store)
+            revision, match = store.database.changes, store.filmed_match
+            places, filmed = store.tables.all(), store.tables.filmed
             hand = store.hands.get(max(match.hands)) if match and match.hands else None
             settings, view = store.settings, match_view(store, match) if match else None
-            before = list(itertools.islice(lineage(store, match), 1, 2)) if match else []
+            lasts = {p.number: matches.last_setup(store, p.number) for p in places if not p.match}
+            empty = {n: SetupView(**dict(last)) if last else None for n, last in lasts.items()}
+            home_group = matches.usual_group(store, HOME) if places[0].number == HOME else None
             tables = {
-                n: match_view(store, store.matches.get(m)) for n, m in settings.tables.items()
+                place.number: match_view(store, store.matches.get(place.match))
+                for place in places
+                if place.match and place.number != HOME
             }
         return Board(
             revision=revision,
@@ -158,13 +164,15 @@ class Noticeboard:
             alarm=None,
             match=view,
             hand=hand_view(store, hand, match) if hand and match else None,
-            last_setup=SetupView(**dict(last)) if last else None,
+            last_setup=empty.pop(HOME, None),
+            home_group=home_group,
             tables=tables,
+            empty_tables=empty,
+            camera_table=filmed.number if filmed and filmed.number != HOME else None,
             presets=presets.USUAL,
             without_camera=list(presets.OTHER_CARDS),
             own_presets=settings.presets,
             own_counts=settings.own_counts,
-            pending_before=next((m.id for m in before if m.standings.pending), None),
             hide_nertz=settings.hide_nertz,
             sound=settings.sound,
             indices=store.indices,

@@ -30,10 +30,14 @@ async def _command(
 
 Sent = Annotated[Command | None, Depends(_command)]
 ForMatch = Annotated[
-    int | None, Query(ge=1, le=LARGEST_ID, description="Otherwise the match being played")
+    int | None, Query(ge=1, le=LARGEST_ID, description="Needed if several matches are open")
+]
+ForTable = Annotated[
+    int | None,
+    Query(ge=0, le=LARGEST_ID, description="One that has no match. 0 if none is numbered"),
 ]
 ForHand = Annotated[
-    int | None, Query(ge=1, le=LARGEST_ID, description="Otherwise the hand on the table")
+    int | None, Query(ge=1, le=LARGEST_ID, description="Needed if several matches are open")
 ]
 ForChange = Annotated[
     int | None, Query(ge=1, le=LARGEST_ID, description="Its id, as the hand shows it")

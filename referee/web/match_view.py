@@ -1,5 +1,6 @@
 """Matches as the pages show them."""
 
+import itertools
 from collections import Counter
 from typing import Any
 
@@ -9,6 +10,7 @@ from referee.game.decisions import TypedCount
 from referee.game.match import Goal, Standings
 from referee.game.names import name_key
 from referee.game.roster import names
+from referee.night.repeats import lineage
 from referee.storage.matches import Amendment, StoredMatch
 from referee.storage.records import Paper, Setup
 from referee.storage.store import Store
@@ -75,6 +77,7 @@ class MatchView(MatchRow, SetupView):
     hand_limit: int | None = Field(description="The number of hands, in place of a target")
     finished_early: bool
     decider: Decider | None = Field(description="The score that a pending win most depends on")
+    pending_before: int | None = Field(description="The match before, if its win is in doubt")
     adjustments: list[Amendment]
     handed_in: list[TypedCount] = Field(description="By players' phones, for the next hand")
     games: list[Game] = Field(description="The last few that the tally is of, in order")
@@ -148,6 +151,7 @@ def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> 
     last = next((hand.points for hand in hands if hand.id == match.deciding_hand), None)
     goal = standings.goal if last and standings.goal else Goal.of(record.rules)
     decider = match.lines[-1].decider if match.lines else None
+    before = itertools.islice(lineage(store, match), 1, 2)
     return MatchView(
         **dict(row),
         roster=setup.roster,
@@ -164,6 +168,7 @@ def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> 
         hand_limit=goal.hands,
         finished_early=record.finished_after is not None,
         decider=_decider(store, decider.hand, decider.side) if decider else None,
+        pending_before=next((earlier.id for earlier in before if earlier.standings.pending), None),
         handed_in=store.handed_in.waiting(match),
         adjustments=match.amendments,
         games=[Game(match=game.id, number=n, **dict(match_row(game))) for n, game in recent],

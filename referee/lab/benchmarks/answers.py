@@ -64,7 +64,8 @@ def long_history() -> Figures:
     counts = [Recount(player=name, center=20 + i, nertz_left=3) for i, name in enumerate("ABCD")]
     with tempfile.TemporaryDirectory() as folder, Store(Path(folder)) as store:
         with store.database.transaction():
-            begin(store, [Entrant(player=count.player) for count in counts], HouseRules())
+            (home,) = store.tables.all()
+            begin(store, home, [Entrant(player=count.player) for count in counts], HouseRules())
             for _ in range(HANDS):
                 type_hand(store, None, counts, None)
         return {"history_of_1000_hands_s": seconds(lambda: history(store).model_dump_json())}

@@ -5,7 +5,8 @@ import { button, closeDialogs, menu, toast } from "./lib/controls.js";
 import { fill, h, link, part } from "./lib/dom.js";
 import { invitationCode, reloadOnNewCode } from "./lib/joining.js";
 import { listen } from "./lib/microphone.js";
-import { follow, isHost, isKeeper, state } from "./lib/state.js";
+import { hasCamera, ownTable, startAt } from "./lib/seat.js";
+import { follow, isHost, isKeeper, lookAgain, state } from "./lib/state.js";
 import { keepVigil } from "./lib/vigil.js";
 import { canSpeak, isVoiceOn, switchVoice, voiceState } from "./lib/voice.js";
 import { announcer } from "./parts/announcer.js";
@@ -16,6 +17,7 @@ import { phonesButton } from "./parts/phones.js";
 import { quarrelScreen } from "./parts/quarrel.js";
 import { videoButton } from "./parts/video_choice.js";
 import { vigilNotice } from "./parts/vigil_notice.js";
+import { playersTable, whereabouts } from "./parts/whereabouts.js";
 import { whoButton } from "./parts/who.js";
 import { setupView } from "./setup/steps.js";
 import { clubView } from "./views/club.js";
@@ -29,7 +31,7 @@ import { playerView } from "./views/player.js";
 import { settingsView } from "./views/settings.js";
 import { startView } from "./views/start.js";
 import { tableView } from "./views/table.js";
-import { tablesView } from "./views/tables.js";
+import { closedView, tablesView } from "./views/tables.js";
 import { tvView } from "./views/tv.js";
 import { videoView } from "./views/video.js";
 
@@ -45,21 +47,24 @@ const VIEWS = {
   settings: settingsView,
   club: clubView,
   tables: tablesView,
+  closed: closedView,
   members: membersView,
   paper: paperView,
   player: playerView,
   tv: tvView,
   video: videoView,
 };
-const hasTables = () => Object.keys(state.board.tables).length > 0;
+const OF_A_TABLE = ["welcome", "start", "table", "setup", "video"];
+const isFilming = () => isHost() && hasCamera(state.board);
 const ALLOWED = {
   setup: isKeeper,
   club: isKeeper,
   paper: isKeeper,
   settings: isHost,
-  start: isHost,
-  video: isHost,
-  tables: hasTables,
+  start: isFilming,
+  video: isFilming,
+  tables: () => state.board.numbers.length > 0,
+  closed: () => false,
 };
 const TABS = [
   ["table", "Camera", () => Boolean(state.board.camera)],
@@ -73,6 +78,8 @@ const isAllowed = (name) => ALLOWED[name]?.() ?? true;
 const main = document.querySelector("main");
 const warnings = document.querySelector("#banners").appendChild(banners());
 warnings.after(vigilNotice(), vigilNotice({ of: voiceState }));
+const where = whereabouts();
+warnings.after(where);
 main.after(ownCamera());
 const tabs = document
   .querySelector("nav")
@@ -85,9 +92,10 @@ const tabs = document
   );
 const extras = document.querySelector("nav").appendChild(part("div", extrasOf));
 const [announce, showQuarrel] = [announcer(), quarrelScreen()];
+const title = document.title;
 let view, shown;
 
-function extrasOf(role, voice, playing) {
+function extrasOf(role, voice, playing, filming) {
   const toggle = () => {
     switchVoice(!voice);
     show();
@@ -100,7 +108,7 @@ function extrasOf(role, voice, playing) {
       h("a.button", { href: "#/tv", onclick: fullScreen }, "Show on a TV"),
       phonesButton(),
       playing && !isHost() && whoButton(),
-      videoButton(),
+      filming && videoButton(),
       isKeeper() && link("Club night", "#/club"),
       isHost() && link("Settings", "#/settings"),
     )
@@ -108,11 +116,12 @@ function extrasOf(role, voice, playing) {
 }
 
 function route() {
-  const { match, camera } = state.board;
+  const { match, camera, astray, table } = state.board;
   const [, asked, argument] = location.hash.split("/");
   const usual = camera ? "table" : "score";
   const name = Object.hasOwn(VIEWS, asked) && isAllowed(asked) ? asked : usual;
   const needsMatch = name === "table" || (name === "score" && !argument);
+  if (astray && (needsMatch || OF_A_TABLE.includes(name))) return [table ? "closed" : "tables"];
   return needsMatch && !match ? ["welcome"] : [name, argument];
 }
 
@@ -127,8 +136,13 @@ function show() {
     fill(main, strangerView());
   }
   if (!(me?.role && board)) return;
+  if (me.role === "player" && !board.table && playersTable(board)) {
+    startAt(playersTable(board));
+    return lookAgain();
+  }
   const [name, argument] = route();
-  const key = [name, argument, me.role, board.table, board.filmed].join();
+  const key = [name, argument, me.role, board.table, name === "setup" && hasCamera(board)].join();
+  document.title = board.table ? `Table ${board.table}: ${title}` : title;
   if (key !== shown) {
     [shown, view] = [key, VIEWS[name](argument)];
     fill(main, view);
@@ -136,7 +150,8 @@ function show() {
   }
   const isShown = ([tab, , wanted]) => isAllowed(tab) && (tab === name || (wanted?.() ?? true));
   tabs.show(name, TABS.filter(isShown));
-  extras.show(me.role, isVoiceOn(), Boolean(board.match));
+  extras.show(me.role, isVoiceOn(), Boolean(board.match), isFilming());
+  where.update(name === "tv" ? { tables: {} } : board);
   document.body.classList.toggle("on-tv", name === "tv");
   view.update?.(board);
   showQuarrel(board, name === "tv");
@@ -156,8 +171,9 @@ if (invitationCode()) {
 window.onhashchange = () => {
   if (invitationCode()) return;
   closeDialogs();
-  show();
+  lookAgain();
 };
+window.onpopstate = () => state.board && state.board.table !== ownTable() && window.onhashchange();
 document.onfullscreenchange = () => {
   if (!document.fullscreenElement && location.hash === "#/tv") location.hash = "#/";
 };

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter, HTTPException
 
 from referee.game.decisions import Caller, Decision, Void
-from referee.night import calls
+from referee.night import calls, targets
 from referee.storage.commands import Command
 from referee.storage.guests import Role
 from referee.web.access import ANYONE, KEEPERS, AtHouse, House, Visitor
@@ -24,6 +24,7 @@ def call(house: AtHouse, sent: Sent, hand: ForHand = None) -> None:
 def withdraw_call(house: AtHouse, sent: Sent, role: Visitor, hand: ForHand = None) -> None:
     """The button was pressed by mistake. Anyone may say so while the hand is on the table."""
     store, on_the_table = house.night.store, house.night.hand_on_the_table
+    targets.check_named(store, hand)
     if hand not in (None, on_the_table) and role not in (Role.HOST, Role.SCOREKEEPER):
         raise HTTPException(403, "that hand is over, so only the host or a scorekeeper may do this")
     store.commands.once(sent, lambda: calls.withdraw_call(store, hand or on_the_table))

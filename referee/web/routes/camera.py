@@ -18,11 +18,11 @@ from referee.night.lineups import Lineup
 from referee.night.seats import begin_seated
 from referee.night.waiting_video import WaitingVideo
 from referee.storage.guests import Role
-from referee.storage.records import CameraChoice
+from referee.storage.settings import CameraChoice
 from referee.table.table_file import TableFile
 from referee.web import commands, transfers
 from referee.web.access import CAMERAS, HOST, AtHouse, Visitor
-from referee.web.commands import Made
+from referee.web.commands import ForMatch, Made
 from referee.web.transfers import BINARY_BODY, media
 
 LARGEST_FILE_BYTES = 8_000_000_000
@@ -56,7 +56,8 @@ class VideoView(BaseModel):
 
 class NextMatch(Lineup):
     in_place_of: Id | None = Field(
-        default=None, description="The match being played. Unless it is over, it must be named"
+        default=None,
+        description="At the camera's table. Needed unless it is over, and no other is open",
     )
 
 
@@ -89,11 +90,13 @@ def begin_under_the_camera(house: AtHouse, sent: commands.Sent, new: SeatedMatch
 
 
 @router.put("/camera/file", status_code=204, dependencies=HOST, openapi_extra=BINARY_BODY)
-async def upload(house: AtHouse, request: Request, name: FileName = "The file") -> None:
-    """A video or a photo takes the camera's place."""
+async def upload(
+    house: AtHouse, request: Request, name: FileName = "The file", match: ForMatch = None
+) -> None:
+    """A video or a photo takes the camera's place. The `match` must be at the camera's table."""
     path = await transfers.received(request, house.night.store, LARGEST_FILE_BYTES)
     try:
-        await run_in_threadpool(house.night.upload, path, name)
+        await run_in_threadpool(house.night.upload, path, name, match)
     except BaseException:
         path.unlink(missing_ok=True)
         raise

@@ -7,11 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from referee.game.roster import Id, Name, Roster
 from referee.game.rules import HouseRules
-from referee.night import paper, presets, tables
+from referee.night import paper, presets, tables, targets
 from referee.night.paper import PaperMatch
+from referee.night.tonight import tonight
 from referee.web.access import ANYONE, KEEPERS, AtHouse
-from referee.web.commands import Made, Sent
-from referee.web.match_view import MatchRow, tonights_rows
+from referee.web.commands import ForMatch, Made, Sent
+from referee.web.match_view import MatchRow, SetupView, tonights_rows
 
 MOST_TABLES = 50
 
@@ -35,7 +36,7 @@ class Preset(BaseModel):
 
 @router.post("/tables", status_code=204, dependencies=KEEPERS)
 def deal(house: AtHouse, sent: Sent, dealt: Deal) -> None:
-    """A match for each table, in place of those that were open. The camera serves table 1."""
+    """A match for each table, in place of those that were open."""
     store = house.night.store
     store.commands.once(sent, lambda: tables.deal(store, dealt.tables, dealt.rules, dealt.group))
     house.night.follow()
@@ -43,17 +44,35 @@ def deal(house: AtHouse, sent: Sent, dealt: Deal) -> None:
 
 @router.delete("/tables", status_code=204, dependencies=KEEPERS)
 def close_tables(house: AtHouse, sent: Sent) -> None:
-    """Their matches are kept."""
+    """Their matches are kept, and none stays open."""
     store = house.night.store
     store.commands.once(sent, lambda: tables.close(store))
+    house.night.follow()
+
+
+@router.delete("/tables/{table}", status_code=204, dependencies=KEEPERS)
+def close_table(house: AtHouse, sent: Sent, table: Id, match: ForMatch = None) -> None:
+    """Its match is kept, and its players are free to sit elsewhere. Name that `match`, if any."""
+    store = house.night.store
+    store.commands.once(
+        sent, lambda: tables.close(store, targets.table_of(store, match, table).number)
+    )
+    house.night.follow()
+
+
+@router.get("/tables/last")
+def last_deal(house: AtHouse) -> SetupView | None:
+    """The newest match at a numbered table, for the group and the rules of the next round."""
+    match = house.night.store.matches.latest_dealt()
+    return SetupView(**dict(match.record)) if match else None
 
 
 @router.get("/night")
-def tonight(house: AtHouse) -> list[MatchRow]:
+def tonights_matches(house: AtHouse) -> list[MatchRow]:
     """The matches of the last 12 hours. Games of one hand that rolled on are given as the last."""
     store = house.night.store
     with store.database.reading():
-        return tonights_rows(store, tables.tonight(store))
+        return tonights_rows(store, tonight(store))
 
 
 @router.post("/matches/paper", dependencies=KEEPERS)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from referee.errors import BadInputError
 from referee.game.roster import Id, Name
-from referee.night.tables import TONIGHT_S
+from referee.night.tonight import TONIGHT_S
 from referee.storage.guests import Guest, Role
 from referee.storage.store import Store
 from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, Phone, Visitor
@@ -74,7 +74,7 @@ def names_to_join_under(house: AtHouse, given: Code) -> list[str]:
     store = house.night.store
     _role_by(store, given.code)
     with store.database.reading():
-        rosters = [store.matches.get(match).record.roster for match in store.settings.open_matches]
+        rosters = [store.matches.get(match).record.roster for match in store.tables.open_matches]
     return [name for roster in rosters for entrant in roster for name in entrant.people]
 
 

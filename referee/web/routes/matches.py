@@ -6,16 +6,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
-from referee.errors import BadInputError
 from referee.game.roster import Id, Name
-from referee.night import amending, matches
+from referee.night import amending, matches, targets
 from referee.night.lineups import LineupChange, NewMatch, change_lineup
 from referee.storage.guests import Role
 from referee.storage.records import SignedPoints
 from referee.storage.score_sheet import sheet_csv, sheet_document
 from referee.web import match_view
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, Visitor
-from referee.web.commands import ForMatch, Made, Sent
+from referee.web.commands import ForMatch, ForTable, Made, Sent
 from referee.web.match_view import History, MatchView
 from referee.web.transfers import media, saved_as
 
@@ -39,14 +38,17 @@ def history(
 
 
 @router.post("/matches", dependencies=KEEPERS)
-def begin_match(house: AtHouse, sent: Sent, new: NewMatch, match: ForMatch = None) -> Made:
-    """At the table of `match`. The match that was there is kept, and can be resumed."""
+def begin_match(
+    house: AtHouse, sent: Sent, new: NewMatch, match: ForMatch = None, table: ForTable = None
+) -> Made:
+    """In place of `match`, which must still be at its table. That is kept, and can be resumed."""
     store = house.night.store
 
     def begin() -> int:
         named = "group" in new.model_fields_set
         fields = {"group": matches.spelt_as_before(store, new.group)} if named else {}
-        return matches.begin(store, new.roster, new.rules, match, **fields)
+        place = targets.table_of(store, match, table)
+        return matches.begin(store, place, new.roster, new.rules, **fields)
 
     number = store.commands.once(sent, begin)
     house.night.follow()
@@ -54,19 +56,16 @@ def begin_match(house: AtHouse, sent: Sent, new: NewMatch, match: ForMatch = Non
 
 
 @router.post("/matches/again", dependencies=KEEPERS)
-def same_as_last_time(house: AtHouse, sent: Sent, role: Visitor, match: ForMatch = None) -> Made:
-    """A new match with the last one's players, decks, rules and table; for the host, its camera."""
+def same_as_last_time(
+    house: AtHouse, sent: Sent, role: Visitor, match: ForMatch = None, table: ForTable = None
+) -> Made:
+    """With the table's last players, decks, rules and zones; for the host, with its camera."""
     night, store = house.night, house.night.store
-
-    def begin() -> int:
-        last = store.matches.get(match).record if match else matches.last_setup(store)
-        if last is None:
-            raise BadInputError("there has been no match yet")
-        return matches.begin(store, last.roster, last.rules, match, group=last.group)
-
-    number = store.commands.once(sent, begin)
+    number = store.commands.once(
+        sent, lambda: matches.begin_again(store, targets.table_of(store, match, table))
+    )
     night.follow()
-    camera, served = store.settings.camera, store.current_match
+    camera, served = store.settings.camera, store.filmed_match
     filmed = served and served.id == number and served.record.table
     if role == Role.HOST and camera and filmed and not night.feed:
         night.choose_camera(camera)
@@ -78,7 +77,7 @@ def change_match(house: AtHouse, sent: Sent, change: LineupChange, match: ForMat
     """Players, decks and rules, from the next hand on. After a win, that is in the next match."""
     store = house.night.store
     store.commands.once(
-        sent, lambda: change_lineup(store, matches.required(store, match).id, change)
+        sent, lambda: change_lineup(store, targets.required(store, match).id, change)
     )
 
 
@@ -90,9 +89,15 @@ def one_match(house: AtHouse, match: Id) -> MatchView:
 
 
 @router.post("/matches/{match}/resume", status_code=204, dependencies=KEEPERS)
-def resume_match(house: AtHouse, sent: Sent, match: Id) -> None:
+def resume_match(
+    house: AtHouse,
+    sent: Sent,
+    match: Id,
+    camera: Annotated[bool, Query(description="If it is open already, bring the camera")] = True,
+) -> None:
+    """At its own table, in place of the match that is there."""
     store = house.night.store
-    store.commands.once(sent, lambda: matches.resume(store, match))
+    store.commands.once(sent, lambda: matches.resume(store, match, camera))
     house.night.follow()
 
 
@@ -134,7 +139,8 @@ def move_to_group(
 def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
     night, store = house.night, house.night.store
     hands: list[int] = []
-    watched = match in (store.settings.match, night.watching and night.watching.logbook.match)
+    filmed, watching = store.tables.filmed, night.watching
+    watched = match in (filmed and filmed.match, watching and watching.logbook.match)
     with night.paused() if watched else contextlib.nullcontext():
         store.commands.once(sent, lambda: hands.extend(matches.delete(store, match)))
     store.recordings.delete(hands)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.roster import Id
-from referee.night import draft_changes, matches, photo_drafts
+from referee.night import draft_changes, photo_drafts, targets
 from referee.night.draft_changes import DraftChange, RowChange
 from referee.night.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
@@ -43,7 +43,7 @@ def counting(house: AtHouse, match: ForMatch = None) -> Counting:
     """A match has one such hand at a time, which every scorekeeper's page shows."""
     store = house.night.store
     with store.database.reading():
-        stored = matches.required(store, match)
+        stored = targets.required(store, match)
         under_way, draft = house.counting[stored.id], photo_drafts.waiting(store, stored)
     view = draft_view(store, stored, draft) if draft else None
     return Counting(draft=view, under_way=under_way, refusal=house.refused.get(stored.id))
@@ -61,7 +61,7 @@ async def add_photo(
 ) -> Counting:
     """Counts a photo of rows, and puts it with the others. No hand is added yet."""
     store = house.night.store
-    number = (await run_in_threadpool(matches.required, store, match)).id
+    number = (await run_in_threadpool(targets.required, store, match)).id
     house.refused.pop(number, None)
     house.counting[number] += 1
     try:
@@ -92,7 +92,7 @@ def change_draft(
     house: AtHouse, draft: DraftId, change: DraftChange, match: ForMatch = None
 ) -> Counting:
     store = house.night.store
-    draft_changes.change(store, stored := matches.required(store, match), draft, change)
+    draft_changes.change(store, stored := targets.required(store, match), draft, change)
     return _changed(house, stored.id)
 
 
@@ -106,7 +106,7 @@ def change_row(
     match: ForMatch = None,
 ) -> Counting:
     store = house.night.store
-    stored = matches.required(store, match)
+    stored = targets.required(store, match)
     draft_changes.change_row(store, stored, draft, photo, row, change)
     return _changed(house, stored.id)
 
@@ -116,7 +116,7 @@ def discard_photo(
     house: AtHouse, draft: DraftId, photo: PhotoName, match: ForMatch = None
 ) -> Counting:
     store = house.night.store
-    draft_changes.discard(store, stored := matches.required(store, match), draft, photo)
+    draft_changes.discard(store, stored := targets.required(store, match), draft, photo)
     return _changed(house, stored.id)
 
 
@@ -129,7 +129,7 @@ def add_counted_hand(
     Sent again, from anywhere, it answers with the same hand.
     """
     store = house.night.store
-    if house.counting[number := matches.required(store, match).id]:
+    if house.counting[number := targets.required(store, match).id]:
         raise ConflictError("a photo is still being counted; check it, and then add the hand")
     house.refused.pop(number, None)
     return Made(id=add_photo_hand(store, match, hand.draft, hand.edition, roll_on))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from referee.game.indices import Language
 from referee.game.roster import Id
-from referee.night import counting, decks, matches, seats
+from referee.night import counting, decks, seats, targets
 from referee.night.checks import check_picture
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
@@ -58,7 +58,7 @@ def propose_table(
 @router.post("/table/check", dependencies=KEEPERS)
 def check_table(house: AtHouse, table: TableFile) -> list[str]:
     """What is wrong with the picture, in plain words."""
-    night, match = house.night, house.night.store.current_match
+    night, match = house.night, house.night.store.filmed_match
     backs = decks.backs_of(night.store, match.record.roster if match else [])
     frame, feed = night.frame(), night.feed
     rate = feed.rate if feed and feed.live else None
@@ -70,9 +70,10 @@ def save_table(house: AtHouse, sent: Sent, table: TableFile, match: ForMatch = N
     """Other zones end the hand being watched. Other names in the same zones mend it."""
     store = house.night.store
     store.commands.once(
-        sent, lambda: seats.save_table(store, matches.required(store, match), table)
+        sent, lambda: seats.save_table(store, targets.required(store, match), table)
     )
-    house.night.follow(set_up_again=match in (None, store.settings.match))
+    filmed = store.tables.filmed
+    house.night.follow(set_up_again=filmed is not None and match in (None, filmed.match))
 
 
 @router.post("/table/count", dependencies=KEEPERS)

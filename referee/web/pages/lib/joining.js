@@ -6,7 +6,7 @@ export const invitationCode = () => location.hash.match(/^#join=(.+)/)?.[1];
 
 export async function join(name) {
   await post("join", { code: invitationCode(), name });
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.search);
 }
 
 /** A phone opens a scanned code in the tab that it has already, which loads nothing by itself. */

@@ -9,7 +9,7 @@ export const state = { me: null, board: null, offline: false };
 export const isHost = () => state.me.role === "host";
 export const isKeeper = () => isHost() || state.me.role === "scorekeeper";
 export const isOpen = ({ id }) =>
-  [state.board.match, ...Object.values(state.board.tables)].some((match) => match?.id === id);
+  [state.board.filmedMatch, ...Object.values(state.board.tables)].some((match) => match?.id === id);
 
 /** Whether this phone is that player's, or belongs to one of that team. */
 export const isOwn = (side) =>
@@ -17,7 +17,7 @@ export const isOwn = (side) =>
   [side, ...side.split(" & ")].some((name) => isSameName(name, state.me.name));
 export const ownSide = (match) => match.roster.map(nameOf).find(isOwn);
 
-let changed;
+let changed, pushed;
 
 export function follow(listener) {
   changed = listener;
@@ -28,13 +28,20 @@ export function follow(listener) {
 
 /** For a step that must see its own change before the push arrives. */
 export async function refresh() {
-  state.board = fromOwnTable(await get("board"));
+  pushed = await get("board");
+  lookAgain();
+}
+
+/** After a change of the address, which may name another table. */
+export function lookAgain() {
+  state.board = pushed && fromOwnTable(pushed);
   changed();
 }
 
 async function admitted() {
   state.me = await get("me");
   if (state.me.role) return true;
+  pushed = null;
   Object.assign(state, { board: null, offline: false });
   changed();
   return false;
@@ -43,9 +50,9 @@ async function admitted() {
 function hear(kind, text) {
   if (!state.me) return;
   if (kind === "role") state.me.role = text;
-  else state.board = fromOwnTable(JSON.parse(text));
+  else pushed = JSON.parse(text);
   state.offline = false;
-  changed();
+  lookAgain();
 }
 
 function lose() {

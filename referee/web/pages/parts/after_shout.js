@@ -58,7 +58,7 @@ export function afterShout({ asksSeats = false } = {}) {
     scores.show(match, hand, state.me);
     ways.show(hand, doubt && !wanted?.seats);
     photo.update(hand, match);
-    rest.show(match, hand, board.pending_before);
+    rest.show(match, hand, match.pending_before);
   };
   return element;
 }

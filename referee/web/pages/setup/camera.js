@@ -33,7 +33,8 @@ export function cameraStep(next = toTheTable) {
   attempt(look)();
   const upload = async (file) => {
     toast(`Reading ${file.name}…`);
-    await put(`camera/file?name=${encodeURIComponent(file.name.slice(-300))}`, file);
+    const match = state.board.match ? `&match=${state.board.match.id}` : "";
+    await put(`camera/file?name=${encodeURIComponent(file.name.slice(-300))}${match}`, file);
     await refresh();
     if (!state.board.camera.needs_table) location.hash = "#/table"; // the table is known
   };

@@ -2,10 +2,11 @@
 
 import { get, post, put } from "../lib/api.js";
 import { button, form, submit } from "../lib/controls.js";
-import { fill, h, hint, panel, part, row } from "../lib/dom.js";
+import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
+import { placeOf } from "../lib/seat.js";
 import { isHost, refresh, state } from "../lib/state.js";
-import { isSameName, nameOf, own } from "../lib/words.js";
+import { isSameName, listed, nameOf, namesOf, own } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
 import { newMatchLink, sameAsLastTime } from "../views/welcome.js";
 import { rulesFields } from "./rules.js";
@@ -21,17 +22,20 @@ export function playersStep(fresh) {
   const last = state.board.match ?? state.board.last_setup;
   const match = fresh ? null : last; // as it was when the form was opened
   const [list, suggestions] = [h("div.stack"), h("datalist", { id: "people" })];
-  const group = groupField(last?.group);
-  const rules = rulesFields(last?.rules, { alsoFolded: fresh && group });
-  const atThisTable = state.board.table ? `?match=${last.id}` : "";
+  const { table } = state.board;
+  const usualGroup = table ? last?.group : state.board.home_group;
+  const group = groupField(usualGroup);
+  const rules = rulesFields(last?.rules, { alsoFolded: fresh && !usualGroup && group });
+  const drawer = `${DRAWER} ${table ?? ""}`;
+  let place = placeOf(state.board);
   const lines = () => [...list.children];
-  const roster = (fresh && JSON.parse(sessionStorage.getItem(DRAWER))) || last?.roster || [{}, {}];
+  const roster = (fresh && JSON.parse(sessionStorage.getItem(drawer))) || last?.roster || [{}, {}];
   let people = [];
   const loading = loader(async () => {
     people = await get("people");
     fill(
       suggestions,
-      people.map(({ name }) => h("option", { value: name })),
+      people.filter(({ left }) => !left).map(({ name }) => h("option", { value: name })),
     );
   });
 
@@ -78,7 +82,7 @@ export function playersStep(fresh) {
   list.oninput = ({ target }) => {
     const names = lines().map((line) => line.names());
     const typed = names.map(([player, partner]) => ({ player, partner }));
-    if (fresh) sessionStorage.setItem(DRAWER, JSON.stringify(typed));
+    if (fresh) sessionStorage.setItem(drawer, JSON.stringify(typed));
     const brought = target.type === "text" && target.parentElement.read().size;
     if (brought && !handicaps.checked) handicaps.click();
   };
@@ -93,20 +97,25 @@ export function playersStep(fresh) {
       .filter(({ player }) => player);
     if (!seats.length) throw new Error("Give each player a name.");
     const lineup = lineupOf(seats, rules.read(), handicaps.checked);
-    if (fresh) await post(`matches${atThisTable}`, { ...lineup, group: group.read() });
+    if (fresh) await post(`matches?${place}`, { ...lineup, group: group.read() });
     else
       await put(`match?match=${match.id}`, {
         ...lineup,
         ...changeOf(seats, match),
         rescore: rescore.checked,
       });
-    sessionStorage.removeItem(DRAWER);
+    sessionStorage.removeItem(drawer);
     await refresh();
     location.hash = submitter?.value || "#/";
   }
 
+  const takeOver = () => {
+    place = placeOf(state.board);
+    element.update(state.board);
+  };
+  const again = part("div", (shown) => shown && row(sameAsLastTime(shown), hint("or change it below.")));
   const actions = part("div.row", (stale, filming) => {
-    if (stale) return staleNotice(stale);
+    if (stale) return fresh ? displacing(stale, takeOver) : staleNotice();
     if (!fresh) return [submit("Save"), newMatchLink()];
     return [
       h("button.main", { value: filming ? "#/table" : "#/score" }, "Start the match"),
@@ -119,8 +128,9 @@ export function playersStep(fresh) {
     ];
   });
   const players = panel(
-    fresh ? "A new match" : `Players, from the next ${match.over ? "match" : "hand"} on`,
-    fresh && last && row(sameAsLastTime(), hint("or change it below.")),
+    (fresh ? "A new match" : `Players, from the next ${match.over ? "match" : "hand"} on`) +
+      (table ? `, at table ${table}` : ""),
+    again,
     loading,
     list,
     suggestions,
@@ -129,6 +139,7 @@ export function playersStep(fresh) {
       h("label.row", {}, teams, "Teams of two"),
       h("label.row", {}, handicaps, "Handicaps"),
     ),
+    fresh && usualGroup && group,
     rules,
     match?.played > 0 &&
       h("label.row", {}, rescore, RESCORE[match.over ? "won" : "open"]),
@@ -137,15 +148,23 @@ export function playersStep(fresh) {
   const element = form(saved, h("div.narrow", {}, players));
   element.update = (board) => {
     loading.update(board);
-    const other = match && board.match?.id !== match.id && "Another match has begun";
-    actions.show(other, Boolean(board.camera && !board.camera.needs_table && board.camera.source));
+    if (fresh && !board.match) place = placeOf(board);
+    const stale = place !== placeOf(board) && (board.match ? namesOf(board.match) : []);
+    again.show(fresh && last && !stale && place);
+    actions.show(stale, Boolean(board.camera && !board.camera.needs_table && board.camera.source));
   };
   return element;
 }
 
-const staleNotice = (what) => [
-  h("p.warning", {}, `${what} since this form was opened.`),
+const staleNotice = () => [
+  h("p.warning", {}, "Another match has begun since this form was opened."),
   button("Show its players", () => location.reload(), "main"),
+];
+
+const displacing = (names, takeOver) => [
+  h("p.warning", {}, `A match of ${listed(names)} has begun here since this form was opened.`),
+  link("Go to that match", "#/score", "main"),
+  button("Start mine all the same", takeOver),
 ];
 
 /** What is known of a name: from the last line-up, or else from earlier matches. */

@@ -1,6 +1,7 @@
 // Setting up, in three steps that can be taken in any order once there is a match.
 
 import { h, hint, link, panel, part, row } from "../lib/dom.js";
+import { hasCamera } from "../lib/seat.js";
 import { isHost, state } from "../lib/state.js";
 import { bringCamera } from "../views/tables.js";
 import { cameraStep } from "./camera.js";
@@ -17,8 +18,8 @@ export function setupView(asked) {
   const fresh = asked === "new" || !state.board.match;
   const [current, , build] = (!fresh && STEPS.find(([name]) => name === asked)) || STEPS[0];
   const barred = current === "camera" && !isHost();
-  const { table, filmed } = state.board;
-  const elsewhere = ["camera", "table"].includes(current) && table && table !== filmed;
+  const { table } = state.board;
+  const elsewhere = ["camera", "table"].includes(current) && !hasCamera(state.board);
   const step = barred
     ? panel("Camera", hint("Only the host chooses the camera."))
     : elsewhere

@@ -4,10 +4,10 @@ import { get, post } from "../lib/api.js";
 import { button, fileButton, menu } from "../lib/controls.js";
 import { download, grid, h, hint, link, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
-import { isHost, isKeeper, isOpen, state } from "../lib/state.js";
+import { isHost, isKeeper, isOpen } from "../lib/state.js";
 import { counted, date, day, plain, playerLink, ranked, tag, victory } from "../lib/words.js";
+import { resumeButton } from "../parts/resume.js";
 import { seasonFields, seasonQuery } from "../parts/season.js";
-import { resumeButton } from "./match.js";
 
 const AT_FIRST = 20;
 const COLUMNS = ["Player", "Rating", "Matches", "Wins", "Average place", "Points a hand", "Calls"];
@@ -28,7 +28,7 @@ export function historyView() {
   });
   const listing = loader(async () => {
     const { matches } = await get(`matches?newest=${most + 1}`);
-    list.show(matches, state.board.match?.id, state.board.filmed);
+    list.show(matches, matches.map(isOpen));
   });
   const more = menu(
     link("Members", "#/members"),
@@ -86,6 +86,7 @@ function line(match) {
         "p",
         {},
         when,
+        match.table_number && tag(`table ${match.table_number}`, "quiet"),
         match.group && tag(match.group, "quiet"),
         tag(fate, match.winners.length ? "" : "quiet"),
       ),

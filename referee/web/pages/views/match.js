@@ -1,10 +1,11 @@
 // A match's score: the one being played, or one from the history.
 
-import { get, post, remove } from "../lib/api.js";
+import { get, remove } from "../lib/api.js";
 import { button, confirmed, menu } from "../lib/controls.js";
 import { download, fill, folded, grid, h, hint, link, panel, part } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
-import { isHost, isKeeper, isOpen, refresh, state } from "../lib/state.js";
+import { goTo, placeOf, tableOf } from "../lib/seat.js";
+import { isHost, isKeeper, isOpen, state } from "../lib/state.js";
 import { isVoiceOn } from "../lib/voice.js";
 import {
   date,
@@ -29,20 +30,12 @@ import { phonesButton } from "../parts/phones.js";
 import { photoHand } from "../parts/photo_hand.js";
 import { askButton, canAsk } from "../parts/quarrel.js";
 import { leftForLater, request } from "../parts/request.js";
+import { resumeButton } from "../parts/resume.js";
 import { standingsGrid } from "../parts/standings.js";
 import { isOver, typedHand } from "../parts/typed.js";
 import { newMatchLink, sameAsLastTime } from "./welcome.js";
 
 const MISSED = "Add a hand that the camera missed";
-
-export function resumeButton(match) {
-  const resume = async () => {
-    await post(`matches/${match.id}/resume`);
-    await refresh();
-    location.hash = "#/score";
-  };
-  return isKeeper() && !match.over && !match.imported && button("Resume", resume, "once");
-}
 
 export function matchView(id) {
   const standings = part("section.foremost", standingsOf);
@@ -78,7 +71,7 @@ export function matchView(id) {
     const open = current && !isOver(match.id);
     shouted.update(current ? board : {});
     asked.update(shouted.hidden ? { match } : {});
-    standings.show(match, current, isVoiceOn(), shouted.hidden, current && board.pending_before);
+    standings.show(match, current, isVoiceOn(), shouted.hidden, current && match.pending_before);
     asking.show(current && canAsk(board));
     own.update(open && board.own_counts && !isKeeper() && !board.camera ? match : undefined);
     // Or its photo and its counts would be taken for those of the hand on the screen.
@@ -86,7 +79,7 @@ export function matchView(id) {
     entry.show(open && isKeeper() && match.id, namesOf(match), match.rules, foldedAs);
     typed?.update(match);
     adding?.update(state);
-    actions.show(match, current, isOpen(match));
+    actions.show(match, current, isOpen(match), tableOf(board, match.id));
     hands.show(match);
   };
   view.update = (board) => (id ? loading.update(board) : show(board.match));
@@ -94,7 +87,7 @@ export function matchView(id) {
 }
 
 function standingsOf(match, current, voice, reminding, pendingBefore) {
-  const table = current && state.board.table ? `Table ${state.board.table}: ` : "";
+  const table = match.table_number ? `Table ${match.table_number}: ` : "";
   const dealing = current && !isOver(match.id);
   return [
     match.over && h("p.status", { role: "status" }, victory(match)),
@@ -110,7 +103,7 @@ function standingsOf(match, current, voice, reminding, pendingBefore) {
   ];
 }
 
-function actionsOf(match, current, open) {
+function actionsOf(match, current, open, table) {
   const over = match.over && !match.tally;
   const discard = async () => {
     await remove(`matches/${match.id}`);
@@ -120,11 +113,12 @@ function actionsOf(match, current, open) {
   return [
     current &&
       isKeeper() && [
-        over && sameAsLastTime("Play again", match.id, "#/score"),
+        over && sameAsLastTime(placeOf({ match }), "Play again", "#/score"),
         newMatchLink(),
         phonesButton(),
       ],
     !open && resumeButton(match),
+    open && !current && button("Go to its table", () => goTo(table, "#/score")),
     current && isHost() ? endTheNight() : shareButton(!current && match),
     menu(
       isKeeper() &&

@@ -90,7 +90,7 @@ export function tableView() {
       unseated && match.id,
       match.table?.seats.map((seat) => seat.name),
     );
-    scores.show(shouted.hidden && match, hand, board.pending_before, board.hide_nertz);
+    scores.show(shouted.hidden && match, hand, match.pending_before, board.hide_nertz);
     asked.update(shouted.hidden && !unseated ? board : {});
     last.show(hand?.counts && hand);
     count.show(hand?.counts && hand);

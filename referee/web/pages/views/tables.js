@@ -1,43 +1,68 @@
-// All the open tables of a club night. Each device chooses the one that it keeps to.
+// All the open tables of a club night, from which each page chooses the one that it keeps to.
 
-import { post } from "../lib/api.js";
-import { button } from "../lib/controls.js";
-import { h, hint, link, part, row } from "../lib/dom.js";
-import { sitAt } from "../lib/seat.js";
+import { post, remove } from "../lib/api.js";
+import { button, confirmed, menu } from "../lib/controls.js";
+import { h, hint, link, panel, part, row } from "../lib/dom.js";
+import { goTo } from "../lib/seat.js";
 import { isHost, isKeeper, refresh } from "../lib/state.js";
 import { deals, progress, tag, victory } from "../lib/words.js";
 import { endTheNight, shareButton } from "../parts/farewell.js";
 import { standingsGrid } from "../parts/standings.js";
 
+const KEPT = "A match that has a hand is kept, and you can resume it from History.";
+
 export function tablesView() {
-  const tiles = part("div.tiles", (tables, own, filmed) =>
-    Object.entries(tables).map(([number, match]) => tile(number, match, own, filmed)),
+  const tiles = part("div.tiles", (numbers, tables, ...rest) =>
+    numbers.map((number) => tile(number, tables[number], ...rest)),
   );
   const actions = row(
     isKeeper() && link("Deal the next round", "#/club"),
     isHost() ? endTheNight() : shareButton(),
+    isKeeper() && confirmed("Close the tables", `The club night ends. ${KEPT}`, closeTables),
   );
   const view = h("div.stack", {}, tiles, actions);
-  view.update = ({ tables, table, filmed, filming }) =>
-    tiles.show(tables, table, filming && filmed);
+  view.update = ({ numbers, tables, table, camera_table: filmed, filming }) =>
+    tiles.show(numbers, tables, table, filmed, Boolean(filming));
+  return view;
+}
+
+async function closeTables() {
+  await remove("tables");
+  await refresh();
+  goTo(null);
+}
+
+/** What a page shows once its table is gone. It never moves to another by itself. */
+export function closedView() {
+  const view = part("div.narrow", (table, others) =>
+    panel(
+      null,
+      h("h1", {}, `Table ${table} is closed`),
+      h("p", { role: "status" }, others ? KEPT : `The club night is over. ${KEPT}`),
+      row(
+        others
+          ? link("Choose a table", "#/tables", "main")
+          : button("Go to the first page", () => goTo(null), "main"),
+        link("History", "#/history"),
+      ),
+    ),
+  );
+  view.update = ({ table, numbers }) => view.show(table, numbers.length > 0);
   return view;
 }
 
 export function bringCamera(number, match) {
   const bring = async () => {
     await post(`matches/${match.id}/resume`);
-    sitAt(number);
     await refresh();
+    goTo(number, location.hash);
   };
   return button("The camera is here now", bring, "once");
 }
 
-function tile(number, match, own, filmed) {
-  const sit = async () => {
-    sitAt(number);
-    await refresh();
-    location.hash = "#/score";
-  };
+function tile(number, match, own, filmed, filming) {
+  const close = () => remove(`tables/${number}${match ? `?match=${match.id}` : ""}`);
+  const sit = () => goTo(number, "#/score");
   return h(
     "section",
     {},
@@ -46,18 +71,22 @@ function tile(number, match, own, filmed) {
       {},
       `Table ${number}`,
       number === own && tag("yours"),
-      number === filmed && tag("camera", "quiet"),
+      filming && number === filmed && tag("camera", "quiet"),
     ),
-    match.over && !match.tally
-      ? h("p.status", {}, victory(match))
-      : hint(progress(match)),
-    standingsGrid(match),
-    hint(deals(match)),
+    match ? standing(match) : hint("It has no match."),
     row(
       button(isKeeper() ? "Keep this score" : "Follow this table", sit, "", {
         "aria-label": `Go to table ${number}`,
       }),
-      filmed && number !== filmed && isKeeper() && bringCamera(number, match),
+      filming && match && number !== filmed && isKeeper() && bringCamera(number, match),
+      isKeeper() &&
+        menu(confirmed(`Close table ${number}`, `Its players can then sit elsewhere. ${KEPT}`, close)),
     ),
   );
 }
+
+const standing = (match) => [
+  match.over && !match.tally ? h("p.status", {}, victory(match)) : hint(progress(match)),
+  standingsGrid(match),
+  hint(deals(match)),
+];

@@ -38,7 +38,7 @@ export function tvView() {
     const { tables, filmedMatch: match, filmedHand: hand } = board;
     shouted.update({ ...board, match, hand, camera: board.filming });
     result.textContent = !shouted.hidden && match.over ? victory(match) : "";
-    const all = Object.keys(tables).length ? Object.entries(tables) : match ? [[null, match]] : [];
+    const all = board.numbers.length || !match ? Object.entries(tables) : [[null, match]];
     const others = all.filter(([, { id }]) => shouted.hidden || id !== match.id);
     standings.show(others, all.length === 0);
     const last = hand?.races.at(-1);

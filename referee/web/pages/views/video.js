@@ -3,7 +3,6 @@
 import { get, pause, post, remove } from "../lib/api.js";
 import { askFirst, button, submit } from "../lib/controls.js";
 import { fill, h, hint, panel, part, row } from "../lib/dom.js";
-import { sitAt } from "../lib/seat.js";
 import { refresh, state } from "../lib/state.js";
 import { listed, nameOf, sentence } from "../lib/words.js";
 import { seatLabels } from "../parts/seats.js";
@@ -65,7 +64,6 @@ function naming(name, table) {
 
   async function begin(lineup, match) {
     await post("video/match", { ...lineup, in_place_of: match?.id });
-    if (state.board.filmed) sitAt(state.board.filmed);
     await refresh();
     location.hash = "#/table";
   }

@@ -1,19 +1,23 @@
 // The first thing that people see: before joining, and before there is a match.
 
 import { api, post } from "../lib/api.js";
-import { button, form } from "../lib/controls.js";
+import { button, form, toast } from "../lib/controls.js";
 import { field, fill, h, hint, link, panel, part } from "../lib/dom.js";
 import { invitationCode, join } from "../lib/joining.js";
+import { hasCamera, placeOf } from "../lib/seat.js";
 import { isHost, isKeeper, refresh, state } from "../lib/state.js";
 import { listed, namesOf } from "../lib/words.js";
 import { videoButton } from "../parts/video_choice.js";
 import { nameButtons } from "../parts/who.js";
 
-/** A new match like the one with this `id`, or else like the last. */
-export function sameAsLastTime(label = "Same as last time", id = null, page = "#/") {
+/** A new match like the last one at the `place`. Of two pages that press it, the first counts. */
+export function sameAsLastTime(place, label = "Same as last time", page = "#/") {
   const again = async () => {
-    await post(id ? `matches/again?match=${id}` : "matches/again");
+    const refusal = await post(`matches/again?${place}`).catch((error) => error);
+    if (refusal instanceof Error && refusal.status !== 409) throw refusal;
     await refresh();
+    if (refusal.status && (!state.board.match || placeOf(state.board) === place)) throw refusal;
+    if (refusal.status) toast("Another page has begun the next match already.");
     location.hash = page;
   };
   return button(label, again, "main.once");
@@ -25,9 +29,9 @@ export const newMatchLink = () =>
 
 export function welcomeView() {
   const way = (control, what) => h("div.way", {}, control, hint(what));
-  const ways = () => [
+  const ways = (filming) => [
     way(link("Keep score", "#/setup/new"), "Type the scores, or count the cards from a photo."),
-    isHost() && [
+    filming && [
       way(
         link("Referee with a camera", "#/start"),
         "A webcam or a phone over the table sees who played what, and who was first.",
@@ -35,18 +39,20 @@ export function welcomeView() {
       way(videoButton(), "For a game that you have filmed from above."),
     ],
   ];
-  const view = part("div.narrow", (last, id) =>
+  const view = part("div.narrow", (last, place, empty, filming) =>
     panel(
       null,
-      h("h1", {}, "Let's play Nertz"),
+      h("h1", {}, empty ? `Table ${empty} has no match` : "Let's play Nertz"),
+      empty && hint("Its match was deleted."),
       isKeeper()
-        ? [last && way(sameAsLastTime(undefined, id), `${listed(last)}.`), ways()]
+        ? [last && way(sameAsLastTime(place), `${listed(last)}.`), ways(filming)]
         : hint("The host hasn't started a match yet."),
     ),
   );
-  view.update = ({ match, last_setup: setup }) => {
-    const last = match ?? setup;
-    view.show(last && namesOf(last), match?.id);
+  view.update = (board) => {
+    const last = board.match ?? board.last_setup;
+    const filming = isHost() && hasCamera(board);
+    view.show(last && namesOf(last), placeOf(board), !board.match && board.table, filming);
   };
   return view;
 }

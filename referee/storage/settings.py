@@ -1,0 +1,35 @@
+"""What the host has chosen for the whole referee. Change these shapes only with a migration."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from referee.game.rules import HouseRules
+from referee.storage.records import UnixTime
+
+OWN_BROWSER = "browser"
+
+
+class CameraChoice(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    kind: Literal["webcam", "stream", "phone"]
+    address: str = Field(
+        default="",
+        max_length=2000,
+        description=f"A webcam's name, or a URL. The phone '{OWN_BROWSER}' is the host's own page",
+    )
+
+
+class Settings(BaseModel):
+    camera: CameraChoice | None = None  # the last one chosen
+    camera_on: bool = False
+    mirrored: bool = False
+    sound: bool = False
+    budget_gb: float = 10.0
+    player_code: str = ""
+    camera_code: str = ""
+    presets: dict[str, HouseRules] = {}
+    hide_nertz: bool = False
+    own_counts: bool = False  # players may enter theirs, on their own phones
+    phones_until: UnixTime = 0  # a restart before then lets phones in again
