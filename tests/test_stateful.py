@@ -122,12 +122,12 @@ class Evening(RuleBasedStateMachine):
     @rule(hands=st.lists(st.lists(COUNTS, min_size=3, max_size=3), min_size=1, max_size=3))
     def type_hands(self, hands):
         for counts in (dict(zip(self.people, counts, strict=False)) for counts in hands):
-            before = self.store.settings.match
+            before = self.store.filmed_match.id
             was_won = expected(self.hands_of(before))[1]
             typed = [recount(self.names[person], *count) for person, count in counts.items()]
             number = self.send("POST", "/hands", {"counts": typed}).json()["id"]
-            assert (self.store.settings.match != before) == bool(was_won)
-            self.hands[number] = Hand(self.store.settings.match, self.rules, [(counts, False)])
+            assert (self.store.filmed_match.id != before) == bool(was_won)
+            self.hands[number] = Hand(self.store.filmed_match.id, self.rules, [(counts, False)])
 
     @precondition(lambda self: self.hands)
     @rule(data=st.data(), count=COUNTS, how=st.sampled_from(["recount", "void", "reseat"]))
@@ -190,12 +190,12 @@ class Evening(RuleBasedStateMachine):
 
     def enter_afresh(self, store, hands):
         """All are typed as void at first, so that a hand after the end stays in its match."""
-        matches.begin(store, [Entrant(player="Nobody")], HouseRules())
+        matches.begin(store, store.tables.filmed, [Entrant(player="Nobody")], HouseRules())
         numbers = []
         for hand in hands:
             counts = hand.states[-1][0]
             change = LineupChange(roster=self.roster(counts), rules=hand.rules)
-            change_lineup(store, store.settings.match, change)
+            change_lineup(store, store.filmed_match.id, change)
             typed = [Recount(**recount(self.names[p], *count)) for p, count in counts.items()]
             numbers.append(scorebook.type_hand(store, None, typed, None))
             scorebook.decide(store, numbers[-1], [Void()])
