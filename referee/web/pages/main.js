@@ -66,12 +66,13 @@ const ALLOWED = {
   tables: () => state.board.numbers.length > 0,
   closed: () => false,
 };
+const hasChosen = () => Boolean(state.board.table) || !state.board.astray;
 const TABS = [
   ["table", "Camera", () => Boolean(state.board.camera)],
-  ["score", "Score"],
+  ["score", "Score", hasChosen],
   ["tables", "Tables"],
   ["history", "History"],
-  ["setup", "Set up"],
+  ["setup", "Set up", hasChosen],
 ];
 const isAllowed = (name) => ALLOWED[name]?.() ?? true;
 
