@@ -35,7 +35,9 @@ def test_a_ladder_is_of_one_group_and_a_range_of_days(host, season):
     }
     assert club["Wren"]["rating"] < 1000 < club["Owl"]["rating"] == club["Elk"]["rating"]
     assert ladder(host)["Wren"]["wins"] == 1
-    assert list(ladder(host, **{"from": "2024-03-09", "to": "2024-03-09"})) == ["Wren", "Fox"]
+    one_day = ladder(host, **{"from": "2024-03-09", "to": "2024-03-09"})
+    assert {name: rung["wins"] for name, rung in one_day.items()} == {"Wren": 1, "Fox": 0}
+    assert list(one_day) == ["Fox", "Wren"]  # ratings carry over: Fox was first of four, Wren last
     assert next(iter(ladder(host, to="2024-03-01"))) == "Fox"
 
 
