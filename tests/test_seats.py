@@ -66,6 +66,56 @@ def test_swapped_seats_are_mended_and_that_can_be_undone(host, filmed, night, tm
     assert current(host)["totals"] == {"Fox": 3, "Owl": -9}
 
 
+def sitting(host):
+    return [seat["name"] for seat in current(host)["table"]["seats"]]
+
+
+@pytest.mark.parametrize(("onward", "target"), [(True, 100), (False, 100), (True, 3)])
+def test_undo_and_redo_of_who_sat_where_reach_the_next_hands_if_it_did(
+    host, filmed, onward, target
+):
+    begin(host, "Fox", "Owl", target=target)
+    seat(host, "Fox", "Owl")
+    filmed()
+    host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
+    if onward:
+        seat(host, "Owl", "Fox")
+    type_hand(host, {"Fox": (1, 0), "Owl": (0, 0)})  # after a win, in the next match
+    swapped = sitting(host)
+    host.post("/hands/1/undo").raise_for_status()
+    assert (sitting(host), scores(host)["Fox"][0]) == (["Fox", "Owl"], 3)
+    host.post("/hands/1/redo").raise_for_status()
+    assert (sitting(host), scores(host)["Fox"][0]) == (swapped, 1)
+
+
+def test_undo_of_who_sat_where_reaches_a_hand_that_has_begun_since(host, filmed, night):
+    begin(host, "Fox", "Owl")
+    seat(host, "Fox", "Owl")
+    filmed()
+    host.put("/hands/1/seats", json={"seats": ["Owl", "Fox"]}).raise_for_status()
+    seat(host, "Owl", "Fox")
+    night.store.hands.change(filmed(), finished=False)
+    host.post("/hands/1/undo").raise_for_status()
+    assert host.get("/hands/2").json()["seats"] == ["Fox", "Owl"]
+
+
+def test_undo_of_an_answer_to_who_sits_where_makes_the_seats_a_guess_again(host, filmed):
+    begin(host, "Fox", "Owl")
+    seat(host, "Fox", "Owl")
+    begin(host, "Elk", "Wren")
+    first, last = filmed(), filmed()
+    host.put(f"/hands/{last}/seats", json={"seats": ["Wren", "Elk"]}).raise_for_status()
+    seat(host, "Wren", "Elk")
+    host.post(f"/hands/{last}/undo").raise_for_status()
+    assert (sitting(host), current(host)["seats_guessed"]) == (["Elk", "Wren"], True)
+    assert (
+        scores(host, first) == scores(host, last) == {"Elk": (3, 0, False), "Wren": (1, 5, False)}
+    )
+    host.post(f"/hands/{last}/redo").raise_for_status()
+    assert (sitting(host), current(host)["seats_guessed"]) == (["Wren", "Elk"], False)
+    assert scores(host, first)["Wren"] == (3, 0, True)
+
+
 def test_a_hands_video_reaches_a_button_that_was_pressed_after_a_long_stall(host, filmed):
     begin(host, "Fox", "Owl")
     seat(host, "Fox", "Owl")

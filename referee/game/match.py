@@ -64,8 +64,25 @@ class Standings:
         return self if self.winners else replace(self, winners=self.leaders, level=(), pending=())
 
     def adjusted(self, side: Side, points: int) -> "Standings":
-        joined, name = self.regrouped([side]), side_name(side)
-        return replace(joined, totals=joined.totals | {name: joined.totals[name] + points})
+        """Each of its people gets the points, whoever they played the last hand with."""
+        if (name := side_name(side)) in self.totals:
+            return replace(self, totals=self.totals | {name: self.totals[name] + points})
+        totals: dict[Side, int] = {}
+        playing: list[str] = []
+        for name, old in self.sides.items():
+            ours, rest = (tuple(p for p in old if (p in side) == among) for among in (True, False))
+            parts = {part: more for part, more in ((ours, points), (rest, 0)) if part}
+            totals |= {part: self.totals[name] + more for part, more in parts.items()}
+            playing += map(side_name, parts) if name in self.playing else ()
+        # A newcomer's 0 must not lift a partner who is below it.
+        start = min(0, self.total_of(side))
+        if newcomers := tuple(p for p in side if all(p not in old for old in totals)):
+            totals[newcomers] = start + points
+        return replace(self._with(totals), playing=tuple(playing))
+
+    def total_of(self, side: Side) -> int:
+        """Were they to play the next hand together."""
+        return self.regrouped([side]).totals[side_name(side)]
 
     def regrouped(self, sides: Iterable[Side]) -> "Standings":
         """Points stay with people: a new side starts from the best total that one of it has."""
@@ -78,21 +95,29 @@ class Standings:
                 totals[rest] = self.totals[name]
         for side in new:
             totals[side] = max((held[person] for person in side if person in held), default=0)
+        return self._with(totals)
+
+    def _with(self, totals: Mapping[Side, int]) -> "Standings":
         return replace(
             self,
             totals={side_name(side): total for side, total in totals.items()},
             sides={side_name(side): side for side in totals},
         )
 
-    def after(self, points: Mapping[Side, int], goal: Goal) -> "Standings":
+    def scored(self, points: Mapping[Side, int], goal: Goal) -> "Standings":
+        """With one more hand, which has yet to be `judged`."""
         playing = {side_name(s): self.totals.get(side_name(s), 0) + n for s, n in points.items()}
         sat_out = {name: side for name, side in self.sides.items() if name not in playing}
         sides = sat_out | {side_name(side): side for side in points}
-        now = Standings(self.totals | playing, sides, self.hands + 1, (), (), goal, tuple(playing))
-        if not goal.is_reached(max(playing.values(), default=0), now.hands):
-            return now
-        play_on = len(now.leaders) > 1 and goal.level_at_target == LevelAtTarget.PLAY_ON
-        return replace(now, level=now.leaders) if play_on else now.finished()
+        return Standings(self.totals | playing, sides, self.hands + 1, (), (), goal, tuple(playing))
+
+    def judged(self) -> "Standings":
+        """Won, level or neither, by the goal of the last hand."""
+        best = max((self.totals[name] for name in self.playing), default=0)
+        if not (self.goal and self.goal.is_reached(best, self.hands)):
+            return self
+        play_on = len(self.leaders) > 1 and self.goal.level_at_target == LevelAtTarget.PLAY_ON
+        return replace(self, level=self.leaders) if play_on else self.finished()
 
 
 def standings(hands: Iterable[Sequence[Score]], rules: HouseRules) -> list[Standings]:
@@ -100,5 +125,6 @@ def standings(hands: Iterable[Sequence[Score]], rules: HouseRules) -> list[Stand
     history: list[Standings] = []
     for scores in hands:
         before = history[-1] if history and not history[-1].winners else Standings()
-        history.append(before.after({(s.count.player,): s.points for s in scores}, Goal.of(rules)))
+        points: dict[Side, int] = {(score.count.player,): score.points for score in scores}
+        history.append(before.scored(points, Goal.of(rules)).judged())
     return history

@@ -13,6 +13,8 @@ UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u20
 # Joiners, direction hints, and the selectors that keyboards put after some emoji.
 UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
 APOSTROPHES = str.maketrans("\u2018\u2019\u02bc", "'''")  # an iPhone curls them
+# "R&B" is a name. With a space beside it, the sign joins two.
+AND = re.compile(r"\s[&\uff06]|[&\uff06]\s")
 
 
 def name_key(name: str) -> str:
@@ -25,6 +27,14 @@ def check_name(name: str) -> None:
     longest = max(len(person.strip()) for person in name.split(" & ", 1))  # of a team's two
     if not 0 < longest <= LONGEST_NAME or UNPRINTABLE.search(name):
         raise BadInputError(f"a name has 1 to {LONGEST_NAME} printable characters: {name!r}")
+
+
+def people_named(name: str) -> tuple[str, ...]:
+    """One person, or the two of a team such as "Fox & Owl"."""
+    people = tuple(person.strip() for person in AND.split(f" {name} "))
+    if people[1:] and (people[2:] or not all(people)):
+        raise BadInputError(f"a team is two names with & between them, which {name} is not")
+    return people
 
 
 def check_different(names: Iterable[str]) -> None:

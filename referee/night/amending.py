@@ -1,7 +1,9 @@
 """What a scorekeeper does to a whole match: points put on or taken off, its end, and its group."""
 
-from referee.errors import BadInputError, NotFoundError
-from referee.game.names import find_player
+from collections.abc import Collection
+
+from referee.errors import BadInputError, ConflictError, NotFoundError
+from referee.game.names import find_player, listed, name_key
 from referee.night import matches
 from referee.storage.matches import StoredMatch
 from referee.storage.records import Adjustment
@@ -38,12 +40,17 @@ def withdraw(store: Store, number: int, adjustment: int) -> None:
         _change(store, match, adjustments=left)
 
 
-def finish(store: Store, number: int) -> None:
-    """The leader wins. Leaders who are level share the win."""
+def finish(store: Store, number: int, expected: Collection[str] | None = None) -> None:
+    """The leader wins. Leaders who are level share the win. They must be those `expected`."""
     with store.database.transaction():
         match = store.matches.get(number)
         if not match.standings.hands:
             raise BadInputError("no hand has been played, so nobody leads")
+        winners = match.standings.finished().winners
+        if expected is not None and {*map(name_key, expected)} != {*map(name_key, winners)}:
+            raise ConflictError(
+                f"the score has changed, and {listed(winners)} would win now; nothing was changed"
+            )
         if not match.standings.winners:
             _change(store, match, finished_after=_last_hand(match))
 

@@ -11,7 +11,7 @@ from referee.game.names import check_different, name_key
 from referee.game.roster import Entrant, Id, Name, Roster, names
 from referee.game.rules import GOAL, HouseRules
 from referee.game.scoring import check_players
-from referee.night.people import identify, rename
+from referee.night.people import identify, rename, side_meant
 from referee.night.presence import check_seating, seated
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord, Seating
@@ -53,6 +53,7 @@ def first_record(
     store: Store, roster: list[Entrant], rules: HouseRules, last: MatchRecord | None
 ) -> MatchRecord:
     record = _lined_up(store, roster, rules, {})
+    _remember_handicaps(store, record, last)
     return _seated_as(record, last, {}) if last else record
 
 
@@ -64,6 +65,7 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
         match = store.matches.get(number)
         old, pairs = match.record, _renamed_sides(match, change)
         record = _lined_up(store, change.roster, change.rules, _respelled(old, pairs, change))
+        _remember_handicaps(store, record, old)
         moves = {was: record.ids(record.roster[seat].people) for was, seat in pairs.items()}
         _check_hand_over(match, moves)
         if place := store.tables.with_match(number):
@@ -99,18 +101,30 @@ def _lined_up(
 ) -> MatchRecord:
     """Someone who is among `people` keeps the spelling that they have there."""
     check_players(names(roster), rules)
-    check_different(name for entrant in roster for name in entrant.people)
-    respelled = []
-    for entrant in roster:
+    sides = [side_meant(store, people, entrant.people) for entrant in roster]
+    check_different(name for side in sides for name in side)
+    respelled, handicaps = [], dict(rules.handicaps)
+    for entrant, side in zip(roster, sides, strict=True):
         if entrant.deck:
             store.deck(entrant.deck)
-        side = [identify(store, people, name) for name in entrant.people]
-        respelled.append(Entrant.of(tuple(people[person] for person in side), entrant.deck))
-        for person in side:
+        ids = [identify(store, people, name) for name in side]
+        respelled.append(Entrant.of(tuple(people[person] for person in ids), entrant.deck))
+        for person in ids:
             store.people.give_deck(person, entrant.deck)
-        if not entrant.partner:
-            store.people.give_handicap(side[0], rules.handicap(entrant.name))
+        for typed in rules.handicaps if side != entrant.people else ():
+            if name_key(typed) == name_key(entrant.name):
+                handicaps[side_name(side)] = handicaps.pop(typed)
+    check_players(names(respelled))
+    rules = rules.model_copy(update={"handicaps": handicaps})
     return MatchRecord(roster=respelled, rules=rules, people=people)
+
+
+def _remember_handicaps(store: Store, record: MatchRecord, last: MatchRecord | None) -> None:
+    """Only one that has just been given. A match without it, or a repeat, changes nobody's own."""
+    for entrant in record.roster:
+        size, before = record.rules.handicap(entrant.name), last and last.rules
+        if size and not entrant.partner and not (before and before.handicap(entrant.name) == size):
+            store.people.give_handicap(record.ids(entrant.people)[0], size)
 
 
 def _renamed_sides(match: StoredMatch, change: LineupChange) -> dict[Ids, int]:

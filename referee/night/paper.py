@@ -5,11 +5,11 @@ import datetime as dt
 from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import BadInputError
-from referee.game.names import check_different, find_player
+from referee.game.names import check_different, find_player, name_key
 from referee.game.roster import Entrant, Name, Roster, names
 from referee.game.rules import HouseRules
 from referee.night import matches
-from referee.night.people import identify
+from referee.night.people import identify, side_meant
 from referee.storage.records import MatchRecord, Paper, SignedPoints
 from referee.storage.season import midnight
 from referee.storage.store import Store
@@ -39,24 +39,29 @@ def enter(store: Store, sheet: PaperMatch, number: int | None = None) -> int:
     if sheet.date.year < FIRST_YEAR:
         raise BadInputError(f"{sheet.date} is too long ago; check the year")
     with store.database.transaction():
-        record = _record_of(store, sheet)
+        old = None if number is None else store.matches.get(number).record
+        if old and not old.paper:
+            raise BadInputError("that match was not entered from paper")
+        if old and old.adjustments:
+            raise BadInputError("withdraw the match's adjustments first")
+        record = _record_of(store, sheet, old.people if old else {})
         started = min(midnight(sheet.date) + EVENING_S, dt.datetime.now().timestamp())
         if number is None:
             return store.matches.add(record, started)
-        if not (old := store.matches.get(number).record).paper:
-            raise BadInputError("that match was not entered from paper")
-        if old.adjustments:
-            raise BadInputError("withdraw the match's adjustments first")
         store.matches.save(number, record)
         store.matches.redate(number, started)
         store.people.forget_strays()
     return number
 
 
-def _record_of(store: Store, sheet: PaperMatch) -> MatchRecord:
+def _record_of(store: Store, sheet: PaperMatch, before: dict[int, str]) -> MatchRecord:
+    """Those who were in it `before` a correction have not played again."""
+    if not sheet.roster[1:]:
+        raise BadInputError("a match from paper needs at least two players or teams")
     if bool(sheet.hands) == bool(sheet.totals):
         raise BadInputError("give either the points of each hand or the final totals")
-    check_different(name for entrant in sheet.roster for name in entrant.people)
+    sides = [side_meant(store, before, entrant.people) for entrant in sheet.roster]
+    check_different(everyone := [name for side in sides for name in side])
     players, rows = names(sheet.roster), []
     for hand in sheet.hands or [sheet.totals]:
         check_different(hand)
@@ -66,12 +71,11 @@ def _record_of(store: Store, sheet: PaperMatch) -> MatchRecord:
         rows.append([points.get(player) for player in players])
     if idle := [p for seat, p in enumerate(players) if all(row[seat] is None for row in rows)]:
         raise BadInputError(f"there are no points for {', '.join(idle)}")
-    people: dict[int, str] = {}
-    for entrant in sheet.roster:
-        for name in entrant.people:
-            identify(store, people, name)
+    people, known = dict[int, str](), {name_key(name): p for p, name in before.items()}
+    for name in everyone:
+        people[known.get(name_key(name)) or identify(store, people, name)] = name
     return MatchRecord(
-        roster=[Entrant.of(entrant.people, None) for entrant in sheet.roster],
+        roster=[Entrant.of(side, None) for side in sides],
         rules=HouseRules(),
         people=people,
         group=matches.spelt_as_before(store, sheet.group),

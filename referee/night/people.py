@@ -1,8 +1,10 @@
 """From a typed name to the person whom it means, and a new name for someone."""
 
+from collections.abc import Mapping
+
 from referee.errors import BadInputError
-from referee.game.match import side_name
-from referee.game.names import check_different, check_name, name_key
+from referee.game.match import Side, side_name
+from referee.game.names import AND, check_different, check_name, name_key, people_named
 from referee.game.recasting import Recasting
 from referee.game.roster import Entrant
 from referee.storage.records import MatchRecord
@@ -16,14 +18,33 @@ def identify(store: Store, people: dict[int, str], name: str) -> int:
         return person
     known = store.people.named(name)
     person = known.id if known else store.people.add(name)
+    store.people.bring_back(person)
     people[person] = name
     return person
+
+
+def side_meant(store: Store, people: Mapping[int, str], typed: Side) -> Side:
+    """A name with & is a team, unless one person has it already: in the match, or on the list."""
+    side: list[str] = []
+    for name in typed:
+        if AND.search(f" {name} ") and not _is_someone(store, people, name):
+            side += people_named(name)
+        else:
+            side.append(name)
+    if side[2:]:
+        raise BadInputError(f"a team has two players, and {side_name(typed)} has {len(side)}")
+    return tuple(side)
+
+
+def _is_someone(store: Store, people: Mapping[int, str], name: str) -> bool:
+    known = store.people.named(name)
+    return name_key(name) in map(name_key, people.values()) or bool(known and not known.left)
 
 
 def check_own_name(name: str) -> None:
     check_name(name)
     check_different([name])
-    if " & " in name:
+    if AND.search(f" {name} "):
         raise BadInputError("only a team has & in its name")
 
 
@@ -31,7 +52,7 @@ def rename(store: Store, person: int, name: str) -> None:
     """In every match that they were in. No score changes."""
     check_own_name(name)
     with store.database.transaction():
-        if not (matches := store.matches.with_person(person)):
+        if not (matches := [*map(store.matches.get, store.matches.of_person(person))]):
             store.people.get(person)
         others = {p.id: p.name for p in store.people.all()}
         others |= matches[-1].record.people if matches else {}

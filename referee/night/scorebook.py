@@ -23,9 +23,8 @@ from referee.game.roster import names
 from referee.game.rules import HouseRules
 from referee.game.scoring import check_net, impossibility
 from referee.ledger.outcome import check_call, outcome
-from referee.night import matches, targets
+from referee.night import matches, seats, targets
 from referee.night.scored_rows import counting_once
-from referee.night.seats import new_hand
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store
 from referee.storage.stored_hand import Change, StoredHand
@@ -61,7 +60,7 @@ def type_hand(
         if seen:
             _refuse_a_twin(store, match, seen)
         match = matches.taking_a_hand(store, match)
-        hand = store.hands.add(match.id, new_hand(match.record, None, time.time()), finished=True)
+        hand = store.hands.add(match.id, seats.new_hand(match.record, None, time.time()), True)
         decide(store, hand, [*counts, Caller(player=caller or None)])
     return hand
 
@@ -92,9 +91,9 @@ def decide(store: Store, number: int, batch: Sequence[Decision], by_player: bool
             for count in (s.count for s in after.report.scores if s.count.player in counted):
                 if why := impossibility(replace(count, kings=0), stored.hand.rules):
                     raise BadInputError(why)
-        seats = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
+        by_seat = Recasting.renaming({name: seat for seat, name in stored.recasting.seats.items()})
         store.hands.decide(
-            number, [seats.decision(decision) for decision in batch], by_player=by_player
+            number, [by_seat.decision(decision) for decision in batch], by_player=by_player
         )
 
 
@@ -117,19 +116,23 @@ def undo(store: Store, number: int, change: int | None) -> None:
     with counting_once(store, number):
         stored = store.hands.get(number)
         if not any(c.id == change and c.undone for c in stored.changes):
-            store.hands.undo(number, _expected(stored.to_undo, change, "undo"))
+            last = _expected(stored.to_undo, change, "undo")
+            store.hands.undo(number, last.id)
+            seats.follow(store, stored, last)
 
 
 def redo(store: Store, number: int, change: int | None) -> None:
     with counting_once(store, number):
         stored = store.hands.get(number)
         if not any(c.id == change for c in stored.standing_changes):
-            store.hands.redo(number, _expected(stored.to_redo, change, "redo"))
+            last = _expected(stored.to_redo, change, "redo")
+            store.hands.redo(number, last.id)
+            seats.follow(store, stored, last)
 
 
-def _expected(found: Change | None, named: int | None, verb: str) -> int:
+def _expected(found: Change | None, named: int | None, verb: str) -> Change:
     if found is None:
         raise BadInputError(f"there is nothing to {verb}")
     if named not in (None, found.id):
         raise ConflictError(f"the hand has been changed meanwhile; look again before you {verb}")
-    return found.id
+    return found

@@ -2,19 +2,21 @@
 
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from referee.errors import BadInputError, NotFoundError
 from referee.game.decisions import Decision, stopped_at
 from referee.game.hand import Entry, Hand
 from referee.game.roster import names
 from referee.storage.database import Database
+from referee.storage.people import People
 from referee.storage.records import (
     DECISIONS,
     PEOPLE,
     SEATING,
     KeptHand,
     Seating,
+    Summary,
     event_from_json,
     event_to_json,
 )
@@ -36,6 +38,8 @@ class Hands:
                 *(match, started or time.time(), finished, kept.model_dump_json()),
             )
             self.summarise(number)
+            for person in (person for side in kept.people.values() for person in side):
+                People(self._database).bring_back(person)
         return number
 
     def number_after(self, last: int) -> None:
@@ -141,20 +145,68 @@ class Hands:
             self._database.write("UPDATE decisions SET undone = 0 WHERE id = ?", change)
             self.summarise(number)
 
+    def lead(self, leader: int, changes: Iterable[int]) -> None:
+        """These changes, and the next hands' seats, are undone and redone with the `leader`."""
+        for change in {leader, *changes}:
+            self._database.write("UPDATE decisions SET led_by = ? WHERE id = ?", leader, change)
+
+    def led_by(self, leader: int) -> list[int]:
+        """The other hands that have a change which goes with this one."""
+        query = "SELECT hand FROM decisions WHERE led_by = :leader AND id != :leader"
+        return [hand for (hand,) in self._database.rows(query, leader=leader)]
+
+    def seatings(self, number: int) -> dict[int, Seating]:
+        """By the change that made each, undone or not. That of the hand as it was made is 0."""
+        rows = self._database.rows(
+            "SELECT 0, json_extract(record, '$.people') FROM hands WHERE id = :hand UNION ALL "
+            "SELECT id, seating FROM decisions WHERE hand = :hand AND seating IS NOT NULL",
+            hand=number,
+        )
+        return {change: SEATING.validate_json(text) for change, text in rows}
+
     def hand_over(self, number: int, given: Callable[[Seating], Seating]) -> None:
         """Puts other people in, in the hand as it was made and in each change of its seats."""
         with self._database.transaction():
-            stored = self.get(number)
-            for change in stored.changes:
-                if change.seating:
-                    text = SEATING.dump_json(given(change.seating)).decode()
-                    statement = "UPDATE decisions SET seating = ? WHERE id = ?"
-                    self._database.write(statement, text, change.id)
-            self.change(number, people=given(stored.kept.people))
+            for change, seating in self.seatings(number).items():
+                self._put_seating(number, change, given(seating))
+            self.summarise(number)
+
+    def replace_person(self, number: int, old: int, new: int, where: Callable[[int], bool]) -> None:
+        """In the seatings that `where` picks. Unless seats were changed, nothing is scored anew."""
+
+        def given(side: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(new if person == old else person for person in side)
+
+        with self._database.transaction():
+            seatings = self.seatings(number)
+            for change in filter(where, seatings):
+                seating = {seat: given(side) for seat, side in seatings[change].items()}
+                self._put_seating(number, change, seating)
+            if len(seatings) > 1:
+                self.summarise(number)
+            elif where(0):
+                ((text,),) = self._database.rows("SELECT summary FROM hands WHERE id = ?", number)
+                summary = Summary.model_validate_json(text)
+                for result in summary.results:
+                    result.people = given(result.people)
+                self._put_summary(number, summary)
+
+    def _put_seating(self, number: int, change: int, seating: Seating) -> None:
+        text = SEATING.dump_json(seating).decode()
+        if change:
+            self._database.write("UPDATE decisions SET seating = ? WHERE id = ?", text, change)
+        else:
+            statement = (
+                "UPDATE hands SET record = json_set(record, '$.people', json(?)) WHERE id = ?"
+            )
+            self._database.write(statement, text, number)
 
     def summarise(self, number: int) -> None:
-        summary = self.get(number).summary.model_dump_json()
-        self._database.write("UPDATE hands SET summary = ? WHERE id = ?", summary, number)
+        self._put_summary(number, self.get(number).summary)
+
+    def _put_summary(self, number: int, summary: Summary) -> None:
+        text = summary.model_dump_json()
+        self._database.write("UPDATE hands SET summary = ? WHERE id = ?", text, number)
 
     def _append(
         self,
@@ -179,8 +231,10 @@ class Hands:
 
     def _changes(self, number: int) -> tuple[Change, ...]:
         query = (
-            "SELECT id, batch, seating, undone, by_player FROM decisions WHERE hand = ? ORDER BY id"
+            "SELECT id, batch, seating, undone, by_player, led_by FROM decisions "
+            "WHERE hand = ? ORDER BY id"
         )
+        rows = self._database.rows(query, number)
         return tuple(
             Change(
                 change,
@@ -188,8 +242,9 @@ class Hands:
                 seating and SEATING.validate_json(seating),
                 undone,
                 bool(by_player),
+                led_by,
             )
-            for change, batch, seating, undone, by_player in self._database.rows(query, number)
+            for change, batch, seating, undone, by_player, led_by in rows
         )
 
     def _numbers(self, condition: str, *values: object) -> list[int]:

@@ -3,41 +3,24 @@
 import json
 import time
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from pydantic import BaseModel, Field
 
 from referee.errors import NotFoundError
-from referee.game.match import Goal, Standings, side_name
+from referee.game.match import Standings, side_name
 from referee.game.rules import LevelAtTarget
-from referee.game.undecided import UnsureScore, deciding, near_wins
 from referee.storage.database import Database
+from referee.storage.fold import Fold, Line
 from referee.storage.records import MatchRecord, Result, Summary
-
-
-@dataclass(frozen=True)
-class Line:
-    """One hand on a match's score sheet."""
-
-    id: int
-    number: int | None  # as people count hands: one that doesn't count has none
-    points: dict[str, int]
-    kings: dict[str, int]
-    unsure: list[str]
-    caller: str | None
-    counts: bool  # it is over, and not void
-    void: bool
-    after_end: bool  # the match had been won by then, so it adds nothing
-    standings: Standings  # after it
-    decider: UnsureScore | None  # of a win that is pending
 
 
 class Amendment(BaseModel):
     """An adjustment, as a score sheet shows it."""
 
     id: int
-    hand: int = Field(description="How many hands had been played")
+    hand: int = Field(description="The hand that it counts with, or 0 at the start")
     player: str
     points: int
     reason: str
@@ -75,55 +58,24 @@ class StoredMatch:
         }
 
     @cached_property
+    def fold(self) -> Fold:
+        return Fold(self.record, self.summaries)
+
+    @property
     def lines(self) -> list[Line]:
-        lines, standings, counted = [], self._adjusted(Standings(), None), 0
-        unsure, near, decider = list[UnsureScore](), list[UnsureScore](), None
-        for number, hand in self.summaries.items():
-            results = {self.record.side(result.people): result for result in hand.results}
-            after_end = standings.over
-            counted += hand.counts
-            if hand.counts and not after_end:
-                standings = standings.regrouped(results) if hand.carries else standings
-                points = {side: result.points for side, result in results.items()}
-                goal = Goal(hand.target, hand.level_at_target, hand.hands)
-                standings = self._adjusted(standings, number).after(points, goal)
-                unsure += [
-                    UnsureScore(number, side_name(s), r.swings)
-                    for s, r in results.items()
-                    if r.swings
-                ]
-                if decider := deciding(standings, unsure, near):
-                    standings = replace(standings, winners=(), pending=standings.winners)
-                near += near_wins(standings, unsure)
-            elif not after_end:
-                standings = self._adjusted(standings, number)
-            if number == self.record.finished_after:
-                standings = standings.finished()
-            if self.record.paper and standings.winners:  # whoever sat the last hand out may win
-                standings = replace(
-                    standings, playing=tuple(standings.totals), winners=()
-                ).finished()
-            named = {side_name(side): result for side, result in results.items()}
-            lines.append(
-                Line(
-                    id=number,
-                    number=counted if hand.counts else None,
-                    points={name: result.points for name, result in named.items()},
-                    kings={name: result.kings for name, result in named.items()},
-                    unsure=[name for name, result in named.items() if not result.sure],
-                    caller=next((name for name, result in named.items() if result.called), None),
-                    counts=hand.counts,
-                    void=hand.void,
-                    after_end=after_end,
-                    standings=standings,
-                    decider=decider if standings.pending else None,
-                )
-            )
-        return lines
+        return self.fold.lines
 
     @property
     def standings(self) -> Standings:
-        return self.lines[-1].standings if self.lines else self._adjusted(Standings(), None)
+        return self.fold.standings
+
+    @property
+    def has_rivals(self) -> bool:
+        """At least two of its sides have played. Otherwise a win is over nobody."""
+        lines = (line for line in self.lines if line.counts and not line.after_end)
+        ids = {p for line in lines for r in self.summaries[line.id].results for p in r.people}
+        played = set(self.record.side(ids))
+        return sum(not played.isdisjoint(side) for side in self.standings.sides.values()) > 1
 
     @property
     def with_newcomers(self) -> Standings:
@@ -142,23 +94,14 @@ class StoredMatch:
 
     @property
     def amendments(self) -> list[Amendment]:
-        """One that goes with a hand after the end adds nothing, and is left out."""
-        played = {None: 0} | {n.id: n.standings.hands for n in self.lines if not n.after_end}
         return [
             Amendment(
                 **made.model_dump(include={"id", "points", "reason"}),
-                hand=played[made.hand],
+                hand=min(self.fold.played_by(made.hand), self.standings.hands),
                 player=side_name(self.record.side(made.people)),
             )
             for made in self.record.adjustments
-            if made.hand in played
         ]
-
-    def _adjusted(self, standings: Standings, hand: int | None) -> Standings:
-        for made in self.record.adjustments:
-            if made.hand == hand:
-                standings = standings.adjusted(self.record.side(made.people), made.points)
-        return standings
 
 
 class Matches:
@@ -227,10 +170,9 @@ class Matches:
         )
         return self.get(rows[0][0]) if rows else None
 
-    def with_person(self, person: int) -> list[StoredMatch]:
+    def of_person(self, person: int) -> list[int]:
         query = "SELECT id FROM matches WHERE json_extract(record, ?) IS NOT NULL"
-        rows = self._database.rows(query, f'$.people."{person}"')
-        return [self.get(number) for (number,) in rows]
+        return [number for (number,) in self._database.rows(query, f'$.people."{person}"')]
 
     def save(self, number: int, record: MatchRecord) -> None:
         text = record.model_dump_json()

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 
 from referee.game.names import name_key
 from referee.storage.database import Database
@@ -20,6 +20,7 @@ class MatchResult:
     group_name: str | None
     group_key: str | None
     finished: bool
+    rated: bool  # it is finished, and had rivals: only these count on the ladder
     side: str
     place: int
     total: int
@@ -37,7 +38,7 @@ class MatchResult:
 
 
 COLUMNS = ", ".join(field.name for field in fields(MatchResult))
-STANDING = "SELECT started, group_key, person, side, place FROM results WHERE finished AND match=?"
+STANDING = "SELECT started, group_key, person, side, place FROM results WHERE rated AND match = ?"
 
 
 class Results:
@@ -55,7 +56,7 @@ class Results:
             before = set(database.rows(STANDING, number))
             database.write("DELETE FROM results WHERE match = ?", number)
             for match in self._matches.between(number, number):
-                for row in map(astuple, _results_of(match)):
+                for row in (tuple(vars(result).values()) for result in _results_of(match)):
                     marks = ",".join("?" * len(row))
                     database.write(f"INSERT INTO results ({COLUMNS}) VALUES ({marks})", *row)
             for started, group, *_ in before ^ set(database.rows(STANDING, number)):
@@ -73,6 +74,7 @@ def _results_of(match: StoredMatch) -> Iterator[MatchResult]:
     lines = [line for line in match.lines if line.counts and not line.after_end]
     hands = {} if record.paper and record.paper.totals_only else match.summaries
     sides = {person: name for name, side in standings.sides.items() for person in record.ids(side)}
+    rated = bool(standings.winners) and match.has_rivals
     for person, side in sides.items():
         own = [
             (line.id, hands[line.id].seconds, result)
@@ -89,6 +91,7 @@ def _results_of(match: StoredMatch) -> Iterator[MatchResult]:
             group_name=record.group,
             group_key=record.group and name_key(record.group),
             finished=bool(standings.winners),
+            rated=rated,
             side=side,
             place=standings.place(side),
             total=standings.totals[side],

@@ -13,8 +13,9 @@ COLUMNS = (
 
 def results_csv(database: Database) -> bytes:
     rows = database.rows(
-        "SELECT match, started, group_name, name, side, place, total, won, finished, hands, calls "
-        "FROM results JOIN people ON id = person ORDER BY started, match, place, side, name"
+        "SELECT match, started, group_name, name, side, place, total, won AND rated, finished, "
+        "hands, calls FROM results JOIN people ON id = person "
+        "ORDER BY started, match, place, side, name"
     )
     named = (dict(zip(COLUMNS, row, strict=True)) for row in rows)
     return csv_of(
@@ -23,7 +24,7 @@ def results_csv(database: Database) -> bytes:
             row
             | {
                 "date": date.fromtimestamp(row["date"]),
-                "team": row["team"] * (" & " in row["team"]),
+                "team": row["team"] * (" & " in row["team"] and row["team"] != row["player"]),
             }
             | {"won": bool(row["won"]), "finished": bool(row["finished"])}
             for row in named

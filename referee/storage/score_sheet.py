@@ -6,7 +6,8 @@ from typing import Any
 
 from referee.game.documents import scores_document
 from referee.game.scoring import Count, Score
-from referee.storage.matches import Line
+from referee.storage.fold import Line
+from referee.storage.matches import StoredMatch
 from referee.storage.spreadsheets import csv_of
 from referee.storage.store import Store
 
@@ -44,7 +45,7 @@ def sheet_document(store: Store, number: int) -> dict[str, Any]:
         "format": SHEET_FORMAT,
         "rules": rules.model_dump(mode="json"),
         "hands": hands,
-        "totals": match.standings.totals,
+        "totals": match.with_newcomers.totals,
         "winners": list(match.standings.winners),
         "adjustments": [made.model_dump(exclude={"id"}) for made in match.amendments],
     }
@@ -64,16 +65,21 @@ def _from_paper(line: Line) -> list[dict[str, Any]]:
 
 def sheet_csv(store: Store, number: int) -> bytes:
     """An adjustment has a row of its own, after those of the hand that it counts with."""
-    sheet = sheet_document(store, number)
+    with store.database.reading():
+        sheet, match = sheet_document(store, number), store.matches.get(number)
+    totals = [_totals_of_its_sides(match, line) for line in match.lines if line.counts]
     rows = [
         hand
         | score
-        | {
-            "called": score["player"] == hand["caller"],
-            "total": hand["totals"].get(score["player"]),
-        }
-        for hand in sheet["hands"]
+        | {"called": score["player"] == hand["caller"], "total": after.get(score["player"])}
+        for hand, after in zip(sheet["hands"], totals, strict=True)
         for score in hand["scores"]
     ]
     rows += [made | {"points": None, "adjustment": made["points"]} for made in sheet["adjustments"]]
     return csv_of(COLUMNS, sorted(rows, key=lambda row: row["hand"]))
+
+
+def _totals_of_its_sides(match: StoredMatch, line: Line) -> dict[str, int]:
+    """An adjustment for one of two partners has parted them in the standings."""
+    sides = (match.record.side(result.people) for result in match.summaries[line.id].results)
+    return (line.standings if line.after_end else line.standings.regrouped(sides)).totals

@@ -15,7 +15,7 @@ from referee.storage.ratings import Ratings
 
 FORM_MATCHES = 10
 IN_SEASON = (
-    "finished AND started >= :since AND started < :until AND (:group IS NULL OR group_key = :group)"
+    "rated AND started >= :since AND started < :until AND (:group IS NULL OR group_key = :group)"
 )
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -96,7 +96,7 @@ class Career(BaseModel):
 
 class Seasons:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._ratings = database, Ratings(database)
 
     def groups(self) -> list[str]:
         """The one that was last played in comes first."""
@@ -113,8 +113,10 @@ class Seasons:
 
     def ladder(self, season: Season, person: int | None = None) -> list[Rung]:
         since, until, group = season.limits
+        self._ratings.catch_up(group)  # in turns, before the database is held
         with self._database.reading():
-            skills = Ratings(self._database).before(group, until)
+            self._ratings.catch_up(group)
+            skills = self._ratings.before(group, until)
             rungs = self._select(
                 Rung,
                 "person, name, count(*), sum(won), round(avg(place), 2), "
@@ -143,6 +145,7 @@ class Seasons:
             OnCamera: "sum(races), sum(races_won), round(60 * sum(plays) / sum(play_s), 1), "
             f"round(min(fastest_s), 1) {own} AND play_s > 0 GROUP BY person",
         }
+        self._ratings.catch_up(group)
         with self._database.reading():
             return Career(
                 id=person,

@@ -35,6 +35,7 @@ class Change:
     seating: Seating | None = None
     undone: int = 0  # if so, higher for a later undo
     by_player: bool = False  # on their own phone
+    led_by: int | None = None  # the change, perhaps itself, that also set the next hands' seats
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,12 @@ class StoredHand:
     @cached_property
     def seating(self) -> Seating:
         said = [change.seating for change in self.standing_changes if change.seating]
+        return said[-1] if said else self.kept.people
+
+    @property
+    def seating_before(self) -> Seating:
+        """As it would be if its last change were undone."""
+        said = [change.seating for change in self.standing_changes[:-1] if change.seating]
         return said[-1] if said else self.kept.people
 
     @property

@@ -76,6 +76,7 @@ class MatchView(MatchRow, SetupView):
     hands: list[HandRow]
     hand_limit: int | None = Field(description="The number of hands, in place of a target")
     finished_early: bool
+    leaders: list[str] = Field(description="Who would win if it were finished now")
     decider: Decider | None = Field(description="The score that a pending win most depends on")
     pending_before: int | None = Field(description="The match before, if its win is in doubt")
     adjustments: list[Amendment]
@@ -89,7 +90,7 @@ class Person(BaseModel):
     matches: int
     wins: int
     deck: int | None = Field(description="The one that they last held")
-    handicap: int | None = Field(description="Their Nertz pile, when they last played alone")
+    handicap: int | None = Field(description="The size of their Nertz pile, when they play alone")
 
 
 class History(BaseModel):
@@ -166,7 +167,8 @@ def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> 
         left=[name for name in row.totals if name not in (last or names(record.roster))],
         hands=hands,
         hand_limit=goal.hands,
-        finished_early=record.finished_after is not None,
+        finished_early=match.fold.finished_early,
+        leaders=list(match.standings.finished().winners),
         decider=_decider(store, decider.hand, decider.side) if decider else None,
         pending_before=next((earlier.id for earlier in before if earlier.standings.pending), None),
         handed_in=store.handed_in.waiting(match),
@@ -202,12 +204,13 @@ def history(store: Store, newest: int | None = None) -> History:
     known = {name_key(person.name): person for person in store.people.all()}
     played, wins, spelt = Counter[str](), Counter[str](), dict[str, str]()
     for match in (match for match in matches if not match.record.imported):
-        standings = match.standings
-        for side in dict.fromkeys([*names(match.record.roster), *standings.totals]):
-            for name in side.split(" & ", 1):
+        standings, sides = match.standings, match.standings.sides
+        for side in (*(entrant.people for entrant in match.record.roster), *sides.values()):
+            for name in side:
                 spelt.setdefault(name_key(name), name)
-        played.update({name_key(n) for side in standings.totals for n in side.split(" & ", 1)})
-        wins.update({name_key(n) for side in standings.winners for n in side.split(" & ", 1)})
+        played.update({name_key(name) for side in sides.values() for name in side})
+        if match.has_rivals:
+            wins.update({name_key(name) for side in standings.winners for name in sides[side]})
     listed = [
         Person(
             id=person.id if (person := known.get(key)) else None,

@@ -20,6 +20,11 @@ from referee.web.transfers import media, saved_as
 
 router = APIRouter(tags=["matches"], dependencies=ANYONE)
 
+Expected = Annotated[
+    list[str] | None,
+    Body(embed=True, description="The match's `leaders`, as read. If others lead now, it gets 409"),
+]
+
 
 class NewAdjustment(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -102,10 +107,10 @@ def resume_match(
 
 
 @router.post("/matches/{match}/finish", status_code=204, dependencies=KEEPERS)
-def finish_match(house: AtHouse, sent: Sent, match: Id) -> None:
+def finish_match(house: AtHouse, sent: Sent, match: Id, winners: Expected = None) -> None:
     """Now, with the leader winning."""
     store = house.night.store
-    store.commands.once(sent, lambda: amending.finish(store, match))
+    store.commands.once(sent, lambda: amending.finish(store, match, winners))
 
 
 @router.delete("/matches/{match}/finish", status_code=204, dependencies=KEEPERS)

@@ -1,14 +1,15 @@
 """The members, the ladder, and each person's record."""
 
 import datetime as dt
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from referee.game.roster import Id, Name
 from referee.game.rules import PileSize
-from referee.night import members, people
+from referee.night import members, merging, people
+from referee.storage.merges import Merges
 from referee.storage.results_sheet import results_csv
 from referee.storage.season import Career, Rung, Season
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
@@ -24,7 +25,14 @@ class Member(BaseModel):
     deck: int | None = Field(description="The one that they last held")
     handicap: int | None = Field(description="The size of their Nertz pile, when they play alone")
     member: bool = Field(description="They stay on the list even if they are in no match")
+    left: bool = Field(description="They are off the list, and their results stay")
     matches: int
+
+
+class MergeView(BaseModel):
+    id: int
+    name: str = Field(description="Of the entry that went")
+    into: int
 
 
 class PersonChange(BaseModel):
@@ -32,6 +40,7 @@ class PersonChange(BaseModel):
 
     name: Name | None = Field(default=None, description="In every match that they were in")
     handicap: PileSize | None = Field(default=None, description="Null takes it away")
+    left: Literal[False] | None = Field(default=None, description="False brings them back")
 
 
 def _season(
@@ -74,22 +83,41 @@ def change_person(house: AtHouse, sent: Sent, person: Id, change: PersonChange) 
             people.rename(store, person, change.name)
         if "handicap" in change.model_fields_set:
             members.give_handicap(store, person, change.handicap)
+        if change.left is False:
+            members.bring_back(store, person)
 
     store.commands.once(sent, act)
 
 
 @router.delete("/people/{person}", status_code=204, dependencies=KEEPERS)
 def strike_off(house: AtHouse, sent: Sent, person: Id) -> None:
-    """From the list of members. Their results stay."""
+    """From the list of members. Their results stay, and they come back if they play again."""
     store = house.night.store
     store.commands.once(sent, lambda: members.strike_off(store, person))
 
 
 @router.post("/people/{person}/merge", status_code=204, dependencies=HOST)
 def merge(house: AtHouse, sent: Sent, person: Id, into: Annotated[Id, Body(embed=True)]) -> None:
-    """For two entries of one person. It can't be undone."""
+    """For two entries of one person. Tables play on while a long history is moved."""
     store = house.night.store
-    store.commands.once(sent, lambda: members.merge(store, person, into))
+    merging.carry_on(store)
+    store.commands.once(sent, lambda: merging.begin(store, person, into))
+    merging.carry_on(store)
+
+
+@router.get("/merges", dependencies=HOST)
+def merges(house: AtHouse) -> list[MergeView]:
+    """Those that can be undone. The latest comes first."""
+    standing = Merges(house.night.store.database).standing()
+    return [MergeView(id=made.id, name=made.gone.name, into=made.kept.id) for made in standing]
+
+
+@router.delete("/merges/{merge}", status_code=204, dependencies=HOST)
+def undo_merge(house: AtHouse, sent: Sent, merge: Id) -> None:
+    """The entry comes back with its matches. Those begun since stay with the one that was kept."""
+    store = house.night.store
+    store.commands.once(sent, lambda: merging.undo(store, merge))
+    merging.carry_on(store)
 
 
 @router.get("/groups")

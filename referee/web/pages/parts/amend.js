@@ -4,7 +4,7 @@ import { get, post, put, remove } from "../lib/api.js";
 import { button, confirmed, dialog, form, submit, toast } from "../lib/controls.js";
 import { field, fill, h, hint, panel, row, select } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
-import { signed } from "../lib/words.js";
+import { listed, signed } from "../lib/words.js";
 
 /** It offers the groups that there are already. */
 export function groupField(value) {
@@ -70,10 +70,11 @@ export function finishButton(match) {
   const path = `matches/${match.id}/finish`;
   if (match.finished_early) return button("Play on after all", () => remove(path), "once");
   const doubt = match.decider ? ` ${match.decider.player}'s score has not been checked.` : "";
-  const question = `The match ends as it stands, and the leader wins.${doubt}`;
-  return (
-    match.played > 0 && !match.winners.length && confirmed("Finish now", question, () => post(path))
-  );
+  const { leaders } = match;
+  const outcome = leaders.length > 1 ? "share the win" : "wins";
+  const question = `The match ends as it stands, and ${listed(leaders)} ${outcome}.${doubt}`;
+  const finish = () => post(path, { winners: leaders });
+  return match.played > 0 && !match.winners.length && confirmed("Finish now", question, finish);
 }
 
 export function groupButton(match) {

@@ -49,6 +49,7 @@ export function playersStep(fresh) {
   };
   const teams = toggle("teams", roster.some((entrant) => entrant.partner));
   const handicaps = toggle("handicaps", Object.keys(last?.rules.handicaps ?? {}).length > 0);
+  handicaps.addEventListener("change", () => lines().forEach((line) => line.offerHandicap()));
   const known = {
     ...knowledge(last, match, () => people),
     teams: () => teams.checked,
@@ -179,7 +180,7 @@ function knowledge(last, match, people) {
   return {
     handicap: (name) =>
       among(handicaps, name, ([side]) => side)?.[1] ??
-      (seated(name) ? null : person(name)?.handicap),
+      (seated(name) && handicaps.length ? null : person(name)?.handicap),
     deck: (name) => (seated(name) ?? person(name))?.deck ?? null,
     isKnown: (name) => Boolean(person(name)),
     isInMatch: (name) => Boolean(among(Object.keys(match?.people ?? {}), name, (one) => one)),

@@ -35,10 +35,11 @@ export function seatLine(entrant, known, removed) {
   const side = (nameFor) =>
     nameOf({ player: nameFor(player), partner: people()[1] && nameFor(partner) });
 
+  const usualSize = () => known.handicap(side((one) => one.meant())) ?? "";
   line.oninput = ({ target }) => {
-    if (target === size) return;
-    size.value = known.handicap(side((one) => one.meant())) ?? "";
+    if (target !== size) size.value = usualSize();
   };
+  line.offerHandicap = () => (size.value ||= usualSize());
   line.ask = () => [player, partner].forEach((one) => one.ask(people().includes(one)));
   line.names = () => people().map((one) => one.typed());
   line.number = (n) => {

@@ -20,7 +20,8 @@ export function seatNames(count, source, label, begin, ...actions) {
     h("input", { list: "people", placeholder: `Seat ${index + 1}`, value: kept[index], oninput }),
   );
   const people = h("datalist", { id: "people" });
-  const suggest = (known) => known.map((person) => h("option", { value: person.name }));
+  const suggest = (known) =>
+    known.filter(({ left }) => !left).map(({ name }) => h("option", { value: name }));
   get("people").then(
     (known) => fill(people, suggest(known)),
     () => {}, // names can be typed without

@@ -21,28 +21,55 @@ export function newMember(added = () => {}) {
   return form(add, row(field("A new member", name), h("button", {}, "Add")));
 }
 
+const line = (text, action) => h("li.row.spread", {}, h("span", {}, text), action);
+const small = (label, about, action) =>
+  button(label, action, "small.once", { "aria-label": `${label}: ${about}` });
+
 export function membersView() {
   const list = part("ul.list", (people) =>
-    people.map((person) =>
-      h(
-        "li.row.spread",
-        {},
-        h(
-          "span",
-          {},
-          playerLink(person),
-          person.handicap && tag(`deals ${person.handicap}`, "quiet"),
-        ),
-        isKeeper() &&
-          button("Change", () => change(person, people), "small", {
-            "aria-label": `Change ${person.name}`,
-          }),
-      ),
-    ),
+    people.filter(({ left }) => !left).map((person) => memberLine(person, people)),
   );
-  const loading = loader(async () => list.show(byName(await get("people"))));
-  const view = h("div.narrow", {}, loading, panel("Members", isKeeper() && newMember(), list));
+  const [former, merged] = [part("div", formerMembers), part("div", mergesOf)];
+  const loading = loader(async () => {
+    const [people, merges] = await Promise.all([get("people"), isHost() ? get("merges") : []]);
+    list.show(byName(people));
+    former.show(byName(people.filter(({ left }) => left)));
+    merged.show(merges, people);
+  });
+  const members = panel("Members", isKeeper() && newMember(), list);
+  const view = h("div.narrow.stack", {}, loading, members, former, merged);
   return Object.assign(view, { update: loading.update });
+}
+
+const memberLine = (person, people) =>
+  line(
+    [playerLink(person), person.handicap && tag(`deals ${person.handicap}`, "quiet")],
+    isKeeper() &&
+      button("Change", () => change(person, people), "small", {
+        "aria-label": `Change ${person.name}`,
+      }),
+  );
+
+function formerMembers(people) {
+  const back = ({ id, name }) => small("Bring back", name, () => patch(`people/${id}`, { left: false }));
+  const lines = people.map((person) => line(playerLink(person), isKeeper() && back(person)));
+  return (
+    lines.length > 0 &&
+    panel(
+      "Off the list",
+      hint("Their results stay. They come back if they play again."),
+      h("ul.list", {}, lines),
+    )
+  );
+}
+
+function mergesOf(merges, people) {
+  const mergeLine = ({ id, name, into }) => {
+    const kept = people.find((person) => person.id === into);
+    const undo = () => remove(`merges/${id}`).then(() => toast(`${name} is on the list again.`));
+    return kept && line(`${name} into ${kept.name}`, small("Undo", `the merge of ${name}`, undo));
+  };
+  return merges.length > 0 && panel("Merged", h("ul.list", {}, merges.map(mergeLine)));
 }
 
 function change(person, people) {
@@ -57,13 +84,13 @@ function change(person, people) {
     const strikeOff = async () => {
       await remove(`people/${person.id}`);
       close();
-      toast("Someone who has played stays on the list, with their results.");
+      toast(`${person.name} is off the list.`);
     };
     return [
       form(
         save,
         row(field("Name", name), field("Handicap: cards in the Nertz pile", size)),
-        row(submit("Save"), person.member && button("Take off the list", strikeOff)),
+        row(submit("Save"), button("Take off the list", strikeOff)),
       ),
       isHost() && people.length > 1 && merging(person, people, close),
     ];
@@ -78,7 +105,7 @@ function merging(person, people, close) {
   const ask = () => {
     const kept = into.selectedOptions[0].textContent;
     const merge = () => post(`people/${person.id}/merge`, { into: Number(into.value) }).then(close);
-    const question = `All that ${person.name} played becomes ${kept}'s. This can't be undone.`;
+    const question = `All that ${person.name} played becomes ${kept}'s. You can undo it on this page.`;
     askFirst("Merge them", question, merge, `${person.name} is merged into ${kept}.`);
   };
   return form(
