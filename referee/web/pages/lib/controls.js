@@ -70,6 +70,30 @@ export function form(action, ...children) {
   return h("form", { onsubmit }, children);
 }
 
+const isStop = (control) =>
+  control.matches(":enabled:not([type=button], details:not([open]) *)") && control.offsetParent;
+
+/** Enter in one of its fields goes on to the next, and in the end to the form's own button. */
+export function enterMovesOn(element) {
+  element.addEventListener("keydown", (event) => {
+    const { key, target, isComposing, defaultPrevented } = event;
+    if (key !== "Enter" || isComposing || defaultPrevented || !target.matches("input")) return;
+    event.preventDefault();
+    const controls = [...target.form.elements];
+    controls.slice(controls.indexOf(target) + 1).find(isStop)?.focus();
+  });
+  return element;
+}
+
+/** For a field with a button of its own, in a form that does something else. */
+export function enterPresses(input, own) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    own.click();
+  });
+}
+
 export function fileButton(label, accept, action, name = label) {
   const onchange = attempt(async () => {
     const [file] = input.files;

@@ -25,17 +25,28 @@ export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+const CONTROLS = "button, a, input, select, [tabindex]";
+const nameOf = (control) =>
+  control.getAttribute("aria-label") ?? (control.labels?.[0] ?? control).textContent;
+
+/** The name of the control that has the keyboard, by which `refocus` finds its successor. */
+export const focusIn = (parent) =>
+  parent.contains(document.activeElement) && nameOf(document.activeElement);
+
+export function refocus(parent, name) {
+  if (!name) return;
+  const controls = [...parent.querySelectorAll(CONTROLS)];
+  controls.find((control) => nameOf(control) === name)?.focus({ preventScroll: true });
+}
+
 /** Replaces the children. The keyboard stays on its control, and lists stay scrolled. */
 export function fill(parent, ...children) {
-  const nameOf = (control) => control.getAttribute("aria-label") ?? control.textContent;
-  const focused = parent.contains(document.activeElement) && nameOf(document.activeElement);
+  const focused = focusIn(parent);
   const lists = () => [...parent.querySelectorAll(".feed, .scrolls")];
   const scrolled = lists().map((list) => [list.scrollLeft, list.scrollTop]);
   parent.replaceChildren(...flat(children));
   lists().forEach((list, index) => scrolled[index] && list.scrollTo(...scrolled[index]));
-  const controls = [...parent.querySelectorAll("button, a, input, select, [tabindex]")];
-  if (focused)
-    controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
+  refocus(parent, focused);
   return parent;
 }
 

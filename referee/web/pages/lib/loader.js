@@ -9,11 +9,20 @@ export function loader(load) {
   const notice = h("p.warning", { role: "status" });
   let revision, timer, running, outdated;
 
-  async function run() {
+  /** It is done once a load has ended that began after the call. */
+  function run() {
+    outdated = true;
+    return (running ??= catchUp());
+  }
+
+  async function catchUp() {
+    while (outdated) await once();
+    running = null;
+  }
+
+  async function once() {
     clearTimeout(timer);
-    outdated = running;
-    if (running) return;
-    running = true;
+    outdated = false;
     try {
       await load();
       notice.textContent = "";
@@ -22,8 +31,6 @@ export function loader(load) {
       notice.textContent = gone ? error.message : `${error.message} Trying again…`;
       if (!gone) timer = setTimeout(() => notice.isConnected && run(), RETRY_MS);
     }
-    running = false;
-    if (outdated) run();
   }
 
   notice.run = run;

@@ -1,7 +1,7 @@
 // The house rules as form fields: a named set, and under it each rule, folded away.
 
 import { api, post } from "../lib/api.js";
-import { button, number, toast } from "../lib/controls.js";
+import { button, enterMovesOn, enterPresses, number, toast } from "../lib/controls.js";
 import { field, h, hint, part, row, select } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 
@@ -45,7 +45,8 @@ const CHOICES = {
 
 export const pileSize = (value, attributes) => number(value, { min: 1, max: 48, ...attributes });
 
-export function rulesFields(rules, { camera = false, alsoFolded } = {}) {
+/** `typed` is what the `typed()` of earlier fields gave. It goes before the `rules`. */
+export function rulesFields(rules, { camera = false, alsoFolded, typed } = {}) {
   const otherCards = state.board.without_camera;
   const offered = Object.entries(state.board.presets).filter(
     ([name]) => !(camera && otherCards.includes(name)),
@@ -100,7 +101,8 @@ export function rulesFields(rules, { camera = false, alsoFolded } = {}) {
   const named = part("div", (names, chosen) => {
     const onchange = ({ target }) => {
       if (target.value === OWN) folded.open = true;
-      else write(presets()[target.value]);
+      else if (Object.hasOwn(presets(), target.value)) write(presets()[target.value]);
+      else changed(); // it was forgotten on another page
     };
     const options = [...names.map((name) => [name, name]), [OWN, "Our own"]];
     return [
@@ -109,25 +111,29 @@ export function rulesFields(rules, { camera = false, alsoFolded } = {}) {
         hint("Type the scores, or count from a photo. A camera can't read this game's cards."),
     ];
   });
+  const name = h("input", { maxlength: 40, value: typed?.name, enterkeyhint: "done" });
+  const done = (text) => async () => {
+    name.value = "";
+    await refresh();
+    changed();
+    toast(text);
+  };
+  const keep = button("Keep them", async () => {
+    if (!Object.values(controls).every((control) => control.reportValidity())) return;
+    await post("presets", { name: name.value, rules: read() }).then(done("They are kept."));
+  });
+  enterPresses(name, keep);
   const keeping = part("div", (chosen, isOwn) => {
-    const name = h("input", { maxlength: 40 });
-    const done = (text) => async () => {
-      await refresh();
-      changed();
-      toast(text);
-    };
-    const keep = () =>
-      post("presets", { name: name.value, rules: read() }).then(done("They are kept."));
     const forget = () =>
       api("DELETE", `presets?${new URLSearchParams({ name: chosen })}`).then(
         done("The name is forgotten."),
       );
     if (isOwn) return row(button("Forget this name", forget, "small"));
-    return chosen === OWN && row(field("A name for these rules", name), button("Keep them", keep));
+    return chosen === OWN && row(field("A name for these rules", name), keep);
   });
   const folded = h(
     "details",
-    {},
+    { open: typed?.open },
     h("summary", {}, "Change the rules"),
     h(
       "div.stack",
@@ -139,5 +145,13 @@ export function rulesFields(rules, { camera = false, alsoFolded } = {}) {
   );
   folded.addEventListener("invalid", () => (folded.open = true), true);
   write(!rules || (camera && otherCards.some(isOf)) ? usual : rules);
-  return Object.assign(h("div.stack", {}, named, folded), { read });
+  if (typed) {
+    for (const [key, control] of Object.entries(controls)) control.value = typed.values[key];
+    changed();
+  }
+  const values = () => Object.entries(controls).map(([key, { value }]) => [key, value]);
+  return Object.assign(h("div.stack", {}, named, enterMovesOn(folded)), {
+    read,
+    typed: () => ({ values: Object.fromEntries(values()), name: name.value, open: folded.open }),
+  });
 }
