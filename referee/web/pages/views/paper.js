@@ -1,127 +1,196 @@
 // A match that was scored on paper: its date, its players, and each hand or only the totals.
 
 import { get, post, put } from "../lib/api.js";
-import { button, form, submit, toast } from "../lib/controls.js";
-import { field, fill, grid, h, hint, panel, row, select } from "../lib/dom.js";
+import { button, enterMovesOn, form, submit, toast } from "../lib/controls.js";
+import { field, fill, grid, h, hint, panel, part, row, select } from "../lib/dom.js";
+import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
 import { state } from "../lib/state.js";
-import { nameOf } from "../lib/words.js";
+import { isSameName, nameOf, namesOf, plain } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
+import { handsMaking, isBlank, resultOf, totalsOf } from "../parts/paper_points.js";
 import { MOST_PLAYERS } from "../setup/seat_line.js";
 
 const DAY_S = 24 * 3600;
+const EVENING_H = 17; // before it, a sheet is most likely last night's
 const KINDS = [
   ["totals", "Final totals"],
   ["hands", "The points of each hand"],
 ];
 
 const isoDay = (unix) => new Date(1000 * unix).toLocaleDateString("sv"); // year, month, day
+const blank = () => ({ names: ["", "", "", ""], hands: [[]], totals: [] });
 
 /** With an `id`, it corrects that match. */
 export function paperView(id) {
-  const view = h("div.narrow");
-  const known = h("datalist", { id: "people" });
+  let listed;
+  const known = part(
+    "datalist",
+    (people) => people.filter(({ left }) => !left).map(({ name }) => h("option", { value: name })),
+    { id: "people" },
+  );
   const loading = loader(async () => {
     const [people, match] = await Promise.all([get("people"), id && get(`matches/${id}`)]);
-    fill(
-      known,
-      people.map(({ name }) => h("option", { value: name })),
-    );
-    if (!view.querySelector("form")) view.append(sheet(match));
+    if (match && !match.paper)
+      throw Object.assign(new Error("That match was not entered from paper."), { status: 400 });
+    known.show(people);
+    listed ??= paperForm(view, match);
+    listed(people, match ? namesOf(match) : []);
   });
-  view.append(loading, known);
+  const view = h("div.narrow", {}, loading, known);
   return Object.assign(view, { update: loading.update });
 }
 
-function sheet(match) {
-  const now = Date.now() / 1000;
-  const date = h("input", {
-    type: "date",
-    required: true,
-    max: isoDay(now),
-    value: isoDay(match?.started ?? now - DAY_S),
-  });
-  const group = groupField(match ? match.group : state.board.match?.group);
-  const names = match?.roster.map(nameOf) ?? ["", "", "", ""];
-  const points = match?.paper?.points ?? [[]];
-  const kind = select(KINDS, match?.paper?.totals_only === false ? "hands" : "totals", {
-    onchange: show,
-  });
-  const [cells, more] = [h("div"), h("div.row")];
-  const columns = () => (kind.value === "totals" ? points.slice(0, 1) : points);
+function newSheet() {
+  const { match, tables, numbers, home_group: homeGroup } = state.board;
+  const tonight = numbers.length > 0 || new Date().getHours() >= EVENING_H;
+  return {
+    ...blank(),
+    date: isoDay(Date.now() / 1000 - (tonight ? 0 : DAY_S)),
+    group: (match ?? Object.values(tables)[0])?.group ?? homeGroup,
+    kind: "totals",
+  };
+}
+
+const sheetOf = ({ started, group, roster, paper: { points, totals_only: totalsOnly } }) => ({
+  date: isoDay(started),
+  group,
+  kind: totalsOnly ? "totals" : "hands",
+  names: roster.map(nameOf),
+  hands: totalsOnly ? [[]] : points,
+  totals: totalsOf(points, roster.length),
+});
+
+/** The form goes into the `view`. It returns a function that takes the latest names. */
+function paperForm(view, match) {
+  const draft = draftIn(`paper match ${match?.id ?? "to enter"}`);
+  const stored = match ? JSON.stringify([match.started, match.paper]) : null;
+  const isOfUse = (kept) => kept?.stored === stored && (!draft.isOld || kept.names.some(Boolean));
+  const sheet = isOfUse(draft.kept) ? draft.kept : match ? sheetOf(match) : newSheet();
+  const date = h("input", { type: "date", required: true, value: sheet.date });
+  date.onfocus = () => (date.max = isoDay(Date.now() / 1000));
+  const group = groupField(sheet.group);
+  const kind = select(KINDS, sheet.kind, { onchange: switched });
+  const [cells, more, note] = [h("div"), h("div.row"), h("p.faint", { role: "status" })];
+  const byHand = () => sheet.kind === "hands";
+  const columns = () => (byHand() ? sheet.hands : [sheet.totals]);
+
+  /** Either way, every total stays what it was, and so do the hands. */
+  function switched() {
+    const { hands, totals, names } = sheet;
+    sheet.kind = kind.value;
+    if (byHand()) sheet.hands = handsMaking(totals, hands);
+    else sheet.totals = totalsOf(hands, names.length);
+    show();
+    if (sheet.hands !== hands)
+      note.textContent = `Hand ${sheet.hands.length} makes up the totals that were typed.`;
+  }
+
+  const cell = (label) => cells.querySelector(`[aria-label="${label}"]`);
+
+  /** Enter goes down a hand, and then on to the next. */
+  function down(event, hand, seat) {
+    if (event.key !== "Enter" || !byHand()) return;
+    event.preventDefault();
+    const below = sheet.names.findIndex((name, line) => line > seat && name.trim());
+    const next = below > 0 ? [hand + 1, below + 1] : [hand + 2, 1];
+    (cell(`Hand ${next[0]} of player ${next[1]}`) ?? more.lastChild).focus();
+  }
 
   function show() {
-    const heads = columns().map((_, hand) =>
-      kind.value === "totals" ? "Total" : `Hand ${hand + 1}`,
-    );
+    const heads = columns().map((_, hand) => (byHand() ? `Hand ${hand + 1}` : "Total"));
+    const sums = sheet.names.map(() => h("span.points"));
+    const addUp = () =>
+      totalsOf(sheet.hands, sums.length).forEach((sum, seat) => fill(sums[seat], plain(sum ?? "")));
     const line = (name, seat) => [
       h("input", {
         value: name,
         list: "people",
         autocomplete: "off",
         "aria-label": `Player ${seat + 1}`,
-        oninput: ({ target }) => (names[seat] = target.value),
+        oninput: ({ target }) => (sheet.names[seat] = target.value),
       }),
       ...columns().map((column, hand) =>
         h("input", {
           type: "number", // with no inputmode, so that a phone offers its minus sign
           value: column[seat],
           "aria-label": `${heads[hand]} of player ${seat + 1}`,
-          oninput: ({ target }) => (column[seat] = target.value ? target.valueAsNumber : null),
+          onkeydown: (event) => down(event, hand, seat),
+          oninput: ({ target }) => addUp((column[seat] = target.value ? +target.value : null)),
         }),
       ),
+      ...(byHand() ? [sums[seat]] : []),
     ];
-    fill(cells, grid(["Player", ...heads], names.map(line), "paper"));
+    const headings = ["Player", ...heads, ...(byHand() ? ["Total"] : [])];
+    fill(cells, grid(headings, sheet.names.map(line), "paper"));
+    addUp();
+    const grow = (list, entry, label) => () => {
+      list.push(entry);
+      show();
+      cell(label(list.length)).focus();
+      draft.keep();
+    };
+    const addPlayer = grow(sheet.names, "", (n) => `Player ${n}`);
+    const addHand = grow(sheet.hands, [], (n) => `Hand ${n} of player 1`);
     fill(
       more,
-      names.length < MOST_PLAYERS && button("Add a player", () => show(names.push(""))),
-      kind.value === "hands" && button("Add a hand", () => show(points.push([]))),
+      sheet.names.length < MOST_PLAYERS && button("Add a player", addPlayer),
+      byHand() && button("Add a hand", addHand),
     );
+    const unsaved = !byHand() && !sheet.hands.every(isBlank);
+    note.textContent = unsaved ? "Only the totals are saved. To keep the hands, switch back." : "";
+  }
+
+  /** A line that names a person follows a change of their name, or it would make a new one. */
+  function listed(people, roster) {
+    const now = (name) => {
+      const was = sheet.people?.find((person) => isSameName(person.name, name));
+      const renamed = people.find(({ id }) => id === was?.id)?.name;
+      return renamed && renamed !== was.name ? renamed : name;
+    };
+    const sideNow = (side) => {
+      const heir = !roster.includes(side) && roster[sheet.roster?.indexOf(side)];
+      return heir && !sheet.roster.includes(heir) ? heir : side.split(" & ").map(now).join(" & ");
+    };
+    const names = sheet.names.map(sideNow);
+    sheet.roster = roster; // a merged person is off the list, but the match has the name kept
+    sheet.people = people.map(({ id, name }) => ({ id, name }));
+    if (names.every((name, seat) => name === sheet.names[seat])) return;
+    sheet.names = names;
+    show();
+  }
+
+  function leave() {
+    draft.drop();
+    location.hash = `#/score/${match.id}`;
   }
 
   async function save() {
-    const isUsed = (seat) => names[seat].trim() || columns().some((column) => column[seat] != null);
-    const seats = [...names.keys()].filter(isUsed);
-    if (!seats.length || seats.some((seat) => !names[seat].trim()))
-      throw new Error("Give each player a name.");
-    const entrant = (seat) => {
-      const [player, ...rest] = names[seat].split(" & ").map((name) => name.trim());
-      return { player, partner: rest.join(" & ") || null };
-    };
-    const hands = columns()
-      .map((column) =>
-        seats.filter((s) => column[s] != null).map((s) => [nameOf(entrant(s)), column[s]]),
-      )
-      .filter((pairs) => pairs.length)
-      .map((pairs) => Object.fromEntries(pairs));
-    const entered = {
-      date: date.value,
-      group: group.read(),
-      roster: seats.map(entrant),
-      ...(kind.value === "totals" ? { totals: hands[0] } : { hands }),
-    };
-    if (match) {
-      await put(`matches/${match.id}/paper`, entered);
-      location.hash = `#/score/${match.id}`;
-      return;
-    }
-    await post("matches/paper", entered);
-    points.splice(0, Infinity, []);
-    names.fill("");
+    const entered = { date: date.value, group: group.read(), ...resultOf(sheet.names, columns()) };
+    if (!byHand()) Object.assign(entered, { totals: entered.hands[0], hands: [] });
+    if (match) return put(`matches/${match.id}/paper`, entered).then(leave);
+    cells.inert = true; // the reply empties the sheet
+    await post("matches/paper", entered).finally(() => (cells.inert = false));
+    Object.assign(sheet, blank());
     show();
+    draft.keep();
     toast("It is entered, and is under History. Go on with the next table.");
   }
 
-  show();
-  return form(
+  const element = form(
     save,
     panel(
       "Results from paper",
       row(field("Date", date), group, field("The sheet has", kind)),
       cells,
+      note,
       more,
       hint("The highest total wins. Write a team as two names with & between them."),
-      row(submit(match ? "Save" : "Enter the match")),
+      row(submit(match ? "Save" : "Enter the match"), match && button("Cancel", leave)),
     ),
   );
+  view.append(enterMovesOn(element));
+  show();
+  draft.follow(element, () => ({ ...sheet, stored, date: date.value, group: group.read() }));
+  return listed;
 }
