@@ -5,11 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, ConfigDict, Field
 
+from referee.errors import ConflictError
 from referee.game.roster import Id, Name, Roster
 from referee.game.rules import HouseRules
 from referee.night import paper, presets, tables, targets
 from referee.night.paper import PaperMatch
 from referee.night.tonight import tonight
+from referee.storage.store import Store
 from referee.web.access import ANYONE, KEEPERS, AtHouse
 from referee.web.commands import ForMatch, Made, Sent
 from referee.web.match_view import MatchRow, SetupView, tonights_rows
@@ -25,6 +27,22 @@ class Deal(BaseModel):
     tables: list[Roster] = Field(min_length=1, max_length=MOST_TABLES)
     rules: HouseRules = Field(default=HouseRules(), description="Handicaps are each person's own")
     group: Name | None = None
+    in_place_of: set[Id] | None = Field(
+        default=None, description="The open matches, as the sender saw them. Any other gets 409"
+    )
+    people: dict[Id, Name] = Field(
+        default={}, description="Names by id, as the sender saw them. Any that changed gets 409"
+    )
+
+    def check_against(self, store: Store) -> None:
+        if self.in_place_of is not None and set(store.tables.open_matches) - self.in_place_of:
+            raise ConflictError("another match has just begun, so the tables were not started")
+        names = {person.id: person.name for person in store.people.all()}
+        for person, name in self.people.items():
+            if names.get(person) != name:
+                raise ConflictError(
+                    f"{name}'s entry has just been changed, so the tables were not started"
+                )
 
 
 class Preset(BaseModel):
@@ -38,7 +56,12 @@ class Preset(BaseModel):
 def deal(house: AtHouse, sent: Sent, dealt: Deal) -> None:
     """A match for each table, in place of those that were open."""
     store = house.night.store
-    store.commands.once(sent, lambda: tables.deal(store, dealt.tables, dealt.rules, dealt.group))
+
+    def act() -> None:
+        dealt.check_against(store)
+        tables.deal(store, dealt.tables, dealt.rules, dealt.group)
+
+    store.commands.once(sent, act)
     house.night.follow()
 
 
@@ -69,7 +92,10 @@ def last_deal(house: AtHouse) -> SetupView | None:
 
 @router.get("/night")
 def tonights_matches(house: AtHouse) -> list[MatchRow]:
-    """The matches of the last 12 hours. Games of one hand that rolled on are given as the last."""
+    """The matches of the last 12 hours, and today's from paper. Each names its group.
+
+    Games of one hand that rolled on are given as the last.
+    """
     store = house.night.store
     with store.database.reading():
         return tonights_rows(store, tonight(store))

@@ -1,146 +1,177 @@
 // The start of a club night: tick who came, and deal them to tables or teams.
 
 import { get, post } from "../lib/api.js";
-import { button, form, submit } from "../lib/controls.js";
-import { field, fill, h, hint, link, panel, part, row, select } from "../lib/dom.js";
+import { button, enterMovesOn, form, submit } from "../lib/controls.js";
+import { field, h, link, panel, part, row, select } from "../lib/dom.js";
+import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
 import { refresh, state } from "../lib/state.js";
-import { counted, tag } from "../lib/words.js";
+import { counted, listed, own } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
+import { dealTiles, dealt, faultsOf, moved, narrowed } from "../parts/deal.js";
+import { isNewRound, openMatches, roundOf, stillPlaying } from "../parts/displaced.js";
 import { rulesFields } from "../setup/rules.js";
+import { MOST_PLAYERS } from "../setup/seat_line.js";
 import { byName, newMember } from "./members.js";
 
-const SIZES = [2, 3, 4, 5, 6, 7, 8];
+const SIZES = Array.from({ length: MOST_PLAYERS - 1 }, (_, index) => index + 2);
 const USUAL_SIZE = 4;
 
-function shuffled(list) {
-  const drawn = list.map((item) => [Math.random(), item]);
-  return drawn.sort((a, b) => a[0] - b[0]).map(([, item]) => item);
-}
-
-/** Tables that differ by at most one side. Nobody is left to play alone. */
-function dealt(people, size, teams) {
-  const order = shuffled(people);
-  const sides = teams
-    ? order.flatMap((person, index) => (index % 2 ? [] : [order.slice(index, index + 2)]))
-    : order.map((person) => [person]);
-  const count = Math.max(1, Math.min(Math.ceil(sides.length / size), Math.floor(sides.length / 2)));
-  return Array.from({ length: count }, (_, table) => sides.filter((_, n) => n % count === table));
-}
-
 export function clubView() {
-  const last = state.board.match ?? state.board.last_setup;
-  const seated = Object.values(state.board.tables).flatMap(({ roster, people }) =>
-    roster.flatMap(({ player, partner }) =>
-      [player, partner].filter(Boolean).map((n) => people[n]),
+  let shown;
+  const loading = loader(async () => {
+    const [everyone, last] = await Promise.all([get("people"), shown || get("tables/last")]);
+    const people = byName(everyone.filter(({ left }) => !left));
+    if (shown) shown.list(people);
+    else shown = clubForm(view, people, last, loading.run);
+  });
+  const view = h("div.stack", {}, loading);
+  view.update = (board) => {
+    loading.update(board);
+    shown?.update();
+  };
+  return view;
+}
+
+/** Those who sit at the open tables, as a new form has them ticked. */
+function seated(people) {
+  const ids = Object.values(state.board.tables).flatMap((match) =>
+    match.roster.flatMap(({ player, partner }) =>
+      [player, partner].filter(Boolean).map((name) => own(match.people, name)),
     ),
   );
-  const came = new Set(seated);
-  let [people, tables] = [[], []];
+  return people.filter(({ id }) => ids.includes(id)).map(({ id, name }) => [id, name]);
+}
+
+/** `last` is the newest match at a numbered table. The form goes into the `view`. */
+function clubForm(view, people, last, reload) {
+  const draft = draftIn("the club form");
+  const kept = (!draft.isOld && draft.kept) || {};
+  const came = new Map(kept.came ?? seated(people)); // by id, with the name that was last seen
+  let { tables = [], round = roundOf(state.board) } = kept;
   const size = select(
     SIZES.map((n) => [n, n]),
-    USUAL_SIZE,
-    { onchange: forget },
+    kept.size ?? USUAL_SIZE,
+    { onchange: () => plan([]) },
   );
-  const teams = h("input", { type: "checkbox", onchange: forget });
-  const [group, rules] = [groupField(last?.group ?? "Club"), rulesFields(last?.rules)];
-  const [plan, count] = [h("div.stack"), h("span.faint")];
-
-  function forget() {
-    tables = [];
-    showPlan();
-  }
-
-  const ticks = part("div.ticked", (listed) =>
-    listed.map(({ id, name }) => {
-      const onchange = ({ target }) => {
-        came[target.checked ? "add" : "delete"](id);
-        forget();
-      };
-      return h(
-        "label.row",
-        {},
-        h("input", { type: "checkbox", checked: came.has(id), onchange }),
-        name,
-      );
-    }),
-  );
-  const here = () => people.filter(({ id }) => came.has(id));
-  const loading = loader(async () => {
-    people = byName(await get("people"));
-    ticks.show(people, [...came]);
-    showPlan();
+  const teams = h("input", { type: "checkbox", checked: kept.teams, onchange: () => plan([]) });
+  const group = groupField(kept.group ?? (last ? last.group : "Club"));
+  const home = state.board.filmedMatch ?? state.board.last_setup;
+  const rules = rulesFields((last ?? home)?.rules, { typed: kept.rules });
+  const newcomer = newMember(async (id) => {
+    await reload();
+    came.set(id, person(id)?.name ?? "The new member");
+    plan([]);
   });
-  const arrived = (id) => {
-    came.add(id);
-    tables = [];
-    loading.run();
-  };
+  const newName = Object.assign(newcomer.querySelector("input"), { value: kept.newName ?? "" });
+  const [count, gone] = [h("span.faint"), h("p.warning", { role: "status" })];
+  const person = (id) => people.find((one) => one.id === id);
+  const withPeople = () => tables.map((sides) => sides.map((side) => side.map(person)));
 
-  function deal() {
-    if (here().length < 2) throw new Error("Tick at least two people.");
-    tables = dealt(here(), Number(size.value), teams.checked);
-    showPlan();
-  }
-
-  function sideLine(side, table) {
-    const name = side.map((person) => person.name).join(" & ");
+  const tick = ([id, name, checked]) => {
     const onchange = ({ target }) => {
-      tables[table] = tables[table].filter((other) => other !== side);
-      (tables[target.value] ??= []).push(side);
-      tables = tables.filter((sides) => sides.length);
-      showPlan();
+      if (target.checked) came.set(id, name);
+      else came.delete(id);
+      plan([]);
     };
-    const places = [...tables, []].map((_, index) => [index, `Table ${index + 1}`]);
-    const handicap = !side[1] && side[0].handicap && tag(`deals ${side[0].handicap}`, "quiet");
-    return h(
-      "li.row.spread",
-      {},
-      h("span", {}, name, handicap),
-      select(places, table, { onchange, "aria-label": `The table of ${name}` }),
-    );
+    return h("label.row", {}, h("input", { type: "checkbox", checked, onchange }), name);
+  };
+  const ticks = part("div.ticked", (lines) => lines.map(tick));
+  const tiles = part("div.tiles", (shown) =>
+    dealTiles(shown, (id, table) => plan(moved(tables, id, table))),
+  );
+  const actions = part("div.stack", startActions, { role: "status" });
+
+  function plan(next) {
+    tables = next;
+    gone.textContent = "";
+    update();
+    draft.keep();
   }
 
-  function showPlan() {
-    count.textContent = `${counted(here().length, "player")} here`;
-    const table = (sides, index) =>
-      panel(
-        `Table ${index + 1}`,
-        h(
-          "ul.list",
-          {},
-          sides.map((side) => sideLine(side, index)),
+  /** Someone who is merged into another, or has left, drops out. All others keep their places. */
+  function list(latest) {
+    people = latest;
+    const lost = [...came].filter(([id]) => !person(id));
+    for (const [id] of came)
+      if (person(id)) came.set(id, person(id).name);
+      else came.delete(id);
+    tables = narrowed(tables, person);
+    if (lost.length)
+      gone.textContent =
+        `No longer on the members' list, and so left out: ${listed(lost.map(([, name]) => name))}. ` +
+        "If someone is here under another name, see that it is ticked.";
+    update();
+  }
+
+  function update() {
+    const overtaken = isNewRound(state.board, round);
+    if (!overtaken) round = roundOf(state.board);
+    count.textContent = `${counted(came.size, "player")} here`;
+    ticks.show(people.map(({ id, name }) => [id, name, came.has(id)]));
+    tiles.show(withPeople());
+    actions.show(faultsOf(tables), overtaken, stillPlaying(state.board));
+    tiles.hidden = starting.hidden = !tables.length;
+  }
+
+  function startActions(faults, overtaken, playing) {
+    const warn = (text) => h("p.warning", {}, text);
+    if (overtaken) {
+      const takeOver = () => {
+        round = roundOf(state.board);
+        plan(tables);
+      };
+      return [
+        warn("Another round has been dealt since this form was opened."),
+        row(
+          h("a.button.main", { href: "#/tables", onclick: draft.drop }, "Go to its tables"),
+          button("Keep my deal all the same", takeOver, "once"),
         ),
-      );
-    fill(plan, tables.length > 0 && [h("div.tiles", {}, tables.map(table)), starting]);
+      ];
+    }
+    const starter = Object.assign(submit("Start the tables"), { disabled: faults.length > 0 });
+    return [faults.map(warn), warn(playing), row(starter)];
   }
 
   async function start() {
     const entrant = ([one, other]) => ({ player: one.name, partner: other?.name ?? null });
-    const rosters = tables.map((sides) => sides.map(entrant));
-    await post("tables", { tables: rosters, rules: rules.read(), group: group.read() });
+    const deal = {
+      tables: withPeople().map((sides) => sides.map(entrant)),
+      rules: rules.read(),
+      group: group.read(),
+      in_place_of: openMatches(state.board).map(({ id }) => id),
+      people: Object.fromEntries(came),
+    };
+    await post("tables", deal).catch(async (error) => {
+      if (error.status === 409) await refresh();
+      throw error;
+    });
+    draft.drop();
+    starting.remove(); // or it would warn of its own round
     await refresh();
     location.hash = "#/tables";
   }
 
-  const open = Object.keys(state.board.tables).length > 0;
-  const starting = form(
-    start,
-    panel(
-      null,
-      group,
-      rules,
-      row(submit("Start the tables")),
-      open && hint("The matches at the tables now are kept as they stand."),
-    ),
-  );
+  const deal = () => plan(dealt([...came.keys()], Number(size.value), teams.checked));
+  const starting = enterMovesOn(form(start, panel(null, group, rules, actions)));
   const who = panel(
     "Who came?",
-    loading,
     ticks,
-    newMember(arrived),
+    newcomer,
     row(field("Seats at a table", size), h("label.row", {}, teams, "Teams of two")),
     row(button("Deal them to tables", deal, "main"), count, link("Members", "#/members", "small")),
   );
-  return Object.assign(h("div.columns.even", {}, who, plan), { update: loading.update });
+  view.append(h("div.columns.even", {}, who, h("div.stack", {}, gone, tiles, starting)));
+  list(people);
+  draft.follow(view, () => ({
+    came: [...came],
+    tables,
+    round,
+    size: Number(size.value),
+    teams: teams.checked,
+    group: group.read() ?? "",
+    rules: rules.typed(),
+    newName: newName.value,
+  }));
+  return { list, update };
 }
