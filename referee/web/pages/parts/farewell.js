@@ -1,10 +1,11 @@
-// Ending the night: the camera stops, and every table's standings become a picture and a text.
+// Ending the night: the camera stops, and each group's standings become a picture and a text.
 
 import { get, remove } from "../lib/api.js";
 import { button, confirmed, dialog, toast } from "../lib/controls.js";
 import { h, hint, row, save } from "../lib/dom.js";
+import { goTo } from "../lib/seat.js";
 import { refresh, state } from "../lib/state.js";
-import { counted, date, plain, ranked, victory } from "../lib/words.js";
+import { counted, date, isSameName, plain, ranked, victory } from "../lib/words.js";
 
 const [WIDTH, MARGIN, HEAD, TITLE, LINE] = [1080, 80, 170, 170, 90];
 const TALLEST_PX = 15_000; // that a phone's canvas can be
@@ -15,32 +16,35 @@ async function tonight() {
   const played = await get("night");
   if (played.length) return played;
   const { matches } = await get("matches?newest=10");
-  return [matches.find((match) => match.played && !match.imported) ?? state.board.match].filter(
-    Boolean,
-  );
+  return matches.filter((match) => match.played && !match.imported).slice(0, 1);
+}
+
+async function closeTables() {
+  await remove("tables");
+  await refresh();
+  goTo(null);
 }
 
 export function endTheNight() {
   return button("End the night", async () => {
     const [matches, { used_gb }] = await Promise.all([tonight(), get("settings")]);
-    const { filming, tables } = state.board;
+    const { filming, numbers } = state.board;
     await remove("camera");
     await refresh();
     const wipe = () => remove(`footage?hours=${TONIGHT_H}`);
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
     const unfinished = matches.some((match) => !match.over);
-    dialog("Good night", (close) => [
+    dialog("Good night", () => [
       hint(
         filming && "The camera is off. ",
         unfinished && "An unfinished match is kept, to go on with next time.",
       ),
-      standings(
-        matches,
-        Object.keys(tables).length > 0 &&
-          button("Close the tables", () => remove("tables").then(close)),
+      row(
+        numbers.length > 0 && button("Close the tables", closeTables),
         used_gb > 0 &&
           confirmed("Delete tonight's footage", question, wipe, "Tonight's footage is deleted."),
       ),
+      byGroup(matches),
     ]);
   });
 }
@@ -49,7 +53,7 @@ export function endTheNight() {
 export const shareButton = (match) =>
   button("Standings picture", async () => {
     const matches = match ? [match] : await tonight();
-    dialog("Standings", () => standings(matches));
+    dialog("Standings", () => byGroup(matches));
   });
 
 function told(match) {
@@ -61,8 +65,9 @@ function told(match) {
     1 + lines.filter((other) => isAhead(other, line)).length,
     ...line,
   ]);
+  const where = match.paper ? "From paper" : match.table_number && `Table ${match.table_number}`;
   return {
-    title: (match.table_number ? `Table ${match.table_number}: ` : "") + result,
+    title: where ? `${where}: ${result}` : result,
     note: match.tally || match.paper ? "" : `after ${counted(match.played, "hand")}`,
     lines: placed
       .sort((a, b) => a[0] - b[0])
@@ -70,8 +75,28 @@ function told(match) {
   };
 }
 
-function standings(matches, ...more) {
-  const heading = `Nertz, ${date(Math.max(...matches.map((match) => match.started)))}`;
+/** A club's picture goes to the club, so no other group is in it. The group in play comes first. */
+function byGroup(matches) {
+  if (!matches.length) return hint("No hand has been played yet.");
+  const { match: own, tables } = state.board;
+  const isSame = (one, other) => isSameName(one.group ?? "", other.group ?? "");
+  const leads = [own, ...Object.values(tables), ...matches.toSorted((a, b) => b.id - a.id)];
+  const groups = leads
+    .filter(Boolean)
+    .filter((lead, index, all) => all.findIndex((other) => isSame(lead, other)) === index)
+    .map((lead) => matches.filter((match) => isSame(match, lead)))
+    .filter((group) => group.length);
+  if (groups.length === 1) return standings(matches);
+  return groups.map((group) => {
+    const name = group[0].group ?? "No group";
+    const labelled = { role: "group", "aria-label": name };
+    return h("div.stack.group", labelled, h("h3", {}, name), standings(group));
+  });
+}
+
+function standings(matches) {
+  const day = date(Math.max(...matches.map((match) => match.started)));
+  const heading = ["Nertz", matches[0].group, day].filter(Boolean).join(", ");
   const parts = matches.map(told);
   const canvas = drawn(heading, parts);
   const paragraphs = parts.map(({ title, lines }) =>
@@ -91,7 +116,7 @@ function standings(matches, ...more) {
   };
   const saving = button("Save the picture", () => save(canvas.toDataURL(), FILE), "main");
   const sharing = navigator.canShare && button("Share", share);
-  return [row(saving, button("Copy the text", copy), sharing, more), canvas, text];
+  return [row(saving, button("Copy the text", copy), sharing), canvas, text];
 }
 
 function drawn(heading, parts) {
