@@ -4,16 +4,19 @@ import { post, put } from "../lib/api.js";
 import { attempt, button } from "../lib/controls.js";
 import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { isHost, refresh, state } from "../lib/state.js";
-import { nameOf } from "../lib/words.js";
+import { listed, nameOf } from "../lib/words.js";
 import { picture } from "../parts/picture.js";
 import { seatChoices } from "../parts/seats.js";
+import { namesByPlace, placesOf } from "./places.js";
 import { zoneEditor } from "./zones.js";
 
 export function tableStep() {
   const { match, camera } = state.board;
   const names = match.roster.map(nameOf);
   let table; // a seat that nobody has is named ""
+  let places = []; // where each player last sat, even if no layout has been found there since
   const taken = () => ({ ...table, seats: table.seats.filter((seat) => seat.name) });
+  const unseated = h("p.warning", { role: "status" });
   const [findings, seats, editor] = [
     h("div.stack", { role: "status" }),
     h("div.stack"),
@@ -27,12 +30,29 @@ export function tableStep() {
     const reseated = () => {
       table.seats.forEach((seat, index) => (seat.name = seated[index]));
       editor.show(table);
+      askForSeats();
     };
     const actions = row(
       button("Save, and play", saved, "main"),
       button("Check again", () => check()),
     );
-    fill(seats, seatChoices(seated, names, reseated), actions);
+    fill(seats, seatChoices(seated, names, reseated), unseated, actions);
+    askForSeats();
+  }
+
+  function askForSeats() {
+    const without = names.filter((name) => !table.seats.some((seat) => seat.name === name));
+    const verb = without.length > 1 ? "sit" : "sits";
+    unseated.textContent = without.length ? `Say where ${listed(without)} ${verb}.` : "";
+  }
+
+  /** Each name stays with its place in the picture. Only the first zones are named in order. */
+  function seatAsBefore(proposed) {
+    const earlier = table ?? state.board.match?.table;
+    const now = earlier ? placesOf(earlier).filter(({ name }) => names.includes(name)) : [];
+    places = [...now, ...places.filter(({ name }) => !now.some((place) => place.name === name))];
+    const seated = places.length ? namesByPlace(places, proposed) : names;
+    proposed.seats.forEach((seat, index) => (seat.name = seated[index] ?? ""));
   }
 
   async function propose() {
@@ -41,7 +61,7 @@ export function tableStep() {
       fill(findings, h("p.warning", {}, error.message));
     });
     if (!proposal) return;
-    proposal.table.seats.forEach((seat, index) => (seat.name = names[index] ?? ""));
+    seatAsBefore(proposal.table);
     show(proposal.table);
     await check(
       proposal.dealt
@@ -52,13 +72,16 @@ export function tableStep() {
 
   async function check(known = []) {
     fill(findings, hint("Checking the picture…"));
-    const found = await post("table/check", taken()).catch((error) => [error.message]);
+    const numbered = table.seats.map((seat, index) => ({ ...seat, name: `Seat ${index + 1}` }));
+    const checked = taken().seats.length ? taken() : { ...table, seats: numbered };
+    const found = await post("table/check", checked).catch((error) => [error.message]);
     const faults = [...known, ...found];
     const lines = faults.map((fault) => h("p.warning", {}, fault));
     fill(findings, faults.length ? lines : h("p", {}, "✓ The picture is good."));
   }
 
   async function saved() {
+    if (unseated.textContent) throw new Error(unseated.textContent);
     await put(`table?match=${match.id}`, taken());
     await refresh();
     location.hash = "#/table";
