@@ -93,9 +93,10 @@ function person(was, placeholder, known) {
     const name = typed();
     if (!(was && name) || known.isInMatch(name) || !known.hasPlayed(was) || known.isOnForm(was))
       return [];
-    const stranger = !known.isKnown(name);
+    const team = /\s&|&\s/.test(name);
+    const stranger = !team && !known.isKnown(name);
     return [
-      ["other", `${name} is another player`],
+      ["other", `${name} is another ${team ? "team" : "player"}`],
       stranger && ["same", `${was} is now called ${name}, and keeps all points and wins`],
       known.canTakeOver(was, name) && [
         "instead",
