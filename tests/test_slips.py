@@ -214,12 +214,12 @@ def test_footage_is_deleted_only_after_asking(server, at):
     page = at("settings")
     page.get_by_label("Budget in GB").fill("0")
     press(page, "Save")
-    shows(page, "of the oldest footage is deleted for good")
+    shows(page, "All footage is deleted for good")
     press(page, "Close")
     assert server.client.get("/hands/1").json()["has_video"]
     press(page, "Delete all footage")
     press(page, "Yes, delete all footage")
-    shows(page, "All footage is deleted")
+    shows(page, re.compile(r"^All footage is deleted\."))
 
 
 def test_a_code_survives_a_reload_and_a_new_one_is_taken_up_in_an_open_tab(api, open_page):
