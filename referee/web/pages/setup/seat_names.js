@@ -53,5 +53,9 @@ export function seatNames(count, source, label, begin, ...actions) {
     rules,
     row(actions),
   );
-  return Object.assign(element, { forget: () => sessionStorage.removeItem(drawer) });
+  const write = (names) => {
+    inputs.forEach((input, index) => (input.value = names[index]));
+    oninput();
+  };
+  return Object.assign(element, { typed, write, forget: () => sessionStorage.removeItem(drawer) });
 }

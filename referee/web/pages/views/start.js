@@ -6,6 +6,7 @@ import { fill, h, hint, link, panel, row } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { picture } from "../parts/picture.js";
 import { cameraStep } from "../setup/camera.js";
+import { namesByPlace, placesOf } from "../setup/places.js";
 import { seatNames } from "../setup/seat_names.js";
 import { zoneEditor } from "../setup/zones.js";
 
@@ -17,15 +18,15 @@ export function startView() {
     step.update?.(state.board);
     scrollTo(0, 0);
   };
-  const look = async () => {
+  const look = async (earlier) => {
     const { table } = await post("table/proposal?as_dealt=true");
-    go(naming(table, look, aim));
+    go(naming(table, earlier, look, aim));
   };
   const aim = () =>
     go(
       cameraStep(() => [
         h("p", {}, "Aim it. Then everyone deals a layout, and takes their hands away."),
-        row(button("We have dealt", look, "main")),
+        row(button("We have dealt", () => look([]), "main")),
       ]),
     );
   aim();
@@ -33,7 +34,8 @@ export function startView() {
   return view;
 }
 
-function naming(table, lookAgain, back) {
+/** `earlier` are the places that had names before this look. */
+function naming(table, earlier, look, back) {
   const [editor, findings] = [zoneEditor(), h("div.stack", { role: "status" })];
   const label = (typed) => {
     const seats = table.seats.map((seat, index) => ({ ...seat, name: typed[index] || " " }));
@@ -45,8 +47,14 @@ function naming(table, lookAgain, back) {
     await refresh();
     location.hash = "#/table";
   };
+  const lookAgain = () => {
+    const places = placesOf(table).map((place, seat) => ({ ...place, name: names.typed()[seat] }));
+    const lost = earlier.filter(({ name }) => !names.typed().includes(name));
+    return look([...places.filter(({ name }) => name), ...lost]);
+  };
   const actions = [submit("Play"), button("Look again", lookAgain), button("Back", back)];
   const names = seatNames(table.seats.length, "the picture", label, begin, ...actions);
+  if (earlier.length) names.write(namesByPlace(earlier, table));
   const warn = (fault) => h("p.warning", {}, fault);
   post("table/check", table).then(
     (faults) => fill(findings, faults.map(warn)),
