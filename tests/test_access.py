@@ -24,7 +24,7 @@ HOST_ALONE = {
     *("GET /guests", "DELETE /guests", "PUT /guests/1", "DELETE /guests/1"),
     *("POST /hands/import", "POST /demo/restart", "POST /people/1/merge"),
     *("PUT /video", "GET /video", "DELETE /video", "GET /video/picture", "POST /video/match"),
-    *("PUT /phones", "DELETE /phones", "POST /camera/match"),
+    *("PUT /phones", "DELETE /phones", "POST /camera/match", "GET /merges", "DELETE /merges/1"),
 }
 CAMERA_MAY = {"POST /camera/frames", "POST /camera/sound"}
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterable
 
 from referee.storage.matches import StoredMatch
-from referee.storage.papers import papers_since
 from referee.storage.season import midnight
 from referee.storage.store import Store
 
@@ -18,7 +17,7 @@ def tonight(store: Store) -> list[StoredMatch]:
     A night that runs past midnight keeps the sheets that are dated the day before.
     """
     since = time.time() - TONIGHT_S
-    papers = papers_since(store.database, min(since, midnight(dt.date.today())))
+    papers = store.matches.papers_since(min(since, midnight(dt.date.today())))
     lately = _played(store, [*store.matches.played_since(since), *papers])
     return sorted(
         lately or _played(store, store.tables.open_matches),

@@ -133,6 +133,11 @@ class Matches:
         rows = self._database.rows("SELECT DISTINCT match FROM hands WHERE started >= ?", started)
         return [number for (number,) in rows]
 
+    def papers_since(self, started: float) -> list[int]:
+        """They have a date, but no hands to be found by."""
+        query = "SELECT id FROM matches WHERE started >= ? AND json_extract(record, ?) NOTNULL"
+        return [number for (number,) in self._database.rows(query, started, "$.paper")]
+
     def games_up_to(self, number: int) -> list[int]:
         """The games of one hand each that rolled on into this match, and itself, in order."""
         rows = self._database.rows(

@@ -19,7 +19,7 @@ async function tonight() {
   return matches.filter((match) => match.played && !match.imported).slice(0, 1);
 }
 
-async function closeTables() {
+export async function closeTables() {
   await remove("tables");
   await refresh();
   goTo(null);

@@ -6,7 +6,7 @@ import { h, hint, link, panel, part, row } from "../lib/dom.js";
 import { goTo } from "../lib/seat.js";
 import { isHost, isKeeper, refresh } from "../lib/state.js";
 import { deals, progress, tag, victory } from "../lib/words.js";
-import { endTheNight, shareButton } from "../parts/farewell.js";
+import { closeTables, endTheNight, shareButton } from "../parts/farewell.js";
 import { standingsGrid } from "../parts/standings.js";
 
 const KEPT = "A match that has a hand is kept, and you can resume it from History.";
@@ -24,12 +24,6 @@ export function tablesView() {
   view.update = ({ numbers, tables, table, camera_table: filmed, filming }) =>
     tiles.show(numbers, tables, table, filmed, Boolean(filming));
   return view;
-}
-
-async function closeTables() {
-  await remove("tables");
-  await refresh();
-  goTo(null);
 }
 
 /** What a page shows once its table is gone. It never moves to another by itself. */
