@@ -8,15 +8,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
+from serving import board_when
 
 from referee.game.decisions import Recount
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.night.matches import begin
+from referee.night.night import Night
 from referee.night.scorebook import type_hand
 from referee.storage.archive import import_hand
 from referee.storage.backups import Backups
 from referee.storage.store import DATABASE, Store
+from referee.web.app import create_app
 
 HAND = Path(__file__).parent / "formats" / "1" / "hand.zip"
 PAGE_BYTES = 4096
@@ -53,7 +57,7 @@ def test_a_restored_database_leaves_the_footage_of_later_hands_alone(folder):
         store.recordings.video(2).write_bytes(b"frames of a later hand")
     (folder / DATABASE).write_bytes(backup)
     with Store(folder) as store:
-        begin(store, [Entrant(player="Fox")], HouseRules())
+        begin(store, store.tables.filmed, [Entrant(player="Fox")], HouseRules())
         assert type_hand(store, None, [Recount(player="Fox", center=1, nertz_left=0)], None) == 3
 
 
@@ -73,3 +77,27 @@ def test_restarts_on_one_night_do_not_push_out_earlier_nights(tmp_path):
         *("03-2004", "04-2004", "05-2004", "06-2004"),
         *("07-2002", "07-2003", "07-2004"),
     ]
+
+
+def test_a_failed_backup_is_told_until_one_works(tmp_path, caplog):
+    with Store(tmp_path) as store:
+        store.set(sound=True)
+    shutil.move(tmp_path / "backups", tmp_path / "aside")
+    (tmp_path / "backups").touch()
+    with Store(tmp_path) as store:
+        host = TestClient(create_app(Night(store)), "http://127.0.0.1/api")
+        assert "could not be backed up" in host.get("/board").json()["backup_problem"]
+        assert "could not be backed up" in caplog.text
+        assert "could not be backed up" in host.post("/backup").json()["detail"]
+        (tmp_path / "backups").unlink()
+        host.post("/backup").raise_for_status()
+        board_when(host, lambda board: not board["backup_problem"])
+
+
+def test_a_backup_that_fails_at_the_stop_is_tried_at_the_next_start(folder, caplog):
+    (folder / "backups" / "copy.part").mkdir()
+    with Store(folder) as store:
+        store.set(sound=True)
+    assert "could not be backed up" in caplog.text
+    with Store(folder) as store:
+        assert "could not be backed up" in store.database.backup_problem

@@ -13,6 +13,7 @@ import av
 import numpy as np
 import pytest
 from av.device import DeviceInfo
+from made_up import FOX, add_hand, play, seat_the_players
 from serving import board_when
 
 from referee.capture.photos import jpeg_of
@@ -83,6 +84,12 @@ def laptop(host, monkeypatch):
     yield laptop
     host.delete("/camera")
     laptop.off.set()
+
+
+@pytest.fixture
+def in_mid_hand(night):
+    seat_the_players(night.store)
+    add_hand(night.store, [play(1, "AS", FOX)])
 
 
 def listed(host):
@@ -160,7 +167,7 @@ def test_screens_and_microphones_are_not_listed_but_twins_and_capture_cards_are(
     ],
 )
 def test_after_a_restart_a_mac_opens_the_same_camera_or_none(
-    laptop, night, stored, plugged, opened
+    in_mid_hand, laptop, night, stored, plugged, opened
 ):
     laptop.plug("darwin", *plugged)
     night.store.set(camera=CameraChoice(kind="webcam", address=stored), camera_on=True)

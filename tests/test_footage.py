@@ -44,7 +44,7 @@ def test_no_hands_video_is_deleted_to_make_room_for_an_upload(host, night, openi
 
 def test_clips_count_toward_the_budget_and_go_before_any_hands_video(host, night):
     recordings = night.store.recordings
-    files = [recordings.video(1), recordings.clip("0" * 16)]
+    files = [recordings.video(1), recordings.clip(1, "0" * 16)]
     for path in files:
         path.write_bytes(bytes(1000))
     assert used_bytes(host) == 2000
@@ -145,7 +145,7 @@ def test_the_piece_that_is_being_recorded_is_emptied_at_once(night, opening, in_
         assert recordings.used_bytes == 0
 
     recording.record(stalling_camera())
-    assert recording.cut(0, 1, recordings.clip("a")) is None
+    assert recording.cut(0, 1, recordings.clip(1, "a")) is None
 
 
 @pytest.mark.slow

@@ -69,6 +69,11 @@ class Feed:
             if (frame := self._latest) and frame is not last:
                 yield (last := frame)
 
+    def forget(self) -> None:
+        """A camera that has fallen silent would show its last picture for good."""
+        if self.lost:
+            self._latest = None
+
     def attach(self, sink: Sink | None) -> None:
         self._sink = sink
 

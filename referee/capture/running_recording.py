@@ -59,13 +59,13 @@ class RunningRecording:
         return _Piece(self.folder / f"{round(frame.t / TIME_BASE)}.ts", frame)
 
     def cut(self, start: float, stop: float, target: Path) -> Footage | None:
-        pieces = [(t, path) for t, path in self._pieces() if start - PIECE_S < t < stop]
+        pieces = [(t, path) for t, path in self.pieces() if start - PIECE_S < t < stop]
         return splice(pieces, start, stop, target, self.sound)
 
     def keep(self, spans: Iterable[tuple[float, float]]) -> None:
         """Deletes the pieces that lie outside all of `spans`."""
         spans = list(spans)
-        for t, path in (*self._pieces(), *self.sound.files()):
+        for t, path in self.files():
             if not any(start - PIECE_S < t < stop for start, stop in spans):
                 path.unlink(missing_ok=True)
 
@@ -75,7 +75,11 @@ class RunningRecording:
         with contextlib.suppress(PermissionError):
             self.keep([])
 
-    def _pieces(self) -> list[tuple[float, Path]]:
+    def files(self) -> list[tuple[float, Path]]:
+        """Of video and of sound, each with the time at which it begins. The earliest first."""
+        return sorted([*self.pieces(), *self.sound.files()])
+
+    def pieces(self) -> list[tuple[float, Path]]:
         return sorted(
             (float(int(path.stem) * TIME_BASE), path) for path in self.folder.glob("*.ts")
         )

@@ -73,6 +73,7 @@ def demo(port: Port = None, no_browser: NoBrowser = False) -> None:
 def _run(
     folder: Path, port: int | None, lan: bool, lan_port: int | None, no_browser: bool, demo: bool
 ) -> None:
+    from referee.night import admission
     from referee.night.demo import play_sample
     from referee.night.night import Night
     from referee.storage.store import Store
@@ -86,6 +87,7 @@ def _run(
         (folder / PORT_FILE).write_text(str(port))
         stack.callback((folder / PORT_FILE).unlink, missing_ok=True)
         phones = server.PhoneDoor(folder, lan_port)
+        admission.current(store)  # a long night keeps the door open for longer
         if lan or time.time() < store.settings.phones_until:
             phones.unlock()
         signal.signal(signal.SIGTERM, signal.default_int_handler)

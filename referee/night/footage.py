@@ -1,19 +1,20 @@
 """A stored hand's video: cut from the recording when it ends, and cut again into clips."""
 
 import contextlib
+import math
 import secrets
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from pathlib import Path
 
 from referee.capture.frames import Frame, fitted
 from referee.capture.photos import jpeg_of
-from referee.capture.running_recording import RunningRecording
 from referee.capture.splicing import Footage, splice
 from referee.capture.video import Video
 from referee.errors import NotFoundError
-from referee.game.events import SURE
-from referee.game.span import span_of
+from referee.game.events import SURE, Play
+from referee.game.span import AFTER_S, span_of
+from referee.storage.budget import LEAD_IN_S
 from referee.storage.deleting import is_kept
 from referee.storage.records import Mark
 from referee.storage.store import Store
@@ -43,7 +44,7 @@ def cut_so_far(store: Store, number: int) -> None:
         stored = store.hands.get(number)
         running = (recordings := store.recordings).running(stored.kept.epoch)
         span, fresh = span_of(stored.logged, stored.stopped_at), recordings.scratch / "hand.mp4"
-        if not stored.finished and (cut := running.cut(*span, fresh)):
+        if recordings.wanted and not stored.finished and (cut := running.cut(*span, fresh)):
             try:
                 recordings.deleting.replace(fresh, recordings.video(number))
             finally:
@@ -51,21 +52,52 @@ def cut_so_far(store: Store, number: int) -> None:
             store.hands.change(number, video_span=(cut.times[0], cut.times[-1]))
 
 
-def begin_deleting(store: Store, since: float | None, recording: RunningRecording | None) -> None:
-    """That of hands begun `since` a Unix time, or of all. The `recording` goes on, empty."""
+def begin_deleting(store: Store, since: float | None) -> None:
+    """That of hands begun `since` a Unix time, or of all. A running recording goes on, empty."""
     with _CUTTING:
         recordings = store.recordings
         recordings.begin_deleting(recordings.hands if since is None else store.hands.since(since))
+        recordings.delete_copies()
         recordings.delete_drafts()
-        recordings.clear_running(but=recording)
-        if recording:
-            recordings.wipe(recording)
+        recordings.empty_running()
+
+
+def erase(store: Store, hands: Sequence[StoredHand], sparing: Sequence[StoredHand]) -> None:
+    """Of a recording that they are in, only what later hands need is left."""
+    recordings = store.recordings
+    with _CUTTING:
+        recordings.begin_deleting(hand.id for hand in hands)
+        for epoch, last in {hand.kept.epoch: hand for hand in hands}.items():
+            running, rolling = recordings.running(epoch), recordings.rolling
+            rolling = rolling if rolling and rolling.folder == running.folder else None
+            later = [hand for hand in sparing if hand.kept.epoch == epoch]
+            kept_from = _needed_from([t for t, _ in running.pieces()], last, later, bool(rolling))
+            if rolling and kept_from == math.inf:
+                recordings.wipe(rolling)
+            else:
+                recordings.deleting.begin(path for t, path in running.files() if t < kept_from)
+
+
+def _needed_from(
+    starts: Sequence[float], erased: StoredHand, later: Sequence[StoredHand], rolling: bool
+) -> float:
+    """One of the pieces' `starts`. A lead-in goes if it shows the erased hand; no play does."""
+
+    def piece_at(moment: float) -> float:
+        return max((t for t in starts if t <= moment), default=-math.inf)
+
+    ended = span_of(erased.logged, erased.stopped_at)[1] - AFTER_S
+    clear = min((t for t in starts if t > ended), default=math.inf)
+    lead_ins = [span_of(hand.logged, hand.stopped_at)[0] for hand in later]
+    lead_ins += [starts[-1] - LEAD_IN_S] if rolling and starts else []
+    plays = [play.t for hand in later for play in hand.logged.events(Play)]
+    return min([math.inf, *(max(piece_at(t), clear) for t in lead_ins), *map(piece_at, plays)])
 
 
 def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     stored, recordings = store.hands.get(number), store.recordings
     recordings.drop_old_clips()
-    target, span = recordings.clip(secrets.token_hex(8)), stored.kept.video_span
+    target, span = recordings.clip(number, secrets.token_hex(8)), stored.kept.video_span
     with _CUTTING:  # or a clip could outlive a deletion that came while it was cut
         if stored.finished and span:
             video = recordings.video(number)
@@ -119,5 +151,4 @@ def keep_photo(store: Store, number: int, frame: Frame, view: View, found: Found
             player = card.deck if central else seat.name
             doubtful = card.chance * (card.decks.get(player or "", 0) if central else 1) < SURE
             marks.append(Mark(x=x, y=y, player=player, nertz=not central, doubtful=doubtful))
-    store.recordings.keep_photo(number, jpeg_of(frame.shrunk(fitted(frame.size, PHOTO_PX))))
-    store.hands.change(number, marks=marks)
+    store.keep_photo(number, jpeg_of(frame.shrunk(fitted(frame.size, PHOTO_PX))), marks)

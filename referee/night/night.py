@@ -7,12 +7,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.capture.feeds import Feed
+from referee.capture.feeds import Feed, FileFeed, PhotoFeed
 from referee.capture.frames import Frame
 from referee.errors import BadInputError, NotFoundError
 from referee.game.events import Phase
 from referee.game.rules import MOST_SEATS
-from referee.night import footage, recovery, targets
+from referee.night import admission, footage, recovery, targets
 from referee.night.lineups import Lineup
 from referee.night.sources import LiveCamera, Upload
 from referee.night.waiting_video import WaitingVideo
@@ -42,16 +42,20 @@ class Night:
         self.store.recordings.resume_deleting()
         recovery.tidy_up(self.store)
         settings = self.store.settings
-        if settings.camera and settings.camera_on:
+        if settings.camera and settings.camera_on and recovery.hand_broken_off(self.store):
             with contextlib.suppress(BadInputError):  # a webcam that is gone
                 self.choose_camera(settings.camera)
-            self.awaited = recovery.hand_broken_off(self.store) is not None
+            self.awaited = True
+        else:
+            self.stop_camera()
         threading.Thread(target=self._keep_up, daemon=True).start()
 
     def close(self) -> None:
         self.closed.set()
         self.keep_waiting(None)
         self.use(None)
+        if not recovery.hand_broken_off(self.store):
+            self.store.camera_password.forget()
 
     @property
     def hand_on_the_table(self) -> int | None:
@@ -71,18 +75,21 @@ class Night:
         return frame
 
     def choose_camera(self, choice: CameraChoice) -> None:
-        camera = LiveCamera.find(choice)
+        camera = LiveCamera.find(self.store, choice)
         with self._lock:
             self.use(None)
             settings = self.store.settings
             mirrored = settings.mirrored and settings.camera in (choice, camera.choice)
+            self.store.camera_password.keep(camera.whole_address)
             self.store.set(camera=camera.choice, camera_on=True, mirrored=mirrored)
             self.use(camera.opened(recovery.epoch(self.store)), mirrored)
 
     def stop_camera(self) -> None:
         with self._lock:
             self.use(None)
-            self.store.set(camera_on=False)
+            self.store.camera_password.forget()
+            if self.store.settings.camera_on:
+                self.store.set(camera_on=False)
 
     def upload(self, path: Path, label: str, for_match: int | None = None) -> None:
         targets.under_the_camera(self.store, for_match)
@@ -160,27 +167,49 @@ class Night:
             finally:
                 self._start_watching()
 
+    def forget_picture(self) -> None:
+        """A file that is being watched is still read to its end, and a camera stays on."""
+        with self._lock:
+            if self.watching and self.watching.running:
+                self._drop_upload()
+            elif isinstance(self.feed, FileFeed | PhotoFeed):
+                self.use(None)
+            if self.feed:
+                self.feed.forget()
+            self.deletions += 1
+
     def delete_footage(self, hours: float | None) -> None:
         """The hand on the table goes on, and is recorded from here."""
         self.keep_waiting(None)
         with self._lock:
             self._drop_upload()
-            watching = self.watching if self.watching and self.watching.running else None
-            since = time.time() - 3600 * hours if hours else None
-            footage.begin_deleting(self.store, since, watching.recording if watching else None)
+            footage.begin_deleting(self.store, time.time() - 3600 * hours if hours else None)
             self.deletions += 1
         self.store.set()  # so that open pages hear of it
         self.store.recordings.deleting.finish()
 
     def fit_budget(self) -> None:
-        """For a budget that the host has just lowered, an upload goes too."""
-        self.store.fit_budget()
-        self.store.set()  # so that open pages hear which videos are gone
-        over = self.store.recordings.used_bytes > self.store.settings.budget_gb * 1e9
+        """For a budget that the host has just set, what would soon go by itself goes too."""
+        store, recordings = self.store, self.store.recordings
+
+        def is_over() -> bool:
+            return recordings.used_bytes > store.settings.budget_gb * 1e9
+
+        if not recordings.wanted:
+            self.delete_footage(None)
+            return
         with self._lock:
-            if over and self._upload and not self._upload.feed.ended:
+            if is_over() and not store.hands.unfinished():
+                recordings.empty_running()
+            store.fit_budget(resumable=False)
+            if is_over() and self._upload and not self._upload.feed.ended:
                 self._drop_upload()
-        self.store.recordings.deleting.finish()
+        if is_over():
+            self.keep_waiting(None)
+        if is_over():
+            recordings.delete_drafts()
+        store.set()  # so that open pages hear which videos are gone
+        recordings.deleting.finish()
 
     def _drop_upload(self) -> None:
         """One that is being watched is still read to its end."""
@@ -212,6 +241,8 @@ class Night:
             with self._lock:
                 if self.closed.is_set():
                     return
+                with contextlib.suppress(OSError):  # a full disk. Each request tries again
+                    admission.current(self.store)
                 self.awaited &= self.hand_on_the_table is None
                 if self._upload and self._upload.feed.ended:  # it is never read again
                     self.store.recordings.delete_upload(self._upload.path)

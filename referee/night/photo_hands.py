@@ -142,7 +142,6 @@ def _keep_photos(store: Store, hand: int, count: DraftCount, seats: Recasting) -
         cv2.resize(p, (width, p.shape[0] * width // p.shape[1]), interpolation=cv2.INTER_AREA)
         for *_, p in kept
     ]
-    store.recordings.keep_photo(hand, jpeg_of(np.vstack(pictures)))
     tops = np.cumsum([0, *map(len, pictures)]) / sum(map(len, pictures))
     marks = [
         Mark(
@@ -157,4 +156,4 @@ def _keep_photos(store: Store, hand: int, count: DraftCount, seats: Recasting) -
         for card in row.possible
         if card.counted
     ]
-    store.hands.change(hand, marks=[mark.recast(seats) for mark in marks])
+    store.keep_photo(hand, jpeg_of(np.vstack(pictures)), [mark.recast(seats) for mark in marks])

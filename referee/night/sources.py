@@ -1,11 +1,13 @@
 """Feeds for what the host chooses: a live camera, or a file that was uploaded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from referee.capture.cameras import CameraFeed
 from referee.capture.feeds import Feed, FileFeed, PhotoFeed
 from referee.capture.media import open_media
+from referee.capture.passwords import without_password
 from referee.capture.phone import PhoneFeed
 from referee.capture.streams import StreamSource
 from referee.capture.webcams import WebcamSource, find_webcam
@@ -14,6 +16,7 @@ from referee.night.repeats import digest
 from referee.pipeline.setup import Sample, dealt_seats
 from referee.storage.records import UploadSize
 from referee.storage.settings import OWN_BROWSER, CameraChoice
+from referee.storage.store import Store
 from referee.table.table_file import TableFile
 from referee.vision.scene.view import View
 
@@ -22,13 +25,18 @@ from referee.vision.scene.view import View
 class LiveCamera:
     """One that has been found, and is not open yet."""
 
-    choice: CameraChoice
+    choice: CameraChoice  # as it may be stored and shown
     source: WebcamSource | StreamSource | None
+    whole_address: str = field(default="", repr=False)
 
     @classmethod
-    def find(cls, choice: CameraChoice) -> "LiveCamera":
-        if choice.kind != "webcam":
-            return cls(choice, StreamSource(choice.address) if choice.kind == "stream" else None)
+    def find(cls, store: Store, choice: CameraChoice) -> "LiveCamera":
+        if choice.kind == "stream":
+            address = store.camera_password.put_into(choice.address)
+            shown = choice.model_copy(update={"address": without_password(address)})
+            return cls(shown, StreamSource(address, partial(_trusts, store)), address)
+        if choice.kind == "phone":
+            return cls(choice, None)
         if (webcam := find_webcam(choice.address)) is None:
             raise BadInputError("that webcam is not plugged in")
         return cls(CameraChoice(kind="webcam", address=webcam.name), WebcamSource(webcam))
@@ -37,6 +45,19 @@ class LiveCamera:
         if self.source:
             return CameraFeed(self.source, epoch)
         return PhoneFeed(epoch, own=self.choice.address == OWN_BROWSER)
+
+
+def trust(store: Store, place: str, certificate: str) -> None:
+    with store.database.transaction():
+        store.set(certificates=store.settings.certificates | {place: certificate})
+
+
+def _trusts(store: Store, place: str, certificate: str) -> bool:
+    """A camera is taken at its word the first time."""
+    with store.database.reading():
+        if place not in store.settings.certificates:
+            trust(store, place, certificate)
+        return store.settings.certificates[place] == certificate
 
 
 @dataclass(frozen=True)

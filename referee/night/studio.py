@@ -30,6 +30,7 @@ GONE = "that video is no longer kept"
 @dataclass
 class Film:
     id: str
+    hand: int
     name: str
     path: Path
     progress: float = 0.0
@@ -60,7 +61,8 @@ class Studio:
         with self._lock:
             film = self._films.pop(name, None)
             if film is None or film.problem:
-                film = Film(name, script.name, recordings.clip(name))
+                hand = script.hand.id
+                film = Film(name, hand, script.name, recordings.clip(hand, name))
                 film.ticket.touch()
                 (self._short if script.is_clip else self._long).submit(self._make, script, film)
             self._films = dict([*self._films.items(), (name, film)][-MOST_FILMS:])

@@ -30,6 +30,7 @@ class Watching:
     ) -> None:
         self._store, self._feed = store, feed
         self.recording = store.recordings.running(feed.epoch)
+        store.recordings.rolling = self.recording
         self.logbook = Logbook(store, match, feed.epoch, broken_off, upload, self._await_recording)
         self.to_examine, self.to_record = Backlog(feed.live), Backlog(feed.live)
         self.failure: str | None = None
@@ -96,7 +97,7 @@ class Watching:
 
     def _record(self) -> None:
         try:
-            self.recording.record(self.to_record)
+            self.recording.record(f for f in self.to_record if self._store.recordings.wanted)
         finally:
             self.to_record.close()
 
@@ -124,6 +125,9 @@ class Watching:
         finally:
             self._offer(None)
             self.logbook.close()
+            self._recorder.join()
+            self._store.recordings.rolling = None
+            self._store.fit_budget()
 
     def _play_by(self, watch: Watch, terms: KeptHand) -> None:
         match = self._store.filmed_match

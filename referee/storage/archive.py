@@ -95,7 +95,7 @@ def _back_name(seat: int) -> str:
     return f"back-{seat + 1}.png"
 
 
-def export_hand(store: Store, number: int, target: Path) -> None:
+def export_hand(store: Store, number: int, target: Path, footage: bool = True) -> None:
     stored = store.hands.get(number)
     record = stored.record
     entries = [
@@ -119,7 +119,7 @@ def export_hand(store: Store, number: int, target: Path) -> None:
             archive.writestr(TABLE, record.table.model_copy(update={"seats": seats}).as_toml())
         recordings = store.recordings
         for name, path in ((VIDEO, recordings.video(number)), (PHOTO, recordings.photo(number))):
-            if is_kept(path):
+            if footage and is_kept(path):
                 archive.write(path, name, zipfile.ZIP_STORED)
 
 
@@ -149,6 +149,7 @@ def import_hand(store: Store, path: Path, label: object = None) -> int:
         for source, target in ((found.video, recordings.video), (found.photo, recordings.photo)):
             if source:
                 recordings.deleting.replace(source, target(number))
+    store.fit_budget()
     return number
 
 

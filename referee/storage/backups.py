@@ -15,10 +15,14 @@ DAYS_KEPT = 5  # the last copy of each, so that restarts on one night don't push
 class Backups:
     def __init__(self, database: Path) -> None:
         self._folder = database.parent / FOLDER
+        self.owed = database.with_name("backup-failed")  # so that the next start tries again
 
     def all(self) -> list[Path]:
         """The oldest first."""
         return sorted(self._folder.glob(PATTERN))
+
+    def of_every_version(self) -> list[Path]:
+        return sorted(self._folder.glob("referee-*.sqlite"))
 
     def has_one_of(self, day: datetime) -> bool:
         return any(_day(path) == _day(Path(day.strftime(STAMP))) for path in self.all())
@@ -38,9 +42,12 @@ class Backups:
         self._folder.mkdir(exist_ok=True)
         part = self._folder / "copy.part"
         part.unlink(missing_ok=True)
-        with contextlib.closing(sqlite3.connect(part)) as copy:
-            source.backup(copy)
-        part.replace(self._folder / name)
+        try:
+            with contextlib.closing(sqlite3.connect(part)) as copy:
+                source.backup(copy)
+            part.replace(self._folder / name)
+        finally:
+            part.unlink(missing_ok=True)
 
 
 def _day(path: Path) -> str:

@@ -1,15 +1,17 @@
 """The SQLite file: its version, its health, and transactions that are on disk when they end."""
 
 import errno
+import logging
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from referee.errors import BadInputError, StorageError
+from referee.storage import old_passwords
 from referee.storage.backups import Backups
 from referee.storage.schema import MIGRATIONS
 
@@ -30,6 +32,7 @@ class Database:
         self._path, self._lock = path, threading.RLock()
         self._backups, self._writing = Backups(path), writing
         self.changes = 0
+        self.backup_problem: str | None = None
         self.before_commit: Callable[[], None] = lambda: None  # brings derived tables up to date
         if path.is_file() and not path.stat().st_size and self._backups.all():
             raise BadInputError(self._damage())  # SQLite would take it for a new one
@@ -58,8 +61,10 @@ class Database:
             if version < len(MIGRATIONS):
                 claim()
                 self._keep_version(version)
-            elif not self._backups.has_one_of(datetime.now()):
-                self._back_up()
+                if version <= old_passwords.LAST_VERSION:
+                    self._remove_passwords()
+            elif self._backups.owed.exists() or not self._backups.has_one_of(datetime.now()):
+                self.back_up()
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
             self._connection.execute(f"PRAGMA {pragma}")
         for number, step in enumerate(MIGRATIONS[version:], version + 1):
@@ -77,13 +82,26 @@ class Database:
                 f"and that failed: {cause}"
             ) from None
 
+    def _remove_passwords(self) -> None:
+        """Before the migration, so that it is done again if it is broken off."""
+        for path in self._backups.of_every_version():
+            try:
+                with closing(sqlite3.connect(path)) as copy:
+                    old_passwords.remove(copy)
+            except sqlite3.Error as error:
+                self._complain(
+                    f"The backup {path.name} could not be cleared of camera passwords ({error}). "
+                    "If you have used a network camera, delete that file."
+                )
+        old_passwords.remove(self._connection)
+
     def _check(self) -> None:
         run = self._connection.execute
         if run("PRAGMA integrity_check(1)").fetchall() != [("ok",)] or any(
             run(f"SELECT 1 FROM {table} WHERE substr(CAST({value} AS BLOB), -1) = x'00'").fetchall()
             for table, value in LONG_VALUES
         ):
-            raise sqlite3.DatabaseError
+            raise sqlite3.DatabaseError("the database is damaged")
 
     def _damage(self) -> str:
         name, copies = self._path.name, self._backups.all()
@@ -97,12 +115,28 @@ class Database:
             f"another folder, with {name}-wal and {name}-shm if they exist; {then}"
         )
 
-    def _back_up(self) -> None:
+    def back_up(self) -> None:
         """Never of a damaged database. A full disk is no reason to refuse the scores."""
-        if self._writing:
-            with suppress(OSError, sqlite3.Error):
+        if not self._writing:
+            return
+        with self._lock:
+            try:
                 self._check()
                 self._backups.add(self._connection, datetime.now())
+                self._backups.owed.unlink(missing_ok=True)
+                self.backup_problem = None
+            except (OSError, sqlite3.Error) as error:
+                cause = str(getattr(error, "strerror", None) or error).lower()
+                self._complain(
+                    f"The scores could not be backed up: {cause}. Check that the disk has room, "
+                    "and that the folder named backups, in the data folder, can be written to."
+                )
+                with suppress(OSError):
+                    self._backups.owed.touch()
+
+    def _complain(self, problem: str) -> None:
+        self.backup_problem = problem
+        logging.getLogger(__name__).warning("warning: %s", problem)
 
     def rows(self, query: str, /, *values: object, **named: object) -> list[Sequence[Any]]:
         """A value that is used twice gets a name: Python 3.12.1 warns of numbered ones."""
@@ -151,5 +185,5 @@ class Database:
     def close(self) -> None:
         with self._lock:
             if self.changes:
-                self._back_up()
+                self.back_up()
             self._connection.close()

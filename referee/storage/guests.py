@@ -55,8 +55,8 @@ class Guests:
     def remove(self, number: int) -> None:
         self._database.write("DELETE FROM guests WHERE id = ?", number)
 
-    def clear(self) -> None:
-        self._database.write("DELETE FROM guests")
+    def clear(self, but: Role | None = None) -> None:
+        self._database.write("DELETE FROM guests WHERE role IS NOT ?", but)
 
     def _found(self, clause: str, *values: object) -> list[Guest]:
         rows = self._database.rows(f"SELECT id, name, role FROM guests {clause}", *values)

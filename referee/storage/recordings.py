@@ -1,11 +1,13 @@
-"""Where footage lies in the data folder, and how it is kept within its budget."""
+"""Where footage lies in the data folder."""
 
 import contextlib
 import os
+import re
 from collections.abc import Container, Iterable
 from pathlib import Path
 
 from referee.capture.running_recording import RunningRecording
+from referee.errors import NotFoundError
 from referee.storage.deleting import MARK, Deleting
 
 MOST_CLIPS = 12
@@ -19,6 +21,8 @@ class Recordings:
         for made in (self._hands, self._running, self._drafts, self.scratch):
             made.mkdir(exist_ok=True)
         self.deleting = Deleting()
+        self.wanted = True  # with a budget of 0, nothing is recorded
+        self.rolling: RunningRecording | None = None  # while a feed is being watched
 
     def video(self, hand: int) -> Path:
         return self._hands / f"{hand}.mp4"
@@ -45,11 +49,19 @@ class Recordings:
     def running(self, epoch: float) -> RunningRecording:
         return RunningRecording(self._running / f"{epoch:.3f}")
 
-    def clip(self, name: str) -> Path:
-        return self.scratch / f"clip-{name}.mp4"
+    def clip(self, hand: int, name: str) -> Path:
+        return self.scratch / f"clip-{hand}-{name}.mp4"
+
+    def hand_of_clip(self, name: str) -> int:
+        for path in self.scratch.glob(f"clip-*-{name}.mp4"):
+            return int(path.name.split("-")[1])
+        raise NotFoundError("that footage is not kept")
+
+    def export(self, hand: int, name: str) -> Path:
+        return self.scratch / f"export-{hand}-{name}"
 
     def drop_old_clips(self) -> None:
-        self.deleting.begin(sorted(self.scratch.glob("clip-*.mp4"), key=_age)[MOST_CLIPS:])
+        self.deleting.begin(oldest_first(self.clips)[:-MOST_CLIPS])
 
     def draft(self, name: str, row: int | None = None) -> Path:
         """Of a photo whose hand has not been added yet, or of one of its rows."""
@@ -61,37 +73,45 @@ class Recordings:
         )
 
     @property
+    def clips(self) -> set[Path]:
+        return set(self.scratch.glob("clip-*.mp4"))
+
+    @property
+    def videos(self) -> set[Path]:
+        return set(self._hands.glob("*.mp4"))
+
+    @property
+    def photos(self) -> set[Path]:
+        return set(self._hands.glob("*.jpg"))
+
+    @property
+    def pieces(self) -> set[Path]:
+        """Of every running recording."""
+        return set(self._running.glob("*/*"))
+
+    @property
     def used_bytes(self) -> int:
-        files = (*self._hands.iterdir(), *self._running.glob("*/*"), *self.scratch.iterdir())
-        return sum(map(_size, (*files, *self._drafts.iterdir())))
-
-    def fit(self, budget_bytes: float) -> None:
-        """Clips go first, since they can be cut again. Then the oldest videos, then the photos.
-
-        Nothing is deleted to make room for an upload, which goes by itself once it is watched.
-        """
-        passing = (path for path in self.scratch.iterdir() if not path.match("clip-*.mp4"))
-        over = self.used_bytes - sum(map(_size, passing)) - budget_bytes
-        kinds = (
-            self.scratch.glob("clip-*.mp4"),
-            self._hands.glob("*.mp4"),
-            self._hands.glob("*.jpg"),
-        )
-        for path in [path for kind in kinds for path in sorted(kind, key=_age, reverse=True)]:
-            if over <= 0:
-                return
-            over -= _size(path)
-            self.deleting.begin([path])
+        files = (*self._hands.iterdir(), *self.pieces, *self.scratch.iterdir())
+        return sum(map(size_of, (*files, *self._drafts.iterdir())))
 
     def delete(self, hands: Iterable[int]) -> None:
         """Raises if any of it stays on the disk."""
         self.deleting.finish(self.begin_deleting(hands))
 
     def begin_deleting(self, hands: Iterable[int]) -> list[Path]:
-        paths = [path for hand in hands for path in (self.video(hand), self.photo(hand))]
-        paths += self.scratch.glob("clip-*")
+        """With the clips, the films and the files that were made of them."""
+        numbers = set(hands)
+        paths = [path for hand in numbers for path in (self.video(hand), self.photo(hand))]
+        paths += (path for hand, path in self._copies() if hand in numbers)
         self.deleting.begin(paths)
         return paths
+
+    def delete_copies(self) -> None:
+        self.deleting.begin(path for _, path in self._copies())
+
+    def _copies(self) -> list[tuple[int, Path]]:
+        named = ((re.match(r"(clip|export)-(\d+)-", p.name), p) for p in self.scratch.iterdir())
+        return [(int(found[2]), path) for found, path in named if found]
 
     def resume_deleting(self) -> None:
         """Of what was still open when the referee last stopped."""
@@ -114,6 +134,11 @@ class Recordings:
             except OSError:
                 self.deleting.begin([path])
 
+    def empty_running(self) -> None:
+        self.clear_running(but=(rolling := self.rolling))
+        if rolling:
+            self.wipe(rolling)
+
     def clear_running(self, but: RunningRecording | None) -> None:
         for folder in self._running.iterdir():
             if but is None or folder != but.folder:
@@ -134,15 +159,19 @@ class Recordings:
                 self.deleting.begin([path])
 
 
-def _size(path: Path) -> int:
+def size_of(path: Path) -> int:
     try:
         return path.stat().st_size
     except FileNotFoundError:
         return 0
 
 
-def _age(path: Path) -> float:
+def oldest_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=_written_at)
+
+
+def _written_at(path: Path) -> float:
     try:
-        return -path.stat().st_mtime
+        return path.stat().st_mtime
     except FileNotFoundError:
         return 0

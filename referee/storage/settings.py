@@ -21,14 +21,23 @@ class CameraChoice(BaseModel):
     )
 
 
+class NightSpan(BaseModel):
+    """In Unix time."""
+
+    began: float
+    until: float
+
+
 class Settings(BaseModel):
-    camera: CameraChoice | None = None  # the last one chosen
+    camera: CameraChoice | None = None  # the last one chosen, without its password
+    certificates: dict[str, str] = {}  # the SHA-256 of each camera's, by its host and port
     camera_on: bool = False
     mirrored: bool = False
     sound: bool = False
     budget_gb: float = 10.0
     player_code: str = ""
     camera_code: str = ""
+    night: NightSpan | None = None  # that the codes are for
     presets: dict[str, HouseRules] = {}
     hide_nertz: bool = False
     own_counts: bool = False  # players may enter theirs, on their own phones

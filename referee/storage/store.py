@@ -8,7 +8,8 @@ import platformdirs
 
 from referee.errors import BadInputError, InUseError, NotFoundError
 from referee.game.indices import Language
-from referee.storage import old_summaries
+from referee.storage import budget, old_summaries
+from referee.storage.camera_password import CameraPassword
 from referee.storage.commands import Commands
 from referee.storage.database import Database
 from referee.storage.drafts import Drafts
@@ -18,6 +19,7 @@ from referee.storage.hands import Hands
 from referee.storage.matches import Matches, StoredMatch
 from referee.storage.people import People
 from referee.storage.recordings import Recordings
+from referee.storage.records import Mark
 from referee.storage.results import Results
 from referee.storage.season import Seasons
 from referee.storage.settings import Settings
@@ -51,7 +53,8 @@ class Store:
         self.guests, self.recordings = Guests(self.database), Recordings(folder)
         self.people, self.commands = People(self.database), Commands(self.database)
         self.drafts, self.handed_in = Drafts(self.database), HandedIn(self.database)
-        self.tables = Tables(self.database)
+        self.tables, self.camera_password = Tables(self.database), CameraPassword(folder)
+        self.recordings.wanted = self.settings.budget_gb > 0
         old_summaries.renew(self.database, self.hands)
         self.seasons, results = Seasons(self.database), Results(self.database, self.matches)
         self.database.before_commit = results.refresh
@@ -78,6 +81,7 @@ class Store:
         with self.database.transaction():
             record = self.settings.model_copy(update=fields).model_dump_json()
             self.database.write("INSERT OR REPLACE INTO settings VALUES (1, ?)", record)
+        self.recordings.wanted = self.settings.budget_gb > 0
 
     @property
     def filmed_match(self) -> StoredMatch | None:
@@ -113,8 +117,16 @@ class Store:
             photos = (photo for draft in self.drafts.waiting() for photo in draft.record.photos)
             self.recordings.delete_drafts(but={photo.id for photo in photos})
 
-    def fit_budget(self) -> None:
-        self.recordings.fit(self.settings.budget_gb * 1e9)
+    def keep_photo(self, hand: int, jpeg: bytes, marks: list[Mark]) -> None:
+        """Under the lock, or a hand that is deleted meanwhile would leave its photo behind."""
+        if self.recordings.wanted:
+            with self.database.reading():
+                self.hands.change(hand, marks=marks)
+                self.recordings.keep_photo(hand, jpeg)
+            self.fit_budget()
+
+    def fit_budget(self, resumable: bool = True) -> None:
+        budget.fit(self.recordings, self.hands, self.settings.budget_gb * 1e9, resumable)
 
     def close(self) -> None:
         self.database.close()

@@ -13,8 +13,10 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.capture.phone import PageClock
+from referee.night import admission
 from referee.night.night import Night
 from referee.storage.guests import Guest, Role
+from referee.storage.store import Store
 from referee.web.board import Noticeboard
 from referee.web.server import PhoneDoor
 
@@ -62,6 +64,7 @@ AtHouse = Annotated[House, Depends(_house)]
 
 def guest_of(request: Request) -> Guest | None:
     house: House = request.app.state.house
+    admission.current(house.night.store)
     return house.night.store.guests.holder(request.cookies.get(COOKIE, ""))
 
 
@@ -74,6 +77,28 @@ def role_of(request: Request) -> Role | None:
 
 Visitor = Annotated[Role | None, Depends(role_of)]
 Phone = Annotated[Guest | None, Depends(guest_of)]
+
+
+@dataclass(frozen=True)
+class Onlooker:
+    """Whose footage a request may have."""
+
+    store: Store
+    since: float
+
+    def may_watch(self, hand: int) -> bool:
+        return not self.since or self.store.hands.get(hand).started >= self.since
+
+    def check(self, hand: int) -> None:
+        if not self.may_watch(hand):
+            raise HTTPException(403, "only the host or a scorekeeper may see an earlier night")
+
+
+def _onlooker(house: AtHouse, role: Visitor) -> Onlooker:
+    return Onlooker(house.night.store, admission.footage_since(house.night.store, role))
+
+
+Looking = Annotated[Onlooker, Depends(_onlooker)]
 
 
 @dataclass(frozen=True)

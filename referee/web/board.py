@@ -11,13 +11,15 @@ from referee.capture.photos import jpeg_of
 from referee.errors import ConflictError, NotFoundError
 from referee.game.indices import Language
 from referee.game.rules import HouseRules
-from referee.night import matches, presets
+from referee.night import admission, matches, presets
 from referee.night.night import Night
 from referee.night.repeats import lineage
+from referee.storage.guests import Role
 from referee.storage.tables import HOME
 from referee.web.camera_view import CameraView, alarm, camera_view
 from referee.web.hand_view import HandView, hand_view
 from referee.web.match_view import MatchView, SetupView, match_view
+from referee.web.privacy import hand_for, match_in_play
 from referee.web.quarrel import Quarrel, QuarrelView, asked
 
 STATUS_EVERY_S = 1.0
@@ -48,6 +50,17 @@ class Board(BaseModel):
     judging: dict[int, float | str] = Field(description="By hand: the share done, or what failed")
     quarrel: QuarrelView | None = Field(description="Who was first, until someone dismisses it")
     deletions: int = Field(description="Changes whenever the host deletes footage")
+    backup_problem: str | None = Field(description="Why the last backup failed")
+
+
+def board_for(board: Board, footage_since: float) -> Board:
+    """Itself, unless it shows a hand from before then."""
+    if board.hand and (hand := hand_for(board.hand, footage_since)) is not board.hand:
+        board = board.model_copy(update={"hand": hand})
+    if (quarrel := board.quarrel) and quarrel.past_hand:
+        past = {"past_hand": hand_for(quarrel.past_hand, footage_since)}
+        board = board.model_copy(update={"quarrel": quarrel.model_copy(update=past)})
+    return board
 
 
 class Noticeboard:
@@ -63,7 +76,12 @@ class Noticeboard:
         self._built_at = self._drawn_at = 0.0
         self._built_for: tuple[object, ...] = ()
         self._jpeg: bytes | None = None
-        self.text = ""
+        self._drawn_for: tuple[object, ...] = ()
+        self._text = self._guests_text = ""
+
+    def text(self, role: Role | None) -> str:
+        """The board as it was last built."""
+        return self._text if role in (Role.HOST, Role.SCOREKEEPER) else self._guests_text
 
     @property
     def stale(self) -> bool:
@@ -86,9 +104,14 @@ class Noticeboard:
                         "judging": dict(self.judging),
                         "quarrel": self._quarrel_view(board, watched_to),
                         "deletions": night.deletions,
+                        "backup_problem": night.store.database.backup_problem,
                     }
                 )
-                self.text = self._board.model_dump_json()
+                guests = board_for(self._board, admission.footage_since(night.store, Role.PLAYER))
+                self._text = self._board.model_dump_json()
+                self._guests_text = (
+                    self._text if guests is self._board else guests.model_dump_json()
+                )
                 self._built_for, self._built_at = key, time.monotonic()
             return self._board
 
@@ -149,12 +172,15 @@ class Noticeboard:
             revision, match = store.database.changes, store.filmed_match
             places, filmed = store.tables.all(), store.tables.filmed
             hand = store.hands.get(max(match.hands)) if match and match.hands else None
-            settings, view = store.settings, match_view(store, match) if match else None
+            settings = store.settings
+            view = match_in_play(store, match_view(store, match)) if match else None
             lasts = {p.number: matches.last_setup(store, p.number) for p in places if not p.match}
             empty = {n: SetupView(**dict(last)) if last else None for n, last in lasts.items()}
             home_group = matches.usual_group(store, HOME) if places[0].number == HOME else None
             tables = {
-                place.number: match_view(store, store.matches.get(place.match))
+                place.number: match_in_play(
+                    store, match_view(store, store.matches.get(place.match))
+                )
                 for place in places
                 if place.match and place.number != HOME
             }
@@ -179,18 +205,26 @@ class Noticeboard:
             judging={},
             quarrel=None,
             deletions=0,
+            backup_problem=None,
         )
 
-    def preview(self, full: bool) -> bytes | None:
+    def preview(self, full: bool, since: float) -> bytes | None:
+        """None for a still from before `since`: a file's, or that of a camera that was lost."""
         feed, watching = self._night.feed, self._night.watching
         if not (feed and (frame := feed.latest)):
+            self._jpeg = None
+            return None
+        moving = not feed.lost and (feed.live or (watching and watching.running))
+        if feed.epoch + frame.t < since and not moving:
             return None
         if full:
             return jpeg_of(frame.shrunk(fitted(frame.size, 2 * PREVIEW_PX)))
         behind = watching and watching.late
         with self._drawing:
             age = time.monotonic() - self._drawn_at
-            if self._jpeg is None or age > (SLOW_PREVIEW_EVERY_S if behind else PREVIEW_EVERY_S):
-                self._drawn_at = time.monotonic()
-                self._jpeg = jpeg_of(frame.shrunk(fitted(frame.size, PREVIEW_PX)), 75)
-            return self._jpeg
+            every_s = SLOW_PREVIEW_EVERY_S if behind else PREVIEW_EVERY_S
+            jpeg, key = self._jpeg, (feed.epoch, id(feed), self._night.deletions)
+            if jpeg is None or age > every_s or key != self._drawn_for:
+                self._drawn_at, self._drawn_for = time.monotonic(), key
+                self._jpeg = jpeg = jpeg_of(frame.shrunk(fitted(frame.size, PREVIEW_PX)), 75)
+            return jpeg

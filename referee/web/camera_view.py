@@ -9,6 +9,7 @@ from referee.capture.cameras import CameraFeed
 from referee.capture.feeds import Feed, FileFeed, PhotoFeed
 from referee.capture.frames import Frame
 from referee.capture.phone import PhoneFeed
+from referee.capture.streams import StreamSource
 from referee.capture.webcams import WebcamSource
 from referee.night.night import Night
 from referee.vision.scene.picture_rate import slowness
@@ -30,6 +31,8 @@ class CameraView(BaseModel):
     watching: bool
     blind: bool = Field(description="Its picture has another shape than the one being watched")
     needs_table: bool
+    needs_password: bool
+    untrusted: str | None = Field(description="The SHA-256 of a certificate that has changed")
     problems: list[str]
     notes: list[str]
 
@@ -75,6 +78,7 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
             slow := slowness(progress.seen.observation.sight.rate)
         ):
             notes.append(f"{slow[0].upper()}{slow[1:]}.")
+    stream = stream_of(feed)
     return CameraView(
         kind=KINDS.get(type(feed), "camera"),
         source=_source(feed),
@@ -93,9 +97,16 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
         watching=running,
         blind=bool(watching and frame and not watching.logbook.zones.fits(frame.size)),
         needs_table=not (night.table_fits and _fits(match, frame)),
+        needs_password=bool(stream and stream.lacks_password),
+        untrusted=stream.untrusted if stream else None,
         problems=[problem for problem in problems if problem],
         notes=notes,
     )
+
+
+def stream_of(feed: Feed | None) -> StreamSource | None:
+    source = feed.source if isinstance(feed, CameraFeed) else None
+    return source if isinstance(source, StreamSource) else None
 
 
 KINDS: dict[type, Literal["camera", "phone", "video", "photo"]] = {

@@ -82,10 +82,10 @@ class QuestionView(Moment):
 class ScoreView(BaseModel):
     player: str
     center: int | None = Field(description="Null if only the points were typed")
-    nertz_left: int | None
+    nertz_left: int | None = Field(description="Null then too, and while it is hidden")
     kings: int
     forfeit: int
-    points: int
+    points: int | None = Field(description="Null while the Nertz counts are hidden")
     sure: bool
     probability: float
     remarks: list[str]
@@ -139,7 +139,14 @@ class HandView(BaseModel):
     has_backs: bool = Field(description="If not, they are learned from the spread")
     has_video: bool
     has_photo: bool
+    withheld: bool = Field(default=False, description="Its footage is not for this phone")
     marks: list[Mark]
+
+
+def is_secret(store: Store, stored: StoredHand) -> bool:
+    """Whether its Nertz counts are hidden now."""
+    over = stored.finished or stored.outcome.over or stored.outcome.void
+    return not over and store.settings.hide_nertz
 
 
 def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
@@ -157,12 +164,13 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
         | {"ruling": ruled.rulings.get(race), "conceded": bool(race.first) > race.wrong_card_stayed}
         for race in report.races
     ]
-    figures = open_to_players(store, stored)
+    figures, secret = open_to_players(store, stored), is_secret(store, stored)
     scores = [
         vars(s.count)
         | {"points": s.points, "sure": s.sure, "remarks": s.count.doubts + s.count.notes}
         | {"probability": probability(s), "center": s.center, "nertz_left": s.nertz_left}
         | {"open_to_player": sorted(topic for name, topic in figures if name == s.count.player)}
+        | ({"nertz_left": None, "points": None, "remarks": []} if secret else {})
         for s in report.scores
     ]
     span = (stored.finished and record.video_span) or span_of(stored.logged, pressed)
@@ -195,7 +203,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "races": races,
             "fouls": [moment(foul) | {"ruling": ruled.rulings.get(foul)} for foul in report.fouls],
             "scores": scores,
-            "questions": question_views(stored),
+            "questions": [] if secret else question_views(stored),
             "unplaced": [in_words(decision, span[0]) for decision in ruled.unplaced],
             "changed_verdicts": changed_verdicts(stored, span[0]),
             "can_undo": stored.to_undo is not None,
@@ -205,7 +213,8 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "seats": [stored.recasting.seats[seat] for seat in stored.seats],
             "seats_guessed": stored.seats_guessed,
             "has_backs": any(entrant.deck for entrant in record.roster),
-            "has_video": is_kept(recordings.video(stored.id)) or not stored.finished,
+            "has_video": is_kept(recordings.video(stored.id))
+            or (recordings.wanted and not stored.finished),
             "has_photo": is_kept(recordings.photo(stored.id)),
             "marks": record.marks,
         }

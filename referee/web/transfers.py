@@ -14,6 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from referee.capture.photos import read_photo
 from referee.errors import BadInputError, NotFoundError
+from referee.night.footage import discard
 from referee.storage.deleting import is_kept
 from referee.storage.store import Store
 from referee.table.geometry import Image
@@ -77,11 +78,11 @@ async def photo(request: Request, store: Store, use: Callable[[Image], Used]) ->
         path.unlink()
 
 
-def footage(path: Path, kind: str, name: str | None = None) -> FileResponse:
-    """With a `name`, the browser saves it."""
+def footage(path: Path, kind: str, name: str | None = None, once: bool = False) -> FileResponse:
+    """With a `name`, the browser saves it. What is sent only `once` is then deleted."""
     if not is_kept(path):
         raise NotFoundError("that footage is not kept")
-    return _UntilDeleted(path, media_type=kind, filename=name)
+    return (_Once if once else _UntilDeleted)(path, media_type=kind, filename=name)
 
 
 class _UntilDeleted(FileResponse):
@@ -99,6 +100,14 @@ class _UntilDeleted(FileResponse):
             await asyncio.wait([sending])
         if not sending.cancelled():
             sending.result()
+
+
+class _Once(_UntilDeleted):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            discard(Path(self.path))
 
 
 def _check(size: int, largest: int) -> None:

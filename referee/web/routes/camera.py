@@ -3,7 +3,7 @@
 from typing import Annotated
 
 import numpy as np
-from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
@@ -11,17 +11,19 @@ from referee.capture.feeds import FileFeed
 from referee.capture.phone import Codec, PhoneFeed
 from referee.capture.sound import RATE
 from referee.capture.webcams import Webcam, list_webcams
-from referee.errors import BadInputError, NotFoundError
+from referee.errors import BadInputError, ConflictError, NotFoundError
 from referee.game.decisions import Seconds
 from referee.game.roster import Id
 from referee.night.lineups import Lineup
 from referee.night.seats import begin_seated
+from referee.night.sources import trust
 from referee.night.waiting_video import WaitingVideo
 from referee.storage.guests import Role
 from referee.storage.settings import CameraChoice
 from referee.table.table_file import TableFile
 from referee.web import commands, transfers
 from referee.web.access import CAMERAS, HOST, AtHouse, Visitor
+from referee.web.camera_view import stream_of
 from referee.web.commands import ForMatch, Made
 from referee.web.transfers import BINARY_BODY, media
 
@@ -40,7 +42,7 @@ router = APIRouter(tags=["camera"])
 
 class Cameras(BaseModel):
     webcams: list[Webcam]
-    last: CameraChoice | None
+    last: CameraChoice | None = Field(description="With ••• in place of a password")
 
 
 class Receipt(BaseModel):
@@ -78,6 +80,17 @@ def choose_camera(house: AtHouse, choice: CameraChoice) -> None:
 @router.delete("/camera", status_code=204, dependencies=HOST)
 def stop_camera(house: AtHouse) -> None:
     house.night.stop_camera()
+
+
+@router.put("/camera/certificate", status_code=204, dependencies=HOST)
+def trust_camera(
+    house: AtHouse, certificate: Annotated[str, Body(embed=True, max_length=64)]
+) -> None:
+    """Accepts the one that the board shows as `untrusted`, in place of the camera's first."""
+    stream = stream_of(house.night.feed)
+    if not (stream and stream.untrusted == certificate):
+        raise ConflictError("the camera is not showing that certificate now")
+    trust(house.night.store, stream.place, certificate)
 
 
 @router.post("/camera/match", dependencies=HOST)
@@ -170,7 +183,7 @@ async def sound(house: AtHouse, request: Request, page: Page, sent: Sent) -> Non
     feed, watching = house.night.feed, house.night.watching
     if not house.night.store.settings.sound:
         raise HTTPException(409, "sound is switched off")
-    if feed and feed.live and watching:
+    if feed and feed.live and watching and house.night.store.recordings.wanted:
         samples = np.frombuffer(content, "<i2", len(content) // 2)
         t = sent + house.sound_clock.offset(page, sent, feed.now()) - len(samples) / RATE
         await run_in_threadpool(watching.recording.sound.write, t, samples)

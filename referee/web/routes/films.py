@@ -13,7 +13,7 @@ from referee.game.roster import Id
 from referee.night import scripts
 from referee.night.studio import Film, Studio
 from referee.web import transfers
-from referee.web.access import ANYONE, AtHouse
+from referee.web.access import ANYONE, AtHouse, Looking
 
 router = APIRouter(tags=["films"], dependencies=ANYONE)
 
@@ -52,10 +52,12 @@ class FilmView(BaseModel):
 def order_film(
     house: AtHouse,
     studio: AtStudio,
+    onlooker: Looking,
     hand: Id,
     wanted: Annotated[OfMoment | OfHand, Body(discriminator="kind")],
 ) -> FilmView:
     """Starts making it, unless the same one is made already. A moment works in mid-hand too."""
+    onlooker.check(hand)
     store = house.night.store
     if isinstance(wanted, OfMoment):
         script = scripts.of_moment(store, hand, wanted.at)
@@ -65,15 +67,16 @@ def order_film(
 
 
 @router.get("/films/{film}")
-def one_film(studio: AtStudio, film: FilmId) -> FilmView:
-    return _view(studio.film(film))
+def one_film(studio: AtStudio, onlooker: Looking, film: FilmId) -> FilmView:
+    onlooker.check((ordered := studio.film(film)).hand)
+    return _view(ordered)
 
 
 @router.get(
     "/films/{film}/video", response_class=FileResponse, responses=transfers.media("video/mp4")
 )
-def film_video(studio: AtStudio, film: FilmId) -> FileResponse:
-    made = studio.film(film)
+def film_video(studio: AtStudio, onlooker: Looking, film: FilmId) -> FileResponse:
+    onlooker.check((made := studio.film(film)).hand)
     if made.problem or not made.done:
         raise NotFoundError(made.problem or "that video is still being made")
     return transfers.footage(made.path, "video/mp4", made.name)

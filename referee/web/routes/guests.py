@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from referee.errors import BadInputError
 from referee.game.roster import Id, Name
+from referee.night import admission
 from referee.night.tonight import TONIGHT_S
 from referee.storage.guests import Guest, Role
 from referee.storage.store import Store
@@ -90,11 +91,13 @@ def join(
             role = guest.role if (guest.role, role) == (Role.SCOREKEEPER, Role.PLAYER) else role
             store.guests.remove(guest.id)
         token = store.guests.add(joining.name, role)
+        admission.welcome(store)
         house.phones.reached_at = request.url.hostname
     response.set_cookie(COOKIE, token, REMEMBERED_S, secure=True, httponly=True, samesite="lax")
 
 
 def _role_by(store: Store, given: str) -> Role:
+    admission.current(store)
     codes = {Role.PLAYER: store.settings.player_code, Role.CAMERA: store.settings.camera_code}
     for role, code in codes.items():
         if code and secrets.compare_digest(code.encode(), given.encode(errors="replace")):
@@ -120,9 +123,10 @@ async def keep_phones_out(house: AtHouse) -> None:
 def invitations(house: AtHouse) -> Invitations:
     """The code is in the URL's fragment, which a browser sends to nobody."""
     store = house.night.store
+    settings = admission.tonights(store)
     return Invitations(
-        players=invitation(house),
-        camera=_invited(house, "camera.html", store.settings.camera_code),
+        players=_invited(house, "", settings.player_code),
+        camera=_invited(house, "camera.html", settings.camera_code),
         guests=store.guests.all(),
     )
 
@@ -130,9 +134,7 @@ def invitations(house: AtHouse) -> Invitations:
 @router.get("/invitation", dependencies=ANYONE)
 def invitation(house: AtHouse) -> list[Invitation]:
     """The players' code, for a TV to show."""
-    if not house.night.store.settings.player_code:
-        new_codes(house)
-    return _invited(house, "", house.night.store.settings.player_code)
+    return _invited(house, "", admission.tonights(house.night.store).player_code)
 
 
 def _invited(house: House, page: str, code: str) -> list[Invitation]:
@@ -153,16 +155,14 @@ def _invited(house: House, page: str, code: str) -> list[Invitation]:
 @router.delete("/guests", status_code=204, dependencies=HOST)
 def new_codes(house: AtHouse) -> None:
     """Every phone is sent away, and the old codes stop working."""
-    store = house.night.store
-    with store.database.transaction():
-        store.guests.clear()
-        store.set(player_code=secrets.token_urlsafe(16), camera_code=secrets.token_urlsafe(16))
+    admission.renew(house.night.store)
 
 
 @router.put("/guests/{guest}", status_code=204, dependencies=HOST)
 def appoint(
     house: AtHouse, guest: Id, role: Annotated[Literal["player", "scorekeeper"], Body(embed=True)]
 ) -> None:
+    admission.tonights(house.night.store)  # or a player would have no night to lapse with
     house.night.store.guests.appoint(guest, Role(role))
 
 

@@ -10,10 +10,9 @@ from fastapi import Path as InPath
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, ConfigDict, Field
-from starlette.background import BackgroundTask
 
 from referee.capture.frames import Frame
-from referee.errors import BadInputError
+from referee.errors import BadInputError, ConflictError
 from referee.game.decisions import Anchor, Decision, Seconds, TypedCount
 from referee.game.roster import Id
 from referee.game.rules import MOST_PLAYERS
@@ -21,9 +20,20 @@ from referee.night import footage, own_counts, scorebook, seats
 from referee.night.rejudging import check_video, judge_again
 from referee.storage import archive
 from referee.web import transfers
-from referee.web.access import ANYONE, HOST, KEEPERS, KEEPING, AtHouse, House, Phone, Visitor
+from referee.web.access import (
+    ANYONE,
+    HOST,
+    KEEPERS,
+    KEEPING,
+    AtHouse,
+    House,
+    Looking,
+    Phone,
+    Visitor,
+)
 from referee.web.commands import ForChange, ForMatch, Made, RollOn, Sent
-from referee.web.hand_view import ArmView, HandView, arms_at, hand_view
+from referee.web.hand_view import ArmView, HandView, arms_at, hand_view, is_secret
+from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
 from referee.web.transfers import BINARY_BODY, media
 
@@ -106,11 +116,11 @@ async def import_hand(house: AtHouse, request: Request) -> Made:
 
 
 @router.get("/hands/{hand}")
-def one_hand(house: AtHouse, hand: Id) -> HandView:
+def one_hand(house: AtHouse, onlooker: Looking, hand: Id) -> HandView:
     store = house.night.store
     with store.database.reading():
         stored = store.hands.get(hand)
-        return hand_view(store, stored, store.matches.get(stored.match))
+        return hand_for(hand_view(store, stored, store.matches.get(stored.match)), onlooker.since)
 
 
 @router.get("/hands/{hand}/review")
@@ -193,43 +203,52 @@ def _judge(house: House, hand: int) -> None:
 
 
 @router.post("/hands/{hand}/clips")
-def cut_clip(house: AtHouse, hand: Id, stretch: Stretch) -> Clip:
+def cut_clip(house: AtHouse, onlooker: Looking, hand: Id, stretch: Stretch) -> Clip:
     """From the keyframe before `start`. It works in mid-hand too."""
+    onlooker.check(hand)
     stop = min(stretch.stop, stretch.start + LONGEST_CLIP_S)
     cut = footage.clip(house.night.store, hand, stretch.start, stop)
     return Clip(
-        url=f"/api/clips/{cut.path.stem.removeprefix('clip-')}",
+        url=f"/api/clips/{cut.path.stem.rpartition('-')[2]}",
         times=list(cut.times),
         arms=arms_at(house.night.store.hands.get(hand), stretch.at) if stretch.at else [],
     )
 
 
 @router.get("/clips/{name}", response_class=FileResponse, responses=media("video/mp4"))
-def clip(house: AtHouse, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]) -> FileResponse:
-    return transfers.footage(house.night.store.recordings.clip(name), "video/mp4")
+def clip(
+    house: AtHouse, onlooker: Looking, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]
+) -> FileResponse:
+    recordings = house.night.store.recordings
+    onlooker.check(hand := recordings.hand_of_clip(name))
+    return transfers.footage(recordings.clip(hand, name), "video/mp4")
 
 
 @router.get("/hands/{hand}/video", response_class=FileResponse, responses=media("video/mp4"))
-def video(house: AtHouse, hand: Id) -> FileResponse:
+def video(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
     """Of a finished hand. Its first frame is at the start of the hand's `span`."""
+    onlooker.check(hand)
     return transfers.footage(house.night.store.recordings.video(hand), "video/mp4")
 
 
 @router.get("/hands/{hand}/photo", response_class=FileResponse, responses=media("image/jpeg"))
-def photo(house: AtHouse, hand: Id) -> FileResponse:
+def photo(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
     """The spread that was counted."""
+    onlooker.check(hand)
     return transfers.footage(house.night.store.recordings.photo(hand), "image/jpeg")
 
 
 @router.get("/hands/{hand}/export", response_class=FileResponse, responses=media("application/zip"))
-def export(house: AtHouse, hand: Id) -> FileResponse:
+def export(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
+    """A player's phone gets an earlier night's hand without its video and its photo."""
     store = house.night.store
-    path = store.recordings.scratch / f"export-{secrets.token_hex(8)}"
+    if is_secret(store, store.hands.get(hand)):
+        raise ConflictError("the Nertz counts are hidden, so save the hand once it is over")
+    path = store.recordings.export(hand, secrets.token_hex(8))
     try:
         footage.cut_so_far(store, hand)
-        archive.export_hand(store, hand, path)
+        archive.export_hand(store, hand, path, footage=onlooker.may_watch(hand))
     except BaseException:
         path.unlink(missing_ok=True)
         raise
-    name, tidy = f"nertz-hand-{hand}.zip", BackgroundTask(path.unlink)
-    return FileResponse(path, media_type="application/zip", filename=name, background=tidy)
+    return transfers.footage(path, "application/zip", f"nertz-hand-{hand}.zip", once=True)

@@ -12,8 +12,9 @@ from fastapi.responses import StreamingResponse
 from referee.errors import NotFoundError
 from referee.game.roster import Id
 from referee.night.demo import play_sample
-from referee.web.access import ANYONE, HOST, AtHouse, House, role_of
-from referee.web.board import Board
+from referee.storage.guests import Role
+from referee.web.access import ANYONE, HOST, AtHouse, House, Looking, Visitor, role_of
+from referee.web.board import Board, board_for
 from referee.web.commands import Made
 from referee.web.transfers import media
 
@@ -25,20 +26,20 @@ router = APIRouter(tags=["live"], dependencies=ANYONE)
 
 
 @router.get("/board")
-def board(house: AtHouse) -> Board:
+def board(house: AtHouse, onlooker: Looking) -> Board:
     """The camera, the match and the hand."""
-    return house.notices.board()
+    return board_for(house.notices.board(), onlooker.since)
 
 
 @router.get("/board/events", response_class=Response, responses=media("text/event-stream"))
-async def board_events(house: AtHouse, request: Request) -> StreamingResponse:
+async def board_events(house: AtHouse, request: Request, role: Visitor) -> StreamingResponse:
     """The board as server-sent events: at once, and then whenever it changes."""
     if house.pages_open >= MOST_PAGES:
         raise HTTPException(429, f"{MOST_PAGES} pages are open already")
-    return StreamingResponse(_boards(house, request), media_type="text/event-stream")
+    return StreamingResponse(_boards(house, request, role), media_type="text/event-stream")
 
 
-async def _boards(house: House, request: Request) -> AsyncIterator[str]:
+async def _boards(house: House, request: Request, role: Role | None) -> AsyncIterator[str]:
     """A slow page is sent only the latest board, and holds nobody up."""
     notices, sent, beat = house.notices, None, time.monotonic()
     is_host = request.url.scheme == "http"
@@ -47,8 +48,8 @@ async def _boards(house: House, request: Request) -> AsyncIterator[str]:
         while not house.night.closed.is_set() and (is_host or house.phones.port):
             if notices.stale:
                 await run_in_threadpool(notices.board)
-            if notices.text != sent:
-                sent = notices.text
+            if notices.text(role) != sent:
+                sent = notices.text(role)
                 yield f"data: {sent}\n\n"
             if time.monotonic() - beat > HEARTBEAT_S:
                 if (role := await run_in_threadpool(role_of, request)) is None:
@@ -57,14 +58,16 @@ async def _boards(house: House, request: Request) -> AsyncIterator[str]:
                 yield f"event: role\ndata: {role}\n\n"
             # All pages wake on the same tick, which costs little more than one does.
             await asyncio.sleep(CHECK_EVERY_S - time.monotonic() % CHECK_EVERY_S)
+        if not house.night.closed.is_set():
+            yield "event: shut\ndata: phones\n\n"
     finally:
         house.pages_open -= 1
 
 
 @router.get("/picture", response_class=Response, responses={**media("image/jpeg"), 204: {}})
-def picture(house: AtHouse, full: bool = False) -> Response:
+def picture(house: AtHouse, onlooker: Looking, full: bool = False) -> Response:
     """The latest frame, or 204 if there is none."""
-    jpeg = house.notices.preview(full)
+    jpeg = house.notices.preview(full, onlooker.since)
     return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
+from referee.errors import StorageError
 from referee.game.indices import Language
 from referee.game.roster import Id
 from referee.night import counting, decks, seats, targets
@@ -114,6 +115,15 @@ def change_settings(house: AtHouse, change: SettingsChange) -> None:
     house.night.store.set(**change.model_dump(exclude_none=True))
     if change.budget_gb is not None:
         house.night.fit_budget()
+
+
+@router.post("/backup", status_code=204, dependencies=HOST)
+def back_up(house: AtHouse) -> None:
+    """Copies the database now, as a start and a stop do."""
+    database = house.night.store.database
+    database.back_up()
+    if database.backup_problem:
+        raise StorageError(database.backup_problem)
 
 
 @router.delete("/footage", status_code=204, dependencies=HOST)

@@ -5,7 +5,7 @@ import { fromOwnTable } from "./seat.js";
 import { openStream } from "./stream.js";
 import { isSameName, nameOf } from "./words.js";
 
-export const state = { me: null, board: null, offline: false };
+export const state = { me: null, board: null, offline: false, keptOut: false };
 export const isHost = () => state.me.role === "host";
 export const isKeeper = () => isHost() || state.me.role === "scorekeeper";
 export const isOpen = ({ id }) =>
@@ -50,7 +50,8 @@ async function admitted() {
 function hear(kind, text) {
   if (!state.me) return;
   if (kind === "role") state.me.role = text;
-  else pushed = JSON.parse(text);
+  if (kind === "board") pushed = JSON.parse(text);
+  state.keptOut = kind === "shut";
   state.offline = false;
   lookAgain();
 }

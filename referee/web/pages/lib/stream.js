@@ -34,7 +34,8 @@ async function connect() {
   source = new EventSource("/api/board/events");
   source.onerror = lose;
   source.onmessage = ({ data }) => passOn("board", data);
-  source.addEventListener("role", ({ data }) => passOn("role", data));
+  for (const kind of ["role", "shut"])
+    source.addEventListener(kind, ({ data }) => passOn(kind, data));
 }
 
 function passOn(kind, text) {

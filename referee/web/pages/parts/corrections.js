@@ -2,7 +2,7 @@
 
 import { askFirst, button, saving, showSaved } from "../lib/controls.js";
 import { field, grid, h, hint, namedRows } from "../lib/dom.js";
-import { isKeeper, isOwn, state } from "../lib/state.js";
+import { isKeeper, isOwn } from "../lib/state.js";
 import { counted, listed, own, plain, sentence, signed, tag } from "../lib/words.js";
 import { callerChoice, decide, recount } from "./decide.js";
 import { correct, typeOver } from "./recount.js";
@@ -10,11 +10,10 @@ import { correct, typeOver } from "./recount.js";
 /** With `totals`, the match's standings are shown beside it. */
 export function handScores(hand, totals) {
   const over = hand.counts || hand.void;
-  const secret = state.board.hide_nertz && !over && !hand.finished;
   const line = (score) => {
     const theirs = isOwn(score.player) ? score.open_to_player : [];
     const open = !over ? [] : isKeeper() ? ["center", "nertz"] : theirs;
-    const net = score.center === null;
+    const [net, secret] = [score.center === null, score.points === null];
     const change = () => (net ? typeOver(hand, [score]) : correct(hand, score, open));
     const figure = (value, topic, what) =>
       open.includes(topic)
@@ -22,7 +21,8 @@ export function handScores(hand, totals) {
             "aria-label": `Correct ${score.player}'s ${what}`,
           })
         : value;
-    const points = net ? figure(signed(score.points), "center", "points") : signed(score.points);
+    const sum = secret ? "?" : signed(score.points);
+    const points = net ? figure(sum, "center", "points") : sum;
     return [
       [
         score.player,
@@ -32,7 +32,7 @@ export function handScores(hand, totals) {
       ],
       net ? "–" : figure(score.center, "center", "center cards"),
       net ? "–" : secret ? "?" : figure(score.nertz_left, "nertz", "Nertz cards"),
-      h(totals ? "span" : "span.points", {}, secret ? "?" : points),
+      h(totals ? "span" : "span.points", {}, points),
       ...(totals ? [h("span.points", {}, plain(own(totals, score.player) ?? 0))] : []),
     ];
   };

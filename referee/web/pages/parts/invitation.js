@@ -13,7 +13,7 @@ export function invitation([first, ...others]) {
       "Scan this with a phone on the same Wi-Fi. The phone warns that the connection is not ",
       "private, because this computer made its own certificate. It is encrypted all the same. ",
       "On an iPhone, tap Show Details and then “visit this website”. On Android, tap Advanced ",
-      "and Proceed. Chrome asks again after a week.",
+      "and Proceed. The code is for tonight only.",
     ),
     h(
       "details",

@@ -7,6 +7,7 @@ import { drawn } from "./drawing.js";
 import { topsAt } from "./feed.js";
 import { momentsOf } from "./rulings.js";
 import { saveButton } from "./saving.js";
+import { whyNoVideo } from "./theater.js";
 
 const SPEEDS = [
   ["1", "Full speed"],
@@ -48,9 +49,9 @@ export function replay(hand) {
     showAt(t);
   }
 
-  const lacking = hand.finished
-    ? "This hand's video is not kept."
-    : "The whole video is here once the next hand is dealt. Until then, tap any play.";
+  const lacking = hand.has_video
+    ? "The whole video is here once the next hand is dealt. Until then, tap any play."
+    : whyNoVideo(hand);
   const element = panel(
     null,
     video ? film.picture : [h("h2", {}, "Replay"), drawing, hint(lacking)],

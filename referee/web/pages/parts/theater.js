@@ -24,6 +24,11 @@ export function raise(box) {
 export const billing = (top, close, ...words) =>
   h("div.billing", {}, h("div", { role: "status" }, h("h1", {}, top), words), close);
 
+export const whyNoVideo = ({ withheld }) =>
+  withheld
+    ? "Only the host and scorekeepers see the video of an earlier night."
+    : "This hand's video is not kept.";
+
 /** What a theater holds for one moment. `update` takes the hand and the moment as they change. */
 export function showing(hand, moment, { close, beside, unattended, explain = subline }) {
   const position = h("output");
@@ -32,7 +37,7 @@ export function showing(hand, moment, { close, beside, unattended, explain = sub
   const film = part("div.screen", (hasVideo) =>
     hasVideo
       ? clipPlayer(hand, around(moment), { position, unattended })
-      : hint("This hand's video is not kept."),
+      : hint(whyNoVideo(hand)),
   );
   const choices = part("div", (wanted) => wanted && rulingChoices(hand, moment));
   const tucked = part("div", (title) => title && folded(title, rulingChoices(hand, moment)));
@@ -66,6 +71,9 @@ function openTheater(title, build) {
   raise(box);
 }
 
+const screenOf = (hand, stretch) =>
+  h("div.screen", {}, hand.has_video ? clipPlayer(hand, stretch) : hint(whyNoVideo(hand)));
+
 export const openMoment = (hand, moment) =>
   openTheater("Replay", (close) => showing(hand, moment, { close }).parts);
 
@@ -73,15 +81,16 @@ export const openMoment = (hand, moment) =>
 export const openAt = (hand, t, spot) =>
   openTheater("Replay", (close) => [
     billing(`At ${clock(t - hand.span[0])}`, close),
-    h("div.screen", {}, clipPlayer(hand, around({ t, spot }))),
+    screenOf(hand, around({ t, spot })),
   ]);
 
 /** The last seconds of the pile on which `play` lies. */
 export function openPile(hand, play, now) {
   const stretch = { start: now - PILE_REPLAY_S, stop: now + 1, spot: play.spot, players: [] };
+  const saving = hand.has_video && saveClip(hand, play);
   openTheater("The last ten seconds", (close) => [
     billing("The last ten seconds", close),
-    h("div.screen", {}, clipPlayer(hand, stretch)),
-    h("div.wings", {}, row("The last card: ", cardChip(play.card)), saveClip(hand, play)),
+    screenOf(hand, stretch),
+    h("div.wings", {}, row("The last card: ", cardChip(play.card)), saving),
   ]);
 }

@@ -8,6 +8,7 @@ import { invitation } from "../parts/invitation.js";
 import { useOwnCamera } from "../parts/own_camera.js";
 import { cameraLine, picture } from "../parts/picture.js";
 
+const LEFT_OUT = "•••"; // the referee gives this in place of a password
 const toTheTable = () => row(link("Next: the table", "#/setup/table", "main"));
 
 /** `next` builds what is offered once there is a picture. */
@@ -18,7 +19,21 @@ export function cameraStep(next = toTheTable) {
     required: true,
     placeholder: "rtsp://…  or  http://…",
     inputmode: "url",
+    autocomplete: "off",
+    oninput: () => login.show(address.value.includes(LEFT_OUT)),
   });
+  const password = h("input", { type: "password", autocomplete: "off", required: true });
+  const login = part("div", (wanted) => wanted && field("Password", password));
+  const connect = async () => {
+    const whole = address.value.trim().replaceAll(LEFT_OUT, encodeURIComponent(password.value));
+    await choose("stream", whole);
+    address.value = password.value = "";
+    await look();
+  };
+  const network = folded(
+    "A network camera",
+    form(connect, row(field("Address", address), login, h("button", {}, "Connect"))),
+  );
   const look = async () => {
     const { webcams: found, last } = await get("cameras");
     const choice = ({ name, description }) =>
@@ -29,6 +44,7 @@ export function cameraStep(next = toTheTable) {
       button("Look again", look),
     );
     if (last?.kind === "stream") address.value ||= last.address;
+    login.show(address.value.includes(LEFT_OUT));
   };
   attempt(look)();
   const upload = async (file) => {
@@ -72,16 +88,11 @@ export function cameraStep(next = toTheTable) {
           "A video or a photo",
           row(fileButton("Choose a file", "video/*,image/*,.mkv,.heic", upload)),
         ),
-      folded(
-        "A network camera",
-        form(
-          () => choose("stream", address.value.trim()),
-          row(field("Address", address), h("button", {}, "Connect")),
-        ),
-      ),
+      network,
     ),
   );
   view.update = ({ camera }) => {
+    network.open ||= Boolean(camera?.needs_password);
     phone.show(camera?.source === "phone");
     const shows = camera && (camera.source || next === toTheTable) ? camera : null;
     shown.hidden = !shows?.size;

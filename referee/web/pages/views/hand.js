@@ -71,9 +71,9 @@ export function handView(id) {
     const seen = latest.plays.length > 0 && (await get(`hands/${id}/review`));
     hand = latest;
     columns.className = hand.plays.length || hand.has_photo ? "columns" : "narrow";
-    film.show([hand.finished, hand.has_video], hand.plays.length > 0);
+    film.show([hand.finished, hand.has_video, hand.withheld], hand.plays.length > 0);
     player?.update(hand);
-    scores.show(hand, Object.keys(match.totals), state.board.hide_nertz, state.me);
+    scores.show(hand, Object.keys(match.totals), state.me);
     if (seen)
       review.show(
         seen,
@@ -93,7 +93,8 @@ export function handView(id) {
     if (!hand) return;
     const judging = state.board.judging[id];
     const busy = typeof judging === "number";
-    keeping.show(hand.id, hand.has_video, hand.finished, busy);
+    const secret = hand.scores.some(({ points }) => points === null);
+    keeping.show(!secret && hand.id, hand.has_video, hand.finished, busy);
     judged.show(judging, hand.changed_verdicts);
     if (busy && !wasBusy) judged.scrollIntoView({ block: "nearest" });
     wasBusy = busy;
@@ -118,6 +119,7 @@ function judgedOf(judging, changes) {
 }
 
 function keepingOf(id, hasVideo, finished, busy) {
+  if (!id) return null;
   const again = () => post(`hands/${id}/judge`);
   return row(
     menu(

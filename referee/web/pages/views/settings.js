@@ -63,7 +63,8 @@ const usedOf = ({ used_gb, budget_gb, folder }) => [
   h("p", {}, `Footage takes ${room(used_gb)} of ${budget_gb} GB.`),
   h("progress", { value: used_gb, max: budget_gb || 1, "aria-label": "Room used" }),
   hint(
-    "Past the budget, the oldest footage goes. Scores never do. It is all in ",
+    "Past the budget, the oldest footage goes. Scores never do. With a budget of 0, nothing is ",
+    "recorded. It is all in ",
     h("code", {}, folder),
     ".",
   ),
@@ -77,7 +78,9 @@ function budgetOf(gigabytes) {
     element.reset(); // it shows the new budget once that is saved
     const over = (await get("settings")).used_gb - budget_gb;
     if (over <= 0) return save().then(() => toast("Saved."));
-    const question = `To fit ${budget_gb} GB, ${room(over)} of the oldest footage is deleted for good.`;
+    const question = budget_gb
+      ? `To fit ${budget_gb} GB, ${room(over)} of the oldest footage is deleted for good.`
+      : "All footage is deleted for good, and there will be no replays. The scores stay.";
     askFirst("Lower the budget", question, save, "Saved, and the oldest footage is deleted.");
   };
   const element = form(saved, row(field("Budget in GB", input), submit("Save")));
