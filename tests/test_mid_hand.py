@@ -1,6 +1,7 @@
 """What the host does in the middle of a hand that the camera is watching."""
 
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,9 +11,12 @@ from serving import board_when, change, credited, current, decide, plays, seat_t
 from referee.capture.frames import Still
 from referee.capture.phone import PhoneFeed
 from referee.capture.video import Video
+from referee.night import erasing
 from referee.night.night import Night
 from referee.storage.settings import CameraChoice
 from referee.web.app import create_app
+
+HAND = Path(__file__).parent / "formats" / "1" / "hand.zip"
 
 
 class Film(PhoneFeed):
@@ -114,3 +118,25 @@ def test_the_alarm_says_when_plays_are_being_missed(host, night, film):
     board = board_when(page, lambda board: board["camera"]["state"] == "lost")
     restarted.close()
     assert board["camera"]["state"] == "lost" and "video is lost" in board["alarm"]
+
+
+@pytest.mark.slow
+def test_less_footage_in_mid_hand_costs_no_play(host, night, film, opening_plays):
+    store, stretch = night.store, {"start": 1, "stop": 3}
+    other = host.post("/hands/import", content=HAND.read_bytes()).json()["id"]
+    erasing.delete_match(night, store.hands.get(other).match, None)
+    host.patch("/settings", json={"budget_gb": 1e-9}).raise_for_status()
+    assert host.post("/hands/1/clips", json=stretch).status_code == 200
+    host.patch("/settings", json={"budget_gb": 0}).raise_for_status()
+    film.send(8)
+    board = board_when(host, lambda board: credited(board) == opening_plays)
+    assert not board["hand"]["has_video"]
+    host.delete("/camera").raise_for_status()
+    assert store.recordings.used_bytes == 0
+
+
+@pytest.mark.slow
+def test_a_match_that_is_deleted_in_mid_hand_leaves_no_recording(host, night, film):
+    erasing.delete_match(night, current(host)["id"], None)
+    film.send(5)
+    assert night.feed is film and night.store.recordings.used_bytes == 0
