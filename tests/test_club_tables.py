@@ -4,9 +4,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 from serving import begin, current, type_hand
 
+from referee.capture.photos import jpeg_of
 from referee.night import matches
 from referee.storage.store import DATABASE, Store
 from referee.storage.tables import Place
@@ -67,7 +69,7 @@ def test_a_video_goes_only_to_the_match_at_the_cameras_table(host):
 def test_a_table_whose_match_is_deleted_stays_open_for_the_next(host):
     tables = deal(host, *ROUND, group="Club")
     host.delete(f"/matches/{tables.pop(3)}").raise_for_status()
-    assert board(host)["empty_tables"] == {"3": None}
+    assert (board(host)["empty_tables"], board(host)["usual_group"]) == ({"3": None}, "Club")
     made = host.post("/matches?table=3", json=lineup("Hare", "Vole")).json()["id"]
     assert open_tables(host) == tables | {3: made}
     assert board(host)["tables"]["3"]["group"] == "Club"
@@ -168,3 +170,12 @@ def test_every_match_that_was_open_in_an_older_folder_gets_a_table(tmp_path, mat
         )
     with Store(tmp_path) as store:
         assert store.tables.all() == [Place(*place) for place in places]
+
+
+def test_an_upload_does_not_follow_the_camera_to_another_table(host, night):
+    tables, photo = deal(host, *ROUND), jpeg_of(np.zeros((240, 320, 3), np.uint8))
+    host.put("/camera/file", params={"match": tables[1]}, content=photo).raise_for_status()
+    host.post("/matches/again", params={"match": tables[3]}).raise_for_status()
+    assert night.feed
+    host.post(f"/matches/{tables[2]}/resume").raise_for_status()
+    assert night.feed is None

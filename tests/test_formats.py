@@ -11,7 +11,7 @@ import pytest
 from referee.capture.video import Video
 from referee.game.decisions import Anchor, CenterCount, Credit, Void
 from referee.ledger.outcome import outcome
-from referee.night import amending, scorebook
+from referee.night import amending, merging, scorebook
 from referee.night.draft_counts import DraftCount
 from referee.storage.archive import export_hand, import_hand
 from referee.storage.commands import Command
@@ -233,3 +233,15 @@ def test_a_data_folder_and_a_hand_file_of_version_8(tmp_path):
         (waiting,) = store.handed_in.waiting(store.matches.get(1))
         assert (waiting.player, waiting.points, store.settings.own_counts) == ("Owl", 7, True)
         assert store.hands.get(1).to_undo.by_player
+
+
+def test_a_data_folder_of_version_9(tmp_path):
+    run_sql(tmp_path, (ONE.with_name("9") / "database.sql").read_text("utf-8"))
+    with Store(tmp_path) as store:
+        assert store.tables.all() == [Place(1, 1, False), Place(2, 2, True), Place(3, None, False)]
+        assert store.matches.get(1).standings.totals == {"Fox": 9, "Owl & Elk": 1}
+        assert [person.name for person in store.people.all() if person.left] == ["Hare"]
+        assert store.settings.night.until - store.settings.night.began == 12 * 3600
+        assert store.matches.get(2).standings.winners == ("Wren",)
+        merging.undo(store, 1)
+        assert store.matches.get(2).standings.winners == ("Wrenn",)

@@ -234,7 +234,7 @@ def test_a_hand_that_makes_no_sense_is_not_added(host, typed, cause):
 
 def test_a_hand_whose_pictures_were_deleted_is_still_added(host, night):
     draft = change(host, begun(host), typed=piles(0, 1, 2))
-    night.delete_footage(None)
+    host.delete("/footage").raise_for_status()
     assert not any((night.store.folder / "drafts").iterdir())
     assert [score["center"] for score in scores(host, add(host, draft))] == [8, 5, 2]
 

@@ -1,4 +1,4 @@
-"""Beginning, resuming and deleting matches. Each of these changes one table alone."""
+"""Beginning and resuming matches. Each changes one table alone."""
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.names import check_different, check_name, name_key
@@ -107,12 +107,3 @@ def resume(store: Store, number: int, with_camera: bool) -> None:
         if table != HOME:
             store.matches.save(number, record.model_copy(update={"table_number": table}))
         store.tables.put(table, number)
-
-
-def delete(store: Store, number: int) -> list[int]:
-    """Its table stays open. Returns its hands, whose footage may go once this is on disk."""
-    with store.database.transaction():
-        hands = store.matches.get(number).hands
-        store.matches.delete(number)
-        store.people.forget_strays()
-    return list(hands)

@@ -3,16 +3,15 @@
 import contextlib
 import math
 import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.capture.feeds import Feed, FileFeed, PhotoFeed
+from referee.capture.feeds import Feed
 from referee.capture.frames import Frame
 from referee.errors import BadInputError, NotFoundError
 from referee.game.events import Phase
 from referee.game.rules import MOST_SEATS
-from referee.night import admission, footage, recovery, targets
+from referee.night import admission, merging, recovery, targets
 from referee.night.lineups import Lineup
 from referee.night.sources import LiveCamera, Upload
 from referee.night.waiting_video import WaitingVideo
@@ -34,13 +33,15 @@ class Night:
         self.waiting_video: WaitingVideo | None = None
         self.deletions = 0  # of footage, so that a page lets go of what it has loaded
         self.closed = threading.Event()
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()  # held to change the feed or the watching
         self._upload: Upload | None = None
+        self._uploaded_at: int | None = None  # the table whose matches it may score in
 
     def open(self) -> None:
         """Takes up whatever a kill or a Ctrl-C left."""
         self.store.recordings.resume_deleting()
         recovery.tidy_up(self.store)
+        merging.carry_on(self.store)
         settings = self.store.settings
         if settings.camera and settings.camera_on and recovery.hand_broken_off(self.store):
             with contextlib.suppress(BadInputError):  # a webcam that is gone
@@ -76,7 +77,7 @@ class Night:
 
     def choose_camera(self, choice: CameraChoice) -> None:
         camera = LiveCamera.find(self.store, choice)
-        with self._lock:
+        with self.lock:
             self.use(None)
             settings = self.store.settings
             mirrored = settings.mirrored and settings.camera in (choice, camera.choice)
@@ -85,7 +86,7 @@ class Night:
             self.use(camera.opened(recovery.epoch(self.store)), mirrored)
 
     def stop_camera(self) -> None:
-        with self._lock:
+        with self.lock:
             self.use(None)
             self.store.camera_password.forget()
             if self.store.settings.camera_on:
@@ -98,14 +99,14 @@ class Night:
 
     def keep_waiting(self, video: WaitingVideo | None) -> None:
         """In place of the one that was waiting."""
-        with self._lock:
+        with self.lock:
             old, self.waiting_video = self.waiting_video, video
         if old:
             old.drop()
 
     def score_video(self, lineup: Lineup, in_place_of: int | None) -> int:
         """The one that is waiting takes the camera's place, in a new match."""
-        with self._lock:
+        with self.lock:
             if self.waiting_video is None:
                 raise NotFoundError("no video is waiting to be scored")
             match, upload = self.waiting_video.begin_match(lineup, in_place_of)
@@ -114,13 +115,13 @@ class Night:
         return match
 
     def _take(self, upload: Upload) -> None:
-        with self._lock:
+        with self.lock:
             self.stop_camera()
-            self._upload = upload
+            self._upload, self._uploaded_at = upload, self._filmed_table()
             self.use(upload.feed, upload.mirrored, upload.fits)
 
     def use(self, feed: Feed | None, mirrored: bool = False, table_fits: bool = True) -> None:
-        with self._lock:
+        with self.lock:
             self._stop_watching()
             old, self.feed, self.table_fits, self.awaited = self.feed, feed, table_fits, False
             if old:
@@ -150,7 +151,9 @@ class Night:
 
     def follow(self, set_up_again: bool = False) -> None:
         """At once, after a change of match or of zones. Otherwise the watching is left alone."""
-        with self._lock:
+        with self.lock:
+            if self._upload and self._uploaded_at != self._filmed_table():
+                self.use(None)
             self.table_fits |= set_up_again
             watching = self.watching
             mended = set_up_again and watching and (watching.adrift or watching.failure)
@@ -160,58 +163,18 @@ class Night:
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
-        with self._lock:
+        with self.lock:
             self._stop_watching()
             try:
                 yield
             finally:
                 self._start_watching()
 
-    def forget_picture(self) -> None:
-        """A file that is being watched is still read to its end, and a camera stays on."""
-        with self._lock:
-            if self.watching and self.watching.running:
-                self._drop_upload()
-            elif isinstance(self.feed, FileFeed | PhotoFeed):
-                self.use(None)
-            if self.feed:
-                self.feed.forget()
-            self.deletions += 1
+    @property
+    def is_reading_an_upload(self) -> bool:
+        return self._upload is not None and not self._upload.feed.ended
 
-    def delete_footage(self, hours: float | None) -> None:
-        """The hand on the table goes on, and is recorded from here."""
-        self.keep_waiting(None)
-        with self._lock:
-            self._drop_upload()
-            footage.begin_deleting(self.store, time.time() - 3600 * hours if hours else None)
-            self.deletions += 1
-        self.store.set()  # so that open pages hear of it
-        self.store.recordings.deleting.finish()
-
-    def fit_budget(self) -> None:
-        """For a budget that the host has just set, what would soon go by itself goes too."""
-        store, recordings = self.store, self.store.recordings
-
-        def is_over() -> bool:
-            return recordings.used_bytes > store.settings.budget_gb * 1e9
-
-        if not recordings.wanted:
-            self.delete_footage(None)
-            return
-        with self._lock:
-            if is_over() and not store.hands.unfinished():
-                recordings.empty_running()
-            store.fit_budget(resumable=False)
-            if is_over() and self._upload and not self._upload.feed.ended:
-                self._drop_upload()
-        if is_over():
-            self.keep_waiting(None)
-        if is_over():
-            recordings.delete_drafts()
-        store.set()  # so that open pages hear which videos are gone
-        recordings.deleting.finish()
-
-    def _drop_upload(self) -> None:
+    def drop_upload(self) -> None:
         """One that is being watched is still read to its end."""
         if not (upload := self._upload):
             return
@@ -219,6 +182,9 @@ class Night:
             self.use(None)
         elif self.watching.logbook.progress:  # it is open by then
             self.store.recordings.delete_upload(upload.path)
+
+    def _filmed_table(self) -> int | None:
+        return place.number if (place := self.store.tables.filmed) else None
 
     def _start_watching(self) -> None:
         feed, match = self.feed, self.store.filmed_match
@@ -238,7 +204,7 @@ class Night:
         """A seat that is added or dropped changes the zones, but only once the hand is over."""
         while not self.closed.wait(TICK_S):
             self.store.recordings.deleting.retry()
-            with self._lock:
+            with self.lock:
                 if self.closed.is_set():
                     return
                 with contextlib.suppress(OSError):  # a full disk. Each request tries again

@@ -94,10 +94,6 @@ class Recordings:
         files = (*self._hands.iterdir(), *self.pieces, *self.scratch.iterdir())
         return sum(map(size_of, (*files, *self._drafts.iterdir())))
 
-    def delete(self, hands: Iterable[int]) -> None:
-        """Raises if any of it stays on the disk."""
-        self.deleting.finish(self.begin_deleting(hands))
-
     def begin_deleting(self, hands: Iterable[int]) -> list[Path]:
         """With the clips, the films and the files that were made of them."""
         numbers = set(hands)

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from referee.storage import step_people, step_privacy
 from referee.storage.identities import give_identities
 
 
@@ -12,11 +11,6 @@ from referee.storage.identities import give_identities
 class Migration:
     script: str
     then: Callable[[sqlite3.Connection], None] = lambda _: None  # in the same transaction
-
-
-def _ninth(database: sqlite3.Connection) -> None:
-    step_people.then(database)
-    step_privacy.then(database)
 
 
 # One for each version. A released one is never edited: add another.
@@ -149,8 +143,8 @@ MIGRATIONS = (
         """
     ),
     Migration(
-        # The camera's match could be at no table. It gets the home table, or the next number.
         """
+        -- The camera's match could be at no table. It gets the home table, or the next number.
         CREATE TABLE tables (
             number INTEGER PRIMARY KEY,
             match INTEGER UNIQUE REFERENCES matches ON DELETE SET NULL,
@@ -166,9 +160,34 @@ MIGRATIONS = (
         UPDATE tables SET camera = 1
             WHERE number = 0 OR match = (SELECT json_extract(record, '$.match') FROM settings);
         UPDATE settings SET record = json_remove(record, '$.match', '$.tables');
+
+        -- The codes lapse when phones would no longer have been let in.
+        UPDATE settings SET record = json_set(record, '$.night', json_object(
+            'began', coalesce(json_extract(record, '$.phones_until'), 0) - 12 * 3600,
+            'until', coalesce(json_extract(record, '$.phones_until'), 0)
+        ));
+
+        -- Results and ratings are worked out afresh: pairs, ties and adjustments count differently.
+        ALTER TABLE people ADD COLUMN has_left INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE decisions ADD COLUMN led_by INTEGER;
+        CREATE INDEX decisions_by_leader ON decisions (led_by) WHERE led_by IS NOT NULL;
+        ALTER TABLE results ADD COLUMN rated INTEGER NOT NULL DEFAULT 0;
+        DELETE FROM ratings;
+        INSERT INTO stale SELECT id FROM matches;
+        CREATE TABLE merges (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            gone INTEGER NOT NULL,
+            kept INTEGER NOT NULL,
+            undone INTEGER NOT NULL DEFAULT 0,
+            record TEXT NOT NULL
+        );
+        CREATE TABLE merged_matches (
+            merge INTEGER NOT NULL REFERENCES merges ON DELETE CASCADE,
+            match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+            record TEXT,
+            PRIMARY KEY (merge, match)
+        ) WITHOUT ROWID;
+        CREATE INDEX merged_matches_by_match ON merged_matches (match);
         """
-        + step_people.SCRIPT
-        + step_privacy.SCRIPT,
-        _ninth,
     ),
 )

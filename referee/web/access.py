@@ -18,6 +18,7 @@ from referee.night.night import Night
 from referee.storage.guests import Guest, Role
 from referee.storage.store import Store
 from referee.web.board import Noticeboard
+from referee.web.preview import Preview
 from referee.web.server import PhoneDoor
 
 COOKIE = "referee_guest"
@@ -43,6 +44,7 @@ class House:
 
     night: Night
     notices: Noticeboard
+    preview: Preview
     sound_clock: PageClock
     phones: PhoneDoor
     demo: bool = False

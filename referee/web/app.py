@@ -17,6 +17,7 @@ from referee.night.night import Night
 from referee.night.studio import Studio
 from referee.web.access import Doorkeeper, House
 from referee.web.board import Noticeboard
+from referee.web.preview import Preview
 from referee.web.refusals import refusal
 from referee.web.routes import (
     calls,
@@ -55,7 +56,7 @@ def create_app(night: Night, phones: PhoneDoor | None = None, demo: bool = False
         responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
     )
     phones = phones or PhoneDoor(night.store.folder)
-    app.state.house = House(night, Noticeboard(night), PageClock(), phones, demo)
+    app.state.house = House(night, Noticeboard(night), Preview(night), PageClock(), phones, demo)
     app.state.studio = Studio(night)
     app.add_middleware(Doorkeeper)
     for error in (BadInputError, RequestValidationError, OSError, ClientDisconnect):

@@ -6,8 +6,6 @@ import time
 
 from pydantic import BaseModel, Field
 
-from referee.capture.frames import fitted
-from referee.capture.photos import jpeg_of
 from referee.errors import ConflictError, NotFoundError
 from referee.game.indices import Language
 from referee.game.rules import HouseRules
@@ -24,9 +22,6 @@ from referee.web.quarrel import Quarrel, QuarrelView, asked
 
 STATUS_EVERY_S = 1.0
 LOOKING_EVERY_S = 0.2  # while the table waits for a verdict
-PREVIEW_PX = 960
-PREVIEW_EVERY_S = 0.1
-SLOW_PREVIEW_EVERY_S = 0.5
 
 
 class Board(BaseModel):
@@ -36,7 +31,7 @@ class Board(BaseModel):
     match: MatchView | None = Field(description="The one at the camera's table")
     hand: HandView | None = Field(description="The one on the table, or else the match's last")
     last_setup: SetupView | None = Field(description="For 'same as last time', with no match")
-    home_group: str | None = Field(description="Of a new match, on a night with one table")
+    usual_group: str | None = Field(description="Of a new match at home, or at an empty table")
     tables: dict[int, MatchView] = Field(description="By number, on a night with several")
     empty_tables: dict[int, SetupView | None] = Field(description="With the last set-up of each")
     camera_table: int | None = Field(description="The numbered table that has the camera")
@@ -64,19 +59,17 @@ def board_for(board: Board, footage_since: float) -> Board:
 
 
 class Noticeboard:
-    """Builds the board and the preview once, however many pages ask."""
+    """Builds the board once, however many pages ask."""
 
     def __init__(self, night: Night) -> None:
         self._night = night
         self.judging: dict[int, float | str] = {}
-        self._building, self._drawing = threading.RLock(), threading.Lock()
+        self._building = threading.RLock()
         self._board: Board | None = None
         self._quarrel: Quarrel | None = None
         self._quarrelled_hand: HandView | None = None
-        self._built_at = self._drawn_at = 0.0
+        self._built_at = 0.0
         self._built_for: tuple[object, ...] = ()
-        self._jpeg: bytes | None = None
-        self._drawn_for: tuple[object, ...] = ()
         self._text = self._guests_text = ""
 
     def text(self, role: Role | None) -> str:
@@ -176,7 +169,7 @@ class Noticeboard:
             view = match_in_play(store, match_view(store, match)) if match else None
             lasts = {p.number: matches.last_setup(store, p.number) for p in places if not p.match}
             empty = {n: SetupView(**dict(last)) if last else None for n, last in lasts.items()}
-            home_group = matches.usual_group(store, HOME) if places[0].number == HOME else None
+            usual_group = matches.usual_group(store, next(iter(lasts), places[0].number))
             tables = {
                 place.number: match_in_play(
                     store, match_view(store, store.matches.get(place.match))
@@ -191,7 +184,7 @@ class Noticeboard:
             match=view,
             hand=hand_view(store, hand, match) if hand and match else None,
             last_setup=empty.pop(HOME, None),
-            home_group=home_group,
+            usual_group=usual_group,
             tables=tables,
             empty_tables=empty,
             camera_table=filmed.number if filmed and filmed.number != HOME else None,
@@ -207,24 +200,3 @@ class Noticeboard:
             deletions=0,
             backup_problem=None,
         )
-
-    def preview(self, full: bool, since: float) -> bytes | None:
-        """None for a still from before `since`: a file's, or that of a camera that was lost."""
-        feed, watching = self._night.feed, self._night.watching
-        if not (feed and (frame := feed.latest)):
-            self._jpeg = None
-            return None
-        moving = not feed.lost and (feed.live or (watching and watching.running))
-        if feed.epoch + frame.t < since and not moving:
-            return None
-        if full:
-            return jpeg_of(frame.shrunk(fitted(frame.size, 2 * PREVIEW_PX)))
-        behind = watching and watching.late
-        with self._drawing:
-            age = time.monotonic() - self._drawn_at
-            every_s = SLOW_PREVIEW_EVERY_S if behind else PREVIEW_EVERY_S
-            jpeg, key = self._jpeg, (feed.epoch, id(feed), self._night.deletions)
-            if jpeg is None or age > every_s or key != self._drawn_for:
-                self._drawn_at, self._drawn_for = time.monotonic(), key
-                self._jpeg = jpeg = jpeg_of(frame.shrunk(fitted(frame.size, PREVIEW_PX)), 75)
-            return jpeg

@@ -1,13 +1,12 @@
 """Matches, their history and their score sheets."""
 
-import contextlib
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from referee.game.roster import Id, Name
-from referee.night import amending, matches, targets
+from referee.night import amending, erasing, matches, targets
 from referee.night.lineups import LineupChange, NewMatch, change_lineup
 from referee.storage.guests import Role
 from referee.storage.records import SignedPoints
@@ -16,6 +15,7 @@ from referee.web import match_view
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, Visitor
 from referee.web.commands import ForMatch, ForTable, Made, Sent
 from referee.web.match_view import History, MatchView
+from referee.web.privacy import match_in_play
 from referee.web.transfers import media, saved_as
 
 router = APIRouter(tags=["matches"], dependencies=ANYONE)
@@ -90,7 +90,7 @@ def change_match(house: AtHouse, sent: Sent, change: LineupChange, match: ForMat
 def one_match(house: AtHouse, match: Id) -> MatchView:
     store = house.night.store
     with store.database.reading():
-        return match_view.as_played(store, store.matches.get(match))
+        return match_in_play(store, match_view.as_played(store, store.matches.get(match)))
 
 
 @router.post("/matches/{match}/resume", status_code=204, dependencies=KEEPERS)
@@ -142,14 +142,7 @@ def move_to_group(
 
 @router.delete("/matches/{match}", status_code=204, dependencies=HOST)
 def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
-    night, store = house.night, house.night.store
-    hands: list[int] = []
-    filmed, watching = store.tables.filmed, night.watching
-    watched = match in (filmed and filmed.match, watching and watching.logbook.match)
-    with night.paused() if watched else contextlib.nullcontext():
-        store.commands.once(sent, lambda: hands.extend(matches.delete(store, match)))
-    store.recordings.delete(hands)
-    store.sweep_drafts()
+    erasing.delete_match(house.night, match, sent)
 
 
 @router.get("/matches/{match}/scores.json")

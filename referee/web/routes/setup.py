@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from referee.errors import StorageError
 from referee.game.indices import Language
 from referee.game.roster import Id
-from referee.night import counting, decks, seats, targets
+from referee.night import counting, decks, erasing, seats, targets
 from referee.night.checks import check_picture
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
@@ -114,7 +114,7 @@ def settings(house: AtHouse) -> SettingsView:
 def change_settings(house: AtHouse, change: SettingsChange) -> None:
     house.night.store.set(**change.model_dump(exclude_none=True))
     if change.budget_gb is not None:
-        house.night.fit_budget()
+        erasing.fit_budget(house.night)
 
 
 @router.post("/backup", status_code=204, dependencies=HOST)
@@ -131,4 +131,4 @@ def delete_footage(
     house: AtHouse, hours: Annotated[FiniteFloat | None, Query(gt=0)] = None
 ) -> None:
     """All video, sound and photos, or those of the last `hours`. Scores stay, and play goes on."""
-    house.night.delete_footage(hours)
+    erasing.delete_footage(house.night, hours)

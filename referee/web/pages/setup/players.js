@@ -23,7 +23,7 @@ export function playersStep(fresh) {
   const match = fresh ? null : last; // as it was when the form was opened
   const [list, suggestions] = [h("div.stack"), h("datalist", { id: "people" })];
   const { table } = state.board;
-  const usualGroup = table ? last?.group : state.board.home_group;
+  const usualGroup = table && last ? last.group : state.board.usual_group;
   const group = groupField(usualGroup);
   const rules = rulesFields(last?.rules, { alsoFolded: fresh && !usualGroup && group });
   const drawer = `${DRAWER} ${table ?? ""}`;
