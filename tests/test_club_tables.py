@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from made_up import seat_the_players
 from serving import begin, current, type_hand
 
 from referee.capture.photos import jpeg_of
@@ -179,3 +180,18 @@ def test_an_upload_does_not_follow_the_camera_to_another_table(host, night):
     assert night.feed
     host.post(f"/matches/{tables[2]}/resume").raise_for_status()
     assert night.feed is None
+
+
+def test_a_video_that_is_being_read_stops_when_its_match_is_replaced(host, night, opening):
+    seat_the_players(night.store)
+    host.put("/camera/file", content=opening.read_bytes()).raise_for_status()
+    assert night.watching.running
+    host.post("/matches/again").raise_for_status()
+    assert (night.feed, current(host)["hands"]) == (None, [])
+
+
+def test_a_match_whose_first_hand_is_being_counted_from_photos_is_kept(host, night):
+    tables = deal(host, *ROUND)
+    night.store.drafts.begin(tables[2])
+    host.delete("/tables").raise_for_status()
+    assert [match["id"] for match in host.get("/matches").json()["matches"]] == [tables[2]]

@@ -11,6 +11,7 @@ from serving import begin, board_when, seat_the_sample, type_hand
 
 from referee.capture.frames import Still
 from referee.capture.photos import jpeg_of
+from referee.capture.video import Video
 from referee.night import erasing, footage, matches
 from referee.night.seats import watched_hand
 
@@ -165,3 +166,19 @@ def test_a_typed_match_takes_no_other_footage_along(host, night):
     before = on_disk(store)
     erasing.delete_match(night, typed, None)
     assert on_disk(store) == before
+
+
+def test_a_hand_that_is_taken_up_again_keeps_its_first_part(host, night):
+    seat_the_players(store := night.store)
+    number, running = hand_in_play(store, 7, t=12), store.recordings.running(7)
+    running.record(frames(0, 15))
+    footage.keep_video(store, number)
+    first = store.hands.get(number).kept.video_span[0]
+    store.recordings.clear_running(but=None)
+    store.hands.change(number, finished=False)
+    revise(store, number, [play(12, "AS", FOX), play(32, "2S", FOX)])
+    running.record(frames(30, 35))
+    footage.keep_video(store, number)
+    times = [first + frame.t for frame in Video(store.recordings.video(number)).frames()]
+    assert store.hands.get(number).kept.video_span == (times[0], times[-1])
+    assert {12, 32} <= {*times}

@@ -140,3 +140,33 @@ def test_a_match_that_is_deleted_in_mid_hand_leaves_no_recording(host, night, fi
     erasing.delete_match(night, current(host)["id"], None)
     film.send(5)
     assert night.feed is film and night.store.recordings.used_bytes == 0
+
+
+@pytest.mark.slow
+def test_the_rest_of_a_hand_is_not_scored_for_the_next_round(host, night, film):
+    old = current(host)["id"]
+    rosters = [[{"player": name} for name in names] for names in ("ABCD", "EF")]
+    host.post("/tables", json={"tables": rosters}).raise_for_status()
+    film.send(8)
+    board = board_when(host, lambda board: board["camera"]["problems"])
+    assert "began in another match" in board["camera"]["problems"][0]
+    host.delete("/camera").raise_for_status()
+    assert current(host)["hands"] == []
+    assert len(host.get(f"/matches/{old}").json()["hands"]) == 1
+
+
+@pytest.mark.slow
+def test_the_deal_after_a_hand_that_was_cut_short_is_scored(
+    host, night, film, opening, opening_plays
+):
+    host.post("/matches/again").raise_for_status()
+    film.send(8)
+    bare, after = next(iter(Video(opening).frames())).picture, film.now()
+    for step in range(1, 200):
+        film._deliver(Still(after + step / 10, bare))
+    for frame in Video(opening).frames():
+        film._deliver(Still(after + 20 + frame.t, frame.picture))
+    for step in range(1, 60):
+        film._deliver(Still(after + 20 + frame.t + step / 30, frame.picture))
+    board = board_when(host, lambda board: board["hand"] and credited(board) == opening_plays)
+    assert (len(board["match"]["hands"]), board["camera"]["problems"]) == (1, [])

@@ -4,10 +4,13 @@ import re
 
 LEFT_OUT = "•••"
 # Up to the last @, since people type passwords as they are, with any sign in them.
-_BEFORE_THE_HOST = re.compile(r"^(\w+://[^:/\[]*:).+(?=@)")
-# Some makers want it in the query or the path, such as ?user=admin&pwd=secret.
+# A port, a path and a field come before an @ that belongs to a field, as in an e-mail address.
+_BEFORE_THE_HOST = re.compile(r"^(\w+://[^:/\[]*:)(?!\d+/[^@]*=).+(?=@)")
+# Some makers want it in the query or the path, such as ?user=admin&pwd=secret. It runs up to the
+# next field.
 _AS_A_FIELD = re.compile(
-    r"((?:pass(?:word|wd)?|pas|pwd?|token|key|auth|secret|[?&]p)=)(?:(?!_channel=)[^&])+",
+    r"((?:(?:pas|pw|psw|token|auth|secret|cred)[a-z_]*|key|pin|code|sig(?:nature)?|[?&]p)=)"
+    r"(?:(?!_channel=|&[\w.-]+=).)+",
     re.IGNORECASE,
 )
 

@@ -43,12 +43,18 @@ def cut_so_far(store: Store, number: int) -> None:
     with _CUTTING:
         stored = store.hands.get(number)
         running = (recordings := store.recordings).running(stored.kept.epoch)
-        span, fresh = span_of(stored.logged, stored.stopped_at), recordings.scratch / "hand.mp4"
+        span = span_of(stored.logged, stored.stopped_at)
+        fresh, whole = recordings.scratch / "hand.mp4", recordings.scratch / "whole.mp4"
         if recordings.wanted and not stored.finished and (cut := running.cut(*span, fresh)):
             try:
-                recordings.deleting.replace(fresh, recordings.video(number))
+                kept, video = stored.kept.video_span, recordings.video(number)
+                if kept and kept[0] < cut.times[0] - FRAME_S and is_kept(video):
+                    # The hand was taken up again, and the recording of its first part has gone.
+                    parts = [(kept[0], video), (cut.times[0], fresh)]
+                    cut = splice(parts, *span, whole, running.sound) or cut
+                recordings.deleting.replace(cut.path, video)
             finally:
-                recordings.deleting.begin([fresh])
+                recordings.deleting.begin([fresh, whole])
             store.hands.change(number, video_span=(cut.times[0], cut.times[-1]))
 
 

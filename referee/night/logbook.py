@@ -13,6 +13,7 @@ from referee.game.span import BEFORE_S, LONGEST_WAIT_S, span_of
 from referee.ledger.report import report
 from referee.night import footage, matches, repeats
 from referee.night.chores import Chores
+from referee.night.leftover import Leftover
 from referee.night.seats import watched_hand
 from referee.night.sources import Upload
 from referee.pipeline.watch import Progress
@@ -40,6 +41,7 @@ class Logbook:
         broken_off: StoredHand | None,
         upload: Upload | None,
         await_recording: Callable[[], None],
+        after_another_match: bool = False,
     ) -> None:
         assert match.record.table is not None
         self._store, self._epoch, self._upload = store, epoch, upload
@@ -56,6 +58,7 @@ class Logbook:
         self.progress: Progress | None = None
         self.current: int | None = None
         self.stopped_at: float | None = None
+        self.leftover = Leftover(after_another_match)
         self.repeating = False
         self.problem: str | None = None
 
@@ -69,12 +72,14 @@ class Logbook:
     def note(self, progress: Progress) -> None:
         """What can't be written now stays in the tracker's hand, and is written with the next."""
         self.progress = progress
+        self.leftover.look_at(progress)
         try:
             self._write(progress)
         except OSError as error:
             self._complain(f"{error}. Free some disk space; the hand is kept in memory.")
         if progress.finished:
             self._close_hand()
+            self.leftover = Leftover(possible=False)
         self._listen()
         if progress.seen.observation.t - self._tidied_at > TIDY_EVERY_S:
             self._tidy(progress)
@@ -118,7 +123,7 @@ class Logbook:
         """The hand on the table, once it has a play or is the rest of one that was broken off."""
         resumed = self._broken_off if progress.hand.events(Standing) else None
         plays = [play for play in progress.hand.events(Play) if not play.misplay]
-        if not (resumed or plays) or self._is_behind(progress):
+        if not (resumed or plays) or self.leftover.found or self._is_behind(progress):
             return None
         store, zones = self._store, progress.seen.view.as_file().numbered()
         if not ((match := store.filmed_match) and self.suits(match)):

@@ -77,7 +77,7 @@ def _put_at(store: Store, place: Place, record: MatchRecord) -> int:
 
 def drop_if_unplayed(store: Store, number: int) -> None:
     match = store.matches.get(number)
-    if not (match.lines or match.record.adjustments):
+    if not (match.lines or match.record.adjustments or store.drafts.waiting([number])):
         store.matches.delete(number)
 
 

@@ -19,6 +19,7 @@ from referee.night.watching import Watching
 from referee.pipeline.calibrate import NO_LAYOUTS, Proposal, propose_table
 from referee.storage.settings import CameraChoice
 from referee.storage.store import Store
+from referee.storage.stored_hand import StoredHand
 
 TICK_S = 0.5
 
@@ -36,6 +37,7 @@ class Night:
         self.lock = threading.RLock()  # held to change the feed or the watching
         self._upload: Upload | None = None
         self._uploaded_at: int | None = None  # the table whose matches it may score in
+        self._cut_short: int | None = None  # the match of a hand that this feed may still show
 
     def open(self) -> None:
         """Takes up whatever a kill or a Ctrl-C left."""
@@ -123,6 +125,7 @@ class Night:
     def use(self, feed: Feed | None, mirrored: bool = False, table_fits: bool = True) -> None:
         with self.lock:
             self._stop_watching()
+            self._cut_short = None
             old, self.feed, self.table_fits, self.awaited = self.feed, feed, table_fits, False
             if old:
                 old.close()
@@ -152,7 +155,7 @@ class Night:
     def follow(self, set_up_again: bool = False) -> None:
         """At once, after a change of match or of zones. Otherwise the watching is left alone."""
         with self.lock:
-            if self._upload and self._uploaded_at != self._filmed_table():
+            if self._upload and not self._may_go_on(self._upload):
                 self.use(None)
             self.table_fits |= set_up_again
             watching = self.watching
@@ -183,6 +186,12 @@ class Night:
         elif self.watching.logbook.progress:  # it is open by then
             self.store.recordings.delete_upload(upload.path)
 
+    def _may_go_on(self, upload: Upload) -> bool:
+        """A file stays at its table, and a video that is being read stays with its match."""
+        match, watching = self.store.filmed_match, self.watching
+        replaced = watching and watching.logbook.match != (match and match.id)
+        return self._uploaded_at == self._filmed_table() and (upload.feed.ended or not replaced)
+
     def _filmed_table(self) -> int | None:
         return place.number if (place := self.store.tables.filmed) else None
 
@@ -193,10 +202,15 @@ class Night:
         if match.record.has_seats:
             last = recovery.hand_broken_off(self.store)
             earlier = last if last and last.kept.epoch == feed.epoch else None
-            self.watching = Watching(self.store, feed, match, earlier, self._upload)
+            after_another = self._cut_short not in (None, match.id)
+            self.watching = Watching(self.store, feed, match, earlier, self._upload, after_another)
 
     def _stop_watching(self) -> None:
         if watching := self.watching:
+            if (hand := self._stored_hand()) and not hand.outcome.over:
+                self._cut_short = hand.match
+            elif hand or not watching.logbook.leftover.possible:
+                self._cut_short = None
             watching.stop()
             self.watching = None
 
@@ -218,8 +232,11 @@ class Night:
                     self.follow()
 
     def _is_in_mid_hand(self) -> bool:
+        hand = self._stored_hand()
+        return hand is not None and hand.outcome.report.phase not in (Phase.COUNTING, Phase.SCORED)
+
+    def _stored_hand(self) -> StoredHand | None:
         try:
-            hand = self.store.hands.get(self.hand_on_the_table or 0)
+            return self.store.hands.get(self.hand_on_the_table or 0)
         except NotFoundError:
-            return False
-        return hand.outcome.report.phase not in (Phase.COUNTING, Phase.SCORED)
+            return None

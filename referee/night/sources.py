@@ -32,7 +32,7 @@ class LiveCamera:
     @classmethod
     def find(cls, store: Store, choice: CameraChoice) -> "LiveCamera":
         if choice.kind == "stream":
-            address = store.camera_password.put_into(choice.address)
+            address = store.camera_password.put_into(choice.address.strip())
             shown = choice.model_copy(update={"address": without_password(address)})
             return cls(shown, StreamSource(address, partial(_trusts, store)), address)
         if choice.kind == "phone":

@@ -27,11 +27,14 @@ class Watching:
         match: StoredMatch,
         broken_off: StoredHand | None,
         upload: Upload | None,
+        after_another_match: bool,
     ) -> None:
         self._store, self._feed = store, feed
         self.recording = store.recordings.running(feed.epoch)
         store.recordings.rolling = self.recording
-        self.logbook = Logbook(store, match, feed.epoch, broken_off, upload, self._await_recording)
+        self.logbook = Logbook(
+            store, match, feed.epoch, broken_off, upload, self._await_recording, after_another_match
+        )
         self.to_examine, self.to_record = Backlog(feed.live), Backlog(feed.live)
         self.failure: str | None = None
         self.adrift = self.reframed = self._ending = False
@@ -116,7 +119,7 @@ class Watching:
                 ) and not progress.finished
                 self.reframed = progress.seen.view.is_reframed_from(view)
                 logbook.note(progress)
-                watch.tracker.stop_at(logbook.stopped_at)
+                watch.tracker.stop_at(logbook.leftover.stopped_at or logbook.stopped_at)
                 if logbook.terms is not terms:
                     self._play_by(watch, terms := logbook.terms)
         except Exception as error:  # the page must say so, rather than seem to hang

@@ -65,6 +65,8 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
         problems += [watching.failure, watching.recording.problem, watching.logbook.problem]
         problems += ["The camera has moved. Set the table up again."] * watching.adrift
         problems += [f"{REFRAMED}."] * watching.reframed
+        if watching.logbook.leftover.found:
+            problems.append("This hand began in another match, and is not scored. Deal again.")
         if watching.logbook.repeating:
             notes.append("This video was sent before. Its hands count once.")
         if rate and rate > 1 / CLOSEST_S:

@@ -1,11 +1,12 @@
 // All the open tables of a club night, from which each page chooses the one that it keeps to.
 
 import { post, remove } from "../lib/api.js";
-import { button, confirmed, menu } from "../lib/controls.js";
+import { askFirst, button, confirmed, menu } from "../lib/controls.js";
 import { h, hint, link, panel, part, row } from "../lib/dom.js";
 import { goTo } from "../lib/seat.js";
-import { isHost, isKeeper, refresh } from "../lib/state.js";
+import { isHost, isKeeper, refresh, state } from "../lib/state.js";
 import { deals, progress, tag, victory } from "../lib/words.js";
+import { isPlaying } from "../parts/call.js";
 import { closeTables, endTheNight, shareButton } from "../parts/farewell.js";
 import { standingsGrid } from "../parts/standings.js";
 
@@ -51,7 +52,12 @@ export function bringCamera(number, match) {
     await refresh();
     goTo(number, location.hash);
   };
-  return button("The camera is here now", bring, "once");
+  const asked = () => {
+    const { filming: camera, filmedHand: hand, camera_table: from } = state.board;
+    const question = `A hand is being played at table ${from}. The rest of it won't be seen.`;
+    return isPlaying({ camera, hand }) ? askFirst("Move the camera", question, bring) : bring();
+  };
+  return button("The camera is here now", asked, "once");
 }
 
 function tile(number, match, own, filmed, filming) {
