@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from made_up import seat_the_players
-from serving import begin, current, type_hand
+from serving import begin, current, decide, type_hand
 
 from referee.capture.photos import jpeg_of
 from referee.night import matches
@@ -195,3 +195,25 @@ def test_a_match_whose_first_hand_is_being_counted_from_photos_is_kept(host, nig
     night.store.drafts.begin(tables[2])
     host.delete("/tables").raise_for_status()
     assert [match["id"] for match in host.get("/matches").json()["matches"]] == [tables[2]]
+
+
+def test_a_match_that_is_reopened_takes_no_hand_for_someone_who_has_moved_on(host):
+    tables = deal(host, *ROUND[:2], rules={"target": 10})
+    won = score(host, tables[1], Fox=12, Owl=3).json()["id"]
+    host.put("/match", params={"match": tables[2]}, json=lineup("Elk", "Fox")).raise_for_status()
+    decide(host, won, {"kind": "net", "player": "Fox", "points": 2}).raise_for_status()
+    for _ in range(2):
+        assert "Fox has gone to table 2" in refusal(score(host, tables[1], Fox=1, Owl=1))
+        score(host, tables[2], Elk=1, Fox=1).raise_for_status()
+    host.put("/match", params={"match": tables[1]}, json=lineup("Owl", "Vole")).raise_for_status()
+    score(host, tables[1], Owl=1, Vole=1).raise_for_status()
+
+
+def test_a_match_from_home_stays_one_when_it_is_finished_at_the_club(host):
+    home = begin(host, "Mole", "Crow")
+    score(host, home, Mole=5, Crow=2).raise_for_status()
+    tables = deal(host, *ROUND)
+    host.post(f"/matches/{home}/resume").raise_for_status()
+    assert open_tables(host) == tables | {4: home}
+    host.delete("/tables").raise_for_status()
+    assert board(host)["last_setup"]["roster"][0]["player"] == "Mole"

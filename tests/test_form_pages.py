@@ -79,7 +79,7 @@ def test_switching_a_paper_match_keeps_its_totals_its_winner_and_its_hands(api, 
     switch(page, "totals")
     labelled(page, "Total of player 1").fill("9")
     switch(page, "hands")
-    assert typed_points(page) == ["10", "-3", "", "2", "2", "20", "1", ""]
+    assert typed_points(page) == ["10", "-3", "", "2", "2", "20", "1", "0"]
     switch(page, "totals")
     api.patch(f"/people/{person(api, 'Owl')}", json={"name": "Tawny"})
     expect(labelled(page, "Player 2")).to_have_value("Tawny")

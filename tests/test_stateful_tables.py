@@ -199,7 +199,7 @@ class ClubNight(RuleBasedStateMachine):
         with self.only(works and number):
             self.send("POST", f"/matches/{number}/resume?camera={camera}", works=works)
         if works:
-            self.tables[table], match.table = number, table or match.table
+            self.tables[table] = number
             self.camera = table if was_open and camera else self.camera
 
     @precondition(lambda self: self.matches)
@@ -262,6 +262,8 @@ class ClubNight(RuleBasedStateMachine):
         """From the tracker's events on. After a win it begins the table's next match."""
         number = self.tables[self.camera]
         match, seats = self.matches[number], ("Seat 1", "Seat 2")
+        if not self.are_free(match.sides, self.camera):
+            return  # those who have moved on are not under the camera
         owners = [seat for seat, count in zip(seats, points, strict=True) for _ in range(count)]
         events = [Play(t, 1, DECK[t], seat) for t, seat in enumerate(owners)]
         events += [NertzCount(20, seat, 0) for seat in seats]

@@ -130,3 +130,35 @@ def test_a_players_phone_opens_at_their_table_and_is_told_of_the_next(server, op
     press(phone, "Go to table 2")
     shows(phone, "Table 2: Playing to 20")
     assert "?table=2" in phone.url
+
+
+def test_a_hand_that_was_half_typed_when_the_round_was_dealt_goes_to_its_own_match(
+    server, open_page
+):
+    page, old = open_page(f"{server.url}/?table=3", 390), ids(server)[3]
+    add_hand(page, Hare=5, Lynx=2)
+    page.get_by_label("Hare: points").fill("7")
+    deal(server, *ROUND[::-1])
+    shows(page, "A hand was not added before its match left the table: Hare 7.")
+    press(page, "Open that match")
+    page.get_by_label("Lynx: points").fill("1")
+    press(page, "Add the hand")
+    shows(page, "after 2 hands")
+    assert server.client.get(f"/matches/{old}").json()["totals"] == {"Hare": 12, "Lynx": 3}
+    assert not any(match["played"] for match in tables(server).values())
+
+
+def test_forms_and_phones_follow_a_new_name(server, open_page):
+    server.client.put("/phones").raise_for_status()
+    phone = open_page(on_loopback(server.client.get("/guests").json()["players"][0]), 390)
+    press(phone, "Lynx")
+    typing, form = (open_page(f"{server.url}/?table=3#/{page}") for page in ("score", "setup/new"))
+    typing.get_by_label("Lynx: points").fill("7")
+    form.locator("#people option").first.wait_for(state="attached")
+    shows(phone, "Table 3")
+    server.client.patch(f"/people/{tables(server)[3]['people']['Lynx']}", json={"name": "Puma"})
+    assert typing.get_by_label("Puma: points").input_value() == "7"
+    form.locator("#people option[value=Puma]").wait_for(state="attached")
+    assert form.get_by_label("Player 2", exact=True).input_value() == "Puma"
+    deal(server, ["Hare", "Puma"], *ROUND[:2])
+    shows(phone, "You play at table 1")

@@ -5,7 +5,7 @@ from referee.game.names import check_different, check_name, name_key
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.night.lineups import first_record
-from referee.night.presence import check_seating, elsewhere
+from referee.night.presence import check_present, check_seating, elsewhere
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord
 from referee.storage.store import Store
@@ -54,6 +54,8 @@ def taking_a_hand(store: Store, match: StoredMatch, watched: bool = False) -> St
     table, the page asks who sits where.
     """
     if not match.standings.over:
+        if not watched:
+            check_present(store, match)
         return match
     if (place := store.tables.with_match(match.id)) is None:
         raise ConflictError("that match has been won meanwhile, so the hand was not added")
@@ -104,6 +106,4 @@ def resume(store: Store, number: int, with_camera: bool) -> None:
             return
         table = places[-1].number and (record.table_number or places[-1].number + 1)
         check_seating(store, table, record)
-        if table != HOME:
-            store.matches.save(number, record.model_copy(update={"table_number": table}))
         store.tables.put(table, number)

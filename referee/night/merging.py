@@ -41,6 +41,7 @@ def begin(store: Store, person: int, into: int) -> int:
         merge = merges.add(gone, kept, theirs)
         store.people.put(_heir(merge))
         store.people.delete(person)
+        store.guests.follow(gone.name, kept.name)
         _move_open_matches(store, merge)
     return merge.id
 

@@ -58,6 +58,7 @@ def rename(store: Store, person: int, name: str) -> None:
         others |= matches[-1].record.people if matches else {}
         if any(p != person and name_key(taken) == name_key(name) for p, taken in others.items()):
             raise BadInputError(f"someone else is named {name} already")
+        store.guests.follow(others.get(person, name), name)
         store.people.rename(person, name)
         for match in matches:
             store.matches.save(match.id, relabelled(match.record, person, name))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from referee.errors import BadInputError, NotFoundError
+from referee.game.names import name_key
 from referee.storage.database import Database
 
 MOST_GUESTS = 200
@@ -51,6 +52,12 @@ class Guests:
 
     def rename(self, number: int, name: str) -> None:
         self._database.write("UPDATE guests SET name = ? WHERE id = ?", name, number)
+
+    def follow(self, old_name: str, new_name: str) -> None:
+        """A phone is known by its player's name, so it takes their new one."""
+        for guest in self.all():
+            if name_key(guest.name) == name_key(old_name):
+                self.rename(guest.id, new_name)
 
     def remove(self, number: int) -> None:
         self._database.write("DELETE FROM guests WHERE id = ?", number)

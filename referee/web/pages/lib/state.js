@@ -47,10 +47,19 @@ async function admitted() {
   return false;
 }
 
+const peopleOn = ({ match, tables }) =>
+  JSON.stringify([match, ...Object.values(tables)].map((open) => open?.people));
+
 function hear(kind, text) {
   if (!state.me) return;
   if (kind === "role") state.me.role = text;
-  if (kind === "board") pushed = JSON.parse(text);
+  if (kind === "board") {
+    const before = pushed;
+    pushed = JSON.parse(text);
+    // A phone takes its player's new name.
+    if (state.me.name && before && peopleOn(before) !== peopleOn(pushed))
+      admitted().then(lookAgain, () => {});
+  }
   state.keptOut = kind === "shut";
   state.offline = false;
   lookAgain();

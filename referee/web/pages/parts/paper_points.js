@@ -18,7 +18,10 @@ export function handsMaking(totals, hands) {
     totals[line] == null || totals[line] === sum ? null : totals[line] - sum,
   );
   if (isBlank(rest)) return hands;
-  return [...hands.slice(0, hands.findLastIndex((hand) => !isBlank(hand)) + 1), rest];
+  const last = hands.findLast((hand) => !isBlank(hand)) ?? [];
+  // For someone who played the last hand, a blank would mean that they had left.
+  const extra = rest.map((points, line) => points ?? (last[line] == null ? null : 0));
+  return [...hands.slice(0, hands.indexOf(last) + 1), extra];
 }
 
 /** The roster and the hands, without the lines and columns that are left empty. */

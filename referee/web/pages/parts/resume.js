@@ -16,7 +16,7 @@ export function resumeButton(match) {
     const there = state.board.tables[match.table_number];
     if (!there || there.over) return resume();
     const playing = `${listed(namesOf(there))} are playing at table ${match.table_number}.`;
-    return askFirst("Resume", `${playing} Their match is kept, and gives way to this one.`, resume);
+    return askFirst("Resume", `${playing} Their match is put aside for this one.`, resume);
   };
   return isKeeper() && !match.over && !match.imported && button("Resume", asked, "once");
 }

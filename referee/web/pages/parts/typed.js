@@ -10,6 +10,7 @@ import { countFields, howToCount, otherWayButton, typesPoints } from "./count_fi
 import { waitingFor } from "./own_count.js";
 import { showStandings } from "./standings.js";
 import { isAnotherHand } from "./twin.js";
+import { blankDraft, draftOf, keepDraft } from "./typed_drafts.js";
 
 const ADDED_BEFORE =
   "A hand from this form is saved already. Look under Hands, and if this is another, add it again.";
@@ -22,13 +23,12 @@ export function isOver(id) {
 }
 
 /** Its `update` takes the match. */
-export function typedHand(match, names, rules) {
-  const drawer = `typed hand of match ${match}`;
-  const blank = () => ({ id: crypto.randomUUID(), counts: {}, caller: null, after: null });
-  let draft = JSON.parse(sessionStorage.getItem(drawer)) ?? blank();
+export function typedHand(shown, names, rules) {
+  const match = shown.id;
+  let draft = draftOf(shown, names);
   let fields;
-  const keep = () => sessionStorage.setItem(drawer, JSON.stringify(draft));
-  const lastHand = () => state.board.match.hands.at(-1)?.id ?? 0;
+  const keep = () => keepDraft(match, { ...draft, names });
+  const lastHand = () => shown.hands.at(-1)?.id ?? 0;
   const caller = callerChoice(names, null, { onchange: nameCaller });
   const emptied = () => fields.read().filter(({ nertz_left: left }) => left === 0);
   const [waiting, clash] = [h("p", { role: "status" }), h("p.warning")];
@@ -46,13 +46,13 @@ export function typedHand(match, names, rules) {
       row(called, submit("Add the hand"), otherWayButton(build)),
       hint(howToCount(net, rules)),
     );
-    element.update(state.board.match);
+    element.update(shown);
   }
 
   function typed() {
     draft.after = Object.values(draft.counts).some(Boolean) ? (draft.after ?? lastHand()) : null;
     keep();
-    element.update(state.board.match);
+    element.update(shown);
   }
 
   function nameCaller() {
@@ -61,7 +61,7 @@ export function typedHand(match, names, rules) {
   }
 
   function clear() {
-    draft = blank();
+    draft = blankDraft();
     keep();
     build();
   }
@@ -96,7 +96,12 @@ export function typedHand(match, names, rules) {
     const seen = unlessSeen ? { last_hand: draft.after, added_here: here } : null;
     const id = unlessSeen ? draft.id : `${draft.id} anyway`;
     try {
-      const made = await api("POST", `hands?match=${match}&roll_on=true`, { ...hand, seen }, { id });
+      const made = await api(
+        "POST",
+        `hands?match=${match}&roll_on=true`,
+        { ...hand, seen },
+        { id },
+      );
       sessionStorage.setItem(ADDED_HERE, made.id);
       return true;
     } catch (error) {
@@ -109,6 +114,7 @@ export function typedHand(match, names, rules) {
   }
 
   element.update = (now) => {
+    shown = now;
     fields.fallBackOn(now.handed_in);
     waiting.textContent = waitingFor(now);
     const typed = (name) => pointsOf(fields.read()[names.indexOf(name)] ?? {}, rules);

@@ -6,9 +6,10 @@ import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { placeOf } from "../lib/seat.js";
 import { isHost, refresh, state } from "../lib/state.js";
-import { isSameName, listed, nameOf, namesOf, own } from "../lib/words.js";
+import { isSameName, listed, namesOf } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
 import { newMatchLink, sameAsLastTime } from "../views/welcome.js";
+import { changeOf, followRenames, knowledge, lineupOf } from "./lineup.js";
 import { rulesFields } from "./rules.js";
 import { MOST_PLAYERS, seatLine } from "./seat_line.js";
 
@@ -30,9 +31,11 @@ export function playersStep(fresh) {
   let place = placeOf(state.board);
   const lines = () => [...list.children];
   const roster = (fresh && JSON.parse(sessionStorage.getItem(drawer))) || last?.roster || [{}, {}];
-  let people = [];
+  let [people, outdated] = [[], false];
   const loading = loader(async () => {
+    const before = people;
     people = await get("people");
+    if (fresh) followRenames(list, before, people);
     fill(
       suggestions,
       people.filter(({ left }) => !left).map(({ name }) => h("option", { value: name })),
@@ -47,7 +50,10 @@ export function playersStep(fresh) {
     list.classList.toggle(kind, checked);
     return h("input", { type: "checkbox", checked, onchange });
   };
-  const teams = toggle("teams", roster.some((entrant) => entrant.partner));
+  const teams = toggle(
+    "teams",
+    roster.some((entrant) => entrant.partner),
+  );
   const handicaps = toggle("handicaps", Object.keys(last?.rules.handicaps ?? {}).length > 0);
   handicaps.addEventListener("change", () => lines().forEach((line) => line.offerHandicap()));
   const known = {
@@ -99,24 +105,28 @@ export function playersStep(fresh) {
     if (!seats.length) throw new Error("Give each player a name.");
     const lineup = lineupOf(seats, rules.read(), handicaps.checked);
     if (fresh) await post(`matches?${place}`, { ...lineup, group: group.read() });
-    else
-      await put(`match?match=${match.id}`, {
-        ...lineup,
-        ...changeOf(seats, match),
-        rescore: rescore.checked,
-      });
+    else await change({ ...lineup, ...changeOf(seats, match), rescore: rescore.checked });
     sessionStorage.removeItem(drawer);
     await refresh();
     location.hash = submitter?.value || "#/";
   }
 
+  const change = (lineup) =>
+    put(`match?match=${match.id}`, lineup).catch((error) => {
+      outdated = state.board.match?.edition !== match.edition;
+      element.update(state.board);
+      throw error;
+    });
   const takeOver = () => {
     place = placeOf(state.board);
     element.update(state.board);
   };
-  const again = part("div", (shown) => shown && row(sameAsLastTime(shown), hint("or change it below.")));
+  const again = part(
+    "div",
+    (shown) => shown && row(sameAsLastTime(shown), hint("or change it below.")),
+  );
   const actions = part("div.row", (stale, filming) => {
-    if (stale) return fresh ? displacing(stale, takeOver) : staleNotice();
+    if (stale) return fresh ? displacing(stale, takeOver) : staleNotice(outdated);
     if (!fresh) return [submit("Save"), newMatchLink()];
     return [
       h("button.main", { value: filming ? "#/table" : "#/score" }, "Start the match"),
@@ -142,77 +152,32 @@ export function playersStep(fresh) {
     ),
     fresh && usualGroup && group,
     rules,
-    match?.played > 0 &&
-      h("label.row", {}, rescore, RESCORE[match.over ? "won" : "open"]),
+    match?.played > 0 && h("label.row", {}, rescore, RESCORE[match.over ? "won" : "open"]),
     actions,
   );
   const element = form(saved, h("div.narrow", {}, players));
   element.update = (board) => {
     loading.update(board);
     if (fresh && !board.match) place = placeOf(board);
-    const stale = place !== placeOf(board) && (board.match ? namesOf(board.match) : []);
+    const stale =
+      (outdated || place !== placeOf(board)) && (board.match ? namesOf(board.match) : []);
     again.show(fresh && last && !stale && place);
     actions.show(stale, Boolean(board.camera && !board.camera.needs_table && board.camera.source));
   };
   return element;
 }
 
-const staleNotice = () => [
-  h("p.warning", {}, "Another match has begun since this form was opened."),
+const staleNotice = (changed) => [
+  h(
+    "p.warning",
+    {},
+    `${changed ? "The match was changed" : "Another match has begun"} since this form was opened.`,
+  ),
   button("Show its players", () => location.reload(), "main"),
 ];
 
 const displacing = (names, takeOver) => [
   h("p.warning", {}, `A match of ${listed(names)} has begun here since this form was opened.`),
   link("Go to that match", "#/score", "main"),
-  button("Start mine all the same", takeOver),
+  button("Go on with mine", takeOver),
 ];
-
-/** What is known of a name: from the last line-up, or else from earlier matches. */
-function knowledge(last, match, people) {
-  const among = (list, name, nameFor) =>
-    list.find((one) => name && nameFor(one) && isSameName(nameFor(one), name));
-  const person = (name) => among(people(), name, (one) => one.name);
-  const seated = (name) =>
-    among(last?.roster ?? [], name, (one) => one.player) ??
-    among(last?.roster ?? [], name, (one) => one.partner);
-  const handicaps = Object.entries(last?.rules.handicaps ?? {});
-  return {
-    handicap: (name) =>
-      among(handicaps, name, ([side]) => side)?.[1] ??
-      (seated(name) && handicaps.length ? null : person(name)?.handicap),
-    deck: (name) => (seated(name) ?? person(name))?.deck ?? null,
-    isKnown: (name) => Boolean(person(name)),
-    isInMatch: (name) => Boolean(among(Object.keys(match?.people ?? {}), name, (one) => one)),
-    hasPlayed: (name) => Boolean(match && (match.hands.length || person(name)?.matches)),
-    canTakeOver: (was, name) =>
-      match.hands.length > 0 && Boolean(person(name) || person(was)?.matches > 1),
-  };
-}
-
-function lineupOf(seats, rules, handicapped) {
-  const decks = seats.map((seat) => seat.deck);
-  const roster = seats.map(({ player, partner, deck }, index) => ({
-    player,
-    partner,
-    deck: decks.indexOf(deck) === index ? deck : null, // two may have held it at different times
-  }));
-  const sizes = seats
-    .filter((seat) => handicapped && seat.size)
-    .map((seat) => [nameOf(seat), seat.size]);
-  return { roster, rules: { ...rules, handicaps: Object.fromEntries(sizes) } };
-}
-
-function changeOf(seats, match) {
-  const relabelled = seats
-    .flatMap((seat) => seat.relabelled)
-    .map(([was, name]) => [own(match.people, was), name]);
-  const renamed = seats
-    .filter((seat) => seat.takesOver)
-    .map((seat) => [seat.takesOver, nameOf(seat)]);
-  return {
-    edition: match.edition,
-    relabelled: Object.fromEntries(relabelled),
-    renamed: Object.fromEntries(renamed),
-  };
-}

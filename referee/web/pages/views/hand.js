@@ -28,11 +28,16 @@ export function handView(id) {
       "div.row.spread",
       {},
       h("h2", {}, `${handName(hand)}, ${day(hand.started)}`),
-      link("The match", `#/score/${hand.match}`, "small"),
+      link(
+        "The match",
+        hand.match === state.board.match?.id ? "#/score" : `#/score/${hand.match}`,
+        "small",
+      ),
     ),
     handScores(hand),
     isKeeper() && [
-      hand.counts && row(hand.scores.some(({ sure }) => !sure) && acceptButton(hand), typeOverButton(hand)),
+      hand.counts &&
+        row(hand.scores.some(({ sure }) => !sure) && acceptButton(hand), typeOverButton(hand)),
       row(callerField(hand), voidButton(hand), reseatButton(hand, players)),
       row(hand.can_withdraw && withdrawButton(hand.id), undoButtons(hand)),
       lastChange(hand),

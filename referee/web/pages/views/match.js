@@ -33,17 +33,20 @@ import { leftForLater, request } from "../parts/request.js";
 import { resumeButton } from "../parts/resume.js";
 import { standingsGrid } from "../parts/standings.js";
 import { isOver, typedHand } from "../parts/typed.js";
+import { halfTyped } from "../parts/typed_drafts.js";
 import { newMatchLink, sameAsLastTime } from "./welcome.js";
 
 const MISSED = "Add a hand that the camera missed";
 
 export function matchView(id) {
   const standings = part("section.foremost", standingsOf);
-  let adding, typed;
-  const entry = part("section.foremost", (id, names, rules, foldedAs) => {
+  let adding, typed, latest;
+  const entry = part("section.foremost", (id, names, rules, foldedAs, late) => {
     adding = typed = null;
     if (!id) return null;
-    const build = () => (adding = photoHand(id, names, rules, (typed = typedHand(id, names, rules))));
+    if (late) return [h("h2", {}, "Add a late hand"), (typed = typedHand(latest, names, rules))];
+    const build = () =>
+      (adding = photoHand(id, names, rules, (typed = typedHand(latest, names, rules))));
     if (!foldedAs) return [h("h2", {}, "Add a hand"), build()];
     const inside = h("div");
     const closed = folded(foldedAs, inside);
@@ -68,15 +71,24 @@ export function matchView(id) {
   const show = (match) => {
     const { board } = state;
     const current = match.id === board.match?.id;
+    const halfDone = halfTyped().some((draft) => draft.id === match.id);
+    const late = !isOpen(match) && !match.over && halfDone;
+    latest = match;
     const open = current && !isOver(match.id);
     shouted.update(current ? board : {});
     asked.update(shouted.hidden ? { match } : {});
-    standings.show(match, current, isVoiceOn(), shouted.hidden, current && match.pending_before);
+    standings.show(match, current, isVoiceOn(), shouted.hidden, isOpen(match));
     asking.show(current && canAsk(board));
     own.update(open && board.own_counts && !isKeeper() && !board.camera ? match : undefined);
     // Or its photo and its counts would be taken for those of the hand on the screen.
     const foldedAs = board.camera ? MISSED : !shouted.hidden && "Add the next hand";
-    entry.show(open && isKeeper() && match.id, namesOf(match), match.rules, foldedAs);
+    entry.show(
+      (open || late) && isKeeper() && match.id,
+      namesOf(match),
+      match.rules,
+      foldedAs,
+      late,
+    );
     typed?.update(match);
     adding?.update(state);
     actions.show(match, current, isOpen(match), tableOf(board, match.id));
@@ -86,15 +98,17 @@ export function matchView(id) {
   return view;
 }
 
-function standingsOf(match, current, voice, reminding, pendingBefore) {
-  const table = match.table_number ? `Table ${match.table_number}: ` : "";
+function standingsOf(match, current, voice, reminding, open) {
+  const number = (current && state.board.table) || match.table_number;
+  const table = number ? `Table ${number}: ` : "";
   const dealing = current && !isOver(match.id);
   return [
+    !open && !match.over && !match.imported && h("p.verdict", {}, "This match is put aside."),
     match.over && h("p.status", { role: "status" }, victory(match)),
     match.level.length > 0 && h("p.status", { role: "status" }, tie(match)),
     h("h2", {}, table, progress(match)),
     standingsGrid(match, !match.paper && match.hands.findLast((n) => n.counts && !n.after_end)),
-    reminding && leftForLater(match, null, pendingBefore),
+    reminding && leftForLater(match, null, current && match.pending_before),
     dealing && h("div.row", {}, h("p.verdict", {}, deals(match)), voice && countdownButton()),
     hint(
       match.paper ? date(match.started) : `Begun ${day(match.started)}`,

@@ -1,11 +1,12 @@
 // A match that was scored on paper: its date, its players, and each hand or only the totals.
 
 import { get, post, put } from "../lib/api.js";
-import { button, enterMovesOn, form, submit, toast } from "../lib/controls.js";
+import { button, enterMovesOn, form, toast } from "../lib/controls.js";
 import { field, fill, grid, h, hint, panel, part, row, select } from "../lib/dom.js";
 import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
 import { state } from "../lib/state.js";
+import { oneTap } from "../lib/taps.js";
 import { isSameName, nameOf, namesOf, plain } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
 import { handsMaking, isBlank, resultOf, totalsOf } from "../parts/paper_points.js";
@@ -186,7 +187,10 @@ function paperForm(view, match) {
       note,
       more,
       hint("The highest total wins. Write a team as two names with & between them."),
-      row(submit(match ? "Save" : "Enter the match"), match && button("Cancel", leave)),
+      row(
+        h("button.main", { onclick: oneTap }, match ? "Save" : "Enter the match"),
+        match && button("Cancel", leave),
+      ),
     ),
   );
   view.append(enterMovesOn(element));

@@ -80,7 +80,9 @@ function tile(number, match, own, filmed, filming) {
       }),
       filming && match && number !== filmed && isKeeper() && bringCamera(number, match),
       isKeeper() &&
-        menu(confirmed(`Close table ${number}`, `Its players can then sit elsewhere. ${KEPT}`, close)),
+        menu(
+          confirmed(`Close table ${number}`, `Its players can then sit elsewhere. ${KEPT}`, close),
+        ),
     ),
   );
 }
