@@ -17,6 +17,13 @@ def press(page, name):
     page.get_by_role("button", **named).or_(page.get_by_role("link", **named)).first.click()
 
 
+def expect(locator):
+    """Playwright is imported late, since `make test` collects these tests without it."""
+    from playwright.sync_api import expect
+
+    return expect(locator)
+
+
 def look_first(page):
     page.wait_for_timeout(BETWEEN_TAPS_MS)
 

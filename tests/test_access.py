@@ -25,7 +25,7 @@ HOST_ALONE = {
     *("POST /hands/import", "POST /demo/restart", "POST /people/1/merge"),
     *("PUT /video", "GET /video", "DELETE /video", "GET /video/picture", "POST /video/match"),
     *("PUT /phones", "DELETE /phones", "POST /camera/match", "GET /merges", "DELETE /merges/1"),
-    *("POST /backup", "PUT /camera/certificate"),
+    *("POST /backup", "DELETE /night", "PUT /camera/certificate"),
 }
 CAMERA_MAY = {"POST /camera/frames", "POST /camera/sound"}
 

@@ -3,8 +3,7 @@
 import datetime as dt
 
 import pytest
-from browsing import look_first, name_players, press, shows
-from playwright.sync_api import expect
+from browsing import expect, look_first, name_players, press, shows
 from serving import Server, begin, current
 
 from referee.capture.photos import jpeg_of

@@ -130,6 +130,10 @@ def test_a_players_phone_opens_at_their_table_and_is_told_of_the_next(server, op
     press(phone, "Go to table 2")
     shows(phone, "Table 2: Playing to 20")
     assert "?table=2" in phone.url
+    host = open_page(server.url)
+    press(host, "End the night")
+    press(host, "Send the players' phones away")
+    shows(phone, "This phone is not at the table")
 
 
 def test_a_hand_that_was_half_typed_when_the_round_was_dealt_goes_to_its_own_match(

@@ -37,10 +37,15 @@ def current(store: Store) -> NightSpan | None:
             until = later
         if now < until:
             return _prolong(store, night, until)
-        with store.database.transaction():
-            store.guests.clear(but=Role.SCOREKEEPER)
-            store.set(night=None, player_code="", camera_code="")
+        end(store)
         return None
+
+
+def end(store: Store) -> None:
+    """Scorekeepers stay."""
+    with store.database.transaction():
+        store.guests.clear(but=Role.SCOREKEEPER)
+        store.set(night=None, player_code="", camera_code="")
 
 
 def welcome(store: Store) -> None:

@@ -158,6 +158,12 @@ def new_codes(house: AtHouse) -> None:
     admission.renew(house.night.store)
 
 
+@router.delete("/night", status_code=204, dependencies=HOST)
+def end_the_night(house: AtHouse) -> None:
+    """The codes stop working now, and all phones but the scorekeepers' are sent away."""
+    admission.end(house.night.store)
+
+
 @router.put("/guests/{guest}", status_code=204, dependencies=HOST)
 def appoint(
     house: AtHouse, guest: Id, role: Annotated[Literal["player", "scorekeeper"], Body(embed=True)]

@@ -25,9 +25,13 @@ export async function closeTables() {
   goTo(null);
 }
 
+const sendAway = () =>
+  remove("night").then(() => toast("Tonight's code has ended. Scorekeepers stay."));
+
 export function endTheNight() {
   return button("End the night", async () => {
-    const [matches, { used_gb }] = await Promise.all([tonight(), get("settings")]);
+    const asked = [tonight(), get("settings"), get("me")];
+    const [matches, { used_gb }, { lan }] = await Promise.all(asked);
     const { filming, numbers } = state.board;
     await remove("camera");
     await refresh();
@@ -41,6 +45,7 @@ export function endTheNight() {
       ),
       row(
         numbers.length > 0 && button("Close the tables", closeTables),
+        lan && button("Send the players' phones away", sendAway),
         used_gb > 0 &&
           confirmed("Delete tonight's footage", question, wipe, "Tonight's footage is deleted."),
       ),
