@@ -182,6 +182,7 @@ def test_an_upload_does_not_follow_the_camera_to_another_table(host, night):
     assert night.feed is None
 
 
+@pytest.mark.slow
 def test_a_video_that_is_being_read_stops_when_its_match_is_replaced(host, night, opening):
     seat_the_players(night.store)
     host.put("/camera/file", content=opening.read_bytes()).raise_for_status()

@@ -53,6 +53,7 @@ def zipped(**changed):
     return content.getvalue()
 
 
+@pytest.mark.slow
 def test_the_api_never_fails(host):
     host.post("/hands/import", content=zipped())
     # The stream of boards never ends, and a generated camera address would be connected to.
