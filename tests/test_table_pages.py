@@ -7,6 +7,14 @@ from serving import Server
 pytestmark = pytest.mark.browser
 
 ROUND = ["Fox", "Owl"], ["Elk", "Wren"], ["Hare", "Lynx"], ["Vole", "Mole"]
+DEAF = """
+window.EventSource = class extends EventSource {
+  constructor(url) {
+    super(url);
+    this.addEventListener("message", (event) => window.deaf && event.stopImmediatePropagation());
+  }
+};
+"""
 
 
 @pytest.fixture
@@ -166,3 +174,17 @@ def test_forms_and_phones_follow_a_new_name(server, open_page):
     assert form.get_by_label("Player 2", exact=True).input_value() == "Puma"
     deal(server, ["Hare", "Puma"], *ROUND[:2])
     shows(phone, "You play at table 1")
+
+
+def test_a_hand_that_is_typed_before_the_last_one_shows_is_no_twin_of_it(server, open_page):
+    page = open_page(f"{server.url}/?table=3", 390)
+    page.context.add_init_script(DEAF)
+    page.reload()
+    shows(page, "Add a hand")
+    page.evaluate("window.deaf = true")
+    add_hand(page, Hare=5, Lynx=2)
+    page.get_by_label("Hare: points").fill("7")
+    page.get_by_label("Lynx: points").fill("1")
+    with page.expect_response("**/api/hands?*") as sent:
+        press(page, "Add the hand")
+    assert (sent.value.status, tables(server)[3]["totals"]) == (200, {"Hare": 12, "Lynx": 3})

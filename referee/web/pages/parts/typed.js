@@ -28,7 +28,8 @@ export function typedHand(shown, names, rules) {
   let draft = draftOf(shown, names);
   let fields;
   const keep = () => keepDraft(match, { ...draft, names });
-  const lastHand = () => shown.hands.at(-1)?.id ?? 0;
+  let lastAdded = 0; // its reply may come before the board that shows it
+  const lastHand = () => Math.max(lastAdded, shown.hands.at(-1)?.id ?? 0);
   const caller = callerChoice(names, null, { onchange: nameCaller });
   const emptied = () => fields.read().filter(({ nertz_left: left }) => left === 0);
   const [waiting, clash] = [h("p", { role: "status" }), h("p.warning")];
@@ -103,6 +104,7 @@ export function typedHand(shown, names, rules) {
         { id },
       );
       sessionStorage.setItem(ADDED_HERE, made.id);
+      lastAdded = made.id;
       return true;
     } catch (error) {
       if (error.twin) return (await isAnotherHand(error.twin, hand, rules)) && send(hand, false);
