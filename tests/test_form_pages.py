@@ -241,3 +241,13 @@ def test_finding_the_layouts_again_leaves_each_name_in_its_place(api, at, sample
     press(page, "Save, and play")
     page.wait_for_url("**/#/table")
     assert [s["name"] for s in current(api)["table"]["seats"]] == ["Hare", "Owl", "Fox", "Lynx"]
+
+
+def test_with_no_match_open_the_paper_form_offers_the_group_of_the_last_at_home(api, at):
+    lineup = {"roster": [{"player": "Fox"}, {"player": "Owl"}], "group": "Home"}
+    api.post("/matches", json=lineup).raise_for_status()
+    counts = [{"player": "Fox", "points": 5}, {"player": "Owl", "points": 2}]
+    api.post("/hands", json={"counts": counts}).raise_for_status()
+    deal(api, group="Club")
+    api.delete("/tables").raise_for_status()
+    assert at("paper").get_by_label("Group").input_value() == "Home"

@@ -43,12 +43,12 @@ export function paperView(id) {
 }
 
 function newSheet() {
-  const { match, tables, numbers, home_group: homeGroup } = state.board;
+  const { match, tables, numbers, usual_group: usualGroup } = state.board;
   const tonight = numbers.length > 0 || new Date().getHours() >= EVENING_H;
   return {
     ...blank(),
     date: isoDay(Date.now() / 1000 - (tonight ? 0 : DAY_S)),
-    group: (match ?? Object.values(tables)[0])?.group ?? homeGroup,
+    group: (match ?? Object.values(tables)[0])?.group ?? usualGroup,
     kind: "totals",
   };
 }
