@@ -8,9 +8,10 @@ from referee.game.cards import DECK, Card
 from referee.game.events import Call, NertzCount, Phase, PhaseChange, Play, Race
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night import footage, matches
+from referee.night.club import matches
 from referee.night.demo import sample
-from referee.night.seats import save_table, watched_hand
+from referee.night.hands import footage
+from referee.night.hands.seats import save_table, watched_hand
 
 FOX, OWL, HARE, LYNX = (f"Seat {number}" for number in range(1, 5))
 PILES = {1: (850.0, 660.0), 2: (960.0, 460.0)}  # a pixel of the sample is taken for a millimetre

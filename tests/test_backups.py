@@ -14,9 +14,9 @@ from serving import board_when
 from referee.game.decisions import Recount
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night.matches import begin
+from referee.night.club.matches import begin
+from referee.night.hands.scorebook import type_hand
 from referee.night.night import Night
-from referee.night.scorebook import type_hand
 from referee.storage.archive import import_hand
 from referee.storage.backups import Backups
 from referee.storage.store import DATABASE, Store

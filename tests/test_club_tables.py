@@ -10,7 +10,7 @@ from made_up import seat_the_players
 from serving import begin, current, decide, type_hand
 
 from referee.capture.photos import jpeg_of
-from referee.night import matches
+from referee.night.club import matches
 from referee.storage.store import DATABASE, Store
 from referee.storage.tables import Place
 

@@ -17,7 +17,7 @@ from referee.lab.simulation.art.editions import Edition
 from referee.lab.simulation.art.faces import Cut, GeneratedDeck
 from referee.lab.simulation.art.library import Library
 from referee.ledger.report import report
-from referee.night.decks import lettering_of
+from referee.night.hands.decks import lettering_of
 from referee.table.faces import ANY_LETTERING, Face, Lettering
 from referee.table.geometry import Pose
 from referee.tracking.tracker import Tracker

@@ -12,8 +12,10 @@ from serving import begin, board_when, seat_the_sample, type_hand
 from referee.capture.frames import Still
 from referee.capture.photos import jpeg_of
 from referee.capture.video import Video
-from referee.night import erasing, footage, matches
-from referee.night.seats import watched_hand
+from referee.night import erasing
+from referee.night.club import matches
+from referee.night.hands import footage
+from referee.night.hands.seats import watched_hand
 
 HAND = (Path(__file__).parent / "formats" / "1" / "hand.zip").read_bytes()
 PICTURE = np.zeros((72, 128, 3), np.uint8)

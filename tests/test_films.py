@@ -28,8 +28,9 @@ from referee.game.events import Call, FoulKind, NertzCount, Play, Race, RacingAr
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
 from referee.ledger.outcome import outcome
-from referee.night import footage, studio
-from referee.night.seats import new_hand
+from referee.night import studio
+from referee.night.hands import footage
+from referee.night.hands.seats import new_hand
 from referee.table.table_file import TableFile
 from referee.vision.scene.view import View
 

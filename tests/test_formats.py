@@ -11,8 +11,9 @@ import pytest
 from referee.capture.video import Video
 from referee.game.decisions import Anchor, CenterCount, Credit, Void
 from referee.ledger.outcome import outcome
-from referee.night import amending, merging, scorebook
-from referee.night.draft_counts import DraftCount
+from referee.night.club import amending, merging
+from referee.night.hands import scorebook
+from referee.night.hands.draft_counts import DraftCount
 from referee.storage.archive import export_hand, import_hand
 from referee.storage.commands import Command
 from referee.storage.season import Season

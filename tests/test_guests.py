@@ -15,8 +15,8 @@ from serving import begin, phone, type_hand
 from referee.capture.frames import Still
 from referee.capture.photos import jpeg_of
 from referee.game.events import Call, NertzCount, Phase, PhaseChange
-from referee.night import admission
-from referee.night.seats import watched_hand
+from referee.night.club import admission
+from referee.night.hands.seats import watched_hand
 from referee.storage.guests import Role
 from referee.storage.store import DATABASE, Store
 

@@ -6,7 +6,7 @@ from test_adjustments import adjust, play
 from test_club import YESTERDAY, deal, people, roster, score
 from test_season import ladder, paper
 
-from referee.night import merging
+from referee.night.club import merging
 
 
 def listed(host, field):

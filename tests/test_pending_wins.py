@@ -5,7 +5,7 @@ from serving import begin, current, decide, type_hand
 
 from referee.game.cards import DECK
 from referee.game.events import Call, NertzCount, Phase, PhaseChange, Play
-from referee.night.seats import new_hand
+from referee.night.hands.seats import new_hand
 from referee.storage.season import Season
 
 

@@ -19,8 +19,9 @@ from referee.game.cards import DECK
 from referee.game.events import NertzCount, Play
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night import matches, photo_drafts
-from referee.night.seats import new_hand
+from referee.night.club import matches
+from referee.night.hands import photo_drafts
+from referee.night.hands.seats import new_hand
 from referee.storage.store import Store
 
 BACKS = {"A": back(14, RED), "B": back(14, BLUE), "C": back(4, GREEN)}

@@ -7,7 +7,7 @@ from made_up import FOX, HARE, OWL, add_hand, play, race, revise, seat_the_playe
 from serving import begin, decide, type_hand
 
 from referee.game.events import VERDICT_S
-from referee.night import rejudging
+from referee.night.hands import rejudging
 
 ACE, TWO = play(1, "AS", HARE), race(3, "2S", (FOX, OWL), FOX)
 

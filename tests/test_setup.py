@@ -11,7 +11,7 @@ from referee.capture.frames import Still
 from referee.capture.sound import RATE, Soundtrack
 from referee.capture.video import Video
 from referee.capture.writer import VideoWriter
-from referee.night.checks import check_picture
+from referee.night.camera.checks import check_picture
 from referee.pipeline.setup import enrol_backs
 from referee.table.table_file import TableFile
 from referee.vision.scene.flicker import flicker_depth

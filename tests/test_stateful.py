@@ -14,8 +14,9 @@ from serving import recount
 from referee.game.decisions import Recount, Void
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night import matches, scorebook
-from referee.night.lineups import LineupChange, change_lineup
+from referee.night.club import matches
+from referee.night.club.lineups import LineupChange, change_lineup
+from referee.night.hands import scorebook
 from referee.night.night import Night
 from referee.storage.store import Store
 from referee.web.app import create_app

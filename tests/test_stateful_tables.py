@@ -24,7 +24,7 @@ from hypothesis.stateful import (
 from referee.game.cards import DECK
 from referee.game.events import Call, NertzCount, Phase, PhaseChange, Play
 from referee.game.hand import Hand
-from referee.night.logbook import Logbook
+from referee.night.camera.logbook import Logbook
 from referee.night.night import Night
 from referee.pipeline.watch import Progress
 from referee.storage.drafts import DraftCard, DraftPhoto, DraftRow

@@ -21,7 +21,7 @@ def test_the_night_has_todays_paper_and_goes_on_past_midnight(host, monkeypatch,
     for days_ago, group in enumerate(["Today", "Yesterday", "Long ago"]):
         paper(host, days_ago, group)
     now = midnight(dt.date.today()) + hour * 3600
-    monkeypatch.setattr("referee.night.tonight.time.time", lambda: now)
+    monkeypatch.setattr("referee.night.club.tonight.time.time", lambda: now)
     assert sorted(match["group"] for match in host.get("/night").json()) == sorted(groups)
 
 

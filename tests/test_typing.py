@@ -7,7 +7,7 @@ import pytest
 from made_up import hand_in_doubt, seat_the_players
 from serving import begin, change, current, decide, phone, recount, type_hand
 
-from referee.night import scorebook
+from referee.night.hands import scorebook
 
 TWELVE = [f"Bird {number}" for number in range(1, 13)]
 

@@ -33,7 +33,7 @@ def calibrate(
     from referee.capture.frames import Still
     from referee.capture.media import open_media
     from referee.capture.photos import jpeg_of, read_photo
-    from referee.night.checks import check_picture
+    from referee.night.camera.checks import check_picture
     from referee.pipeline import calibrate as calibration
     from referee.pipeline.setup import enrol_backs
     from referee.vision.cards.drawing import draw_zones

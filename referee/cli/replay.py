@@ -50,7 +50,7 @@ def replay(
             _list(store, as_json)
             return
         if judge:
-            from referee.night.rejudging import judge_again
+            from referee.night.hands.rejudging import judge_again
 
             judge_again(store, number, lambda fs, end: output.with_progress(fs, end, "Judging"))
         if export:

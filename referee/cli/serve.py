@@ -73,7 +73,7 @@ def demo(port: Port = None, no_browser: NoBrowser = False) -> None:
 def _run(
     folder: Path, port: int | None, lan: bool, lan_port: int | None, no_browser: bool, demo: bool
 ) -> None:
-    from referee.night import admission
+    from referee.night.club import admission
     from referee.night.demo import play_sample
     from referee.night.night import Night
     from referee.storage.store import Store

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.decisions import Decision, Stop
-from referee.night import targets
+from referee.night.club import targets
 from referee.night.night import Night
 from referee.storage.store import Store
 

@@ -7,9 +7,9 @@ from referee.capture.video import Video
 from referee.files import shipped
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night import matches, targets
+from referee.night.club import matches, targets
+from referee.night.hands.seats import save_table
 from referee.night.night import Night
-from referee.night.seats import save_table
 from referee.pipeline.calibrate import Proposal, calibrate, named
 from referee.pipeline.setup import required_view
 from referee.table.table_file import TableFile

@@ -4,7 +4,8 @@ import contextlib
 import time
 
 from referee.capture.feeds import FileFeed, PhotoFeed
-from referee.night import footage, recovery, repeats
+from referee.night.camera import recovery
+from referee.night.hands import footage, repeats
 from referee.night.night import Night
 from referee.storage.commands import Command
 from referee.storage.stored_hand import StoredHand

@@ -11,11 +11,12 @@ from referee.capture.frames import Frame
 from referee.errors import BadInputError, NotFoundError
 from referee.game.events import Phase
 from referee.game.rules import MOST_SEATS
-from referee.night import admission, merging, recovery, targets
-from referee.night.lineups import Lineup
-from referee.night.sources import LiveCamera, Upload
-from referee.night.waiting_video import WaitingVideo
-from referee.night.watching import Watching
+from referee.night.camera import recovery
+from referee.night.camera.sources import LiveCamera, Upload
+from referee.night.camera.waiting_video import WaitingVideo
+from referee.night.camera.watching import Watching
+from referee.night.club import admission, merging, targets
+from referee.night.club.lineups import Lineup
 from referee.pipeline.calibrate import NO_LAYOUTS, Proposal, propose_table
 from referee.storage.settings import CameraChoice
 from referee.storage.store import Store

@@ -13,9 +13,9 @@ import av
 from referee.errors import BadInputError, NotFoundError
 from referee.films.encoding import encode
 from referee.game.events import Call
-from referee.night import footage
+from referee.night.hands import footage
+from referee.night.hands.scripts import Script
 from referee.night.night import Night
-from referee.night.scripts import Script
 from referee.storage.deleting import is_kept
 from referee.table.geometry import Image
 

@@ -13,7 +13,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.capture.phone import PageClock
-from referee.night import admission
+from referee.night.club import admission
 from referee.night.night import Night
 from referee.storage.guests import Guest, Role
 from referee.storage.store import Store

@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from referee.errors import ConflictError, NotFoundError
 from referee.game.indices import Language
 from referee.game.rules import HouseRules
-from referee.night import admission, matches, presets
+from referee.night.club import admission, matches, presets
+from referee.night.hands.repeats import lineage
 from referee.night.night import Night
-from referee.night.repeats import lineage
 from referee.storage.guests import Role
 from referee.storage.tables import HOME
 from referee.web.camera_view import CameraView, alarm, camera_view

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from referee.night.draft_counts import DraftCount
+from referee.night.hands.draft_counts import DraftCount
 from referee.storage.deleting import is_kept
 from referee.storage.drafts import Draft, DraftPhoto, DraftRow, Typed
 from referee.storage.matches import StoredMatch

@@ -12,7 +12,7 @@ from referee.game.questions import AS_DOUBTS, Topic
 from referee.game.report import Foul
 from referee.game.rules import DECK_SIZE, HouseRules
 from referee.game.span import span_of
-from referee.night.own_counts import open_to_players
+from referee.night.hands.own_counts import open_to_players
 from referee.storage.deleting import is_kept
 from referee.storage.matches import StoredMatch
 from referee.storage.records import Mark

@@ -10,7 +10,7 @@ from referee.game.decisions import TypedCount
 from referee.game.match import Goal, Standings
 from referee.game.names import name_key
 from referee.game.roster import names
-from referee.night.repeats import lineage
+from referee.night.hands.repeats import lineage
 from referee.storage.matches import Amendment, StoredMatch
 from referee.storage.records import Paper, Setup
 from referee.storage.store import Store

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from referee.capture.photos import read_photo
 from referee.errors import BadInputError, NotFoundError
-from referee.night.footage import discard
+from referee.night.hands.footage import discard
 from referee.storage.deleting import is_kept
 from referee.storage.store import Store
 from referee.table.geometry import Image

@@ -18,9 +18,9 @@ from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
 from referee.lab.benchmarks.measuring import Figures, seconds
 from referee.lab.evaluation.handheld import phone_photo
-from referee.night.matches import begin
-from referee.night.paper import PaperMatch, enter
-from referee.night.scorebook import type_hand
+from referee.night.club.matches import begin
+from referee.night.club.paper import PaperMatch, enter
+from referee.night.hands.scorebook import type_hand
 from referee.pipeline.handheld import count_handheld
 from referee.storage.season import Season
 from referee.storage.store import Store

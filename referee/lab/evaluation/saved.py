@@ -13,7 +13,7 @@ from referee.game.report import Report
 from referee.lab.evaluation.compare import Tallies, compare
 from referee.ledger.outcome import Outcome
 from referee.ledger.report import report
-from referee.night.rejudging import judge_video
+from referee.night.hands.rejudging import judge_video
 from referee.storage.archive import unpacked
 from referee.vision.backs.designs import from_crop
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fastapi import APIRouter, HTTPException
 
 from referee.game.decisions import Caller, Decision, Void
-from referee.night import calls, targets
+from referee.night import calls
+from referee.night.club import targets
 from referee.storage.commands import Command
 from referee.storage.guests import Role
 from referee.web.access import ANYONE, KEEPERS, AtHouse, House, Visitor

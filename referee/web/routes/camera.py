@@ -14,10 +14,10 @@ from referee.capture.webcams import Webcam, list_webcams
 from referee.errors import BadInputError, ConflictError, NotFoundError
 from referee.game.decisions import Seconds
 from referee.game.roster import Id
-from referee.night.lineups import Lineup
-from referee.night.seats import begin_seated
-from referee.night.sources import trust
-from referee.night.waiting_video import WaitingVideo
+from referee.night.camera.sources import trust
+from referee.night.camera.waiting_video import WaitingVideo
+from referee.night.club.lineups import Lineup
+from referee.night.hands.seats import begin_seated
 from referee.storage.guests import Role
 from referee.storage.settings import CameraChoice
 from referee.table.table_file import TableFile

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from referee.errors import ConflictError
 from referee.game.roster import Id, Name, Roster
 from referee.game.rules import HouseRules
-from referee.night import paper, presets, tables, targets
-from referee.night.paper import PaperMatch
-from referee.night.tonight import tonight
+from referee.night.club import paper, presets, tables, targets
+from referee.night.club.paper import PaperMatch
+from referee.night.club.tonight import tonight
 from referee.storage.store import Store
 from referee.web.access import ANYONE, KEEPERS, AtHouse
 from referee.web.commands import ForMatch, Made, Sent

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from referee.errors import NotFoundError
 from referee.game.decisions import Anchor
 from referee.game.roster import Id
-from referee.night import scripts
+from referee.night.hands import scripts
 from referee.night.studio import Film, Studio
 from referee.web import transfers
 from referee.web.access import ANYONE, AtHouse, Looking

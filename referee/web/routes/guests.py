@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from referee.errors import BadInputError
 from referee.game.roster import Id, Name
-from referee.night import admission
-from referee.night.tonight import TONIGHT_S
+from referee.night.club import admission
+from referee.night.club.tonight import TONIGHT_S
 from referee.storage.guests import Guest, Role
 from referee.storage.store import Store
 from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, Phone, Visitor

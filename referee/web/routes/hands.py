@@ -16,8 +16,8 @@ from referee.errors import BadInputError, ConflictError
 from referee.game.decisions import Anchor, Decision, Seconds, TypedCount
 from referee.game.roster import Id
 from referee.game.rules import MOST_PLAYERS
-from referee.night import footage, own_counts, scorebook, seats
-from referee.night.rejudging import check_video, judge_again
+from referee.night.hands import footage, own_counts, scorebook, seats
+from referee.night.hands.rejudging import check_video, judge_again
 from referee.storage import archive
 from referee.web import transfers
 from referee.web.access import (

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from referee.game.roster import Id, Name
 from referee.game.rules import PileSize
-from referee.night import members, merging, people
+from referee.night.club import members, merging, people
 from referee.storage.merges import Merges
 from referee.storage.results_sheet import results_csv
 from referee.storage.season import Career, Rung, Season

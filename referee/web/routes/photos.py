@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import BadInputError, ConflictError
 from referee.game.roster import Id
-from referee.night import draft_changes, photo_drafts, targets
-from referee.night.draft_changes import DraftChange, RowChange
-from referee.night.photo_hands import add_photo_hand, check_hand
+from referee.night.club import targets
+from referee.night.hands import draft_changes, photo_drafts
+from referee.night.hands.draft_changes import DraftChange, RowChange
+from referee.night.hands.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
 from referee.web.commands import LARGEST_ID, ForMatch, Made, RollOn

@@ -9,8 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from referee.errors import StorageError
 from referee.game.indices import Language
 from referee.game.roster import Id
-from referee.night import counting, decks, erasing, seats, targets
-from referee.night.checks import check_picture
+from referee.night import erasing
+from referee.night.camera.checks import check_picture
+from referee.night.club import targets
+from referee.night.hands import counting, decks, seats
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
 from referee.web import transfers

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from referee.errors import ConflictError, NotFoundError
 from referee.game.names import find_player
 from referee.game.roster import Id
-from referee.night.draft_counts import DraftCount
+from referee.night.hands.draft_counts import DraftCount
 from referee.storage.drafts import DraftRecord, DraftRow, Typed
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store

@@ -11,8 +11,8 @@ from referee.game.names import check_different, name_key
 from referee.game.roster import Entrant, Id, Name, Roster, names
 from referee.game.rules import GOAL, HouseRules
 from referee.game.scoring import check_players
-from referee.night.people import identify, rename, side_meant
-from referee.night.presence import check_seating, seated
+from referee.night.club.people import identify, rename, side_meant
+from referee.night.club.presence import check_seating, seated
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord, Seating
 from referee.storage.store import Store

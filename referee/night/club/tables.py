@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from referee.game.names import check_different
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night import matches
-from referee.night.lineups import first_record
-from referee.night.presence import check_seating
+from referee.night.club import matches
+from referee.night.club.lineups import first_record
+from referee.night.club.presence import check_seating
 from referee.storage.store import Store
 from referee.storage.tables import HOME
 

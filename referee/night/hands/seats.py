@@ -12,10 +12,10 @@ from referee.game.names import LONGEST_NAME, check_different, name_key
 from referee.game.recasting import Recasting
 from referee.game.roster import Entrant, names
 from referee.game.scoring import check_seats
-from referee.night import matches, targets
-from referee.night.lineups import Lineup
-from referee.night.people import identify, side_meant
-from referee.night.repeats import lineage
+from referee.night.club import matches, targets
+from referee.night.club.lineups import Lineup
+from referee.night.club.people import identify, side_meant
+from referee.night.hands.repeats import lineage
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand, MatchRecord, Seating
 from referee.storage.store import Store

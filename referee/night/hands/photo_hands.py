@@ -17,12 +17,13 @@ from referee.game.names import listed
 from referee.game.recasting import Recasting
 from referee.game.roster import names
 from referee.game.rules import DECK_SIZE, HouseRules
-from referee.night import matches, scorebook, targets
-from referee.night.draft_counts import DraftCount, impossible
-from referee.night.lineups import LineupChange, change_lineup
-from referee.night.photo_drafts import waiting
-from referee.night.scored_rows import refuse_if_scored
-from referee.night.seats import new_hand
+from referee.night.club import matches, targets
+from referee.night.club.lineups import LineupChange, change_lineup
+from referee.night.hands import scorebook
+from referee.night.hands.draft_counts import DraftCount, impossible
+from referee.night.hands.photo_drafts import waiting
+from referee.night.hands.scored_rows import refuse_if_scored
+from referee.night.hands.seats import new_hand
 from referee.storage.deleting import is_kept
 from referee.storage.drafts import DraftCard, DraftRecord, DraftRow
 from referee.storage.matches import StoredMatch

@@ -11,11 +11,12 @@ from referee.game.recasting import Recasting
 from referee.game.resuming import joined
 from referee.game.span import BEFORE_S, LONGEST_WAIT_S, span_of
 from referee.ledger.report import report
-from referee.night import footage, matches, repeats
-from referee.night.chores import Chores
-from referee.night.leftover import Leftover
-from referee.night.seats import watched_hand
-from referee.night.sources import Upload
+from referee.night.camera.chores import Chores
+from referee.night.camera.leftover import Leftover
+from referee.night.camera.sources import Upload
+from referee.night.club import matches
+from referee.night.hands import footage, repeats
+from referee.night.hands.seats import watched_hand
 from referee.pipeline.watch import Progress
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from referee.errors import BadInputError
-from referee.night import repeats
-from referee.night.draft_counts import DraftCount
+from referee.night.hands import repeats
+from referee.night.hands.draft_counts import DraftCount
 from referee.storage.drafts import DraftRecord
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store

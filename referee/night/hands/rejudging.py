@@ -9,7 +9,7 @@ from referee.errors import BadInputError
 from referee.game.decisions import SAME_MOMENT_S
 from referee.game.events import Play, Spread
 from referee.game.hand import Hand
-from referee.night.decks import backs_of, lettering_of
+from referee.night.hands.decks import backs_of, lettering_of
 from referee.pipeline.watch import Watch
 from referee.storage.deleting import is_kept
 from referee.storage.store import Store

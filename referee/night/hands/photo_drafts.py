@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from referee.capture.frames import Still, fitted
 from referee.capture.photos import jpeg_of, picture_of, png_of
 from referee.errors import BadInputError
-from referee.night import repeats, targets
-from referee.night.draft_counts import DraftCount
-from referee.night.footage import PHOTO_PX
-from referee.night.scored_rows import refuse_if_scored
+from referee.night.club import targets
+from referee.night.hands import repeats
+from referee.night.hands.draft_counts import DraftCount
+from referee.night.hands.footage import PHOTO_PX
+from referee.night.hands.scored_rows import refuse_if_scored
 from referee.storage.drafts import Draft, DraftCard, DraftPhoto, DraftRecord, DraftRow
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store

@@ -9,7 +9,8 @@ from referee.game.names import name_key
 from referee.game.questions import Topic
 from referee.game.roster import Entrant
 from referee.game.scoring import check_net, impossibility
-from referee.night import scorebook, targets
+from referee.night.club import targets
+from referee.night.hands import scorebook
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 

@@ -1,7 +1,7 @@
 """A club's members: adding one, leaving the list, and a handicap."""
 
 from referee.game.names import name_key
-from referee.night.people import check_own_name
+from referee.night.club.people import check_own_name
 from referee.storage.store import Store
 
 

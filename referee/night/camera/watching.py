@@ -8,9 +8,9 @@ import threading
 from referee.capture.backlog import Backlog
 from referee.capture.feeds import LOST_AFTER_S, Feed
 from referee.capture.frames import Frame
-from referee.night.decks import lettering_of
-from referee.night.logbook import Logbook
-from referee.night.sources import Upload
+from referee.night.camera.logbook import Logbook
+from referee.night.camera.sources import Upload
+from referee.night.hands.decks import lettering_of
 from referee.pipeline.watch import Watch
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand

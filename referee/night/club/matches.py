@@ -4,8 +4,8 @@ from referee.errors import BadInputError, ConflictError
 from referee.game.names import check_different, check_name, name_key
 from referee.game.roster import Entrant
 from referee.game.rules import HouseRules
-from referee.night.lineups import first_record
-from referee.night.presence import check_present, check_seating, elsewhere
+from referee.night.club.lineups import first_record
+from referee.night.club.presence import check_present, check_seating, elsewhere
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord
 from referee.storage.store import Store

@@ -12,7 +12,7 @@ from referee.capture.phone import PhoneFeed
 from referee.capture.streams import StreamSource
 from referee.capture.webcams import WebcamSource, find_webcam
 from referee.errors import BadInputError
-from referee.night.repeats import digest
+from referee.night.hands.repeats import digest
 from referee.pipeline.setup import Sample, dealt_seats
 from referee.storage.records import UploadSize
 from referee.storage.settings import OWN_BROWSER, CameraChoice

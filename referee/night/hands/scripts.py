@@ -15,7 +15,7 @@ from referee.films.shots import Shot, Span
 from referee.films.staging import NO_FOOTAGE, Stage
 from referee.game.decisions import Anchor
 from referee.game.span import span_of
-from referee.night import footage
+from referee.night.hands import footage
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 from referee.vision.scene.view import View

@@ -10,9 +10,9 @@ from referee.capture.frames import Frame, fitted
 from referee.capture.media import open_media
 from referee.capture.photos import jpeg_of
 from referee.errors import BadInputError
-from referee.night.lineups import Lineup
-from referee.night.seats import begin_seated
-from referee.night.sources import Upload
+from referee.night.camera.sources import Upload
+from referee.night.club.lineups import Lineup
+from referee.night.hands.seats import begin_seated
 from referee.pipeline.calibrate import GIVE_UP_S, Proposal, calibrate
 from referee.storage.store import Store
 

@@ -3,7 +3,7 @@
 import secrets
 import time
 
-from referee.night.tonight import TONIGHT_S
+from referee.night.club.tonight import TONIGHT_S
 from referee.storage.guests import Role
 from referee.storage.settings import NightSpan, Settings
 from referee.storage.store import Store

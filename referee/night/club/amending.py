@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from referee.errors import BadInputError, ConflictError, NotFoundError
 from referee.game.names import find_player, listed, name_key
-from referee.night import matches
+from referee.night.club import matches
 from referee.storage.matches import StoredMatch
 from referee.storage.records import Adjustment
 from referee.storage.store import Store

@@ -23,8 +23,9 @@ from referee.game.roster import names
 from referee.game.rules import HouseRules
 from referee.game.scoring import check_net, impossibility
 from referee.ledger.outcome import check_call, outcome
-from referee.night import matches, seats, targets
-from referee.night.scored_rows import counting_once
+from referee.night.club import matches, targets
+from referee.night.hands import seats
+from referee.night.hands.scored_rows import counting_once
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store
 from referee.storage.stored_hand import Change, StoredHand

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 
 from referee.errors import BadInputError, ConflictError
-from referee.night.people import relabelled
-from referee.night.presence import playing, seated
+from referee.night.club.people import relabelled
+from referee.night.club.presence import playing, seated
 from referee.storage.matches import StoredMatch
 from referee.storage.merges import Merge, Merges, Share
 from referee.storage.people import StoredPerson

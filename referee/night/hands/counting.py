@@ -4,9 +4,10 @@ import contextlib
 
 from referee.capture.frames import Frame
 from referee.errors import BadInputError
-from referee.night import footage, matches, repeats, targets
-from referee.night.decks import backs_of
-from referee.night.seats import new_hand
+from referee.night.club import matches, targets
+from referee.night.hands import footage, repeats
+from referee.night.hands.decks import backs_of
+from referee.night.hands.seats import new_hand
 from referee.storage.commands import Command
 from referee.storage.matches import StoredMatch
 from referee.storage.records import KeptHand

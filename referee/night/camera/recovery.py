@@ -5,7 +5,7 @@ import time
 
 from referee.game.resuming import broken_off
 from referee.game.roster import names
-from referee.night import footage
+from referee.night.hands import footage
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 

@@ -1,0 +1,1 @@
+"""The camera or a video, recorded and watched into stored hands."""

@@ -1,0 +1,1 @@
+"""People, tables and matches: who plays where, and by which rules."""

@@ -1,0 +1,1 @@
+"""Stored hands: typed, counted from photos, corrected, and judged again."""
