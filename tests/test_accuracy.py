@@ -23,4 +23,5 @@ def test_a_whole_filmed_hand_is_followed_and_never_surely_wrong(tmp_path):
     # One play for the wrong player costs two scores, and the film differs with the libraries.
     assert counts["at_call_scores_exact"] >= 2, misses
     assert counts["answered_exact"] == 1, misses
-    assert (counts["wrong_but_sure"], counts["call_right"]) == (0, 1), misses
+    assert counts["at_call_wrong_but_sure"] == counts["after_spread_wrong_but_sure"] == 0, misses
+    assert counts["call_right"] == 1, misses

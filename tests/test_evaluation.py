@@ -10,13 +10,14 @@ import pytest
 
 from referee.capture.frames import Still
 from referee.files import shipped
+from referee.game.cards import DECK
 from referee.game.documents import report_document
 from referee.game.events import Doubt, NertzCount, Play
 from referee.game.hand import Hand
 from referee.game.rules import HouseRules
 from referee.lab.evaluation.answering import Players, once_answered
 from referee.lab.evaluation.cache import Cache
-from referee.lab.evaluation.compare import compare, wrong_counts
+from referee.lab.evaluation.compare import compare, paired, wrong_counts
 from referee.lab.evaluation.hands import followed, judge_watched
 from referee.lab.evaluation.losses import losses
 from referee.lab.evaluation.sets import SeedSet
@@ -226,7 +227,7 @@ def test_a_table_that_is_not_found_has_every_score_wrong_and_unsure(trial):
     (tallies,) = judge_watched(trial, None)
     figures = tallies.figures()
     assert (figures["at_call_scores"], figures["at_call_scores_exact"]) == (3, 0)
-    assert (figures["at_call_unsure"], figures["wrong_but_sure"]) == (3, 0)
+    assert (figures["at_call_unsure"], figures["at_call_wrong_but_sure"]) == (3, 0)
 
 
 def test_scores_are_counted_by_how_sure_they_were_said_to_be(truth):
@@ -239,6 +240,36 @@ def test_scores_are_counted_by_how_sure_they_were_said_to_be(truth):
     assert (figures["at_call_given_from_0.99"], figures["at_call_right_from_0.99"]) == (2, 1)
     assert (figures["at_call_given_from_0.5"], figures["at_call_right_from_0.5"]) == (1, 1)
     assert (figures["centers_right"], figures["nertz_piles_right"]) == (2, 3)
+
+
+def plays_of(*landings):
+    """One ace, laid by each of these players at these times."""
+    return [Play(t, 1, DECK[0], player) for player, t in landings]
+
+
+@pytest.mark.parametrize(
+    ("true", "seen", "pairs"),
+    [
+        # Taking the nearest two first would leave one play missed and one false.
+        ([("Fox", 1.0), ("Owl", 1.4)], [(None, 1.3), (None, 1.8)], {0: 0, 1: 1}),
+        ([("Fox", 1.0), ("Owl", 1.2)], [("Owl", 1.0), ("Fox", 1.2)], {0: 1, 1: 0}),
+        ([("Fox", 1.0), ("Owl", 1.6)], [("Fox", 1.3), ("Owl", 0.7)], {0: 0}),
+        ([("Fox", 1.0)], [("Owl", 0.7), ("Owl", 1.1), ("Fox", 1.6)], {0: 1}),
+        ([("Fox", 1.0)], [], {}),
+        ([], [("Fox", 1.0)], {}),
+    ],
+)
+def test_plays_are_paired_by_player_then_as_many_as_can_be_then_by_time(true, seen, pairs):
+    assert paired(plays_of(*true), plays_of(*seen), 0.5) == pairs
+
+
+def test_piles_are_paired_so_that_the_most_plays_lie_on_the_right_one(truth):
+    def on_piles(*piles):
+        plays = (replace(play, pile=n) for play, n in zip(truth.events(Play), piles, strict=False))
+        return replace(report(truth), plays=tuple(plays))
+
+    true, seen = on_piles(1, 1, 1, 1, 1, 2, 2), on_piles(7, 7, 7, 8, 8, 7, 7)
+    assert compare(true, seen, seen).counts["right_pile"] == 4
 
 
 def test_cards_show_only_while_they_are_on_top_and_a_blind_referee_sees_none(trial):

@@ -1,15 +1,20 @@
 """A report set against the truth of the same hand."""
 
+import itertools
 import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import numpy as np
+from scipy.stats.contingency import crosstab
+
 from referee.game.events import SURE, FoulKind, Play, Race
 from referee.game.report import Foul, Report
 from referee.game.scoring import Score
 from referee.lab.evaluation.results import HandResult
+from referee.lab.unfilmed.pairing import best_pairs
 
 E = TypeVar("E", Play, Race, Foul)
 PLAY_WINDOW_S = 0.5
@@ -17,6 +22,21 @@ EVENT_WINDOW_S = 1.0
 CALL_WINDOW_S = 1.5
 CLEAR_MARGIN_MS = 100
 PROBABILITY_BANDS = (SURE, 0.9, 0.5, 0.0)
+
+
+def _same_card(one: E, other: E) -> bool:
+    return one.card == other.card
+
+
+def _same_race(one: Race, other: Race) -> bool:
+    return one.card == other.card and len({*one.players} & {*other.players}) > 1
+
+
+def _same_foul(one: Foul, other: Foul) -> bool:
+    """Of two cards that land at once, either may be named."""
+    if one.kind == other.kind == FoulKind.BOTH_HANDS:
+        return one.player == other.player
+    return (one.kind, one.card) == (other.kind, other.card)
 
 
 @dataclass
@@ -52,7 +72,7 @@ class Tallies:
         truth: Sequence[E],
         seen: Sequence[E],
         window_s: float,
-        same: Callable[[E, E], bool],
+        same: Callable[[E, E], bool] = _same_card,
     ) -> list[tuple[E, E]]:
         pairs = paired(truth, seen, window_s, same)
         self.counts.update(
@@ -92,20 +112,21 @@ def wrong_counts(truth: Sequence[Score], seen: Sequence[Score]) -> dict[str, str
 
 
 def paired(
-    truth: Sequence[E], seen: Sequence[E], window_s: float, same: Callable[[E, E], bool]
+    truth: Sequence[E],
+    seen: Sequence[E],
+    window_s: float,
+    same: Callable[[E, E], bool] = _same_card,
 ) -> dict[int, int]:
-    """Indices. Two players may lay one ace at once, so the player counts before the time."""
-    options = sorted(
-        (_who(a) != _who(b), abs(a.t - b.t), i, j)
-        for i, a in enumerate(truth)
-        for j, b in enumerate(seen)
-        if same(a, b) and abs(a.t - b.t) <= window_s
-    )
-    pairs: dict[int, int] = {}
-    for *_, i, j in options:
-        if i not in pairs and j not in pairs.values():
-            pairs[i] = j
-    return pairs
+    """Indices. Two players may lay one ace at once, so the player counts before the time.
+
+    First come the most pairs of the same player, then the most pairs, and then the nearest times.
+    """
+    worth, outweighing = np.zeros((len(truth), len(seen))), len(truth) + 1
+    for (i, a), (j, b) in itertools.product(enumerate(truth), enumerate(seen)):
+        if abs(a.t - b.t) <= window_s and same(a, b):
+            off = ((a.t - b.t) / window_s) ** 2
+            worth[i, j] = outweighing * (_who(a) == _who(b)) + 1 - off / outweighing
+    return best_pairs(worth)
 
 
 def _who(event: Play | Race | Foul) -> tuple[str, ...] | str | None:
@@ -117,33 +138,22 @@ def _brief(event: Play | Race | Foul) -> str:
     return f"{what} {event.card} on pile {event.pile} at {event.t:.2f} s by {_who(event)}"
 
 
-def _same_foul(one: Foul, other: Foul) -> bool:
-    """Of two cards that land at once, either may be named."""
-    if one.kind == other.kind == FoulKind.BOTH_HANDS:
-        return one.player == other.player
-    return (one.kind, one.card) == (other.kind, other.card)
+def _on_the_right_pile(plays: Sequence[tuple[Play, Play]]) -> int:
+    """The referee numbers the piles in its own way, so each is first paired with a true one."""
+    if not plays:
+        return 0
+    shared = crosstab([a.pile for a, _ in plays], [b.pile for _, b in plays]).count
+    return sum(int(shared[pair]) for pair in best_pairs(shared).items())
 
 
 def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
     tallies = Tallies(Counter(hands=1))
-    plays = tallies.pair(
-        "plays", truth.plays, final.plays, PLAY_WINDOW_S, lambda a, b: a.card == b.card
-    )
-    renumbered: dict[int, int] = {}
-    for (true, seen), count in Counter((a.pile, b.pile) for a, b in plays).most_common():
-        if true not in renumbered and seen not in renumbered.values():
-            renumbered[true] = seen
-            tallies.counts["right_pile"] += count
+    plays = tallies.pair("plays", truth.plays, final.plays, PLAY_WINDOW_S)
+    tallies.counts["right_pile"] = _on_the_right_pile(plays)
     for a, b in plays:
         tallies.check("right_player", a.player == b.player, f"{_brief(a)} went to {b.player}")
         tallies.time_errors.append(1000 * abs(a.t - b.t))
-    races = tallies.pair(
-        "races",
-        truth.races,
-        final.races,
-        EVENT_WINDOW_S,
-        lambda a, b: a.card == b.card and len({*a.players} & {*b.players}) > 1,
-    )
+    races = tallies.pair("races", truth.races, final.races, EVENT_WINDOW_S, _same_race)
     tallies.counts["clear_races"] = sum((r.margin_ms or 0) >= CLEAR_MARGIN_MS for r in truth.races)
     for true_race, race in races:
         clear = (true_race.margin_ms or 0) >= CLEAR_MARGIN_MS
@@ -164,10 +174,6 @@ def compare(truth: Report, at_call: Report, final: Report) -> Tallies:
     given = {score.count.player: score.count for score in at_call.scores}
     counts = [(s.count, given[s.count.player]) for s in truth.scores if s.count.player in given]
     tallies.counts.update(
-        scores=2 * len(truth.scores),
-        wrong_but_sure=sum(
-            tallies.counts[f"{m}_wrong_but_sure"] for m in ("at_call", "after_spread")
-        ),
         centers_right=sum(true.center == count.center for true, count in counts),
         nertz_piles_right=sum(true.nertz_left == count.nertz_left for true, count in counts),
     )

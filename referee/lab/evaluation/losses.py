@@ -52,7 +52,7 @@ def losses(truth: Hand, seen: Hand) -> dict[str, int]:
 def with_truth(seen: Hand, truth: Hand, parts: Collection[Truth]) -> Hand:
     """A card that the referee missed comes with its true owner, as there is no guess to keep."""
     true, said = (still_lying(hand.in_force.values()) for hand in (truth, seen))
-    pairs = paired(true, said, LATE_S, lambda a, b: a.card == b.card)
+    pairs = paired(true, said, LATE_S)
     events: list[Event] = [e for e in seen.in_force.values() if not isinstance(e, Play | Removal)]
     for i, j in pairs.items() if Truth.OWNERS in parts else ():
         if (owner := true[i].player) in seen.players:

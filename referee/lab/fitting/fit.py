@@ -55,7 +55,7 @@ def _lying(lesson: Lesson) -> Iterator[Choice]:
 
 def _found(lesson: Lesson, arrivals: dict[Play, Arrival]) -> Iterator[tuple[Play, Play]]:
     true, said = lesson.truth.events(Play), list(arrivals)
-    pairs = paired(true, said, EVENT_WINDOW_S, lambda a, b: a.card == b.card)
+    pairs = paired(true, said, EVENT_WINDOW_S)
     return ((true[i], said[j]) for i, j in pairs.items())
 
 

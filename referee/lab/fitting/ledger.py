@@ -67,7 +67,7 @@ class Pupil:
         self._hand = Hindsight(whole.table, seen, whole.first_play, whole.end)
         arrivals = (slot.arrival for slot in whole.slots)
         said = [Play(a.window.latest, a.pile, a.layer.card, None) for a in arrivals]
-        pairs = paired(self._true, said, FOUND_WITHIN_S, lambda a, b: a.card == b.card)
+        pairs = paired(self._true, said, FOUND_WITHIN_S)
         missed = {play.card for i, play in enumerate(self._true) if i not in pairs}
         owners = {j: self._true[i].player for i, j in pairs.items()}
         for j, slot in enumerate(whole.slots):

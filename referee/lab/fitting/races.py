@@ -42,9 +42,7 @@ def rivals_in(trial: Trial, watched: Watched) -> Iterator[Rival]:
     for hand in hands:
         plays, said = hand.events(Play), [hearing.play for hearing in hearings]
         racers = {(race.pile, race.card): race.players for race in hand.events(Race)}
-        for true, found in paired(
-            plays, said, EVENT_WINDOW_S, lambda a, b: a.card == b.card
-        ).items():
+        for true, found in paired(plays, said, EVENT_WINDOW_S).items():
             ours = racers.get((plays[true].pile, plays[true].card), ())
             others = (player for player in table.players if player != said[found].player)
             yield from (Rival(hearings[found], player, player in ours) for player in others)

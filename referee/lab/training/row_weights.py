@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 
 from referee.lab.training.ribbon_samples import IGNORED, labels_along
 from referee.lab.training.row_scenes import RowScene, decoded
+from referee.lab.unfilmed.pairing import best_pairs
 from referee.table.geometry import Points
 from referee.vision import model_io
 from referee.vision.backs.courses import trace_photo
@@ -140,12 +141,10 @@ def _doubt_cases(lesson: Lesson, known: Weights) -> Iterator[Points]:
     edges = np.flatnonzero(np.isin(lesson.cells[:, model_io.EDGE_OFFSET], (0, 0.5)))
     begins = [edge for edge in edges if first < edge < last and shown[edge + 2] in CARDS]
     signs, places = cards.doubt_signs(), cards.cuts.places
-    own = (cut for cut in cards.possible() if first < places[cut] < last)
-    for cut in sorted(own, key=lambda cut: -cards.chances[cut]):
-        near = [edge for edge in begins if abs(edge - places[cut]) < RIVAL_CELLS]
-        if near:
-            begins.remove(min(near, key=lambda edge: abs(edge - places[cut])))
-        yield np.r_[signs[cut], bool(near)]
+    own = [cut for cut in cards.possible() if first < places[cut] < last]
+    near = abs(places[own, None] - begins) < RIVAL_CELLS
+    true = best_pairs(near * cards.chances[own, None])
+    yield from (np.r_[signs[cut], row in true] for row, cut in enumerate(own))
 
 
 def _beneath_cases(cards: Decoded, classes: Points, what: Beneath) -> Iterator[Points]:

@@ -4,11 +4,11 @@ import cmath
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from referee.lab.simulation.art.limbs import skin_tone
 from referee.lab.unfilmed.bodies import Hands
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Record
+from referee.lab.unfilmed.pairing import best_pairs
 from referee.lab.unfilmed.scene import Moment, Scene
 from referee.lab.unfilmed.spells import AGES, Spells
 from referee.table.geometry import Points
@@ -108,8 +108,7 @@ class ArmsRecorded(_Arms):
         tips = np.array([complex(*arm.tip) for arm in arms]).reshape(-1, 1)
         headings = np.array([complex(*arm.heading) for arm in arms]).reshape(-1, 1)
         offsets, turns = (tips - hands.tips) / hands.headings, np.angle(headings / hands.headings)
-        costs = np.minimum(abs(offsets) + SAME_HAND_MM / np.pi * abs(turns), 1.5 * SAME_HAND_MM)
-        pairs = dict(zip(*linear_sum_assignment(costs), strict=True))
+        pairs = best_pairs(SAME_HAND_MM * (1.5 - abs(turns) / np.pi) - abs(offsets))
         states = np.zeros_like(self._states)
         stray = np.zeros_like(self._stray)
         groups = self._groups

@@ -5,11 +5,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from referee.game.cards import DECK
 from referee.lab.unfilmed.cards import HALF_CARD, covered
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Record
+from referee.lab.unfilmed.pairing import best_pairs
 from referee.lab.unfilmed.scene import Moment, Scene
 from referee.table.geometry import Points
 from referee.table.observations import FoundSpread, SpreadCard, Trouble
@@ -149,8 +149,8 @@ def _matched(
     middles = np.array([complex(*card.middle) for card in cards], complex)
     away = abs(middles[:, None] - spread.middles)
     costs = away + SAME_CARD_MM * np.reshape([not card.counted for card in cards], (-1, 1))
-    best = zip(*linear_sum_assignment(np.minimum(costs, 3 * SAME_CARD_MM)), strict=True)
-    pairs = {j: int(i) for j, i in best if away[j, i] < 2 * SAME_CARD_MM}
+    best = best_pairs(3 * SAME_CARD_MM - costs)
+    pairs = {j: i for j, i in best.items() if away[j, i] < 2 * SAME_CARD_MM}
     near = (away < 2 * abs(HALF_CARD)).any(1) & (scene.zones.take(scene.grid.cells(middles)) > 0)
     return [
         (card, pairs.get(j, int(away[j].argmin())), j in pairs)
