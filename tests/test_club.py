@@ -14,9 +14,9 @@ def roster(*names):
     return [dict(zip(("player", "partner"), n.split(" & "), strict=False)) for n in names]
 
 
-def score(host, match, points, **query):
+def score(host, match, points):
     counts = [{"player": name, "center": n, "nertz_left": 0} for name, n in points.items()]
-    return host.post("/hands", params={"match": match, **query}, json={"counts": counts})
+    return host.post("/hands", params={"match": match}, json={"counts": counts})
 
 
 def deal(host, *tables, **more):
@@ -96,10 +96,10 @@ def test_a_match_that_is_finished_now_goes_to_the_leader_and_can_go_on(host):
 def test_games_of_one_hand_roll_on_with_a_tally(host):
     first = begin(host, "Fox", "Owl", target=None)
     for points in ({"Fox": 9, "Owl": 1}, {"Fox": 2, "Owl": 8}, {"Fox": 7, "Owl": 3}):
-        score(host, current(host)["id"], points, roll_on=True).raise_for_status()
+        score(host, current(host)["id"], points).raise_for_status()
     assert current(host)["tally"] == {"Fox": 2, "Owl": 1}
     assert [match["tally"] for match in host.get("/night").json()] == [{"Fox": 2, "Owl": 1}]
-    assert score(host, first, {"Fox": 1, "Owl": 0}, roll_on=True).status_code == 409
+    assert score(host, first, {"Fox": 1, "Owl": 0}).status_code == 409
 
 
 def test_an_adjustment_can_decide_a_match_and_is_on_its_sheet(host):

@@ -38,8 +38,7 @@ def open_tables(host):
 
 def score(host, match, **points):
     counts = [{"player": name, "points": n} for name, n in points.items()]
-    query = {"match": match, "roll_on": True}
-    return host.post("/hands", params=query, json={"counts": counts})
+    return host.post("/hands", params={"match": match}, json={"counts": counts})
 
 
 def refusal(answer):

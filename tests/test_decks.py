@@ -122,7 +122,6 @@ def test_a_decks_language_is_kept_and_reaches_the_tracker(host, night):
     number = night.store.add_deck(png_of(back(1, RED)))
     roster = [Entrant(player="Fox", deck=number)]
     assert host.patch(f"/decks/{number}", json={"indices": "nl"}).status_code == 204
-    assert host.get("/board").json()["indices"] == {str(number): "nl"}
     assert lettering_of(night.store, roster).languages == {Language.DUTCH}
     assert lettering_of(night.store, [*roster, Entrant(player="Owl")]) == ANY_LETTERING
     assert host.patch(f"/decks/{number}", json={"indices": "xx"}).status_code == 422

@@ -21,7 +21,8 @@ def rows(host, match):
 
 
 def wins(host):
-    return {person["name"]: person["wins"] for person in host.get("/matches").json()["people"]}
+    ladder = {rung["name"]: rung["wins"] for rung in host.get("/ladder").json()}
+    return {p["name"]: ladder.get(p["name"], 0) for p in host.get("/people").json()}
 
 
 @pytest.fixture
@@ -119,7 +120,7 @@ def test_a_handicap_and_a_deck_are_remembered_with_their_person(host):
     begin(host, "Fox", "Owl", handicaps={"Fox": 7})
     play(host, [(1, 0), (1, 0)])
     change(host, "Elk", "Owl").raise_for_status()
-    people = host.get("/matches").json()["people"]
+    people = host.get("/people").json()
     assert {p["name"]: p["handicap"] for p in people} == {"Elk": None, "Owl": None, "Fox": 7}
 
 

@@ -79,7 +79,7 @@ def test_no_member_gets_a_teams_name_but_one_who_has_it_can_play(host, night):
     play(host, {"Ana & Gus": 5, "R&B": 2})
     change(host, ("Ana & Gus", "Elk"), "R&B").raise_for_status()
     assert current(host)["totals"] == {"Ana & Gus & Elk": 5, "R&B": 2}
-    assert {p["name"]: p["id"] for p in host.get("/matches").json()["people"]} == people(host)
+    assert current(host)["people"] == people(host)
     for method, path in (("POST", "/people"), ("PATCH", f"/people/{old}")):
         assert "only a team" in host.request(method, path, json={"name": "A &B"}).json()["detail"]
     host.patch(f"/people/{old}", json={"name": "Ana"}).raise_for_status()

@@ -61,8 +61,8 @@ def test_renamed_players_keep_their_points_and_spellings_of_a_name_are_one_perso
     with folder_with(tmp_path, (first, hands), (setup(["FOX"]), [({"FOX": 1}, 100)])) as store:
         assert result(store) == ({"Fox": 15, "Owl": 5, "Fax": 1}, ())
         assert store.hands.get(1).hand.players == ("Fox", "Owl")
-        assert {p.name: p.matches for p in history(store).people} == {"FOX": 2, "Owl": 1, "Fax": 1}
-        assert len(store.people.all()) == 3
+        played = store.seasons.matches_played()
+        assert {p.name: played[p.id] for p in store.people.all()} == {"FOX": 2, "Owl": 1, "Fax": 1}
 
 
 def test_two_spellings_that_sat_at_one_table_stay_two_people(tmp_path):

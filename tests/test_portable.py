@@ -53,9 +53,8 @@ def test_without_visual_cpp_it_is_named_at_the_start_and_typed_scores_work(tmp_p
     with Server("serve", "--data", tmp_path / "data") as server:
         assert "Visual C++" in server.errors
         begin(server.client, "Fox")
-        for path in ("/photos", "/decks"):
-            answer = server.client.post(path, content=photo("AAB"))
-            assert answer.status_code == 400 and "Visual C++" in answer.json()["detail"]
+        answer = server.client.post("/photos", content=photo("AAB"))
+        assert answer.status_code == 400 and "Visual C++" in answer.json()["detail"]
         type_hand(server.client, {"Fox": (7, 0)})
         assert current(server.client)["totals"] == {"Fox": 7}
     (tmp_path / "rows.jpg").write_bytes(photo("AAB"))

@@ -89,6 +89,5 @@ def test_nobody_wins_on_the_ladder_by_playing_alone(host):
     begin(host, "Fox", target=10)
     type_hand(host, {"Fox": (20, 0)})
     assert ladder(host) == {}
-    assert host.get("/matches").json()["people"][0]["wins"] == 0
     (row,) = rows(host.get("/results.csv"))
     assert (row["won"], row["finished"]) == ("no", "yes")

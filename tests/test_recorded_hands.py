@@ -123,7 +123,7 @@ def test_a_full_database_says_so_and_loses_nothing(host, night):
 
 @pytest.mark.slow
 def test_an_uploaded_photo_of_the_spread_becomes_a_hand(
-    host, sample_video, sample_table, sample_truth
+    host, night, sample_video, sample_table, sample_truth
 ):
     frames = Video(sample_video).frames()
     host.put("/camera/file", content=jpeg_of(next(frames).picture, 95)).raise_for_status()
@@ -131,7 +131,7 @@ def test_an_uploaded_photo_of_the_spread_becomes_a_hand(
     roster = []
     for name in ("Fox", "Owl", "Hare", "Lynx"):
         back = sample_table.with_name(f"{name.lower()}.png").read_bytes()
-        roster.append({"player": name, "deck": host.post("/decks", content=back).json()["id"]})
+        roster.append({"player": name, "deck": night.store.add_deck(back)})
     host.put("/match", json={"roster": roster}).raise_for_status()
     last = max(frames, key=lambda frame: frame.t)
     host.put("/camera/file", content=jpeg_of(last.picture, 95)).raise_for_status()

@@ -17,9 +17,8 @@ def test_a_win_ends_the_match_and_the_next_hand_begins_another(host):
     assert host.get(f"/matches/{first}").json()["winners"] == ["Fox"]
     type_hand(host, {"Fox": (1, 3), "Owl": (9, 0)}, "Owl")
     assert totals(host) == {"Fox": -5, "Owl": 19}
-    history = host.get("/matches").json()
-    assert len(history["matches"]) == 2
-    assert [(p["name"], p["wins"]) for p in history["people"]] == [("Fox", 1), ("Owl", 0)]
+    assert len(host.get("/matches").json()["matches"]) == 2
+    assert [(p["name"], p["wins"]) for p in host.get("/ladder").json()] == [("Fox", 1), ("Owl", 0)]
 
 
 def test_players_join_and_leave_and_past_hands_keep_their_rules(host):
@@ -98,7 +97,7 @@ def test_a_renamed_player_keeps_their_points_and_one_who_left_stays_in_the_histo
     type_hand(host, {"Fox": (3, 0), "Fax": (1, 0)})
     assert totals(host) == {"Fox": 13, "Owl": -3, "Fax": 1}
     assert ",Fox,10,0,yes,10,10," in host.get(f"/matches/{match}/scores.csv").text
-    people = host.get("/matches").json()["people"]
+    people = host.get("/people").json()
     assert {person["name"]: person["matches"] for person in people} == dict.fromkeys(
         totals(host), 1
     )
@@ -118,7 +117,7 @@ def test_a_name_typed_on_another_keyboard_keeps_its_points_and_its_history(host)
     assert totals(host) == {composed: 20, "Owl": -3}
     begin(host, decomposed)
     type_hand(host, {decomposed: (1, 0)})
-    assert [person["matches"] for person in host.get("/matches").json()["people"]] == [2, 1]
+    assert [person["matches"] for person in host.get("/people").json()] == [2, 1]
 
 
 def test_a_player_who_returns_in_small_letters_is_the_same_unless_that_mends_the_name(host):

@@ -1,4 +1,4 @@
-"""Reports and scores in their public JSON form (docs/commands.md)."""
+"""Reports and scores in their public JSON form (docs/formats.md)."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -74,8 +74,6 @@ def _question(question: Question) -> dict[str, Any]:
         "kind": question.topic,
         "text": question.text,
         "t": round(question.t, 3),
-        "pile": None,
-        "card": None,
         "player": question.player,
         "answers": [{"answer": a, "probability": round(p, 3)} for a, p in question.answers],
     }

@@ -38,20 +38,6 @@ def event_from_json(fields: dict[str, Any]) -> Event:
     return event
 
 
-class Setup(BaseModel):
-    """Who plays a match's next hand, by which rules, and at which table."""
-
-    roster: Roster
-    rules: HouseRules = HouseRules()
-    table: TableFile | None = None
-    group: str | None = None
-    imported: bool = False  # one hand from a file, and no match that was played here
-
-    @property
-    def has_seats(self) -> bool:
-        return self.table is not None and set(self.table.players) == set(names(self.roster))
-
-
 class Adjustment(BaseModel):
     """Points that a scorekeeper put on or took off."""
 
@@ -69,7 +55,14 @@ class Paper(BaseModel):
     totals_only: bool  # the one row is the final totals
 
 
-class MatchRecord(Setup):
+class MatchRecord(BaseModel):
+    """Its `roster`, `rules` and `table` are for the next hand."""
+
+    roster: Roster
+    rules: HouseRules = HouseRules()
+    table: TableFile | None = None
+    group: str | None = None
+    imported: bool = False  # one hand from a file, and no match that was played here
     people: dict[int, str] = {}  # all who are or were in it. Those of an imported hand are negative
     edition: int = 0  # of its line-up and rules, so that a stale form can be told
     guessed: bool = False  # newcomers were given seats, and nobody has confirmed them
@@ -79,6 +72,10 @@ class MatchRecord(Setup):
     adjusted: int = 0  # the id of the last, which may have been withdrawn
     finished_after: int | None = None  # the hand after which people ended it
     paper: Paper | None = None
+
+    @property
+    def has_seats(self) -> bool:
+        return self.table is not None and set(self.table.players) == set(names(self.roster))
 
     def side(self, people: Iterable[int]) -> Side:
         return tuple(self.people[person] for person in people)

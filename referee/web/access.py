@@ -26,7 +26,7 @@ LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 LARGEST_BODY_BYTES = 500_000
 UPLOADS = (
     *("/api/camera/file", "/api/camera/frames", "/api/video"),
-    *("/api/decks", "/api/photos", "/api/hands/import"),
+    *("/api/photos", "/api/hands/import"),
 )
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; "

@@ -7,7 +7,6 @@ import time
 from pydantic import BaseModel, Field
 
 from referee.errors import ConflictError, NotFoundError
-from referee.game.indices import Language
 from referee.game.rules import HouseRules
 from referee.night.club import admission, matches, presets
 from referee.night.hands.repeats import lineage
@@ -41,7 +40,6 @@ class Board(BaseModel):
     own_counts: bool = Field(description="Players may enter theirs, on their own phones")
     hide_nertz: bool = Field(description="Pages don't show the Nertz counts during play")
     sound: bool
-    indices: dict[int, Language] = Field(description="By deck, where a language was chosen")
     judging: dict[int, float | str] = Field(description="By hand: the share done, or what failed")
     quarrel: QuarrelView | None = Field(description="Who was first, until someone dismisses it")
     deletions: int = Field(description="Changes whenever the host deletes footage")
@@ -194,7 +192,6 @@ class Noticeboard:
             own_counts=settings.own_counts,
             hide_nertz=settings.hide_nertz,
             sound=settings.sound,
-            indices=store.indices,
             judging={},
             quarrel=None,
             deletions=0,

@@ -11,6 +11,7 @@ from referee.capture.frames import Frame
 from referee.capture.phone import PhoneFeed
 from referee.capture.streams import StreamSource
 from referee.capture.webcams import WebcamSource
+from referee.game.roster import names
 from referee.night.night import Night
 from referee.vision.scene.picture_rate import slowness
 from referee.vision.scene.view import REFRAMED
@@ -29,7 +30,6 @@ class CameraView(BaseModel):
     progress: float | None
     now: float = Field(description="On the clock of the hand on the table")
     watching: bool
-    blind: bool = Field(description="Its picture has another shape than the one being watched")
     needs_table: bool
     needs_password: bool
     untrusted: str | None = Field(description="The SHA-256 of a certificate that has changed")
@@ -46,8 +46,10 @@ def alarm(night: Night, camera: CameraView | None) -> str | None:
         return "The video is lost, and plays are not seen."
     if camera.source and night.watching and night.watching.frozen:
         return "The picture has frozen, and plays are not seen. Restart the camera, or its app."
+    watching, size = night.watching, camera.size
+    turned = watching and size and not watching.logbook.zones.fits(size)
     in_mid_hand = night.hand_on_the_table or night.awaited
-    if in_mid_hand and camera.source and camera.blind:
+    if in_mid_hand and camera.source and turned:
         return (
             "The picture has turned, and plays are not seen. "
             "Turn the camera back, or set the table up again."
@@ -97,7 +99,6 @@ def camera_view(night: Night, feed: Feed, match: MatchView | None) -> CameraView
         progress=feed.progress,
         now=round(feed.now(), 1),
         watching=running,
-        blind=bool(watching and frame and not watching.logbook.zones.fits(frame.size)),
         needs_table=not (night.table_fits and _fits(match, frame)),
         needs_password=bool(stream and stream.lacks_password),
         untrusted=stream.untrusted if stream else None,
@@ -127,6 +128,6 @@ def _source(feed: Feed) -> Literal["webcam", "stream", "phone", "browser"] | Non
 
 
 def _fits(match: MatchView | None, frame: Frame | None) -> bool:
-    if not (match and match.table and match.seated):
+    if not (match and match.table and {*match.table.players} == {*names(match.roster)}):
         return False
     return frame is None or match.table.fits(frame.size)

@@ -42,6 +42,3 @@ ForHand = Annotated[
 ForChange = Annotated[
     int | None, Query(ge=1, le=LARGEST_ID, description="Its id, as the hand shows it")
 ]
-RollOn = Annotated[
-    bool, Query(description="If the match is a game of one hand and is won, begin the next")
-]

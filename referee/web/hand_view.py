@@ -68,7 +68,7 @@ class AnswerView(BaseModel):
     probability: float
 
 
-class QuestionView(Moment):
+class QuestionView(BaseModel):
     hand: int
     kind: Topic = Field(description="Answered by a decision of kind center, nertz or caller")
     text: str
@@ -130,13 +130,11 @@ class HandView(BaseModel):
     changed_verdicts: list[str] | None = Field(
         description="By judging it again, the last time. Null if it never was"
     )
-    can_undo: bool
     undo: ChangeView | None
     redo: ChangeView | None
     can_withdraw: bool = Field(description="The call came from a button")
     seats: list[str] = Field(description="Who sat where, in the order of the table's seats")
     seats_guessed: bool
-    has_backs: bool = Field(description="If not, they are learned from the spread")
     has_video: bool
     has_photo: bool
     withheld: bool = Field(default=False, description="Its footage is not for this phone")
@@ -206,13 +204,11 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "questions": [] if secret else question_views(stored),
             "unplaced": [in_words(decision, span[0]) for decision in ruled.unplaced],
             "changed_verdicts": changed_verdicts(stored, span[0]),
-            "can_undo": stored.to_undo is not None,
             "undo": change(stored.to_undo),
             "redo": change(stored.to_redo),
             "can_withdraw": bool(stored.presses),
             "seats": [stored.recasting.seats[seat] for seat in stored.seats],
             "seats_guessed": stored.seats_guessed,
-            "has_backs": any(entrant.deck for entrant in record.roster),
             "has_video": is_kept(recordings.video(stored.id))
             or (recordings.wanted and not stored.finished),
             "has_photo": is_kept(recordings.photo(stored.id)),
@@ -229,11 +225,6 @@ def question_views(stored: StoredHand) -> list[QuestionView]:
     return [
         QuestionView(
             hand=stored.id,
-            t=asked.t,
-            at=Anchor(t=asked.t),
-            pile=None,
-            card=None,
-            spot=None,
             kind=asked.topic,
             text=asked.text,
             remark=AS_DOUBTS[asked.topic],

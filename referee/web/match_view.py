@@ -1,19 +1,18 @@
 """Matches as the pages show them."""
 
 import itertools
-from collections import Counter
-from typing import Any
 
 from pydantic import BaseModel, Field
 
 from referee.game.decisions import TypedCount
 from referee.game.match import Goal, Standings
-from referee.game.names import name_key
-from referee.game.roster import names
+from referee.game.roster import Entrant, names
+from referee.game.rules import HouseRules
 from referee.night.hands.repeats import lineage
 from referee.storage.matches import Amendment, StoredMatch
-from referee.storage.records import Paper, Setup
+from referee.storage.records import Paper
 from referee.storage.store import Store
+from referee.table.table_file import TableFile
 from referee.web.hand_view import QuestionView, question_views
 
 SHOWN_GAMES = 20
@@ -55,8 +54,10 @@ class MatchRow(BaseModel):
     tally: dict[str, int] | None = Field(default=None, description="Wins, where hands are games")
 
 
-class SetupView(Setup):
-    renamings: list[Any] = Field(default=[], description="Empty: hands show the present names")
+class SetupView(BaseModel):
+    roster: list[Entrant]
+    rules: HouseRules
+    group: str | None
 
 
 class Decider(BaseModel):
@@ -66,7 +67,7 @@ class Decider(BaseModel):
 
 
 class MatchView(MatchRow, SetupView):
-    seated: bool = Field(description="The table has a seat for each player")
+    table: TableFile | None
     seats_guessed: bool = Field(description="Newcomers have seats that nobody has confirmed")
     edition: int = Field(description="Of the line-up and the rules")
     people: dict[str, int] = Field(description="The ids of all who are or were in it")
@@ -84,18 +85,8 @@ class MatchView(MatchRow, SetupView):
     games: list[Game] = Field(description="The last few that the tally is of, in order")
 
 
-class Person(BaseModel):
-    id: int | None
-    name: str
-    matches: int
-    wins: int
-    deck: int | None = Field(description="The one that they last held")
-    handicap: int | None = Field(description="The size of their Nertz pile, when they play alone")
-
-
 class History(BaseModel):
     matches: list[MatchRow]
-    people: list[Person]
 
 
 def match_row(match: StoredMatch) -> MatchRow:
@@ -136,12 +127,10 @@ def tonights_rows(store: Store, played: list[StoredMatch]) -> list[MatchRow]:
     return rows[::-1]
 
 
-def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> MatchView:
-    """With the `setup` of its next hand, unless another is given."""
+def match_view(store: Store, match: StoredMatch) -> MatchView:
     record, standings, games = match.record, match.with_newcomers, _games_up_to(store, match)
     row = _tallied(store, match, games)
     recent = [(n, store.matches.get(game)) for n, game in list(enumerate(games, 1))[-SHOWN_GAMES:]]
-    setup = setup or record
     hands = [
         HandRow.model_validate(
             vars(line)
@@ -155,10 +144,9 @@ def match_view(store: Store, match: StoredMatch, setup: Setup | None = None) -> 
     before = itertools.islice(lineage(store, match), 1, 2)
     return MatchView(
         **dict(row),
-        roster=setup.roster,
-        rules=setup.rules,
-        table=setup.table,
-        seated=setup.has_seats,
+        roster=record.roster,
+        rules=record.rules,
+        table=record.table,
         seats_guessed=record.guessed,
         edition=record.edition,
         people={name: person for person, name in record.people.items()},
@@ -185,12 +173,11 @@ def _decider(store: Store, hand: int, player: str) -> Decider:
 
 def as_played(store: Store, match: StoredMatch) -> MatchView:
     """A match that is over shows the line-up and the rules that it was won by."""
+    view = match_view(store, match)
     if match.deciding_hand is None or match.record.paper:
-        return match_view(store, match)
-    record = store.hands.get(match.deciding_hand).record
-    return match_view(
-        store, match, Setup(roster=record.roster, rules=record.rules, table=record.table)
-    )
+        return view
+    last = store.hands.get(match.deciding_hand).record
+    return view.model_copy(update={"roster": last.roster, "rules": last.rules, "table": last.table})
 
 
 def _earned(then: Standings, now: Standings) -> dict[str, int]:
@@ -199,30 +186,5 @@ def _earned(then: Standings, now: Standings) -> dict[str, int]:
 
 
 def history(store: Store, newest: int | None = None) -> History:
-    """A team's win is a win for each of its two."""
     matches = store.matches.newest(newest) if newest else store.matches.all()
-    known = {name_key(person.name): person for person in store.people.all()}
-    played, wins, spelt = Counter[str](), Counter[str](), dict[str, str]()
-    for match in (match for match in matches if not match.record.imported):
-        standings, sides = match.standings, match.standings.sides
-        for side in (*(entrant.people for entrant in match.record.roster), *sides.values()):
-            for name in side:
-                spelt.setdefault(name_key(name), name)
-        played.update({name_key(name) for side in sides.values() for name in side})
-        if match.has_rivals:
-            wins.update({name_key(name) for side in standings.winners for name in sides[side]})
-    listed = [
-        Person(
-            id=person.id if (person := known.get(key)) else None,
-            name=name,
-            matches=played[key],
-            wins=wins[key],
-            deck=person.deck if person else None,
-            handicap=person.handicap if person else None,
-        )
-        for key, name in spelt.items()
-    ]
-    return History(
-        matches=[match_row(match) for match in matches],
-        people=sorted(listed, key=lambda person: -person.wins),
-    )
+    return History(matches=[match_row(match) for match in matches])

@@ -19,7 +19,7 @@ class Preview:
         self._drawn_at = 0.0
         self._drawn_for: tuple[object, ...] = ()
 
-    def jpeg(self, full: bool, since: float) -> bytes | None:
+    def jpeg(self, since: float) -> bytes | None:
         """None for a still from before `since`: a file's, or that of a camera that was lost."""
         feed, watching = self._night.feed, self._night.watching
         if not (feed and (frame := feed.latest)):
@@ -28,8 +28,6 @@ class Preview:
         moving = not feed.lost and (feed.live or (watching and watching.running))
         if feed.epoch + frame.t < since and not moving:
             return None
-        if full:
-            return jpeg_of(frame.shrunk(fitted(frame.size, 2 * PREVIEW_PX)))
         behind = watching and watching.late
         with self._drawing:
             age = time.monotonic() - self._drawn_at

@@ -23,13 +23,13 @@ def required(store: Store, number: int | None) -> StoredMatch:
         return store.matches.get(number)
 
 
-def still_open(store: Store, number: int | None, roll_on: bool = False) -> StoredMatch:
+def still_open(store: Store, number: int | None) -> StoredMatch:
     """For a hand that people add. A match that is named by its `number` must not have been won.
 
-    A game of one hand may `roll_on` into the next, unless that has begun already.
+    A game of one hand rolls on into the next, unless that has begun already.
     """
     match = required(store, number)
-    rolls = roll_on and match.record.rules.each_hand_is_a_game
+    rolls = match.record.rules.each_hand_is_a_game
     if number and match.standings.over and not (rolls and store.tables.with_match(number)):
         raise ConflictError("that match has been won meanwhile, so the hand was not added")
     return match

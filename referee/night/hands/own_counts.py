@@ -72,7 +72,7 @@ def hand_in(store: Store, number: int, count: TypedCount, after: int, another: b
     If the bonus could go to either of two, it waits for a scorekeeper to say who called.
     """
     with store.database.transaction():
-        match = targets.still_open(store, number, roll_on=True)
+        match = targets.still_open(store, number)
         rules = match.record.rules
         if match.last_hand != after:
             raise ConflictError("that hand has been added meanwhile; look at your score in it")
@@ -87,4 +87,4 @@ def hand_in(store: Store, number: int, count: TypedCount, after: int, another: b
         emptied = [c.player for c in counts if isinstance(c, Recount) and not c.nertz_left]
         if len(counts) == len(match.record.roster) and not (rules.bonus and emptied[1:]):
             caller = emptied[0] if len(emptied) == 1 else None
-            scorebook.type_hand(store, number, counts, caller, roll_on=True)
+            scorebook.type_hand(store, number, counts, caller)

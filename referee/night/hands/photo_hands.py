@@ -31,9 +31,7 @@ from referee.storage.records import Mark
 from referee.storage.store import Store
 
 
-def add_photo_hand(
-    store: Store, number: int | None, draft_id: int, edition: int, roll_on: bool
-) -> int:
+def add_photo_hand(store: Store, number: int | None, draft_id: int, edition: int) -> int:
     """The draft must be as its sender saw it. One that has been added already stays one hand."""
     with store.database.transaction():
         draft = store.drafts.get(draft_id)
@@ -41,7 +39,7 @@ def add_photo_hand(
             return draft.hand
         if draft.record.edition != edition:
             raise ConflictError("the hand was changed on another page; check it, and add it again")
-        match = targets.still_open(store, number, roll_on)
+        match = targets.still_open(store, number)
         if draft != waiting(store, match):
             raise ConflictError("those photos are of another match")
         count = DraftCount(draft.record, match.record.roster)

@@ -46,7 +46,6 @@ def type_hand(
     number: int | None,
     counts: Sequence[TypedCount],
     caller: str | None,
-    roll_on: bool = False,
     seen: Seen | None = None,
 ) -> int:
     """A match that is named by its `number` must still be open.
@@ -54,7 +53,7 @@ def type_hand(
     Given what was `seen`, it refuses a hand that another page may have added.
     """
     with store.database.transaction():
-        match = targets.still_open(store, number, roll_on)
+        match = targets.still_open(store, number)
         players = names(match.record.roster)
         if sorted(name_key(count.player) for count in counts) != sorted(map(name_key, players)):
             raise BadInputError("a hand needs one count for each player")

@@ -31,7 +31,7 @@ from referee.web.access import (
     Phone,
     Visitor,
 )
-from referee.web.commands import ForChange, ForMatch, Made, RollOn, Sent
+from referee.web.commands import ForChange, ForMatch, Made, Sent
 from referee.web.hand_view import ArmView, HandView, arms_at, hand_view, is_secret
 from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
@@ -79,14 +79,15 @@ class Clip(BaseModel):
 
 
 @router.post("/hands", dependencies=KEEPERS)
-def type_hand(
-    house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None, roll_on: RollOn = False
-) -> Made:
-    """After a win it begins a new match, unless the `match` is named: then it is refused."""
+def type_hand(house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None) -> Made:
+    """After a win it begins a new match, unless the `match` is named: then it is refused.
+
+    Games of one hand roll on, so the last of them may be named.
+    """
     store = house.night.store
     number = store.commands.once(
         sent,
-        lambda: scorebook.type_hand(store, match, typed.counts, typed.caller, roll_on, typed.seen),
+        lambda: scorebook.type_hand(store, match, typed.counts, typed.caller, typed.seen),
     )
     return Made(id=number)
 

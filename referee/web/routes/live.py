@@ -65,9 +65,9 @@ async def _boards(house: House, request: Request, role: Role | None) -> AsyncIte
 
 
 @router.get("/picture", response_class=Response, responses={**media("image/jpeg"), 204: {}})
-def picture(house: AtHouse, onlooker: Looking, full: bool = False) -> Response:
+def picture(house: AtHouse, onlooker: Looking) -> Response:
     """The latest frame, or 204 if there is none."""
-    jpeg = house.preview.jpeg(full, onlooker.since)
+    jpeg = house.preview.jpeg(onlooker.since)
     return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
 
 

@@ -24,7 +24,6 @@ class Member(BaseModel):
     name: str
     deck: int | None = Field(description="The one that they last held")
     handicap: int | None = Field(description="The size of their Nertz pile, when they play alone")
-    member: bool = Field(description="They stay on the list even if they are in no match")
     left: bool = Field(description="They are off the list, and their results stay")
     matches: int
 

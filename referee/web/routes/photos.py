@@ -15,7 +15,7 @@ from referee.night.hands.draft_changes import DraftChange, RowChange
 from referee.night.hands.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
-from referee.web.commands import LARGEST_ID, ForMatch, Made, RollOn
+from referee.web.commands import LARGEST_ID, ForMatch, Made
 from referee.web.draft_view import DraftView, draft_view
 from referee.web.transfers import BINARY_BODY, media
 
@@ -122,9 +122,7 @@ def discard_photo(
 
 
 @router.post("/hands/counted")
-def add_counted_hand(
-    house: AtHouse, hand: PhotoHand, match: ForMatch = None, roll_on: RollOn = False
-) -> Made:
+def add_counted_hand(house: AtHouse, hand: PhotoHand, match: ForMatch = None) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused.
 
     Sent again, from anywhere, it answers with the same hand.
@@ -133,7 +131,7 @@ def add_counted_hand(
     if house.counting[number := targets.required(store, match).id]:
         raise ConflictError("a photo is still being counted; check it, and then add the hand")
     house.refused.pop(number, None)
-    return Made(id=add_photo_hand(store, match, hand.draft, hand.edition, roll_on))
+    return Made(id=add_photo_hand(store, match, hand.draft, hand.edition))
 
 
 @router.post("/hands/{hand}/checked", status_code=204)

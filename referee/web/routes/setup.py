@@ -1,9 +1,8 @@
 """The table, the decks, and the settings."""
 
-from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from referee.errors import StorageError
@@ -15,10 +14,9 @@ from referee.night.club import targets
 from referee.night.hands import counting, decks, seats
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
-from referee.web import transfers
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
 from referee.web.commands import ForMatch, Made, Sent
-from referee.web.transfers import BINARY_BODY, media
+from referee.web.transfers import media
 
 router = APIRouter(tags=["setup"])
 
@@ -83,13 +81,6 @@ def save_table(house: AtHouse, sent: Sent, table: TableFile, match: ForMatch = N
 def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
     """Score the picture, which shows a spread, as a hand."""
     return Made(id=counting.count_picture(house.night.store, match, house.night.frame(), sent))
-
-
-@router.post("/decks", dependencies=KEEPERS, openapi_extra=BINARY_BODY)
-async def learn_deck(house: AtHouse, request: Request) -> Made:
-    """From a photo of one back."""
-    store = house.night.store
-    return Made(id=await transfers.photo(request, store, partial(decks.learn_from_photo, store)))
 
 
 @router.get(

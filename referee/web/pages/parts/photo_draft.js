@@ -58,7 +58,7 @@ export function photoDraft(match, show) {
       }
     },
 
-    add: () => spend(`hands/counted?match=${match}&roll_on=true`),
+    add: () => spend(`hands/counted?match=${match}`),
     check: (hand, asCounted) => spend(`hands/${hand}/checked?as_counted=${asCounted}`),
   };
 }

@@ -97,12 +97,7 @@ export function typedHand(shown, names, rules) {
     const seen = unlessSeen ? { last_hand: draft.after, added_here: here } : null;
     const id = unlessSeen ? draft.id : `${draft.id} anyway`;
     try {
-      const made = await api(
-        "POST",
-        `hands?match=${match}&roll_on=true`,
-        { ...hand, seen },
-        { id },
-      );
+      const made = await api("POST", `hands?match=${match}`, { ...hand, seen }, { id });
       sessionStorage.setItem(ADDED_HERE, made.id);
       lastAdded = made.id;
       return true;
