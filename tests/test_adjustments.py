@@ -149,4 +149,4 @@ def test_totals_are_those_of_a_purse_for_each_person(happened, last):
     record = MatchRecord(roster=roster, people=NAMES, adjustments=adjustments)
     match = StoredMatch(1, 0, record, hands)
     assert [match.with_newcomers.totals[e.name] for e in roster] == [*map(total, last)]
-    assert [made.id for made in match.amendments] == [made.id for made in adjustments]
+    assert [made.id for made in match.adjustment_lines] == [made.id for made in adjustments]

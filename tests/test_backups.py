@@ -17,8 +17,8 @@ from referee.game.rules import HouseRules
 from referee.night.club.matches import begin
 from referee.night.hands.scorebook import type_hand
 from referee.night.night import Night
-from referee.storage.archive import import_hand
 from referee.storage.backups import Backups
+from referee.storage.importing import import_hand
 from referee.storage.store import DATABASE, Store
 from referee.web.app import create_app
 

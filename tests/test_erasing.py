@@ -145,7 +145,7 @@ def test_the_hand_in_play_keeps_its_replays_when_another_match_goes(host, night,
     seat_the_players(store := night.store)
     gone = store.filmed_match.id
     first = hand_in_play(store, 7 if same_recording else 3, t=12)
-    store.recordings.running(store.hands.get(first).kept.epoch).record(frames(0, 25))
+    store.recordings.running(store.hands.get(first).record.epoch).record(frames(0, 25))
     footage.keep_video(store, first)
     matches.begin_again(store, store.tables.filmed)
     store.recordings.running(7).record(frames(25, 45))
@@ -175,12 +175,12 @@ def test_a_hand_that_is_taken_up_again_keeps_its_first_part(host, night):
     number, running = hand_in_play(store, 7, t=12), store.recordings.running(7)
     running.record(frames(0, 15))
     footage.keep_video(store, number)
-    first = store.hands.get(number).kept.video_span[0]
+    first = store.hands.get(number).record.video_span[0]
     store.recordings.clear_running(but=None)
     store.hands.change(number, finished=False)
     revise(store, number, [play(12, "AS", FOX), play(32, "2S", FOX)])
     running.record(frames(30, 35))
     footage.keep_video(store, number)
     times = [first + frame.t for frame in Video(store.recordings.video(number)).frames()]
-    assert store.hands.get(number).kept.video_span == (times[0], times[-1])
+    assert store.hands.get(number).record.video_span == (times[0], times[-1])
     assert {12, 32} <= {*times}

@@ -14,8 +14,9 @@ from referee.ledger.outcome import outcome
 from referee.night.club import amending, merging
 from referee.night.hands import scorebook
 from referee.night.hands.draft_counts import DraftCount
-from referee.storage.archive import export_hand, import_hand
+from referee.storage.archive import export_hand
 from referee.storage.commands import Command
+from referee.storage.importing import import_hand
 from referee.storage.season import Season
 from referee.storage.store import DATABASE, Store
 from referee.storage.tables import Place
@@ -35,10 +36,10 @@ def assert_whole(store, number):
     assert (len(stored.hand.entries), len(stored.decisions)) == (16, 6)
     assert [score.points for score in stored.outcome.report.scores] == [-2, 10]
     assert stored.outcome.unplaced == ()
-    assert stored.record.table.as_toml() == TableFile.read(ONE / "table.toml").as_toml()
+    assert stored.setup.table.as_toml() == TableFile.read(ONE / "table.toml").as_toml()
     assert len(list(Video(store.recordings.video(number)).frames())) == 16
-    assert store.recordings.photo(number).exists() and len(stored.record.marks) == 1
-    assert store.deck(stored.record.roster[0].deck).startswith(b"\x89PNG")
+    assert store.recordings.photo(number).exists() and len(stored.setup.marks) == 1
+    assert store.deck(stored.setup.roster[0].deck).startswith(b"\x89PNG")
 
 
 def test_a_data_folder_of_version_1(tmp_path):
@@ -221,8 +222,8 @@ def test_a_data_folder_and_a_hand_file_of_version_7(tmp_path):
                 ("Owl", (3.2, 0, -20)),
             ]
             assert figures(store, number) == [(4, 4), (4, -2), (0, -2)]
-        kept = store.hands.get(1).kept
-    assert (kept.upload.size_bytes, kept.judged_again_after) == (17_000_000, 14)
+        record = store.hands.get(1).record
+    assert (record.upload.size_bytes, record.judged_again_after) == (17_000_000, 14)
 
 
 def test_a_data_folder_and_a_hand_file_of_version_8(tmp_path):

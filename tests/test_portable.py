@@ -13,7 +13,7 @@ from serving import Server, begin, current, type_hand
 from test_photo_hands import photo
 
 from referee.files import PACKAGE
-from referee.storage import archive
+from referee.storage import importing
 
 HAND = Path(__file__).parent / "formats" / "1" / "hand.zip"
 
@@ -40,7 +40,7 @@ def test_only_a_full_disk_is_called_insufficient_storage(host, monkeypatch, numb
     def fail(*_):
         raise OSError(number, "the cause")
 
-    monkeypatch.setattr(archive, "import_hand", fail)
+    monkeypatch.setattr(importing, "import_hand", fail)
     answer = host.post("/hands/import", content=b"a hand")
     assert (answer.status_code, answer.json()["detail"]) == (status, "the cause")
 

@@ -12,7 +12,7 @@ from referee.capture.photos import png_of
 from referee.game.cards import Card
 from referee.game.events import Call, NertzCount, Phase, PhaseChange, Play, Spread, Tally
 from referee.night.hands.seats import new_hand
-from referee.storage.archive import import_hand
+from referee.storage.importing import import_hand
 from referee.table.faults import zone_faults
 from referee.table.geometry import rectangle
 from referee.table.table_file import TableFile

@@ -33,7 +33,7 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """List the stored hands, or print one."""
-    from referee.storage import archive
+    from referee.storage import archive, importing
     from referee.storage.store import DATABASE, Store, usual_folder
 
     folder = data or usual_folder()
@@ -46,7 +46,7 @@ def replay(
     if not (source or (folder / DATABASE).exists()):
         raise BadInputError(f"{folder}: no hands are stored here; `referee serve` stores them")
     with Store(folder, writing=bool(judge or source)) as store:
-        if (number := archive.import_hand(store, source) if source else hand) is None:
+        if (number := importing.import_hand(store, source) if source else hand) is None:
             _list(store, as_json)
             return
         if judge:

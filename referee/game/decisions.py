@@ -14,7 +14,7 @@ from referee.errors import BadInputError
 from referee.game.cards import Card
 from referee.game.events import Chance, FoulKind, Place
 from referee.game.hand import Hand
-from referee.game.rules import DECK_SIZE, Points, Whole
+from referee.game.rules import DECK_SIZE, Points, SignedPoints, Whole
 from referee.game.scoring import Count, impossibility
 
 SAME_MOMENT_S = 1.0
@@ -86,7 +86,7 @@ class Net(_Fixed):
 
     kind: Literal["net"] = "net"
     player: str
-    points: Annotated[Whole, Field(ge=-1_000_000, le=1_000_000)]
+    points: SignedPoints
 
 
 class CenterCount(_Fixed):

@@ -33,6 +33,17 @@ class Goal:
 
 
 @dataclass(frozen=True)
+class AdjustmentLine:
+    """Points that were put on or taken off, as a score sheet shows them."""
+
+    id: int
+    hand: int  # the number of the hand that it counts with, or 0 at the start
+    player: str
+    points: int
+    reason: str
+
+
+@dataclass(frozen=True)
 class Standings:
     """Everything is keyed by the name of a side."""
 

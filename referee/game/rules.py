@@ -24,6 +24,7 @@ def _not_yes_or_no(value: object) -> object:
 
 Whole = Annotated[int, BeforeValidator(_not_yes_or_no)]
 Points = Annotated[Whole, Field(ge=0, le=100_000)]
+SignedPoints = Annotated[Whole, Field(ge=-1_000_000, le=1_000_000)]
 PileSize = Annotated[Whole, Field(ge=1, le=DECK_SIZE - WORK_PILES)]
 
 

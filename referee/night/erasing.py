@@ -83,7 +83,7 @@ def _forget_picture(night: Night) -> None:
 
 def _shows(night: Night, hands: list[StoredHand]) -> bool:
     """Whether any of them came from the file that is in the camera's place."""
-    feed, sources = night.feed, {hand.kept.source for hand in hands}
+    feed, sources = night.feed, {hand.record.source for hand in hands}
     if isinstance(feed, PhotoFeed) and feed.latest:
         return repeats.digest([feed.latest]) in sources
-    return isinstance(feed, FileFeed) and any(hand.kept.epoch == feed.epoch for hand in hands)
+    return isinstance(feed, FileFeed) and any(hand.record.epoch == feed.epoch for hand in hands)

@@ -202,7 +202,7 @@ class Night:
             return
         if match.record.has_seats:
             last = recovery.hand_broken_off(self.store)
-            earlier = last if last and last.kept.epoch == feed.epoch else None
+            earlier = last if last and last.record.epoch == feed.epoch else None
             after_another = self._cut_short not in (None, match.id)
             self.watching = Watching(self.store, feed, match, earlier, self._upload, after_another)
 

@@ -9,7 +9,7 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -27,13 +27,12 @@ from referee.game.documents import report_document
 from referee.game.events import Glimpse, Spread, players_named
 from referee.game.hand import Entry, Hand
 from referee.game.roster import names
+from referee.game.rules import SignedPoints
 from referee.storage.deleting import is_kept
 from referee.storage.hands import MOST_DECISIONS
 from referee.storage.records import (
     HandRecord,
-    KeptHand,
-    MatchRecord,
-    SignedPoints,
+    HandSetup,
     UnixTime,
     event_from_json,
     event_to_json,
@@ -49,7 +48,7 @@ HAND, VIDEO, PHOTO, TABLE, REPORT = (
     "table.toml",
     "report.json",
 )
-LARGEST_BYTES = 4_000_000_000
+LARGEST_EXPORT_BYTES = 4_000_000_000
 LARGEST_MEMBER_BYTES = 8_000_000  # other than the video
 LARGEST_BACK_PX = 1000
 MOST_ENTRIES, MOST_IN_FORCE = 20_000, 2_000
@@ -62,10 +61,10 @@ class _Entry(BaseModel):
     supersedes: int | None = None
 
 
-class _HandFile(BaseModel):
+class ExportedHand(BaseModel):
     format: FormatOne
     started: UnixTime
-    record: HandRecord
+    record: HandSetup
     entries: list[_Entry] = Field(max_length=MOST_ENTRIES)
     decisions: list[Annotated[list[Decision], Field(max_length=50)]] = Field(
         max_length=MOST_DECISIONS
@@ -97,77 +96,30 @@ def _back_name(seat: int) -> str:
 
 def export_hand(store: Store, number: int, target: Path, footage: bool = True) -> None:
     stored = store.hands.get(number)
-    record = stored.record
+    setup = stored.setup
     entries = [
         _Entry(event=event_to_json(e.event) if e.event else None, supersedes=e.supersedes)
         for e in stored.hand.entries
     ]
-    file = _HandFile(
-        format=1, started=stored.started, record=record, entries=entries, decisions=stored.batches
+    file = ExportedHand(
+        format=1, started=stored.started, record=setup, entries=entries, decisions=stored.batches
     )
-    backs = {e.name: (_back_name(i), e.deck) for i, e in enumerate(record.roster) if e.deck}
+    backs = {e.name: (_back_name(i), e.deck) for i, e in enumerate(setup.roster) if e.deck}
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(HAND, file.model_dump_json(indent=1))
         archive.writestr(REPORT, json.dumps(report_document(stored.outcome.report), indent=1))
         for name, deck in backs.values():
             archive.writestr(name, store.deck(deck))
-        if record.table:
+        if setup.table:
             seats = [
                 seat.model_copy(update={"back": backs.get(seat.name, (None,))[0]})
-                for seat in record.table.seats
+                for seat in setup.table.seats
             ]
-            archive.writestr(TABLE, record.table.model_copy(update={"seats": seats}).as_toml())
+            archive.writestr(TABLE, setup.table.model_copy(update={"seats": seats}).as_toml())
         recordings = store.recordings
         for name, path in ((VIDEO, recordings.video(number)), (PHOTO, recordings.photo(number))):
             if footage and is_kept(path):
                 archive.write(path, name, zipfile.ZIP_STORED)
-
-
-def import_hand(store: Store, path: Path, label: object = None) -> int:
-    """It becomes a match of its own, so that no running total changes. Twice is as once."""
-    with unpacked(path, label, store.recordings.scratch) as found, store.database.transaction():
-        stored = found.stored
-        roster = [
-            entrant.model_copy(update={"deck": store.add_deck(back) if back else None})
-            for entrant, back in zip(stored.kept.roster, found.backs, strict=True)
-        ]
-        kept = stored.kept.model_copy(update={"roster": roster})
-        if (number := _imported_before(store, replace(stored, kept=kept))) is None:
-            match = MatchRecord(
-                roster=roster,
-                rules=kept.rules,
-                table=kept.table,
-                imported=True,
-                people=dict(stored.names),
-            )
-            number = store.hands.add(
-                store.matches.add(match, stored.started), kept, True, stored.started
-            )
-            store.hands.log(number, stored.logged)
-            store.hands.decide(number, *stored.batches)
-        recordings = store.recordings
-        for source, target in ((found.video, recordings.video), (found.photo, recordings.photo)):
-            if source:
-                recordings.deleting.replace(source, target(number))
-    store.fit_budget()
-    return number
-
-
-def _imported_before(store: Store, new: StoredHand) -> int | None:
-    """It may have been corrected or judged again since. A file that holds anything more is new."""
-
-    def begins(whole: Sequence[object], part: Sequence[object]) -> bool:
-        return list(whole[: len(part)]) == list(part)
-
-    for old in map(store.hands.get, store.hands.started_at(new.started)):
-        if (
-            store.matches.get(old.match).record.imported
-            and (old.kept.roster, old.kept.rules) == (new.kept.roster, new.kept.rules)
-            and begins(old.logged.entries, new.logged.entries)
-            and begins([list(change.decisions) for change in old.changes], new.batches)
-        ):
-            return old.id
-    return None
 
 
 @contextmanager
@@ -179,7 +131,7 @@ def unpacked(path: Path, label: object = None, scratch: Path | None = None) -> I
             with zipfile.ZipFile(path) as archive:
                 found = _unpack(archive, Path(folder))
         except ValidationError as error:
-            raise BadInputError(f"{label or path}: {explained(error, _HandFile)}") from None
+            raise BadInputError(f"{label or path}: {explained(error, ExportedHand)}") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
             raise BadInputError(f"{label or path}: not an exported hand, or damaged") from None
         except ValueError as error:
@@ -218,11 +170,11 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> Unpacked:
 
     if (described := member(HAND)) is None:
         raise ValueError(f"not an exported hand: it holds no {HAND}")
-    stored = _checked(_HandFile.model_validate_json(described.read_text("utf-8-sig")))
+    stored = _checked(ExportedHand.model_validate_json(described.read_text("utf-8-sig")))
     if (reported := member(REPORT)) and stored.logged.entries:
         stored = _as_reported(stored, _Report.model_validate_json(reported.read_text("utf-8-sig")))
     backs = []
-    for index in range(len(stored.record.roster)):
+    for index in range(len(stored.setup.roster)):
         picture = read_photo(found) if (found := member(_back_name(index))) else None
         if (
             picture is not None
@@ -230,7 +182,7 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> Unpacked:
         ):
             raise ValueError(f"{_back_name(index)} is not the size of a back")
         backs.append(None if picture is None else png_of(picture))
-    video, photo = member(VIDEO, LARGEST_BYTES), member(PHOTO)
+    video, photo = member(VIDEO, LARGEST_EXPORT_BYTES), member(PHOTO)
     if video:
         Video(video)
     if photo:
@@ -248,21 +200,21 @@ def _as_reported(stored: StoredHand, report: _Report) -> StoredHand:
         and any(by := ruled.to_make(s.player, s.points, s.center, s.nertz_left, rules))
     }
     agreed = stored.agreeing(more) if more else None
-    return replace(stored, kept=stored.kept.model_copy(update={"agreed": agreed}))
+    return replace(stored, record=stored.record.model_copy(update={"agreed": agreed}))
 
 
-def _checked(file: _HandFile) -> StoredHand:
-    record, players = file.record, names(file.record.roster)
+def _checked(file: ExportedHand) -> StoredHand:
+    setup, players = file.record, names(file.record.roster)
     entries = tuple(
         Entry(None if entry.event is None else event_from_json(entry.event), entry.supersedes)
         for entry in file.entries
     )
-    hand = Hand(players, record.rules, entries)
+    hand = Hand(players, setup.rules, entries)
     if not EARLIEST.timestamp() <= file.started < LATEST.timestamp():
         raise ValueError(f"its date is not between {EARLIEST.year} and {LATEST.year - 1}")
     if len(hand.in_force) > MOST_IN_FORCE:
         raise ValueError("it has more events than a hand can")
-    if record.table and set(record.table.players) != set(players):
+    if setup.table and set(setup.table.players) != set(players):
         raise ValueError("its seats are not its players")
     for index, entry in enumerate(entries):
         if entry.supersedes is not None and not 0 <= entry.supersedes < index:
@@ -277,10 +229,10 @@ def _checked(file: _HandFile) -> StoredHand:
     check_decisions(hand, [decision for batch in file.decisions for decision in batch])
     changes = tuple(Change(n, tuple(batch)) for n, batch in enumerate(file.decisions, 1))
     # Its people are strangers here, so they get numbers that nobody else can have.
-    everyone = (name for entrant in record.roster for name in entrant.people)
+    everyone = (name for entrant in setup.roster for name in entrant.people)
     ids = {name: -number for number, name in enumerate(everyone, 1)}
     seating = {
-        entrant.name: tuple(ids[name] for name in entrant.people) for entrant in record.roster
+        entrant.name: tuple(ids[name] for name in entrant.people) for entrant in setup.roster
     }
-    kept, labels = KeptHand(**dict(record), people=seating), {n: name for name, n in ids.items()}
-    return StoredHand(0, 0, file.started, True, kept, hand, changes, labels)
+    record, labels = HandRecord(**dict(setup), people=seating), {n: name for name, n in ids.items()}
+    return StoredHand(0, 0, file.started, True, record, hand, changes, labels)

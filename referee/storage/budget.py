@@ -64,7 +64,7 @@ def _pieces_of(recordings: Recordings, hands: Hands, number: int) -> set[Path]:
     except NotFoundError:
         return set()
     start, _ = span_of(hand.logged, hand.stopped_at)
-    files = recordings.running(hand.kept.epoch).files()
+    files = recordings.running(hand.record.epoch).files()
     return {path for t, path in files if start - PIECE_S < t}
 
 

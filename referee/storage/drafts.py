@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from referee.errors import NotFoundError
 from referee.game.decisions import Cards
@@ -35,8 +35,6 @@ class DraftPhoto(BaseModel):
 
 class Typed(BaseModel):
     """What people counted themselves, which outranks the photos."""
-
-    model_config = ConfigDict(extra="forbid")
 
     center: Cards | None = None
     nertz_left: Cards | None = None

@@ -14,7 +14,7 @@ from referee.storage.records import (
     DECISIONS,
     PEOPLE,
     SEATING,
-    KeptHand,
+    HandRecord,
     Seating,
     Summary,
     event_from_json,
@@ -31,14 +31,14 @@ class Hands:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, match: int, kept: KeptHand, finished: bool, started: float = 0) -> int:
+    def add(self, match: int, record: HandRecord, finished: bool, started: float = 0) -> int:
         with self._database.transaction():
             number = self._database.write(
                 "INSERT INTO hands (match, started, finished, record, summary) VALUES (?,?,?,?,'')",
-                *(match, started or time.time(), finished, kept.model_dump_json()),
+                *(match, started or time.time(), finished, record.model_dump_json()),
             )
             self.summarise(number)
-            for person in (person for side in kept.people.values() for person in side):
+            for person in (person for side in record.people.values() for person in side):
                 People(self._database).bring_back(person)
         return number
 
@@ -67,10 +67,13 @@ class Hands:
         if not found:
             raise NotFoundError(f"there is no hand {number}")
         match, started, finished, text, people = found[0]
-        kept = KeptHand.model_validate_json(text)
+        record = HandRecord.model_validate_json(text)
         entries = tuple(Entry(e and event_from_json(json.loads(e)), old) for e, old in logged)
-        hand, labels = Hand(names(kept.roster), kept.rules, entries), PEOPLE.validate_json(people)
-        return StoredHand(number, match, started, bool(finished), kept, hand, changes, labels)
+        hand, labels = (
+            Hand(names(record.roster), record.rules, entries),
+            PEOPLE.validate_json(people),
+        )
+        return StoredHand(number, match, started, bool(finished), record, hand, changes, labels)
 
     def stopped_at(self, number: int) -> float | None:
         return stopped_at(d for c in self._changes(number) if not c.undone for d in c.decisions)
@@ -118,7 +121,7 @@ class Hands:
         """`fields` are those of its record."""
         with self._database.transaction():
             stored = self.get(number)
-            record = stored.kept.model_copy(update=fields).model_dump_json()
+            record = stored.record.model_copy(update=fields).model_dump_json()
             self._database.write(
                 "UPDATE hands SET record = ?, finished = ? WHERE id = ?",
                 *(record, stored.finished if finished is None else finished, number),

@@ -6,24 +6,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from pydantic import BaseModel, Field
-
 from referee.errors import NotFoundError
-from referee.game.match import Standings, side_name
+from referee.game.match import AdjustmentLine, Standings, side_name
 from referee.game.rules import LevelAtTarget
 from referee.storage.database import Database
 from referee.storage.fold import Fold, Line
 from referee.storage.records import MatchRecord, Result, Summary
-
-
-class Amendment(BaseModel):
-    """An adjustment, as a score sheet shows it."""
-
-    id: int
-    hand: int = Field(description="The hand that it counts with, or 0 at the start")
-    player: str
-    points: int
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -93,9 +81,9 @@ class StoredMatch:
         return next((line.id for line in self.lines if line.standings.over), None)
 
     @property
-    def amendments(self) -> list[Amendment]:
+    def adjustment_lines(self) -> list[AdjustmentLine]:
         return [
-            Amendment(
+            AdjustmentLine(
                 **made.model_dump(include={"id", "points", "reason"}),
                 hand=min(self.fold.played_by(made.hand), self.standings.hands),
                 player=side_name(self.record.side(made.people)),

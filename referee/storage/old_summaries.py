@@ -29,7 +29,7 @@ def renew(database: Database, hands: Hands) -> None:
                 else:
                     hands.decide(number, *filter(None, [[*_as_corrected(stored, points)]]))
                     points = {} if _has_an_undone_call(stored) else points
-                if stored.kept.agreed:
+                if stored.record.agreed:
                     hands.change(number, agreed=_agreed(hands.get(number), points))
 
 

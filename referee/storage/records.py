@@ -1,4 +1,4 @@
-"""What is stored, and its JSON. These shapes are formats: change them only with a migration."""
+"""What is stored, and its JSON. Change these shapes only with a migration. No route uses them."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeAlias, get_args
@@ -10,12 +10,11 @@ from referee.game.events import Event
 from referee.game.match import Side, side_name
 from referee.game.recasting import Recasting
 from referee.game.roster import Entrant, Id, Roster, names
-from referee.game.rules import HouseRules, LevelAtTarget, Whole
+from referee.game.rules import HouseRules, LevelAtTarget, SignedPoints
 from referee.game.scoring import More, Swings
 from referee.table.table_file import TableFile
 
 UnixTime = Annotated[FiniteFloat, Field(ge=0, le=10**11)]
-SignedPoints = Annotated[Whole, Field(ge=-1_000_000, le=1_000_000)]
 Seating: TypeAlias = dict[str, tuple[int, ...]]  # the people at each seat
 DECISIONS = TypeAdapter(list[Decision])
 SEATING: TypeAdapter[Seating] = TypeAdapter(Seating)
@@ -99,8 +98,11 @@ class Mark(BaseModel):
         return self.model_copy(update={"player": whose.get(self.player or "", self.player)})
 
 
-class HandRecord(BaseModel):
-    """A hand's own seats, decks and rules, which later changes to the match leave alone."""
+class HandSetup(BaseModel):
+    """A hand's own seats, decks and rules, which later changes to the match leave alone.
+
+    An exported hand holds this much of its record.
+    """
 
     roster: Roster
     rules: HouseRules
@@ -109,7 +111,7 @@ class HandRecord(BaseModel):
     video_span: tuple[Seconds, Seconds] | None = None  # its first and last frame
     marks: list[Mark] = Field(default=[], max_length=1000)
 
-    def recast(self, recasting: Recasting, sides: Mapping[str, Side]) -> "HandRecord":
+    def recast(self, recasting: Recasting, sides: Mapping[str, Side]) -> "HandSetup":
         """`sides` are the people whom the recasting's `owners` name."""
         teams = {side_name(side) for side in sides.values() if len(side) > 1}
         everyone = [name for side in sides.values() for name in side]
@@ -120,7 +122,7 @@ class HandRecord(BaseModel):
                 return Entrant.model_construct(player=side_name(side), deck=deck)
             return Entrant.of(side, deck)
 
-        return HandRecord.model_construct(
+        return HandSetup.model_construct(
             roster=[entrant(sides[seat.name], seat.deck) for seat in self.roster],
             rules=recasting.rules(self.rules),
             table=self.table and self.table.seating(map(recasting.seat, self.table.players), teams),
@@ -145,7 +147,7 @@ class UploadSize(BaseModel):
     length_s: float  # 0 if the file doesn't say
 
 
-class KeptHand(HandRecord):
+class HandRecord(HandSetup):
     """Its roster, its events and its decisions name seats, and `people` says who sat in each."""
 
     people: Seating

@@ -28,7 +28,7 @@ def sheet_document(store: Store, number: int) -> dict[str, Any]:
         if not match.record.paper:
             stored = store.hands.get(line.id)
             started, scores = stored.started, _scores(stored.outcome.report.scores)
-            rules = stored.record.rules if line.id == match.deciding_hand else rules
+            rules = stored.setup.rules if line.id == match.deciding_hand else rules
         hands.append(
             {
                 "hand": line.number,
@@ -47,7 +47,10 @@ def sheet_document(store: Store, number: int) -> dict[str, Any]:
         "hands": hands,
         "totals": match.with_newcomers.totals,
         "winners": list(match.standings.winners),
-        "adjustments": [made.model_dump(exclude={"id"}) for made in match.amendments],
+        "adjustments": [
+            {"hand": made.hand, "player": made.player, "points": made.points, "reason": made.reason}
+            for made in match.adjustment_lines
+        ],
     }
 
 

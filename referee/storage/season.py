@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from referee.errors import BadInputError
+from referee.game.career import BestHand, Career, OnCamera, Opponent, Placing, Rung
 from referee.game.names import name_key
 from referee.game.ratings import Skill
 from referee.storage.database import Database
@@ -41,57 +42,6 @@ def midnight(day: dt.date, days_on: int = 0) -> float:
     """On this computer's clock. Windows knows no time before 1970, or after 3000."""
     day = min(max(day, dt.date(1970, 1, 3)), dt.date(2999, 1, 1)) + dt.timedelta(days_on)
     return dt.datetime.combine(day, dt.time()).timestamp()
-
-
-class Rung(BaseModel):
-    id: int
-    name: str
-    matches: int
-    wins: int
-    average_place: float
-    points_a_hand: float | None
-    calls: int
-    rating: int = Field(default=0, description="From all the group's matches up to the last day")
-
-
-class Placing(BaseModel):
-    match: int
-    started: float
-    place: int
-    of: int
-    total: int
-
-
-class BestHand(BaseModel):
-    points: int
-    hand: int | None = Field(description="Null for one from paper")
-    match: int
-    started: float
-
-
-class Opponent(BaseModel):
-    id: int
-    name: str
-    matches: int
-    ahead: int
-    behind: int
-
-
-class OnCamera(BaseModel):
-    races: int
-    races_won: int
-    plays_a_minute: float
-    fastest_nertz_s: float | None
-
-
-class Career(BaseModel):
-    id: int
-    name: str
-    rung: Rung | None
-    form: list[Placing] = Field(description="The latest first")
-    best_hand: BestHand | None
-    head_to_head: list[Opponent]
-    on_camera: OnCamera | None
 
 
 class Seasons:

@@ -2,23 +2,17 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel
 
 from referee.game.rules import HouseRules
 from referee.storage.records import UnixTime
 
-OWN_BROWSER = "browser"
+OWN_BROWSER = "browser"  # the address of the "phone" that is the host's own page
 
 
 class CameraChoice(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
     kind: Literal["webcam", "stream", "phone"]
-    address: str = Field(
-        default="",
-        max_length=2000,
-        description=f"A webcam's name, or a URL. The phone '{OWN_BROWSER}' is the host's own page",
-    )
+    address: str = ""  # a webcam's name, or a URL
 
 
 class NightSpan(BaseModel):

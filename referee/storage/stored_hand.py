@@ -20,7 +20,7 @@ from referee.game.match import Side, side_name
 from referee.game.recasting import Recasting
 from referee.game.scoring import More
 from referee.ledger.outcome import Outcome, outcome
-from referee.storage.records import Agreed, HandRecord, KeptHand, Result, Seating, Summary
+from referee.storage.records import Agreed, HandRecord, HandSetup, Result, Seating, Summary
 
 LEAST_PLAYS = 4
 SEATS_GUESSED = "nobody has said who sits where"
@@ -40,13 +40,13 @@ class Change:
 
 @dataclass(frozen=True)
 class StoredHand:
-    """`kept`, `logged` and `changes` name seats. Everything else names people, as they are now."""
+    """`record`, `logged` and `changes` name seats. All else names people, as they are now."""
 
     id: int
     match: int
     started: float
     finished: bool  # the camera has had its last word
-    kept: KeptHand
+    record: HandRecord
     logged: Hand
     changes: tuple[Change, ...]
     names: Mapping[int, str]
@@ -58,7 +58,7 @@ class StoredHand:
     @property
     def to_undo(self) -> Change | None:
         """The first change of a typed hand is the hand itself."""
-        undoable = self.standing_changes[self.kept.table is None :]
+        undoable = self.standing_changes[self.record.table is None :]
         return undoable[-1] if undoable else None
 
     @property
@@ -76,28 +76,30 @@ class StoredHand:
     @cached_property
     def seating(self) -> Seating:
         said = [change.seating for change in self.standing_changes if change.seating]
-        return said[-1] if said else self.kept.people
+        return said[-1] if said else self.record.people
 
     @property
     def seating_before(self) -> Seating:
         """As it would be if its last change were undone."""
         said = [change.seating for change in self.standing_changes[:-1] if change.seating]
-        return said[-1] if said else self.kept.people
+        return said[-1] if said else self.record.people
 
     @property
     def seats(self) -> list[str]:
         """In their order round the table."""
-        return list(self.kept.table.players if self.kept.table else self.logged.players)
+        return list(self.record.table.players if self.record.table else self.logged.players)
 
     @property
     def seats_guessed(self) -> bool:
-        return self.kept.guessed and not any(change.seating for change in self.standing_changes)
+        return self.record.guessed and not any(change.seating for change in self.standing_changes)
 
     @cached_property
     def recasting(self) -> Recasting:
         seats = {seat: side_name(self._side(people)) for seat, people in self.seating.items()}
         owners = {seat: side_name(side) for seat, side in self._owners.items()}
-        backs = {e.name: owners[e.name] for e in self.kept.roster if e.deck or not self.kept.table}
+        backs = {
+            e.name: owners[e.name] for e in self.record.roster if e.deck or not self.record.table
+        }
         # A back that was learned at a seat is its sitter's, unless theirs is known to be another.
         backs |= {
             s: name for s, name in seats.items() if s not in backs and name not in backs.values()
@@ -106,8 +108,8 @@ class StoredHand:
         return Recasting(seats, owners, {seat: backs.get(seat) or next(spare) for seat in seats})
 
     @cached_property
-    def record(self) -> HandRecord:
-        return self.kept.recast(self.recasting, self._owners)
+    def setup(self) -> HandSetup:
+        return self.record.recast(self.recasting, self._owners)
 
     @cached_property
     def hand(self) -> Hand:
@@ -119,7 +121,7 @@ class StoredHand:
     @property
     def earlier_races(self) -> list[Race] | None:
         """As they stood before it was last judged again. None if it never was."""
-        if (count := self.kept.judged_again_after) is None:
+        if (count := self.record.judged_again_after) is None:
             return None
         return replace(self.hand, entries=self.hand.entries[:count]).events(Race)
 
@@ -145,9 +147,9 @@ class StoredHand:
 
     @cached_property
     def outcome(self) -> Outcome:
-        span = self.kept.video_span if self.finished else None
+        span = self.record.video_span if self.finished else None
         ruled = outcome(self.hand, self.decisions, span[0] if span else None)
-        agreed, standing = self.kept.agreed, self._standing_places
+        agreed, standing = self.record.agreed, self._standing_places
         if not (agreed and agreed.more and {*(agreed.changes or ())} <= {*standing}):
             return ruled
         later = (
@@ -179,7 +181,7 @@ class StoredHand:
 
     @property
     def summary(self) -> Summary:
-        ruled, rules = self.outcome, self.kept.rules
+        ruled, rules = self.outcome, self.record.rules
         # An ace turned up while the cards are put away is not a hand.
         played = self.finished and (len(ruled.report.plays) >= LEAST_PLAYS or bool(self.batches))
         people = {self.recasting.seats[seat]: side for seat, side in self.seating.items()}
@@ -201,7 +203,7 @@ class StoredHand:
                 sure=score.sure,
                 center=score.center,
                 nertz_left=score.nertz_left,
-                swings=() if self.kept.agreed else score.swings,
+                swings=() if self.record.agreed else score.swings,
                 called=score.count.player == caller,
                 plays=sum(score.count.player in owners for owners in ruled.scoring.values()),
                 races=sum(score.count.player in race.players for race, won in winners if won),
@@ -215,7 +217,7 @@ class StoredHand:
             void=ruled.void,
             target=rules.target,
             level_at_target=rules.level_at_target,
-            carries=self.kept.carries,
+            carries=self.record.carries,
             hands=rules.hands,
             seconds=self._seconds,
         )
@@ -233,7 +235,7 @@ class StoredHand:
     @cached_property
     def _owners(self) -> dict[str, Side]:
         """Whose each seat's deck and handicap are. Someone put in later takes what is left."""
-        first, now = self.kept.people, self.seating
+        first, now = self.record.people, self.seating
         newcomers = (people for people in now.values() if people not in first.values())
         return {
             seat: self._side(people if people in now.values() else next(newcomers))

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
+from referee.night.hands.draft_changes import Figures
 from referee.night.hands.draft_counts import DraftCount
 from referee.storage.deleting import is_kept
-from referee.storage.drafts import Draft, DraftPhoto, DraftRow, Typed
+from referee.storage.drafts import Draft, DraftPhoto, DraftRow
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store
 from referee.table.observations import RowCard
@@ -55,7 +56,7 @@ class CountView(BaseModel):
     player: str
     center: int | None = Field(description="By the photos, if any shows the center")
     nertz_left: int | None = Field(description="By the photos, if any shows the Nertz piles")
-    typed: Typed
+    typed: Figures
     doubts: list[str]
 
 
@@ -97,7 +98,7 @@ def draft_view(store: Store, match: StoredMatch, draft: Draft) -> DraftView:
                 player=tally.player,
                 center=seen.center if count.shows_center else None,
                 nertz_left=seen.nertz_left if piles else None,
-                typed=count.typed(tally.player),
+                typed=Figures(**dict(count.typed(tally.player))),
                 doubts=count.warnings(tally, match.record.rules),
             )
             for tally, seen in zip(count.spread.tallies, count.seen.tallies, strict=True)

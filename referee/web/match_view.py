@@ -5,20 +5,21 @@ import itertools
 from pydantic import BaseModel, Field
 
 from referee.game.decisions import TypedCount
-from referee.game.match import Goal, Standings
+from referee.game.match import AdjustmentLine, Goal, Standings
 from referee.game.roster import Entrant, names
 from referee.game.rules import HouseRules
 from referee.night.hands.repeats import lineage
-from referee.storage.matches import Amendment, StoredMatch
-from referee.storage.records import Paper
+from referee.storage.matches import StoredMatch
 from referee.storage.store import Store
 from referee.table.table_file import TableFile
-from referee.web.hand_view import QuestionView, question_views
+from referee.web.question_view import QuestionView, question_views
 
 SHOWN_GAMES = 20
 
 
-class HandRow(BaseModel):
+class LineView(BaseModel):
+    """One hand on a match's score sheet."""
+
     id: int
     number: int | None = Field(description="As on the score sheets, for a hand that counts")
     points: dict[str, int]
@@ -39,6 +40,11 @@ class Game(BaseModel):
     winners: list[str]
 
 
+class PaperView(BaseModel):
+    points: list[list[int | None]] = Field(description="For each hand, in the order of the roster")
+    totals_only: bool = Field(description="The one row is the final totals")
+
+
 class MatchRow(BaseModel):
     id: int
     started: float
@@ -50,7 +56,7 @@ class MatchRow(BaseModel):
     imported: bool
     group: str | None
     table_number: int | None = Field(description="On a night with several")
-    paper: Paper | None = Field(description="Its hands, if it has these, have ids below 0")
+    paper: PaperView | None = Field(description="Its hands, if it has these, have ids below 0")
     tally: dict[str, int] | None = Field(default=None, description="Wins, where hands are games")
 
 
@@ -74,13 +80,13 @@ class MatchView(MatchRow, SetupView):
     target: int | None = Field(description="That it was won by, or else is being played to")
     level: list[str] = Field(description="Leaders who are level at the target, and so play on")
     left: list[str] = Field(description="Those who have a total, but stopped playing")
-    hands: list[HandRow]
+    hands: list[LineView]
     hand_limit: int | None = Field(description="The number of hands, in place of a target")
     finished_early: bool
     leaders: list[str] = Field(description="Who would win if it were finished now")
     decider: Decider | None = Field(description="The score that a pending win most depends on")
     pending_before: int | None = Field(description="The match before, if its win is in doubt")
-    adjustments: list[Amendment]
+    adjustments: list[AdjustmentLine]
     handed_in: list[TypedCount] = Field(description="By players' phones, for the next hand")
     games: list[Game] = Field(description="The last few that the tally is of, in order")
 
@@ -103,7 +109,7 @@ def match_row(match: StoredMatch) -> MatchRow:
         imported=match.record.imported,
         group=match.record.group,
         table_number=match.record.table_number,
-        paper=match.record.paper,
+        paper=PaperView(**dict(paper)) if (paper := match.record.paper) else None,
     )
 
 
@@ -132,7 +138,7 @@ def match_view(store: Store, match: StoredMatch) -> MatchView:
     row = _tallied(store, match, games)
     recent = [(n, store.matches.get(game)) for n, game in list(enumerate(games, 1))[-SHOWN_GAMES:]]
     hands = [
-        HandRow.model_validate(
+        LineView.model_validate(
             vars(line)
             | {"totals": line.standings.totals, "earned": _earned(line.standings, standings)}
         )
@@ -160,7 +166,7 @@ def match_view(store: Store, match: StoredMatch) -> MatchView:
         decider=_decider(store, decider.hand, decider.side) if decider else None,
         pending_before=next((earlier.id for earlier in before if earlier.standings.pending), None),
         handed_in=store.handed_in.waiting(match),
-        adjustments=match.amendments,
+        adjustments=match.adjustment_lines,
         games=[Game(match=game.id, number=n, **dict(match_row(game))) for n, game in recent],
     )
 
@@ -176,7 +182,7 @@ def as_played(store: Store, match: StoredMatch) -> MatchView:
     view = match_view(store, match)
     if match.deciding_hand is None or match.record.paper:
         return view
-    last = store.hands.get(match.deciding_hand).record
+    last = store.hands.get(match.deciding_hand).setup
     return view.model_copy(update={"roster": last.roster, "rules": last.rules, "table": last.table})
 
 

@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 from referee.errors import BadInputError
 from referee.game.decisions import SAME_MOMENT_S
 from referee.game.events import VERDICT_S
-from referee.web.hand_view import HandView, Moment, PlayView, RaceView
+from referee.web.hand_view import HandView
+from referee.web.moment_view import Moment, PlayView, RaceView
 
 NOTICED_S = 1.5  # a card that landed just before the press is among the plays this long after it
 NO_RACE_S = VERDICT_S + 1.2  # a busy referee judges the hand only so often, so a race may be late

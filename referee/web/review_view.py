@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from referee.game.events import IllegalBuild, NertzCount
 from referee.game.review import missed_chances
 from referee.storage.stored_hand import StoredHand
-from referee.web.hand_view import Spot, spot_of
+from referee.web.moment_view import Spot, spot_of
 
 
 class Fall(BaseModel):
@@ -60,7 +60,7 @@ def review_of(stored: StoredHand) -> Review:
                 player=b.player,
                 card=str(b.card),
                 onto=str(b.onto),
-                spot=spot_of(stored.kept.table, b.place),
+                spot=spot_of(stored.record.table, b.place),
             )
             for b in hand.events(IllegalBuild)
             if b.t <= over

@@ -19,7 +19,7 @@ from referee.night.hands import footage, repeats
 from referee.night.hands.seats import watched_hand
 from referee.pipeline.watch import Progress
 from referee.storage.matches import StoredMatch
-from referee.storage.records import KeptHand
+from referee.storage.records import HandRecord
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 from referee.table.table_file import TableFile
@@ -89,7 +89,7 @@ class Logbook:
         self._close_hand()
         self._chores.finish()
 
-    def _terms_of(self, match: StoredMatch, zones: TableFile) -> KeptHand:
+    def _terms_of(self, match: StoredMatch, zones: TableFile) -> HandRecord:
         upload = self._upload
         terms = watched_hand(match.record, zones, self._epoch, upload.digest if upload else None)
         return terms.model_copy(update={"upload": upload.size if upload else None})
@@ -140,8 +140,8 @@ class Logbook:
         elif plays:
             with store.database.transaction():
                 match = matches.taking_a_hand(store, match, watched=True)
-                kept = self._terms_of(match, zones)
-                number = store.hands.add(match.id, kept, finished=False)
+                record = self._terms_of(match, zones)
+                number = store.hands.add(match.id, record, finished=False)
             self.current, self.match = number, match.id
         return self.current
 
@@ -177,8 +177,8 @@ class Logbook:
         wait_s = 0 if progress.finished else JUDGED_WITHIN_S
         return first.match != self.match or progress.seen.observation.t < last + wait_s
 
-    def _retake(self, first: StoredHand, kept: KeptHand) -> None:
-        repeats.retake(self._store, first, kept, finished=False)
+    def _retake(self, first: StoredHand, record: HandRecord) -> None:
+        repeats.retake(self._store, first, record, finished=False)
         self.current, self._stored = first.id, first.logged
         self._events = lambda hand: (self._stored or first.logged).revised(hand.in_force.values())
 

@@ -33,11 +33,11 @@ def hand_broken_off(store: Store) -> StoredHand | None:
         return None
     last = store.hands.get(max(match.hands))
     recent = 0 <= time.time() - last.started < RESUMABLE_S
-    same = last.kept.table and set(last.hand.players) == set(names(match.record.roster))
+    same = last.record.table and set(last.hand.players) == set(names(match.record.roster))
     return last if recent and same and not last.outcome.over else None
 
 
 def epoch(store: Store) -> float:
     """A hand that was broken off keeps its clock, so that it can go on."""
     hand = hand_broken_off(store)
-    return hand.kept.epoch if hand else time.time()
+    return hand.record.epoch if hand else time.time()

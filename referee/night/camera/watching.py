@@ -13,7 +13,7 @@ from referee.night.camera.sources import Upload
 from referee.night.hands.decks import lettering_of
 from referee.pipeline.watch import Watch
 from referee.storage.matches import StoredMatch
-from referee.storage.records import KeptHand
+from referee.storage.records import HandRecord
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 from referee.vision.scene.view import View
@@ -132,7 +132,7 @@ class Watching:
             self._store.recordings.rolling = None
             self._store.fit_budget()
 
-    def _play_by(self, watch: Watch, terms: KeptHand) -> None:
+    def _play_by(self, watch: Watch, terms: HandRecord) -> None:
         match = self._store.filmed_match
         watch.tracker.expect(lettering_of(self._store, match.record.roster if match else ()))
         teams = {seat for seat, people in terms.people.items() if len(people) > 1}

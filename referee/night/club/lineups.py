@@ -83,7 +83,7 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
             if any(was != now for was, now in moves.items()):
                 store.hands.hand_over(hand, lambda seating: _moved(seating, moves))
             if change.rescore:
-                own = store.hands.get(hand).kept.rules
+                own = store.hands.get(hand).record.rules
                 rules = own.model_copy(update=change.rules.model_dump(include=RESCORED))
                 store.hands.change(hand, rules=rules)
         _forget_leavers(store, number, record)

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from referee.errors import BadInputError
 from referee.game.names import check_different, find_player, name_key
 from referee.game.roster import Entrant, Name, Roster, names
-from referee.game.rules import HouseRules
+from referee.game.rules import HouseRules, SignedPoints
 from referee.night.club import matches
 from referee.night.club.people import identify, side_meant
-from referee.storage.records import MatchRecord, Paper, SignedPoints
+from referee.storage.records import MatchRecord, Paper
 from referee.storage.season import midnight
 from referee.storage.store import Store
 

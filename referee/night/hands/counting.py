@@ -10,7 +10,7 @@ from referee.night.hands.decks import backs_of
 from referee.night.hands.seats import new_hand
 from referee.storage.commands import Command
 from referee.storage.matches import StoredMatch
-from referee.storage.records import KeptHand
+from referee.storage.records import HandRecord
 from referee.storage.store import Store
 from referee.tracking.count import count_photos
 from referee.vision.observer import survey_photo
@@ -25,7 +25,7 @@ def count_picture(store: Store, number: int | None, frame: Frame, command: Comma
         raise BadInputError("set the table up first")
     zones = setup.table.numbered()
 
-    def hand_in(match: StoredMatch) -> KeptHand:
+    def hand_in(match: StoredMatch) -> HandRecord:
         # Backs tell who sits where, so a guess at that needs no doubt of its own.
         hand = new_hand(match.record, zones, 0, source)
         known = all(entrant.deck for entrant in hand.roster)

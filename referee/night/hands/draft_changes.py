@@ -6,12 +6,23 @@ from contextlib import contextmanager
 from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import ConflictError, NotFoundError
+from referee.game.decisions import Cards
 from referee.game.names import find_player
 from referee.game.roster import Id
 from referee.night.hands.draft_counts import DraftCount
-from referee.storage.drafts import DraftRecord, DraftRow, Typed
+from referee.storage.drafts import DraftRecord, DraftRow
 from referee.storage.matches import StoredMatch
 from referee.storage.store import Store
+
+
+class Figures(BaseModel):
+    """What people counted themselves, for one player."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    center: Cards | None = None
+    nertz_left: Cards | None = None
+    kings: Cards | None = None
 
 
 class DraftChange(BaseModel):
@@ -20,7 +31,7 @@ class DraftChange(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     owners: dict[Id, str | None] = Field(default={}, description="By deck. Null if it is no card")
-    typed: dict[str, Typed] = Field(default={}, description="Null goes back to the photos' count")
+    typed: dict[str, Figures] = Field(default={}, description="Null goes back to the photos' count")
     caller: str | None = Field(default=None, description="Empty if nobody called")
 
 

@@ -42,12 +42,12 @@ def keep_video(store: Store, number: int) -> None:
 def cut_so_far(store: Store, number: int) -> None:
     with _CUTTING:
         stored = store.hands.get(number)
-        running = (recordings := store.recordings).running(stored.kept.epoch)
+        running = (recordings := store.recordings).running(stored.record.epoch)
         span = span_of(stored.logged, stored.stopped_at)
         fresh, whole = recordings.scratch / "hand.mp4", recordings.scratch / "whole.mp4"
         if recordings.wanted and not stored.finished and (cut := running.cut(*span, fresh)):
             try:
-                kept, video = stored.kept.video_span, recordings.video(number)
+                kept, video = stored.record.video_span, recordings.video(number)
                 if kept and kept[0] < cut.times[0] - FRAME_S and is_kept(video):
                     # The hand was taken up again, and the recording of its first part has gone.
                     parts = [(kept[0], video), (cut.times[0], fresh)]
@@ -73,10 +73,10 @@ def erase(store: Store, hands: Sequence[StoredHand], sparing: Sequence[StoredHan
     recordings = store.recordings
     with _CUTTING:
         recordings.begin_deleting(hand.id for hand in hands)
-        for epoch, last in {hand.kept.epoch: hand for hand in hands}.items():
+        for epoch, last in {hand.record.epoch: hand for hand in hands}.items():
             running, rolling = recordings.running(epoch), recordings.rolling
             rolling = rolling if rolling and rolling.folder == running.folder else None
-            later = [hand for hand in sparing if hand.kept.epoch == epoch]
+            later = [hand for hand in sparing if hand.record.epoch == epoch]
             kept_from = _needed_from([t for t, _ in running.pieces()], last, later, bool(rolling))
             if rolling and kept_from == math.inf:
                 recordings.wipe(rolling)
@@ -103,13 +103,13 @@ def _needed_from(
 def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     stored, recordings = store.hands.get(number), store.recordings
     recordings.drop_old_clips()
-    target, span = recordings.clip(number, secrets.token_hex(8)), stored.kept.video_span
+    target, span = recordings.clip(number, secrets.token_hex(8)), stored.record.video_span
     with _CUTTING:  # or a clip could outlive a deletion that came while it was cut
         if stored.finished and span:
             video = recordings.video(number)
             footage = splice([(span[0], video)], start, stop, target) if is_kept(video) else None
         else:
-            footage = recordings.running(stored.kept.epoch).cut(start, stop, target)
+            footage = recordings.running(stored.record.epoch).cut(start, stop, target)
     if footage is None:
         raise NotFoundError("there is no footage of that moment")
     return footage
@@ -119,7 +119,7 @@ def extent(
     store: Store, stored: StoredHand, start: float, stop: float
 ) -> tuple[tuple[float, float], int]:
     """The first and last frame of a recording that holds what is kept of this, and its bytes."""
-    if stored.finished and (span := stored.kept.video_span):
+    if stored.finished and (span := stored.record.video_span):
         with contextlib.suppress(FileNotFoundError):
             if is_kept(video := store.recordings.video(stored.id)):
                 return span, video.stat().st_size

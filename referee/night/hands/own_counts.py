@@ -52,7 +52,7 @@ def _figures_in(decision: Decision) -> set[tuple[str, Topic]]:
 
 def may_say(store: Store, hand: StoredHand, person: str, batch: Sequence[Decision]) -> bool:
     """Those who may have called can also answer who did."""
-    side = side_of(person, hand.record.roster)
+    side = side_of(person, hand.setup.roster)
     theirs = {figure for figure in open_to_players(store, hand) if figure[0] == side}
     asked = (q for q in hand.outcome.report.questions if q.topic == Topic.CALLER)
     rivals = [name for question in asked for name, _ in question.answers]

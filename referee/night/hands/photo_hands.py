@@ -46,9 +46,9 @@ def add_photo_hand(store: Store, number: int | None, draft_id: int, edition: int
         _check(count, match.record.rules)
         refuse_if_scored(store, match, draft.record)
         match = _with_decks(store, matches.taking_a_hand(store, match), count.decks)
-        kept = new_hand(match.record, None, time.time())
-        seats = Recasting.renaming(dict(zip(count.players, names(kept.roster), strict=True)))
-        added = store.hands.add(match.id, kept, finished=True)
+        record = new_hand(match.record, None, time.time())
+        seats = Recasting.renaming(dict(zip(count.players, names(record.roster), strict=True)))
+        added = store.hands.add(match.id, record, finished=True)
         store.hands.log(added, seats.hand(store.hands.get(added).hand.revised([count.spread])))
         typed = ((player, count.typed(player).nertz_left) for player in count.players)
         piles = [NertzLeft(player=player, left=left) for player, left in typed if left is not None]

@@ -24,11 +24,11 @@ Progress = Callable[[Iterable[Frame], float], Iterable[Frame]]
 def judge_again(store: Store, number: int, progress: Progress) -> None:
     """The new events supersede the old. The table's decisions are not touched."""
     stored = store.hands.get(number)
-    backs = backs_of(store, stored.kept.roster)
+    backs = backs_of(store, stored.record.roster)
     lettering = lettering_of(store, store.matches.get(stored.match).record.roster)
     hand = judge_video(stored, store.recordings.video(number), backs, progress, lettering)
     # A spread laid long after the call is not in the video, but was counted.
-    end = stored.kept.video_span[1] if stored.kept.video_span else 0
+    end = stored.record.video_span[1] if stored.record.video_span else 0
     later = [spread for spread in stored.logged.events(Spread) if spread.t > end]
     with store.database.transaction():
         store.hands.log(number, stored.logged.revised([*hand.in_force.values(), *later]))
@@ -36,7 +36,7 @@ def judge_again(store: Store, number: int, progress: Progress) -> None:
 
 
 def check_video(stored: StoredHand, path: Path | None) -> None:
-    table, span = stored.kept.table, stored.kept.video_span
+    table, span = stored.record.table, stored.record.video_span
     if not (stored.finished and table and table.plane and span and path and is_kept(path)):
         raise BadInputError("the hand has no video to be judged from")
     if any(play.t < span[0] - SAME_MOMENT_S for play in stored.logged.events(Play)):
@@ -52,16 +52,16 @@ def judge_video(
 ) -> Hand:
     """The events name the hand's seats, and leave out a call that was signalled."""
     check_video(stored, path)
-    table, span = stored.kept.table, stored.kept.video_span
+    table, span = stored.record.table, stored.record.video_span
     assert table and span and path
     video = Video(path)
 
     def frames() -> Iterator[Frame]:
         return video.frames(offset_s=span[0])
 
-    watch = Watch(View.fitted(table, next(frames()).size, []), backs, stored.kept.rules)
+    watch = Watch(View.fitted(table, next(frames()).size, []), backs, stored.record.rules)
     teams = {seat for seat, people in stored.seating.items() if len(people) > 1}
-    watch.tracker.play_by(stored.kept.rules, teams | {s.name for s in table.seats if s.partners})
+    watch.tracker.play_by(stored.record.rules, teams | {s.name for s in table.seats if s.partners})
     watch.tracker.expect(lettering)
     watch.tracker.stop_at(stored.stopped_at)
     hands = [m.hand for m in watch.progress(progress(frames(), span[1])) if m.finished]

@@ -8,7 +8,7 @@ from referee.errors import NotFoundError
 from referee.game.events import Play
 from referee.game.rules import GOAL
 from referee.storage.matches import StoredMatch
-from referee.storage.records import KeptHand
+from referee.storage.records import HandRecord
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
 
@@ -23,11 +23,11 @@ def digest(frames: Iterable[Frame]) -> str:
     return summed.hexdigest()
 
 
-def seen_before(store: Store, match: StoredMatch, new: KeptHand) -> Iterator[StoredHand]:
+def seen_before(store: Store, match: StoredMatch, new: HandRecord) -> Iterator[StoredHand]:
     """The same source's hands that aren't void, in this match and those whose wins led to it."""
     for earlier in lineage(store, match) if new.source else ():
         for hand in map(store.hands.get, store.hands.from_source(earlier.id, new.source or "")):
-            if hand.kept.people.keys() == new.people.keys() and not hand.outcome.void:
+            if hand.record.people.keys() == new.people.keys() and not hand.outcome.void:
                 yield hand
 
 
@@ -41,9 +41,9 @@ def lineage(store: Store, match: StoredMatch) -> Iterator[StoredMatch]:
             return
 
 
-def retake(store: Store, hand: StoredHand, new: KeptHand, finished: bool) -> None:
+def retake(store: Store, hand: StoredHand, new: HandRecord, finished: bool) -> None:
     """With today's seats and decks. Its decisions stay, and so does the target that it had."""
-    goal = hand.kept.rules.model_dump(include=GOAL)
+    goal = hand.record.rules.model_dump(include=GOAL)
     fields = {name: value for name, value in new if name not in ("video_span", "marks", "carries")}
     if hand.logged.events(Play):  # a photo has no verdicts
         fields["judged_again_after"] = len(hand.logged.entries)

@@ -38,7 +38,7 @@ class Script:
     @property
     def id(self) -> str:
         """It changes with anything that shows. A deleted hand's number may be used again."""
-        told = self.hand.id, self.hand.started, self.name, self.hand.record.table, self.shots
+        told = self.hand.id, self.hand.started, self.name, self.hand.setup.table, self.shots
         return hashlib.sha256(ascii(told).encode()).hexdigest()[:16]
 
 
@@ -76,7 +76,7 @@ def _material(store: Store, stored: StoredHand) -> tuple[Stage, Commentary, Span
         raise BadInputError("the hand is still being played")
     kept, recorded_bytes = footage.extent(store, stored, *span_of(stored.logged, stored.stopped_at))
     uploaded_bytes = math.inf
-    if upload := stored.kept.upload:
+    if upload := stored.record.upload:
         uploaded_bytes = upload.size_bytes * (kept[1] - kept[0]) / max(upload.length_s, kept[1], 1)
     commentary = Commentary.on(stored.hand, stored.outcome)
     return stage, commentary, kept, min(recorded_bytes, uploaded_bytes)
@@ -84,7 +84,7 @@ def _material(store: Store, stored: StoredHand) -> tuple[Stage, Commentary, Span
 
 def _view(stored: StoredHand) -> View:
     """A recording is never mirrored: the camera's frames are put right before they are kept."""
-    table = stored.record.table
+    table = stored.setup.table
     if not (table and table.plane):
         raise NotFoundError("no camera filmed that hand")
     return View.fitted(table, fitted(table.image_size, LONGEST_SIDE_PX), [])

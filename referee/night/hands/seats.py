@@ -17,7 +17,7 @@ from referee.night.club.lineups import Lineup
 from referee.night.club.people import identify, side_meant
 from referee.night.hands.repeats import lineage
 from referee.storage.matches import StoredMatch
-from referee.storage.records import KeptHand, MatchRecord, Seating
+from referee.storage.records import HandRecord, MatchRecord, Seating
 from referee.storage.store import Store
 from referee.storage.stored_hand import Change, StoredHand
 from referee.table.geometry import depth_inside
@@ -29,11 +29,11 @@ Sitting: TypeAlias = list[tuple[int, ...]]  # the people at each seat, in order
 
 def new_hand(
     setup: MatchRecord, zones: TableFile | None, epoch: float, source: str | None = None
-) -> KeptHand:
+) -> HandRecord:
     """`zones` are the match's table, numbered. A typed hand has none."""
     order = setup.table.players if zones and setup.table else names(setup.roster)
     seats = {name: f"Seat {number}" for number, name in enumerate(order, 1)}
-    return KeptHand(
+    return HandRecord(
         roster=[Entrant(player=seats[entrant.name], deck=entrant.deck) for entrant in setup.roster],
         rules=Recasting.renaming(seats).rules(setup.rules),
         table=zones,
@@ -46,7 +46,7 @@ def new_hand(
 
 def watched_hand(
     setup: MatchRecord, zones: TableFile, epoch: float, source: str | None
-) -> KeptHand:
+) -> HandRecord:
     """Its backs are learned at the seats, since decks may have been passed on."""
     hand = new_hand(setup, zones, epoch, source)
     return hand.model_copy(update={"roster": [Entrant(player=e.player) for e in hand.roster]})
@@ -102,7 +102,7 @@ def _lead(store: Store, match: StoredMatch, move: list[Sitting], answered: list[
 
     The next hand may have begun meanwhile. One that was only `answered` leads if no other does.
     """
-    filmed = (hand for hand in map(store.hands.get, reversed(match.hands)) if hand.kept.table)
+    filmed = (hand for hand in map(store.hands.get, reversed(match.hands)) if hand.record.table)
     alike = [
         change.id
         for hand in itertools.islice(filmed, 2)
@@ -147,7 +147,7 @@ def _in_order(hand: StoredHand, seating: Seating) -> Sitting:
 
 
 def _is_answered_by(hand: StoredHand, table: TableFile) -> bool:
-    old = hand.record.table
+    old = hand.setup.table
     if old is None or set(old.players) != set(table.players) or not old.fits(table.image_size):
         return False
     scale = old.image_size[0] / table.image_size[0]

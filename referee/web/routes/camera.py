@@ -1,11 +1,11 @@
 """Choosing the camera or a video in its place, and what a page sends as one."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from referee.capture.feeds import FileFeed
 from referee.capture.phone import Codec, PhoneFeed
@@ -19,7 +19,7 @@ from referee.night.camera.waiting_video import WaitingVideo
 from referee.night.club.lineups import Lineup
 from referee.night.hands.seats import begin_seated
 from referee.storage.guests import Role
-from referee.storage.settings import CameraChoice
+from referee.storage.settings import OWN_BROWSER, CameraChoice
 from referee.table.table_file import TableFile
 from referee.web import commands, transfers
 from referee.web.access import CAMERAS, HOST, AtHouse, Visitor
@@ -40,9 +40,20 @@ Sent = Annotated[Seconds, Query(description="The page's own clock, as it sends")
 router = APIRouter(tags=["camera"])
 
 
+class WhichCamera(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    kind: Literal["webcam", "stream", "phone"]
+    address: str = Field(
+        default="",
+        max_length=2000,
+        description=f"A webcam's name, or a URL. The phone '{OWN_BROWSER}' is the host's own page",
+    )
+
+
 class Cameras(BaseModel):
     webcams: list[Webcam]
-    last: CameraChoice | None = Field(description="With ••• in place of a password")
+    last: WhichCamera | None = Field(description="With ••• in place of a password")
 
 
 class Receipt(BaseModel):
@@ -69,12 +80,13 @@ class SeatedMatch(NextMatch):
 
 @router.get("/cameras", dependencies=HOST)
 def cameras(house: AtHouse) -> Cameras:
-    return Cameras(webcams=list_webcams(), last=house.night.store.settings.camera)
+    last = house.night.store.settings.camera
+    return Cameras(webcams=list_webcams(), last=WhichCamera(**dict(last)) if last else None)
 
 
 @router.put("/camera", status_code=204, dependencies=HOST)
-def choose_camera(house: AtHouse, choice: CameraChoice) -> None:
-    house.night.choose_camera(choice)
+def choose_camera(house: AtHouse, which: WhichCamera) -> None:
+    house.night.choose_camera(CameraChoice(**dict(which)))
 
 
 @router.delete("/camera", status_code=204, dependencies=HOST)

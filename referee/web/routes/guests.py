@@ -13,7 +13,7 @@ from referee.errors import BadInputError
 from referee.game.roster import Id, Name
 from referee.night.club import admission
 from referee.night.club.tonight import TONIGHT_S
-from referee.storage.guests import Guest, Role
+from referee.storage.guests import Role
 from referee.storage.store import Store
 from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, Phone, Visitor
 from referee.web.addresses import addresses
@@ -45,10 +45,16 @@ class Invitation(BaseModel):
     likely: bool = Field(description="That a phone can reach this address")
 
 
+class GuestView(BaseModel):
+    id: int
+    name: str
+    role: Role
+
+
 class Invitations(BaseModel):
     players: list[Invitation] = Field(description="One for each of this computer's addresses")
     camera: list[Invitation]
-    guests: list[Guest]
+    guests: list[GuestView]
 
 
 @router.get("/me")
@@ -127,7 +133,7 @@ def invitations(house: AtHouse) -> Invitations:
     return Invitations(
         players=_invited(house, "", settings.player_code),
         camera=_invited(house, "camera.html", settings.camera_code),
-        guests=store.guests.all(),
+        guests=[GuestView(**vars(guest)) for guest in store.guests.all()],
     )
 
 

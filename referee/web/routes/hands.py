@@ -18,7 +18,7 @@ from referee.game.roster import Id
 from referee.game.rules import MOST_PLAYERS
 from referee.night.hands import footage, own_counts, scorebook, seats
 from referee.night.hands.rejudging import check_video, judge_again
-from referee.storage import archive
+from referee.storage import archive, importing
 from referee.web import transfers
 from referee.web.access import (
     ANYONE,
@@ -32,7 +32,8 @@ from referee.web.access import (
     Visitor,
 )
 from referee.web.commands import ForChange, ForMatch, Made, Sent
-from referee.web.hand_view import ArmView, HandView, arms_at, hand_view, is_secret
+from referee.web.hand_view import HandView, hand_view, is_secret
+from referee.web.moment_view import ArmView, arms_at
 from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
 from referee.web.transfers import BINARY_BODY, media
@@ -109,9 +110,9 @@ def hand_in(house: AtHouse, sent: Sent, match: Id, guest: Phone, own: OwnCount) 
 @router.post("/hands/import", dependencies=HOST, openapi_extra=BINARY_BODY)
 async def import_hand(house: AtHouse, request: Request) -> Made:
     store = house.night.store
-    path = await transfers.received(request, store, archive.LARGEST_BYTES)
+    path = await transfers.received(request, store, archive.LARGEST_EXPORT_BYTES)
     try:
-        return Made(id=await run_in_threadpool(archive.import_hand, store, path, "That file"))
+        return Made(id=await run_in_threadpool(importing.import_hand, store, path, "That file"))
     finally:
         path.unlink()
 

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Body, Query, Response
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from referee.game.roster import Id, Name
+from referee.game.rules import SignedPoints
 from referee.night import erasing
 from referee.night.club import amending, matches, targets
 from referee.night.club.lineups import LineupChange, NewMatch, change_lineup
 from referee.storage.guests import Role
-from referee.storage.records import SignedPoints
 from referee.storage.score_sheet import sheet_csv, sheet_document
 from referee.web import match_view
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, Visitor

@@ -6,12 +6,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from referee.game.career import Career, Rung
 from referee.game.roster import Id, Name
 from referee.game.rules import PileSize
 from referee.night.club import members, merging, people
 from referee.storage.merges import Merges
 from referee.storage.results_sheet import results_csv
-from referee.storage.season import Career, Rung, Season
+from referee.storage.season import Season
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
 from referee.web.commands import Made, Sent
 from referee.web.transfers import media, saved_as

@@ -32,7 +32,7 @@ class Counting(BaseModel):
     refusal: str | None = Field(description="Why the last photo was not counted")
 
 
-class PhotoHand(BaseModel):
+class CheckedDraft(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     draft: Id
@@ -122,7 +122,7 @@ def discard_photo(
 
 
 @router.post("/hands/counted")
-def add_counted_hand(house: AtHouse, hand: PhotoHand, match: ForMatch = None) -> Made:
+def add_counted_hand(house: AtHouse, hand: CheckedDraft, match: ForMatch = None) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused.
 
     Sent again, from anywhere, it answers with the same hand.
@@ -138,7 +138,7 @@ def add_counted_hand(house: AtHouse, hand: PhotoHand, match: ForMatch = None) ->
 def check_with_photos(
     house: AtHouse,
     hand: Annotated[int, Path(ge=1, le=LARGEST_ID)],
-    photos: PhotoHand,
+    photos: CheckedDraft,
     as_counted: Annotated[bool, Query(description="Their counts stand, as if typed")] = False,
 ) -> None:
     """Weighs the photos of the center against what a camera saw of this hand, and discards them."""
