@@ -36,16 +36,9 @@ class Followed:
 
 def judge_hands(source: Source, seed: int, variant: Variant = Variant.PLAIN) -> Tallies:
     trial = Trial.of(seed)
-    watched = source.watched(trial, variant)
-    seen = _followed_trial(trial, watched)
-    judged = judge_followed(trial, seen)
-    if variant is not Variant.PLAIN:
-        plain = _followed_trial(trial, source.watched(trial))
-        for tallies, one, other in zip(judged, plain, seen, strict=True):
-            scores = report(one.at_call).scores, report(other.at_call).scores
-            changed = wrong_counts(*scores) | wrong_counts(*scores[::-1])
-            tallies.counts["scores_changed"] = len(changed)
-    total = Tallies()
+    usual = [] if variant is Variant.PLAIN else _followed_trial(trial, source.watched(trial))
+    judged, total = judge_watched(trial, source.watched(trial, variant), usual), Tallies()
+
     for number, tallies in enumerate(judged, 1):
         total.add(tallies)
         result = HandResult(seed=seed, hand=number, variant=variant, counts=tallies.counts)
@@ -53,12 +46,11 @@ def judge_hands(source: Source, seed: int, variant: Variant = Variant.PLAIN) -> 
     return total
 
 
-def judge_watched(trial: Trial, watched: Watched | None) -> list[Tallies]:
-    return judge_followed(trial, _followed_trial(trial, watched))
-
-
-def judge_followed(trial: Trial, seen: Sequence[Followed]) -> list[Tallies]:
-    production, judged = trial.production, []
+def judge_watched(
+    trial: Trial, watched: Watched | None, usual: Sequence[Followed] = ()
+) -> list[Tallies]:
+    """If it is a variant that was watched, `usual` is what came of the film itself."""
+    production, seen, judged = trial.production, _followed_trial(trial, watched), []
     for number, (truth, hand) in enumerate(zip(production.evening.hands, seen, strict=True)):
         true, final = report(truth), report(hand.final)
         tallies = compare(true, report(hand.at_call), final)
@@ -80,6 +72,10 @@ def judge_followed(trial: Trial, seen: Sequence[Followed]) -> list[Tallies]:
             tallies.counts.update(
                 spread_hands=1, spread_hands_exact=tallies.counts.pop("rows_exact")
             )
+        if usual:
+            scores = report(usual[number].at_call).scores, report(hand.at_call).scores
+            changed = wrong_counts(*scores) | wrong_counts(*scores[::-1])
+            tallies.counts["scores_changed"] = len(changed)
         tallies.misses = [f"hand {production.seed}.{number + 1}: {miss}" for miss in tallies.misses]
         judged.append(tallies)
     return judged

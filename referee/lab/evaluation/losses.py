@@ -41,10 +41,8 @@ def losses(truth: Hand, seen: Hand) -> dict[str, int]:
     for name, parts in SWAPS.items():
         scores = report(with_truth(seen, truth, parts)).scores
         wrong = wrong_counts(true, scores)
-        counts[f"{name}_exact"], counts[f"{name}_scores_exact"] = (
-            int(not wrong),
-            len(true) - len(wrong),
-        )
+        counts[f"{name}_exact"] = int(not wrong)
+        counts[f"{name}_scores_exact"] = len(true) - len(wrong)
         counts[f"{name}_sure"] = sum(s.sure and s.count.player in truth.players for s in scores)
     return counts
 

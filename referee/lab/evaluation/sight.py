@@ -47,9 +47,8 @@ def tops_that_show(trial: Trial, until_s: float) -> list[TrueTop]:
     production = trial.production
     tops, fps = [*_center_tops(production), *_layout_tops(production)], production.webcam.fps
     needed = {top: CENTER_FRAMES if top.pile == "center" else LAYOUT_S * fps for top in tops}
-    for moment in Scene(production, true_vantage(trial)).moments(
-        np.arange(int(until_s * fps)) / fps
-    ):
+    scene = Scene(production, true_vantage(trial))
+    for moment in scene.moments(np.arange(int(until_s * fps)) / fps):
         showing = set(moment.cards.numbers[moment.indices_show.any(1)].tolist())
         for top in tops:
             if top.start <= moment.t < top.end and number_of(top.piece) in showing:

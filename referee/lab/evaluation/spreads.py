@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from referee.capture.frames import Still
@@ -54,10 +53,7 @@ class SpreadPhoto:
         evening = play_evening(seed, venue, HouseRules(), Manners(longest_s=60))
         decks, backs = distinct_decks(rng, venue.players)
         picture = Camera(seed, evening.timeline, decks).picture(evening.timeline.duration_s)
-        jpeg = cv2.imencode(".jpg", optics.lit(rng, picture, 0.3), [cv2.IMWRITE_JPEG_QUALITY, 88])[
-            1
-        ]
-        picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        picture = optics.compressed(optics.lit(rng, picture, 0.3), 88)
         return cls(picture, venue, backs, report(evening.hands[0]).scores)
 
     def counted(self) -> Spread:

@@ -11,8 +11,7 @@ from referee.lab.fitting.lessons import Lesson
 from referee.lab.fitting.moves import with_moves_fitted
 from referee.lab.fitting.races import with_races_fitted
 from referee.lab.fitting.whole_hands import WholeHand
-from referee.tracking.arrivals import Arrival
-from referee.tracking.judge import Judge, Judgement
+from referee.tracking.judge import Judge
 from referee.tracking.likelihood import lying_signs
 from referee.tracking.weights import Weights
 from referee.tracking.witnesses import arm_signs
@@ -42,10 +41,6 @@ def fitted(
     return with_races_fitted([case for lesson in lessons for case in lesson.rivals], weights)
 
 
-def _judged(lesson: Lesson, weights: Weights) -> Judgement:
-    return Judge(lesson.evidence, lesson.truth.rules, weights).judge(None, final=True)
-
-
 def _lying(lesson: Lesson) -> Iterator[Choice]:
     for readings in (lesson.evidence.center, *lesson.evidence.seats.values()):
         for reading in readings:
@@ -53,17 +48,12 @@ def _lying(lesson: Lesson) -> Iterator[Choice]:
                 yield whether(lesson.lay(reading.stay), lying_signs(reading))
 
 
-def _found(lesson: Lesson, arrivals: dict[Play, Arrival]) -> Iterator[tuple[Play, Play]]:
-    true, said = lesson.truth.events(Play), list(arrivals)
-    pairs = paired(true, said, EVENT_WINDOW_S)
-    return ((true[i], said[j]) for i, j in pairs.items())
-
-
 def _laying(lesson: Lesson, weights: Weights) -> Iterator[Choice]:
     """Whoever played another copy of the card is no option, since the decks rule them out."""
-    arrivals = _judged(lesson, weights).arrivals
-    for true, said in _found(lesson, arrivals):
-        signs = arrivals[said].signs
-        spent = {play.player for play in lesson.truth.events(Play) if play.card == true.card}
+    arrivals = Judge(lesson.evidence, lesson.truth.rules, weights).judge(None, final=True).arrivals
+    plays, said = lesson.truth.events(Play), list(arrivals)
+    for i, j in paired(plays, said, EVENT_WINDOW_S).items():
+        true, signs = plays[i], arrivals[said[j]].signs
+        spent = {play.player for play in plays if play.card == true.card}
         if true.player and true.player in signs:
             yield [arm_signs(signs[n]) for n in (true.player, *signs.keys() - spent)]

@@ -48,12 +48,9 @@ class Lesson:
 
         for change in (c for c in evening.timeline.changes if c.t <= trial.scored_at_s[0]):
             end(change.piece, change.t)
-            for piece, under in list(on_top.items()) if change.lying else ():
-                if (
-                    under.lying
-                    and change.lying
-                    and math.dist(under.lying.pose.point, change.lying.pose.point) < ON_PILE_MM
-                ):
+            for piece, under in list(on_top.items()):
+                new, old = change.lying, under.lying
+                if new and old and math.dist(new.pose.point, old.pose.point) < ON_PILE_MM:
                     end(piece, change.t)
             on_top[change.piece] = change
         for piece in list(on_top):

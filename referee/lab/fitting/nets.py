@@ -12,10 +12,8 @@ from referee.tracking.nets import Net, Numbers, SignColumns, columns
 
 FOLDS = 4
 ROUNDS = 250
-DIRECT_SPREAD, HIDDEN_SPREAD = (
-    2.0,
-    0.8,
-)  # of the priors, so that a sign which never failed is no proof
+# Of the priors, so that a sign which never failed is no proof.
+DIRECT_SPREAD, HIDDEN_SPREAD = 2.0, 0.8
 
 
 @dataclass(frozen=True)

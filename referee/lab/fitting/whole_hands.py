@@ -78,11 +78,8 @@ def _of_seed(source: Source, weights: Weights, seed: int) -> list[WholeHand]:
 def hands_of(trial: Trial, watched: Watched, weights: Weights) -> Iterator[WholeHand]:
     """Each is cut out at its true times, so that what is learned is only how to count it."""
     evening, table = trial.production.evening, watched.vantage.view.table
-    evidence, coming, shows = (
-        Evidence(table, math.inf),
-        iter(watched.observations),
-        _Shows(trial, watched),
-    )
+    evidence, coming = Evidence(table, math.inf), iter(watched.observations)
+    shows = _Shows(trial, watched)
 
     def see_until(t: float) -> None:
         for observation in coming:
@@ -100,10 +97,8 @@ def hands_of(trial: Trial, watched: Watched, weights: Weights) -> Iterator[Whole
             evidence.start_over(since, plays[0].t - NOTICED_S)
         see_until(end)
         beam = center.likeliest(Search((), center.gist), evidence, weights)
-        piles, finder = (
-            phases.without_false_start(beam[0][1]),
-            Finder(evidence, truth.rules, weights),
-        )
+        piles = phases.without_false_start(beam[0][1])
+        finder = Finder(evidence, truth.rules, weights)
         hand = finder.hindsight(piles, math.inf, evidence.now, afresh=True)
         slots = [slot for slot in finder.slots(beam, piles, math.inf) if not slot.arrival.taken]
         sheds = [d for d in evening.deeds if d.act is Act.SHED and since < d.t <= end]
@@ -133,10 +128,9 @@ class _Shows:
         for strokes in (*(arm.strokes for arm in timeline.arms), *([f] for f in timeline.flights)):
             ends = [*(stroke.start for stroke in strokes[1:]), *(s.end for s in strokes[-1:])]
             for stroke, end in zip(strokes, ends, strict=True):
-                for piece in (
-                    (stroke.piece, *stroke.over) if stroke.piece and stroke.face_up else ()
-                ):
-                    self._add(piece, stroke.start, end, math.nan)
+                if stroke.piece and stroke.face_up:
+                    for piece in (stroke.piece, *stroke.over):
+                        self._add(piece, stroke.start, end, math.nan)
 
     def _add(self, piece: Piece, start: float, end: float, place: complex) -> None:
         self._spells[piece.card].append((start - LYING_S, end + LYING_S, place))
@@ -144,13 +138,9 @@ class _Shows:
     def which(self, seen: Sightings) -> NDArray[np.bool_]:
         true = np.zeros(len(seen), bool)
         for number, card in enumerate(DECK):
-            ours, (start, end, place) = (
-                seen[seen.card == number],
-                np.reshape(self._spells[card], (-1, 3)).T,
-            )
-            t, apart = (
-                (ours.first + ours.last)[:, None] / 2,
-                abs(ours.place[:, None] - place) > SQUARELY_MM,
-            )
+            ours = seen[seen.card == number]
+            start, end, place = np.reshape(self._spells[card], (-1, 3)).T
+            t = (ours.first + ours.last)[:, None] / 2
+            apart = abs(ours.place[:, None] - place) > SQUARELY_MM
             true[seen.card == number] = ((start.real < t) & (t < end.real) & ~apart).any(1)
         return true

@@ -8,8 +8,17 @@ from referee.lab.simulation.art.ink import Rng
 from referee.table.geometry import Pose
 
 
+def anywhere(rng: Rng, reach_mm: float) -> Pose:
+    x, y = rng.uniform(-reach_mm, reach_mm, 2)
+    return Pose(x, y, rng.uniform(0, 2 * math.pi))
+
+
+def near(rng: Rng, at: Pose, slip_mm: float, twist: float) -> Pose:
+    return at.moved(*rng.normal(0, (slip_mm, slip_mm, twist)).tolist())
+
+
 def heap(rng: Rng, at: Pose, count: int, slip_mm: float, twist: float) -> list[Pose]:
-    return [at.moved(*rng.normal(0, (slip_mm, slip_mm, twist)).tolist()) for _ in range(count)]
+    return [near(rng, at, slip_mm, twist) for _ in range(count)]
 
 
 def row(
@@ -34,7 +43,7 @@ def ribbon(
     steps_mm: tuple[float, float],
     sideways: bool,
     mess: float,
-    bends: float = 1 / 900,
+    bends: float,
 ) -> list[Pose]:
     """A row that one sweep of the hand has spread: it bends, and each card drags the next."""
     poses, bend = [], rng.normal(0, bends)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from referee.game.cards import DECK, Suit
-from referee.lab.simulation import arrangements
+from referee.lab.simulation.arrangements import anywhere, fan, row
 from referee.lab.simulation.art import limbs
 from referee.lab.simulation.art.editions import Edition
 from referee.lab.simulation.art.faces import GeneratedDeck
@@ -50,11 +50,11 @@ class BusySceneMaker(SceneMaker):
     def _groups(self) -> Iterator[list[tuple[Pose, bool]]]:
         rng = self._rng
         if rng.random() < 0.35:  # a layout
-            at, pitch = self._anywhere(50), rng.uniform(66, 95)
+            at, pitch = anywhere(rng, 50), rng.uniform(66, 95)
             for place in (-1.5, -0.5, 0.5, 1.5):
                 start = at.moved(-110, place * pitch)
                 least, count = rng.uniform(13, 24), int(rng.integers(1, 8))
-                poses = arrangements.row(rng, start, count, (least, least + 8), False, rng.random())
+                poses = row(rng, start, count, (least, least + 8), False, rng.random())
                 yield [(pose, True) for pose in poses]
         yield from super()._groups()
 
@@ -87,14 +87,14 @@ class BusySceneMaker(SceneMaker):
 
     def _held(self) -> list[Laid]:
         """A card that is carried or tossed, or a fan. It is nearer the lens, and may be tilted."""
-        rng, at, smear = self._rng, self._anywhere(130), self._smear()
+        rng, at, smear = self._rng, anywhere(self._rng, 130), self._smear()
         fanned, deck = rng.random() < 0.25, pick(rng, pick(rng, self._decks))
         count = int(rng.integers(2, 6)) if fanned else 1
         across, down = (1 + rng.random() ** 2 * 0.3) * np.cos(
             rng.normal(0, 0.33, 2).clip(-0.9, 0.9)
         )
         cards = []
-        for pose in arrangements.fan(rng, at, count, (8, 22), rng.uniform(35, 90)):
+        for pose in fan(rng, at, count, (8, 22), rng.uniform(35, 90)):
             what = pick(rng, DEALT)
             picture = deck[DECK[what]]
             if DECK[what].suit is Suit.DIAMONDS and rng.random() < 0.1:

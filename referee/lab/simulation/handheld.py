@@ -4,13 +4,12 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from referee.lab.simulation import arrangements, optics
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import Library
-from referee.lab.simulation.art.surfaces import draw_surface
+from referee.lab.simulation.art.surfaces import draw_surface, warped
 from referee.lab.simulation.props import Deck
 from referee.lab.simulation.sprites import Shadow, card_sprite, paint
 from referee.table.geometry import (
@@ -68,15 +67,11 @@ class LaidRows:
 
     def photo(self, rng: Rng, size: tuple[int, int], view: Matrix | None = None) -> Image:
         view = self.framed(rng, size) if view is None else view
-        middle = scaling(1, -SURFACE_MM / 2, -SURFACE_MM / 2)
-        canvas = cv2.warpPerspective(
-            self.surface, view @ middle, size, borderMode=cv2.BORDER_REFLECT
-        )
+        canvas = warped(self.surface, view, size)
         x, y = rng.normal(0, 0.7 * size[0] / 1920, 2)
         shadow = Shadow(rng.uniform(0.1, 0.5), (x, y))
         sprites = [card_sprite(d.back, d.width_mm, rng.uniform(0.1, 0.6)) for d in self.decks]
         for deck, pose in self.cards:
             paint(canvas, sprites[deck], pose, view, shadow)
         canvas = optics.through_lens(rng, optics.lit(rng, canvas, 0.5), 0.5)
-        _, jpeg = cv2.imencode(".jpg", canvas, [cv2.IMWRITE_JPEG_QUALITY, 88])
-        return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        return optics.compressed(canvas, 88)

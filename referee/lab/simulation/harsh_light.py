@@ -38,10 +38,8 @@ def glare(rng: Rng, size: tuple[int, int], card_px: float) -> Image:
     """How much light a lamp or a flash adds to each pixel, where 1 turns black to white."""
     y, x = np.mgrid[: size[1] : COARSE, : size[0] : COARSE]
     middle = rng.uniform(0.15, 0.85, 2) * size
-    turn, reach = (
-        rng.uniform(0, math.pi),
-        card_px * rng.uniform(0.2, 1.1) * np.exp(rng.normal(0, 0.3, 2)),
-    )
+    turn = rng.uniform(0, math.pi)
+    reach = card_px * rng.uniform(0.2, 1.1) * np.exp(rng.normal(0, 0.3, 2))
     off = ((x - middle[0]) + 1j * (y - middle[1])) * np.exp(1j * turn)
     spot = np.exp(-((off.real / reach[0]) ** 2 + (off.imag / reach[1]) ** 2) / 2)
     return np.asarray(cv2.resize((spot * rng.uniform(0.3, 1.5)).astype(np.float32), size))

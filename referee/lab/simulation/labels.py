@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from referee.capture.photos import picture_of
 from referee.game.cards import SUITS, Card, Suit
 from referee.game.indices import MARKS
 from referee.lab.simulation.art.editions import ENGLISH, Edition
@@ -69,7 +70,7 @@ class Scene:
     exact: bool = True  # the corners are known, not estimated by a model
 
     def picture(self) -> Image:
-        return np.asarray(cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR))
+        return picture_of(self.jpeg)
 
 
 def label(thing: Laid, above: Sequence[Laid], view: Matrix) -> Label:

@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from referee.capture.photos import jpeg_of, picture_of
 from referee.lab.simulation.art.ink import Rng, noise
 from referee.lab.simulation.sprites import smeared
 from referee.table.geometry import Image, Matrix, Pose, scaling
@@ -48,6 +49,11 @@ def grainy(rng: Rng, picture: Image, sigma: float) -> Image:
     cv2.setRNGSeed(int(rng.integers(2**31)))
     cv2.randn(grain, np.zeros(1), np.full(1, sigma))
     return cv2.add(picture, cv2.merge([grain] * 3), dtype=cv2.CV_8U)
+
+
+def compressed(picture: Image, quality: int) -> Image:
+    """As it comes back from a JPEG."""
+    return picture_of(jpeg_of(picture, quality))
 
 
 def through_lens(rng: Rng, picture: Image, harshness: float = 1.0) -> Image:

@@ -23,6 +23,8 @@ from referee.lab.simulation.rooms import furnish
 FOUL_CHANCE = 0.01
 LONGEST_S = 600.0
 LEISURELY_TABLES = 0.2
+# With one thread, the film is the same on any number of cores.
+COMPACT = {"preset": "faster", "x264-params": "threads=1"}
 
 Progress: TypeAlias = Callable[[Iterable[Frame], float], Iterable[Frame]]
 
@@ -73,11 +75,12 @@ class Production:
         until_s: float,
         comment: str = "",
         progress: Progress = lambda frames, _: frames,
+        crf: int | None = None,
     ) -> None:
+        """With `crf`, it is compressed for keeping, and not as the webcam would."""
         size, webcam = self.evening.timeline.venue.size, self.webcam
-        with VideoWriter(
-            path, size, comment=comment, fps=webcam.fps, options=webcam.encoding
-        ) as video:
+        encoding = {**COMPACT, "crf": str(crf)} if crf else webcam.encoding
+        with VideoWriter(path, size, comment=comment, fps=webcam.fps, options=encoding) as video:
             for frame in progress(self.camera(decks).frames(until_s), until_s):
                 assert isinstance(frame, Decoded) and frame.as_decoded
                 video.write_frame(frame.t, frame.as_decoded)

@@ -7,7 +7,7 @@ import numpy as np
 from referee.game.rules import WORK_PILES
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.optics import camera_view
-from referee.lab.simulation.venue import SEAT_MM, Places, Venue, lens_place
+from referee.lab.simulation.venue import SEAT_MM, Places, Venue, around_oblong, lens_place
 from referee.table.geometry import CARD_LENGTH_MM, Points, Pose, project, rectangle, scaling
 
 EDGE_MM = SEAT_MM[1] + 10  # from the front of a seat to the table's edge
@@ -71,28 +71,16 @@ def _round(rng: Rng, players: int, seat_mm: float) -> tuple[tuple[Pose, ...], Po
     seats = tuple(Pose(0, 0, turn).moved(0, radius) for turn in turns.tolist())
     rim = np.linspace(0, 2 * math.pi, 48, endpoint=False)
     circle = np.c_[np.cos(rim), np.sin(rim)]
-    return (
-        seats,
-        circle[::3] * (radius - 5),
-        circle * math.hypot(radius + EDGE_MM, seat_mm / 2 - 30),
-    )
+    edge = circle * math.hypot(radius + EDGE_MM, seat_mm / 2 - 30)
+    return seats, circle[::3] * (radius - 5), edge
 
 
 def _oblong(rng: Rng, players: int, seat_mm: float) -> tuple[tuple[Pose, ...], Points, Points]:
     ends = 2 - players % 2 if players > 4 or (players > 2 and rng.random() < 0.5) else 0
-    per_side = [(players - ends + 1) // 2, (players - ends) // 2]
-    half_x = max(rng.uniform(380, 480), per_side[0] * (seat_mm / 2 + rng.uniform(15, 40)))
+    longer_side = (players - ends + 1) // 2
+    half_x = max(rng.uniform(380, 480), longer_side * (seat_mm / 2 + rng.uniform(15, 40)))
     half_y = rng.uniform(175, 225) + 6 * players
-    seats = [
-        Pose(0, 0, math.pi * side).moved((2 * (place + 0.5) / count - 1) * half_x, half_y)
-        for side, count in enumerate(per_side)
-        for place in range(count)
-    ]
-    seats += [Pose(0, 0, math.pi * (end + 0.5)).moved(0, half_x) for end in range(ends)]
+    seats, center = around_oblong(players, ends, half_x, half_y)
     askew = (seat.moved(*rng.normal(0, (10, 5, 0.025)).tolist()) for seat in seats)
     left, right = (half_x + (EDGE_MM if ends > end else 90) for end in range(2))
-    return (
-        tuple(askew),
-        rectangle(5 - half_x, 5 - half_y, half_x - 5, half_y - 5),
-        rectangle(-left, -half_y - EDGE_MM, right, half_y + EDGE_MM),
-    )
+    return tuple(askew), center, rectangle(-left, -half_y - EDGE_MM, right, half_y + EDGE_MM)

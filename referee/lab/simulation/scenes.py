@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from referee.capture.photos import jpeg_of
 from referee.game.cards import ACE, DECK, JACK, Card, Suit
 from referee.game.indices import Language, marks_of
-from referee.lab.simulation import arrangements, optics
+from referee.lab.simulation import optics
+from referee.lab.simulation.arrangements import anywhere, fan, heap, row
 from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.backs import back_ink, draw_back
 from referee.lab.simulation.art.clutter import draw_clutter
@@ -16,7 +18,7 @@ from referee.lab.simulation.art.editions import ENGLISH, Edition
 from referee.lab.simulation.art.faces import GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import Faces, Library
-from referee.lab.simulation.art.surfaces import draw_surface
+from referee.lab.simulation.art.surfaces import draw_surface, lay_mat, warped
 from referee.lab.simulation.labels import BACK, NOT_A_CARD, Index, Label, Laid, Scene, label
 from referee.lab.simulation.sprites import Shadow, card_sprite, paint
 from referee.table.geometry import CARD_LENGTH_MM, Image, Pose, scaling, shared_area
@@ -58,12 +60,8 @@ class SceneMaker:
         ]
         self._decks: list[list[Faces]] = [list(generated)] * 6
         foreign = [_Foreign(*deck) for deck in library.foreign_decks]
-        for decks, weight in (
-            (library.printed_decks, 2),
-            (library.photographed_decks, 2),
-            (foreign, 1),
-        ):
-            self._decks += [list(decks)] * weight if decks else []
+        others = [library.printed_decks] * 2 + [library.photographed_decks] * 2
+        self._decks += [list(decks) for decks in (*others, foreign) if decks]
         self._jokers = [*library.jokers, *self._draw_jokers(generated)]
         stock = range(2 + scenes // 4)
         self._surfaces = [draw_surface(rng, SURFACE_MM, SURFACE_MM, library) for _ in stock]
@@ -92,16 +90,13 @@ class SceneMaker:
             paint(canvas, thing.sprite, thing.pose, view, shadow, thing.smear_px)
         labels: list[Label] = [label(t, things[i + 1 :], view) for i, t in enumerate(things)]
         canvas = optics.through_lens(rng, optics.lit(rng, canvas))
-        _, jpeg = cv2.imencode(".jpg", canvas, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(55, 95))])
-        return Scene(jpeg.tobytes(), card_px * math.sqrt(math.cos(tilt)), labels)
+        jpeg = jpeg_of(canvas, int(rng.uniform(55, 95)))
+        return Scene(jpeg, card_px * math.sqrt(math.cos(tilt)), labels)
 
     def _edition(self) -> Edition:
         """With no art installed, the scenes are those on which faces are measured."""
-        return (
-            Edition.random(self._rng)
-            if self._library.figures and self._rng.random() < 0.5
-            else ENGLISH
-        )
+        varied = self._library.figures and self._rng.random() < 0.5
+        return Edition.random(self._rng) if varied else ENGLISH
 
     def _draw_jokers(self, decks: list[GeneratedDeck]) -> list[Image]:
         return [deck.joker(self._rng) for deck in decks * 2]
@@ -109,36 +104,25 @@ class SceneMaker:
     def _angle(self) -> float:
         return self._rng.uniform(0, 2 * math.pi)
 
-    def _anywhere(self, reach_mm: float = REACH_MM) -> Pose:
-        x, y = self._rng.uniform(-reach_mm, reach_mm, 2)
-        return Pose(x, y, self._angle())
-
     def _table(self, view: Image) -> Image:
-        rng = self._rng
-        layers = []
+        rng, layers = self._rng, []
         for _ in range(1 if rng.random() < 0.75 else 2):
-            middle = scaling(1, -SURFACE_MM / 2, -SURFACE_MM / 2)
-            matrix = view @ self._anywhere(40).matrix @ scaling(rng.uniform(0.8, 1.5)) @ middle
-            surface = pick(rng, self._surfaces)
-            size = SCENE_PX, SCENE_PX
-            layers.append(cv2.warpPerspective(surface, matrix, size, borderMode=cv2.BORDER_REFLECT))
-        if len(layers) == 2:  # the edge of a mat, or of the table
-            mat = np.zeros((SCENE_PX, SCENE_PX), np.uint8)
-            outline = self._anywhere(250).corners(*rng.uniform(250, 600, 2)) + SCENE_PX / 2
-            cv2.fillConvexPoly(mat, outline.astype(np.int32), (255,))
-            cv2.copyTo(layers[1], mat, layers[0])
+            placed = view @ anywhere(rng, 40).matrix @ scaling(rng.uniform(0.8, 1.5))
+            layers.append(warped(pick(rng, self._surfaces), placed, (SCENE_PX, SCENE_PX)))
+        if len(layers) == 2:
+            lay_mat(layers[0], layers[1], anywhere(rng, 250).corners(*rng.uniform(250, 600, 2)))
         return layers[0]
 
     def _clutter_pieces(self, count: int) -> list[Laid]:
         pieces = [pick(self._rng, self._clutter) for _ in range(count)]
-        return [Laid(piece, self._anywhere(190), NOT_A_CARD) for piece in pieces]
+        return [Laid(piece, anywhere(self._rng, 190), NOT_A_CARD) for piece in pieces]
 
     def _above(self, cards: list[Laid]) -> list[Laid]:
         """What is over the table, from the lowest thing up."""
         rng = self._rng
         if rng.random() > 0.22:
             return []
-        skin, at = limbs.skin_tone(rng), self._anywhere(180)
+        skin, at = limbs.skin_tone(rng), anywhere(rng, 180)
         arm = limbs.draw_limb(rng, pick(rng, [skin, ink.any_color(rng)]), 70, 300)
         hand = limbs.draw_hand(rng, skin, self._library)
         return [Laid(hand, at, NOT_A_CARD), Laid(arm, at.moved(0, 210), NOT_A_CARD)]
@@ -184,33 +168,30 @@ class SceneMaker:
         if chance < 0.62:
             yield from self._spreads()
         elif chance < 0.7:
-            at, across, down = self._anywhere(40), rng.uniform(64, 80), rng.uniform(89, 105)
+            at, across, down = anywhere(rng, 40), rng.uniform(64, 80), rng.uniform(89, 105)
             for x in (-1.5, -0.5, 0.5, 1.5):
                 for y in (-1, 0, 1):
                     pose = at.moved(x * across, y * down, rng.normal(0, 0.03))
                     yield [(pose, rng.random() < 0.85)]
         for _ in range(pick(rng, [2, 6, 12, 12])):
-            at, count = self._anywhere(), int(rng.integers(2, 6))
-            poses = pick(
-                rng,
-                [
-                    *[[at]] * 4,
-                    *[arrangements.heap(rng, at, count, rng.uniform(1, 9), rng.uniform(0, 0.35))]
-                    * 3,
-                    *[arrangements.heap(rng, at, min(count, 3), 22, rng.uniform(0, 0.8))] * 2,
-                    arrangements.fan(rng, at, min(count, 3), (30, 62), rng.uniform(80, 400)),
-                    arrangements.row(rng, at, 2, (8, 55), rng.random() < 0.6, rng.random() * 2),
-                    arrangements.row(rng, at, count, (6, 36), rng.random() < 0.4, rng.random()),
-                ],
-            )
+            at, count = anywhere(rng, REACH_MM), int(rng.integers(2, 6))
+            kinds = [[at]] * 4
+            kinds += [heap(rng, at, count, rng.uniform(1, 9), rng.uniform(0, 0.35))] * 3
+            kinds += [heap(rng, at, min(count, 3), 22, rng.uniform(0, 0.8))] * 2
+            kinds += [
+                fan(rng, at, min(count, 3), (30, 62), rng.uniform(80, 400)),
+                row(rng, at, 2, (8, 55), rng.random() < 0.6, rng.random() * 2),
+                row(rng, at, count, (6, 36), rng.random() < 0.4, rng.random()),
+            ]
+            poses = pick(rng, kinds)
             yield [(pose, True) for pose in poses]
             if rng.random() < 0.2:
-                stack = arrangements.heap(rng, self._anywhere(), count, rng.uniform(0, 1.6), 0.02)
+                stack = heap(rng, anywhere(rng, REACH_MM), count, rng.uniform(0, 1.6), 0.02)
                 yield [(pose, pose is stack[-1] and rng.random() < 0.3) for pose in stack]
 
     def _spreads(self) -> Iterator[list[tuple[Pose, bool]]]:
         rng = self._rng
-        at, sideways, mess = self._anywhere(30), rng.random() < 0.45, rng.random() * 1.2
+        at, sideways, mess = anywhere(rng, 30), rng.random() < 0.45, rng.random() * 1.2
         least = rng.uniform(9, 24)
         steps = least, least + rng.uniform(6, 26)
         pitch = (CARD_LENGTH_MM if sideways else 63) + rng.uniform(5, 45)
@@ -218,13 +199,13 @@ class SceneMaker:
             start = at.moved(rng.uniform(-200, -70), lane * pitch, rng.normal(0, 0.04))
             count = int(rng.integers(2, 12))
             if rng.random() < 0.15:
-                rows = [arrangements.fan(rng, start, count, steps, rng.uniform(70, 300))]
+                rows = [fan(rng, start, count, steps, rng.uniform(70, 300))]
             else:
-                rows = [arrangements.row(rng, start, count, steps, sideways, mess)]
+                rows = [row(rng, start, count, steps, sideways, mess)]
                 # The table between two rows is strip-shaped, and must not pass for a back.
                 taken = math.dist(start.point, rows[0][-1].point) + (63 if sideways else 88)
                 after = start.moved(taken + rng.uniform(6, 45), rng.normal(0, 2))
-                rows += [arrangements.row(rng, after, 4, steps, sideways, mess)] * (taken < 260)
+                rows += [row(rng, after, 4, steps, sideways, mess)] * (taken < 260)
             for poses in rows:
                 backs = len(poses) - pick(rng, [0, 0, 0, 1, 1, 3])
                 yield [(pose, index >= backs) for index, pose in enumerate(poses)]

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from referee.capture.frames import Decoded
 from referee.capture.photos import write_photo
 from referee.capture.writer import VideoWriter
 from referee.game.documents import report_document
@@ -21,8 +20,6 @@ from referee.ledger.report import report
 
 CARD_PX = 90
 CRF = 24
-# With one thread, the film is the same on any number of cores.
-COMPACT = {"preset": "faster", "x264-params": "threads=1"}
 
 
 def shoot(
@@ -31,7 +28,7 @@ def shoot(
     printed: str | None,
     folder: Path,
     progress: Progress,
-    crf: int | None = None,
+    crf: int | None,
 ) -> None:
     """`printed` names a deck whose faces everyone plays with. `crf` overrides the compression."""
     faces, film = printed_deck(printed) if printed else None, folder / "hand.mp4"
@@ -41,14 +38,7 @@ def shoot(
         production = Production.of(script)
         evening, decks = production.evening, production.decks(faces)
         _write_papers(evening, decks, folder)
-        length_s, size = evening.timeline.duration_s, evening.timeline.venue.size
-        if crf is None:
-            production.film(film, decks, length_s, comment, progress)
-            return
-        with VideoWriter(film, size, crf, comment, script.fps, COMPACT) as video:
-            for frame in progress(production.camera(decks).frames(length_s), length_s):
-                assert isinstance(frame, Decoded) and frame.as_decoded
-                video.write_frame(frame.t, frame.as_decoded)
+        production.film(film, decks, evening.timeline.duration_s, comment, progress, crf)
         return
     rng, messy = np.random.default_rng([script.seed, 4]), style is Style.MESSY
     venue = Venue.random(rng, script.players, script.round_table, script.tilt, CARD_PX)
@@ -69,7 +59,11 @@ def _write_papers(evening: Evening, decks: list[Deck], folder: Path) -> None:
         write_photo(folder / f"{seat.back}", deck.enrolment_picture())
     truths = (
         report_document(report(hand))
-        | {"simulated": True, "layouts": [state.document() for state in layouts]}
+        | {
+            "simulated": True,
+            "layouts": [vars(state) | {"t": round(state.t, 3)} for state in layouts],
+        }
         for hand, layouts in zip(evening.hands, evening.layouts, strict=True)
     )
-    (folder / "truth.json").write_text("".join(f"{json.dumps(t)}\n" for t in truths), "utf-8")
+    lines = (f"{json.dumps(truth, default=str)}\n" for truth in truths)  # cards go by their names
+    (folder / "truth.json").write_text("".join(lines), "utf-8")

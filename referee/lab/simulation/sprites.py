@@ -49,7 +49,7 @@ def rounded(width: int, height: int, radius: int) -> Image:
     return mask
 
 
-def card_sprite(picture: Image, width_mm: float, rim: float = 0.0, gain: float = 1.0) -> Sprite:
+def card_sprite(picture: Image, width_mm: float, rim: float, gain: float = 1.0) -> Sprite:
     """`rim` is how much the cut edge shows: gray on white stock, pale on a borderless back."""
     height, width = picture.shape[:2]
     edged = picture.copy()

@@ -151,6 +151,19 @@ def lens_place(tilt: float, bearing: float, distance_mm: float) -> Points:
     return np.array([*foot.point, distance_mm * math.cos(tilt)])
 
 
+def around_oblong(
+    players: int, ends: int, half_x: float, half_y: float
+) -> tuple[list[Pose], Points]:
+    """The seats, of which `ends` are at the table's ends, and the center between them."""
+    seats = [
+        Pose(0, 0, math.pi * side).moved((2 * (place + 0.5) / count - 1) * half_x, half_y)
+        for side, count in enumerate([(players - ends + 1) // 2, (players - ends) // 2])
+        for place in range(count)
+    ]
+    seats += [Pose(0, 0, math.pi * (end + 0.5)).moved(0, half_x) for end in range(ends)]
+    return seats, rectangle(5 - half_x, 5 - half_y, half_x - 5, half_y - 5)
+
+
 def _round(players: int) -> tuple[tuple[Pose, ...], Points, Points]:
     radius = max(300 + 18 * players, SEAT_MM[0] / 2 / math.tan(math.pi / max(players, 3)))
     seats = [Pose(0, 0, 2 * math.pi * i / players + 0.3).moved(0, radius) for i in range(players)]
@@ -161,15 +174,8 @@ def _round(players: int) -> tuple[tuple[Pose, ...], Points, Points]:
 
 def _long(players: int) -> tuple[tuple[Pose, ...], Points, Points]:
     ends = 0 if players <= 4 else 2 - players % 2
-    per_side = [(players - ends + 1) // 2, (players - ends) // 2]
-    half_x, half_y = max(400.0, per_side[0] * 290.0), 200.0 + 18 * players
-    seats = [
-        Pose(0, 0, math.pi * side).moved((2 * (place + 0.5) / count - 1) * half_x, half_y)
-        for side, count in enumerate(per_side)
-        for place in range(count)
-    ]
-    seats += [Pose(0, 0, math.pi * (end + 0.5)).moved(0, half_x) for end in range(ends)]
-    center = rectangle(5 - half_x, 5 - half_y, half_x - 5, half_y - 5)
+    half_x = max(400.0, (players - ends + 1) // 2 * 290.0)
+    seats, center = around_oblong(players, ends, half_x, 200.0 + 18 * players)
     far = SEAT_MM[1] + 20
     x, y, width, height = cv2.boundingRect(
         np.array([*(seat.moved(0, far).point for seat in seats), *center * 1.08], np.int32)

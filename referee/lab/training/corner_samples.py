@@ -18,10 +18,8 @@ TILE_PX = 128
 CELLS = TILE_PX // SPOT_CELL
 # Between these shares of an index in sight, it is neither asked for nor wrong.
 SURELY_HIDDEN, SURELY_SHOWN = 0.25, 0.7
-NEAR_CELLS = (
-    0.72,
-    1.1,
-)  # a cell is asked for an index up to the first, and may name one to the next
+# A cell is asked for an index up to the first, and may name one up to the second.
+NEAR_CELLS = (0.72, 1.1)
 PLAIN_CARD = Pose(0, 0).corners(geometry.USUAL_WIDTH_MM, CARD_LENGTH_MM)
 NO_FIX = (math.nan,) * 4
 

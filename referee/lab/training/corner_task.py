@@ -9,8 +9,9 @@ from torch.nn import functional
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
-from referee.lab.training.blocks import Residual, conv, standardized
+from referee.lab.training.blocks import CropNet, Residual, conv
 from referee.lab.training.corner_samples import CornerCrop, cut_corners
+from referee.lab.training.task import Task
 from referee.vision import model_io
 from referee.vision.model_io import CORNER_PX
 
@@ -18,33 +19,18 @@ CROPS_A_STEP = 96
 COVERED_SHARES = (0.03, 0.15)  # of the corner, from surely not covered to surely covered
 
 
-class CornerNet(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            *(conv(3, 32, 2), conv(32, 56, 2), Residual(56)),
-            *(conv(56, 96, 2), Residual(96), conv(96, 96, 2)),
-            nn.Flatten(),
-            nn.Linear(96 * (CORNER_PX[0] // 16) * (CORNER_PX[1] // 16), 192, bias=False),
-            nn.BatchNorm1d(192),
-            nn.ReLU(inplace=True),
-        )
-        self.head = nn.Linear(192, model_io.CORNER_OUTPUTS)
-
-    def forward(self, crops: torch.Tensor) -> torch.Tensor:
-        features = self.layers(standardized(crops))
-        with torch.autocast("cpu", enabled=False):
-            answer: torch.Tensor = self.head(features.float())
-        return answer
+def _network() -> nn.Module:
+    layers = [conv(3, 32, 2), conv(32, 56, 2), Residual(56)]
+    layers += [conv(56, 96, 2), Residual(96), conv(96, 96, 2)]
+    features = 96 * (CORNER_PX[0] // 16) * (CORNER_PX[1] // 16)
+    return CropNet(layers, features, 192, model_io.CORNER_OUTPUTS)
 
 
-class CornerTask:
+class CornerTask(Task[Scene]):
     name = "corner"
     example_shape = (2, 3, CORNER_PX[1], CORNER_PX[0])
     free_axes = (0,)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = CornerNet()
+    network = _network
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
         crops: list[CornerCrop] = []
@@ -79,6 +65,3 @@ class CornerTask:
             slip / 3,
         ]
         return torch.stack(parts) / CROPS_A_STEP
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model

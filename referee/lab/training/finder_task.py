@@ -12,6 +12,7 @@ from ultralytics.utils.loss import v8OBBLoss
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
 from referee.lab.training.samples import TILE_PX, cut_tile
+from referee.lab.training.task import Task
 from referee.vision.model_io import Shape, as_input
 
 TILES_A_STEP = 16
@@ -41,7 +42,7 @@ ARCHITECTURE = {
 }
 
 
-class FinderTask:
+class FinderTask(Task[Scene]):
     name = "finder"
     example_shape = (1, 3, TILE_PX, TILE_PX)
     free_axes = (2, 3)
@@ -50,7 +51,7 @@ class FinderTask:
         model = OBBModel(dict(ARCHITECTURE), verbose=False)
         model.args = get_cfg(overrides={"cls": 1.5})  # an exact count matters more than tight boxes
         self._criterion = v8OBBLoss(model, tal_topk=6)
-        self.model: nn.Module = model
+        self.model = model
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
         tiles = [cut_tile(rng, deal()) for _ in range(TILES_A_STEP)]

@@ -10,6 +10,7 @@ from torch.nn import functional
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.training.blocks import in_ratios
 from referee.lab.training.finish_scenes import FinishScene
+from referee.lab.training.task import Task
 from referee.table.geometry import Image
 from referee.vision import model_io
 from referee.vision.model_io import ARRIVING, BROUGHT_WITHIN_S, FINISH_FPS, RINGS_MM, SPOKES
@@ -78,13 +79,11 @@ class Finish(nn.Module):
         )
 
 
-class FinishTask:
+class FinishTask(Task[FinishScene]):
     name = "finish"
     example_shape = (1, MOMENTS, 4, len(RINGS_MM), SPOKES)
     free_axes = (1,)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = Finish()
+    network = Finish
 
     def losses(self, rng: Rng, deal: Callable[[], FinishScene]) -> torch.Tensor:
         scenes = [deal() for _ in range(CLIPS_A_STEP)]
@@ -95,9 +94,6 @@ class FinishTask:
             by_seat = (answer[None] * torch.from_numpy(toward)[:, None, None]).sum(3)
             losses.append(_losses(rng, scene, by_seat, at))
         return torch.stack(losses).mean(0)
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model
 
 
 def _sample(rng: Rng, scene: FinishScene) -> tuple[Image, Image, list[float]]:

@@ -8,11 +8,13 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from referee.capture.photos import picture_of
 from referee.lab.simulation import optics
 from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.training.blocks import Residual, conv, in_ratios
-from referee.lab.training.row_scenes import FACE, SIZE, RowScene, decoded, relit
+from referee.lab.training.row_scenes import FACE, SIZE, RowScene, relit
+from referee.lab.training.task import Task
 from referee.table.geometry import Image
 from referee.vision import model_io
 from referee.vision.backs.likeness import cut_strip, rim_of, strips_of
@@ -43,13 +45,11 @@ class Likeness(nn.Module):
         return torch.cat([answer[:, :-1] * 0.3, answer[:, -1:] * 0.5 - 1.5], 1)
 
 
-class LikenessTask:
+class LikenessTask(Task[RowScene]):
     name = "likeness"
     example_shape = (1, 4, *STRIP_PX[::-1])
     free_axes = (0,)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = Likeness()
+    network = Likeness
 
     def losses(self, rng: Rng, deal: Callable[[], RowScene]) -> torch.Tensor:
         found: list[tuple[Image, int, int]] = []
@@ -71,9 +71,6 @@ class LikenessTask:
                 for mask, way, weight in zip(pairs, (-1, 1, 1), (4, 2, 2), strict=True)
             ]
         )
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model
 
 
 def _strips(rng: Rng, scene: RowScene) -> Iterator[tuple[Image, int]]:
@@ -97,7 +94,7 @@ def _strips(rng: Rng, scene: RowScene) -> Iterator[tuple[Image, int]]:
         decks.add(card.deck)
         yield cut_strip(picture, rim, edge), card.deck
     for deck in decks:
-        back = decoded(scene.backs[deck])
+        back = picture_of(scene.backs[deck])
         if rng.random() < 0.6:
             small = ink.resized(back, *np.multiply(back.shape[1::-1], rng.uniform(0.45, 1)))
             back = relit(rng, optics.through_lens(rng, optics.lit(rng, small, 0.5), 0.6))

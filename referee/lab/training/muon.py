@@ -1,10 +1,8 @@
 """The Muon optimizer in float32.
 
-Torch's own always works in bfloat16. Where a processor has to emulate that, it takes longer than
-all the rest of a step.
+Torch's own takes no convolutions, and always works in bfloat16. Where a processor has to emulate
+that, it takes longer than all the rest of a step.
 """
-
-from collections.abc import Iterable
 
 import torch
 
@@ -16,9 +14,6 @@ ADAM_RMS = 0.2  # an update is as large as Adam's, so that one rate serves both
 
 class Muon(torch.optim.SGD):
     """SGD with Nesterov momentum, in which each layer's update is made orthogonal."""
-
-    def __init__(self, weights: Iterable[torch.Tensor]) -> None:
-        super().__init__(weights)
 
     @torch.no_grad()
     def step(self, closure: object = None) -> None:  # type: ignore[override]

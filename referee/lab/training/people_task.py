@@ -10,6 +10,7 @@ from torch.nn import functional
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.training.blocks import Residual, conv
 from referee.lab.training.people_scenes import CELLS, TILE_PX, PeopleScene
+from referee.lab.training.task import Task
 from referee.table.geometry import Image
 from referee.vision import model_io
 
@@ -34,13 +35,11 @@ class PeopleNet(nn.Module):
         return answer
 
 
-class PeopleTask:
+class PeopleTask(Task[PeopleScene]):
     name = "people"
     example_shape = (1, 6, TILE_PX, TILE_PX)
     free_axes = (2, 3)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = PeopleNet()
+    network = PeopleNet
 
     def losses(self, rng: Rng, deal: Callable[[], PeopleScene]) -> torch.Tensor:
         scenes = [_varied(rng, deal()) for _ in range(TILES_A_STEP)]
@@ -77,9 +76,6 @@ class PeopleTask:
                 ((answer[:, model_io.FLOW] - flow).abs() * on_arm).sum() / (on_arm.sum() + 1),
             ]
         )
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model
 
 
 def _hand_maps(hands: Image) -> Image:

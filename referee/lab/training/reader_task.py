@@ -9,42 +9,28 @@ from torch.nn import functional
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
-from referee.lab.training.blocks import Residual, conv, standardized
+from referee.lab.training.blocks import CropNet, Residual, conv
 from referee.lab.training.samples import Crop, cut_crops
+from referee.lab.training.task import Task
 from referee.vision import model_io
 from referee.vision.model_io import CROP_PX, Kind
 
 CROPS_A_STEP = 64
 
 
-class ReaderNet(nn.Module):
-    def __init__(self) -> None:
-        super().__init__()
-        self.layers = nn.Sequential(
-            *(conv(3, 32, 2), conv(32, 48, 2), Residual(48)),
-            *(conv(48, 96, 2), Residual(96), Residual(96)),
-            *(conv(96, 144, 2), Residual(144), conv(144, 64)),
-            nn.Flatten(),
-            nn.Linear(64 * (CROP_PX[0] // 16) * (CROP_PX[1] // 16), 256, bias=False),
-            nn.BatchNorm1d(256),
-            nn.ReLU(inplace=True),
-        )
-        self.head = nn.Linear(256, model_io.READER_OUTPUTS)
-
-    def forward(self, crops: torch.Tensor) -> torch.Tensor:
-        features = self.layers(standardized(crops))
-        with torch.autocast("cpu", enabled=False):
-            answer: torch.Tensor = self.head(features.float())
-        return answer
+def _network() -> nn.Module:
+    layers = [conv(3, 32, 2), conv(32, 48, 2), Residual(48)]
+    layers += [conv(48, 96, 2), Residual(96), Residual(96)]
+    layers += [conv(96, 144, 2), Residual(144), conv(144, 64)]
+    features = 64 * (CROP_PX[0] // 16) * (CROP_PX[1] // 16)
+    return CropNet(layers, features, 256, model_io.READER_OUTPUTS)
 
 
-class ReaderTask:
+class ReaderTask(Task[Scene]):
     name = "reader"
     example_shape = (2, 3, CROP_PX[1], CROP_PX[0])
     free_axes = (0,)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = ReaderNet()
+    network = _network
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
         crops: list[Crop] = []
@@ -82,6 +68,3 @@ class ReaderTask:
             slip / 6,
         ]
         return torch.stack(parts) / CROPS_A_STEP
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model

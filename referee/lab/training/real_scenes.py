@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from referee.capture.photos import read_photo
+from referee.capture.photos import jpeg_of, read_photo
 from referee.game.cards import DECK
 from referee.lab.simulation.labels import NOT_A_CARD, Index, Label, Scene
 from referee.lab.training.photos import BoxedPhoto
@@ -47,4 +47,4 @@ def real_scene(photo: BoxedPhoto) -> Scene | None:
         corners = (label.corners + 0.5) * zoom - 0.5
         showing = None if label.showing is None else corners
         scaled.append(replace(label, corners=corners, showing=showing))
-    return Scene(cv2.imencode(".jpg", small)[1].tobytes(), CARD_PX, scaled, complete, exact=False)
+    return Scene(jpeg_of(small, 95), CARD_PX, scaled, complete, exact=False)

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias
 
 import numpy as np
 import torch
 
 from referee.errors import BadInputError
 from referee.files import shipped
+from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.packages import installed_library, require_packages
 from referee.lab.simulation.busy_scenes import BusySceneMaker
@@ -36,17 +37,17 @@ from referee.lab.training.ribbon_task import RibbonTask
 from referee.lab.training.row_scenes import RowSceneMaker
 from referee.lab.training.row_weights import lessons_of, write_weights
 from referee.lab.training.spotter_task import SpotterTask
+from referee.lab.training.task import S, Task
 from referee.lab.training.tracer_task import TracerTask
-from referee.lab.training.trainer import Task, Trainer
+from referee.lab.training.trainer import Trainer
 
-S = TypeVar("S")
+# It draws a stock of art for so many scenes, and gives the function that makes each of them.
+Maker: TypeAlias = Callable[[Rng, Library, int], Callable[[], S]]
 
-CARD_SCENES, CARD_BATCH = 20_000, 250
-BUSY_SCENES, BUSY_BATCH = 8000, 250
-ROW_SCENES = 18_000
+CARD_SCENES, BUSY_SCENES, ROW_SCENES = 20_000, 8000, 18_000
+PEOPLE_SCENES, FINISH_SCENES = 24_000, 10_000
 HARSH_SCENES, ORDINARY_SCENES = 150, 400  # that the networks never see, for fitting their odds
-PEOPLE_SCENES, PEOPLE_BATCH = 24_000, 1000
-FINISH_SCENES = 10_000
+BATCH, PEOPLE_BATCH = 250, 1000  # scenes from one stock of art
 STEPS = {
     "finder": 21_000,
     "reader": 18_500,
@@ -79,9 +80,7 @@ class Recipe:
             raise BadInputError(f"{self._photos}: no such folder")
         self._claim_folder()
         models = self._folder / "models"
-        scenes = self._generated(
-            "cards", CARD_SCENES, CARD_BATCH, lambda *how: SceneMaker(*how).scene
-        )
+        scenes = self._generated("cards", CARD_SCENES, lambda *how: SceneMaker(*how).scene)
         finder, reader = self._trainer(FinderTask), self._trainer(ReaderTask)
         real: list[Scene] = []
         if self._photos:
@@ -89,9 +88,7 @@ class Recipe:
                 self._train(trainer, scenes, [], FIRST_STEPS)
             real = self._stocked("real", partial(self._real_scenes, self._photos))
         self._train(finder, scenes, [scene for scene in real if scene.complete])
-        busy = self._generated(
-            "busy", BUSY_SCENES, BUSY_BATCH, lambda *how: BusySceneMaker(*how).scene
-        )
+        busy = self._generated("busy", BUSY_SCENES, lambda *how: BusySceneMaker(*how).scene)
         self._train(reader, scenes + busy, real)
         self._train(self._trainer(SpotterTask), busy, [scene for scene in real if scene.complete])
         self._train(self._trainer(CornerTask), busy, real)
@@ -99,30 +96,24 @@ class Recipe:
             return models
         self._for_rows(models)
         people = self._generated(
-            "people", PEOPLE_SCENES, PEOPLE_BATCH, lambda *how: PeopleSceneMaker(*how).scene
+            "people", PEOPLE_SCENES, lambda *how: PeopleSceneMaker(*how).scene, PEOPLE_BATCH
         )
         self._train(self._trainer(PeopleTask), people, [])
         finishes = self._generated(
-            "finishes",
-            FINISH_SCENES,
-            CARD_BATCH,
-            lambda rng, art, _: partial(next, finish_scenes(rng, art)),
+            "finishes", FINISH_SCENES, lambda rng, art, _: partial(next, finish_scenes(rng, art))
         )
         self._train(self._trainer(FinishTask), finishes, [])
         return models
 
     def _for_rows(self, models: Path) -> None:
         rows = self._generated(
-            "rows", ROW_SCENES + HARSH_SCENES, CARD_BATCH, lambda *how: RowSceneMaker(*how).scene
+            "rows", ROW_SCENES + HARSH_SCENES, lambda *how: RowSceneMaker(*how).scene
         )
         unseen = min(self._scaled(HARSH_SCENES), len(rows) // 2)
         for task in (TracerTask, RibbonTask, LikenessTask):
             self._train(self._trainer(task), rows[:-unseen], [])
         usual = self._generated(
-            "usual",
-            ORDINARY_SCENES,
-            CARD_BATCH,
-            lambda rng, art, _: partial(ordinary_scene, rng, art),
+            "usual", ORDINARY_SCENES, lambda rng, art, _: partial(ordinary_scene, rng, art)
         )
         self._tell("ribbon: fitting its odds")
         os.environ["REFEREE_MODELS"] = str(models)
@@ -173,13 +164,7 @@ class Recipe:
         if trainer.name in IN_EVERY_FRAME:
             to_eight_bits(path, trainer.samples(generated))
 
-    def _generated(
-        self,
-        kind: str,
-        total: int,
-        batch: int,
-        maker: Callable[[np.random.Generator, Library, int], Callable[[], S]],
-    ) -> list[S]:
+    def _generated(self, kind: str, total: int, maker: Maker[S], batch: int = BATCH) -> list[S]:
         total = self._scaled(total)
 
         def make(number: int) -> list[S]:

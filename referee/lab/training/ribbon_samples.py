@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.capture.photos import picture_of
 from referee.lab.simulation.art.ink import Rng, pick
-from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, decoded, relit
+from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, relit
 from referee.table.geometry import Image, Points
 from referee.vision import model_io
 from referee.vision.backs.ribbons import Course, Ribbon, onward
@@ -27,7 +28,7 @@ class RibbonSample:
 
 
 def cut_ribbons(rng: Rng, scene: RowScene) -> list[RibbonSample]:
-    picture, spoilt = scene.picture(), decoded(scene.spoilt)
+    picture, spoilt = scene.picture(), picture_of(scene.spoilt)
     room = np.array(picture.shape[1::-1]) / 2
     margin = rng.uniform(0, 0.3) + 0.2 * (rng.random() < 0.8)
     in_view = [(abs(c.middles - room) < room * (1 - margin)).all(1) for c in scene.courses]
@@ -39,10 +40,8 @@ def cut_ribbons(rng: Rng, scene: RowScene) -> list[RibbonSample]:
         crosswise = None
         if weights.any() and not (scene.decoys and rng.random() < DECOY_SHARE):
             row = int(rng.choice(len(weights), p=weights / weights.sum()))
-            course, along = (
-                scene.courses[row],
-                pick(rng, scene.courses[row].along[in_view[row]].tolist()),
-            )
+            course = scene.courses[row]
+            along = pick(rng, course.along[in_view[row]].tolist())
             if _is_single(scene, row) and course.along[-1] < 1.7:
                 if rng.random() < SINGLE_CROSSWISE_SHARE:
                     course, along, crosswise = _crosswise(course), 0.4, row

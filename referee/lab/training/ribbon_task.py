@@ -11,6 +11,7 @@ from referee.lab.simulation.art.ink import Rng
 from referee.lab.training.blocks import Residual, conv, in_ratios
 from referee.lab.training.ribbon_samples import IGNORED, LENGTH_PX, cut_ribbons
 from referee.lab.training.row_scenes import RowScene
+from referee.lab.training.task import Task
 from referee.vision import model_io
 from referee.vision.model_io import RIBBON_PX
 
@@ -52,13 +53,11 @@ class RibbonReader(nn.Module):
         return answer[:, :, 0]
 
 
-class RibbonTask:
+class RibbonTask(Task[RowScene]):
     name = "ribbon"
     example_shape = (1, 3, RIBBON_PX, LENGTH_PX)
     free_axes = (3,)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = RibbonReader()
+    network = RibbonReader
 
     def losses(self, rng: Rng, deal: Callable[[], RowScene]) -> torch.Tensor:
         samples = [sample for _ in range(SCENES_A_STEP) for sample in cut_ribbons(rng, deal())]
@@ -83,6 +82,3 @@ class RibbonTask:
                 0.5 * crossed[[model_io.SIDEWAYS, model_io.GLARE]].sum(),
             ]
         )
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.lab.simulation import arrangements
+from referee.lab.simulation.arrangements import anywhere, fan, heap, near, ribbon, row
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.table.geometry import CARD_LENGTH_MM, POKER_WIDTH_MM, Pose, shared_area
 from referee.vision.model_io import Beneath
@@ -51,19 +51,15 @@ class Layouts:
         slack = pick(rng, [0, 0, 0, 4, 8, 16])  # rows may lap over each other by this much
         groups: list[Group] = []
         taken = np.empty((0, 4, 2))
-        for group in [*main(), *(self._small(self._anywhere(self._reach)) for _ in range(others))]:
+        for group in [*main(), *(self._small(anywhere(rng, self._reach)) for _ in range(others))]:
             size = POKER_WIDTH_MM - slack, CARD_LENGTH_MM - slack
             poses = [card.pose for card in (*group.cards[::2], group.cards[-1])]
             new = np.array([pose.corners(*size) for pose in poses])
-            near = np.linalg.norm(new.mean(1)[:, None] - taken.mean(1), axis=2) < 110
-            if not any(shared_area(new[a], taken[b]) for a, b in np.argwhere(near)):
+            close = np.linalg.norm(new.mean(1)[:, None] - taken.mean(1), axis=2) < 110
+            if not any(shared_area(new[a], taken[b]) for a, b in np.argwhere(close)):
                 taken = np.vstack([taken, new])
                 groups.append(group)
         return [groups[index] for index in rng.permutation(len(groups))]
-
-    def _anywhere(self, reach_mm: float) -> Pose:
-        x, y = self._rng.uniform(-reach_mm, reach_mm, 2)
-        return Pose(x, y, self._rng.uniform(0, 2 * math.pi))
 
     def _steps(self) -> tuple[float, float]:
         least = pick(self._rng, [self._rng.uniform(5, 12), *self._rng.uniform(11, 24, 3)])
@@ -74,7 +70,7 @@ class Layouts:
 
     def _lanes(self) -> Iterator[Group]:
         rng = self._rng
-        at, sideways, mess = self._anywhere(40), rng.random() < 0.55, self._mess()
+        at, sideways, mess = anywhere(rng, 40), rng.random() < 0.55, self._mess()
         width, depth = (CARD_LENGTH_MM, POKER_WIDTH_MM)[:: 1 if sideways else -1]
         steps, pitch = self._steps(), width + rng.uniform(6, 55)
         lanes = math.ceil(self._reach * rng.uniform(0.9, 2) / pitch)
@@ -87,33 +83,31 @@ class Layouts:
                 start = at.moved(x + length / 2, lane * pitch, turn).moved(-length / 2, 0)
                 if rng.random() < 0.6:
                     bends = pick(rng, [1 / 900, 1 / 3000])
-                    poses = arrangements.ribbon(rng, start, count, steps, sideways, mess, bends)
+                    poses = ribbon(rng, start, count, steps, sideways, mess, bends)
                 else:
-                    poses = arrangements.row(rng, start, count, steps, sideways, mess)
+                    poses = row(rng, start, count, steps, sideways, mess)
                 yield self._row(poses, sideways, pick(rng, [0] * 8 + [1, 1, 3]))
                 x += length + depth + rng.uniform(5, 90)
 
     def _nertz_piles(self) -> Iterator[Group]:
         """Each is of one deck. When it is slid out evenly too, it looks like one long pattern."""
         rng = self._rng
-        at, mess = self._anywhere(40), min(self._mess(), self._mess())
+        at, mess = anywhere(rng, 40), min(self._mess(), self._mess())
         for x, y in np.argwhere(np.ones((5, 5)))[rng.permutation(25)] - 2:
             count, step = pick(rng, [2, 2, 3, 3, 4, 5, 6, 7, 9, 11, 13]), rng.uniform(13, 33)
             steps, sideways = (step, step + pick(rng, [0, 2, 5, 12])), rng.random() < 0.35
             start = at.moved(x * 110, y * 110, rng.integers(4) * math.pi / 2 + rng.normal(0, 0.1))
-            poses = arrangements.row(
-                rng, start.moved(-count * step / 2, 0), count, steps, sideways, mess
-            )
+            poses = row(rng, start.moved(-count * step / 2, 0), count, steps, sideways, mess)
             yield replace(self._row(poses, sideways, pick(rng, [1, 1, 0])), one_deck=True)
 
     def _patience(self) -> Iterator[Group]:
         rng = self._rng
-        at, pitch, mess = self._anywhere(30), rng.uniform(66, 95), self._mess()
+        at, pitch, mess = anywhere(rng, 30), rng.uniform(66, 95), self._mess()
         steps, above = self._steps(), rng.uniform(90, 140)
         for lane in range(-3, 4):
             start, faces = at.moved(rng.normal(-20, 6), lane * pitch), pick(rng, [1, 1, 2, 3, 6])
             count = faces + int(rng.integers(0, 8))
-            yield self._row(arrangements.row(rng, start, count, steps, False, mess), False, faces)
+            yield self._row(row(rng, start, count, steps, False, mess), False, faces)
             if rng.random() < 0.6:
                 yield self._pile(
                     start.moved(-above, rng.normal(0, 9), rng.normal(math.pi / 2, 0.1))
@@ -121,7 +115,7 @@ class Layouts:
 
     def _grid(self) -> Iterator[Group]:
         rng = self._rng
-        at, across, down = self._anywhere(40), rng.uniform(65, 100), rng.uniform(90, 130)
+        at, across, down = anywhere(rng, 40), rng.uniform(65, 100), rng.uniform(90, 130)
         for x, y in np.argwhere(rng.random((6, 3)) < 0.8) - (2.5, 1):
             pose = at.moved(x * across, y * down, rng.normal(0, 0.06))
             yield Group([Lying(pose, face_up=rng.random() < 0.5)])
@@ -134,9 +128,9 @@ class Layouts:
             return self._pile(at)
         if chance < 0.62:
             steps = tuple(step + 5 for step in self._steps())
-            poses = arrangements.fan(rng, at, count, (steps[0], steps[1]), rng.uniform(110, 450))
+            poses = fan(rng, at, count, (steps[0], steps[1]), rng.uniform(110, 450))
             return self._row(poses, True, faces)
-        poses = arrangements.row(rng, at, count, self._steps(), sideways, self._mess())
+        poses = row(rng, at, count, self._steps(), sideways, self._mess())
         return self._row(poses, sideways, faces)
 
     def _pile(self, at: Pose) -> Group:
@@ -149,13 +143,10 @@ class Layouts:
             count, turn = int(rng.integers(3, 14)), rng.uniform(0, 2 * math.pi)
             x, y = rng.uniform(1.5, 9) / count * np.array([math.cos(turn), math.sin(turn)])
             slip, twist = rng.uniform(0, 2), rng.uniform(0, 0.04)
-            under = [
-                arrangements.heap(rng, at.moved(n * x, n * y), 1, slip, twist)[0]
-                for n in range(count, 0, -1)
-            ]
+            under = [near(rng, at.moved(n * x, n * y), slip, twist) for n in range(count, 0, -1)]
         else:
             count = int(rng.integers(2, 9))
-            under = arrangements.heap(rng, at, count, rng.uniform(2, 11), rng.uniform(0.08, 0.5))
+            under = heap(rng, at, count, rng.uniform(2, 11), rng.uniform(0.08, 0.5))
         below = face_up or rng.random() < 0.05
         cards = [Lying(pose, below, counted=False) for pose in under]
         return Group([*cards, Lying(at, face_up, beneath=Beneath.PILE)])

@@ -7,15 +7,17 @@ import cv2
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from referee.capture.photos import jpeg_of, picture_of, png_of
 from referee.game.cards import DECK
 from referee.lab.simulation import harsh_light, optics
+from referee.lab.simulation.arrangements import anywhere
 from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.clutter import draw_clutter
 from referee.lab.simulation.art.faces import GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import CARD_PX, Faces, Library
 from referee.lab.simulation.art.picture_backs import any_ink, draw_any_back
-from referee.lab.simulation.art.surfaces import draw_stripes, draw_surface
+from referee.lab.simulation.art.surfaces import draw_stripes, draw_surface, lay_mat, warped
 from referee.lab.simulation.scenes import DEALT
 from referee.lab.simulation.sprites import Shadow, Sprite, card_sprite, layer_of, paint
 from referee.lab.training.row_layouts import Group, Layouts, Lying
@@ -56,20 +58,12 @@ class RowScene:
     spoilt: bytes  # a small PNG: blue where something is over the cards, green where there's glare
 
     def picture(self) -> Image:
-        return decoded(self.jpeg)
-
-
-def decoded(file: bytes) -> Image:
-    return np.asarray(cv2.imdecode(np.frombuffer(file, np.uint8), cv2.IMREAD_COLOR))
+        return picture_of(self.jpeg)
 
 
 def relit(rng: Rng, picture: Image) -> Image:
     """Under another lamp, and through another camera."""
     return regraded(rng, cv2.transform(picture, np.diag(harsh_light.lamp_color(rng))))
-
-
-def _jpeg(picture: Image, quality: float) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(quality)])[1].tobytes()
 
 
 class RowSceneMaker:
@@ -103,11 +97,11 @@ class RowSceneMaker:
         shadow = Shadow(darkness, (x, y), pick(rng, [3, 3, 3, 5, 7]))
         decoys = []
         for _ in range(pick(rng, [0, 1, 3, 6]) + (6 if len(groups) < 3 else 0)):
-            thing, at = pick(rng, self._clutter), self._anywhere(reach)
+            thing, at = pick(rng, self._clutter), anywhere(rng, reach)
             paint(canvas, thing, at, view, shadow)
             outline = at.corners(thing.width_mm, thing.length_mm)
             decoys.append(_course(outline[[[0, 1], [3, 2]]][::-1], view))
-        decoys.append(_course(self._anywhere(reach / 2).corners(75, 200)[[[3, 2], [0, 1]]], view))
+        decoys.append(_course(anywhere(rng, reach / 2).corners(75, 200)[[[3, 2], [0, 1]]], view))
         bare = canvas.copy()
         cards, courses = self._lay(canvas, groups, backs, view, shadow)
         on_cards = cv2.cvtColor(cv2.absdiff(canvas, bare), cv2.COLOR_BGR2GRAY) > 0
@@ -125,15 +119,9 @@ class RowSceneMaker:
             glare *= np.where(on_cards, 255, rng.uniform(30, 255))
             canvas = cv2.add(canvas, cv2.merge([glare.clip(0, 255).astype(np.uint8)] * 3))
         canvas = optics.through_lens(rng, canvas, pick(rng, [0.3, 0.5, 0.7, 1, 1.4]))
-        small = cv2.imencode(".png", spoilt[2::SPOILT_CELL, 2::SPOILT_CELL])[1].tobytes()
-        files = [_jpeg(back, 92) for back in backs]
-        return RowScene(
-            _jpeg(canvas, rng.uniform(65, 96)), view, cards, courses, decoys, files, small
-        )
-
-    def _anywhere(self, reach_mm: float) -> Pose:
-        x, y = self._rng.uniform(-reach_mm, reach_mm, 2)
-        return Pose(x, y, self._rng.uniform(0, 2 * math.pi))
+        jpeg, files = jpeg_of(canvas, int(rng.uniform(65, 96))), [jpeg_of(b, 92) for b in backs]
+        small = png_of(spoilt[2::SPOILT_CELL, 2::SPOILT_CELL])
+        return RowScene(jpeg, view, cards, courses, decoys, files, small)
 
     def _backs(self) -> list[Image]:
         """Decks often come in pairs: one design in two colors, or two designs in one."""
@@ -160,19 +148,15 @@ class RowSceneMaker:
             elif chance < 0.18:  # a mat of the backs' own color
                 plain = ink.filled(SURFACE_MM, SURFACE_MM, own)
                 surface = cv2.addWeighted(surface, 0.1, plain, 0.9, 0)
-            middle = scaling(1, -SURFACE_MM / 2, -SURFACE_MM / 2)
-            matrix = view @ self._anywhere(40).matrix @ scaling(rng.uniform(0.8, 1.6)) @ middle
-            layers.append(cv2.warpPerspective(surface, matrix, SIZE, borderMode=cv2.BORDER_REFLECT))
-        if len(layers) == 2:  # the edge of a mat, or of the table
-            mat = np.zeros(SIZE[::-1], np.uint8)
-            outline = self._anywhere(350).corners(*rng.uniform(300, 900, 2)) + np.divide(SIZE, 2)
-            cv2.fillConvexPoly(mat, outline.astype(np.int32), (255,))
-            cv2.copyTo(layers[1], mat, layers[0])
+            placed = view @ anywhere(rng, 40).matrix @ scaling(rng.uniform(0.8, 1.6))
+            layers.append(warped(surface, placed, SIZE))
+        if len(layers) == 2:
+            lay_mat(layers[0], layers[1], anywhere(rng, 350).corners(*rng.uniform(300, 900, 2)))
         return layers[0]
 
     def _above(self, reach_mm: float) -> list[tuple[Sprite, Pose]]:
         rng = self._rng
-        chance, at = rng.random(), self._anywhere(0.7 * reach_mm)
+        chance, at = rng.random(), anywhere(rng, 0.7 * reach_mm)
         if chance < 0.04:
             return [(pick(rng, self._clutter), at)]
         if chance > 0.16:

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
+from referee.capture.photos import picture_of
 from referee.lab.training.ribbon_samples import IGNORED, labels_along
-from referee.lab.training.row_scenes import RowScene, decoded
+from referee.lab.training.row_scenes import RowScene
 from referee.lab.unfilmed.pairing import best_pairs
 from referee.table.geometry import Points
 from referee.vision import model_io
@@ -51,7 +52,7 @@ class Lesson:
 
 
 def lessons_of(scene: RowScene) -> Iterator[Lesson]:
-    picture, spoilt = scene.picture(), decoded(scene.spoilt)
+    picture, spoilt = scene.picture(), picture_of(scene.spoilt)
     tracing = trace_photo(picture)
     for evidence in evidence_of(picture, tracing, tracing.courses):
         yield Lesson(evidence, *labels_along(scene, evidence.cuts.ribbon.columns, spoilt))
@@ -168,12 +169,8 @@ def _true_stretches(places: Points, cells: Points, classes: Points) -> Points:
     on_edge = np.abs(offsets) <= 0.5
     edges = np.r_[(numbers + offsets)[on_edge], np.inf]
     # Where cover begins, a card ends anywhere.
-    vague = (
-        np.interp(
-            places, numbers, np.convolve(np.isin(shown, [IGNORED, Shown.COVER]), np.ones(9), "same")
-        )
-        > 0
-    )
+    unclear = np.convolve(np.isin(shown, [IGNORED, Shown.COVER]), np.ones(9), "same")
+    vague = np.interp(places, numbers, unclear) > 0
     nearest = np.abs(places[:, None] - edges).argmin(1)
     at_edge = (np.abs(places - edges[nearest]) < SAME_EDGE_CELLS) | vague
     at_edge[[0, -1]] = True

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
+from referee.lab.simulation import optics
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.labels import BACK, NOT_A_CARD, Index, Label, Scene
 from referee.table import geometry
@@ -45,9 +46,8 @@ def cut_tile(rng: Rng, scene: Scene) -> Tile:
             continue
         quad = project(matrix, label.showing) + 0.5
         pose = geometry.pose_of(quad)
-        in_scene = (label.showing.mean(0) > 0).all() and (
-            label.showing.mean(0) < picture.shape[1::-1]
-        ).all()
+        middle = label.showing.mean(0)
+        in_scene = (middle > 0).all() and (middle < picture.shape[1::-1]).all()
         if in_scene and min(pose.point) > 0 and max(pose.point) < TILE_PX:
             shape = Shape(2 * (label.what == BACK) + (label.covered > TOP_MOST_COVERED))
             boxes.append((shape, pose.x, pose.y, *geometry.sides(quad), pose.angle % math.pi))
@@ -161,8 +161,7 @@ def coarsened(rng: Rng, crop: Image) -> Image:
     zoom = rng.uniform(0.57, 0.97)
     small = cv2.resize(crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.5:
-        jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(45, 90))])
-        small = np.asarray(cv2.imdecode(jpeg[1], cv2.IMREAD_COLOR))
+        small = optics.compressed(small, int(rng.uniform(45, 90)))
     return cv2.resize(small, crop.shape[1::-1])
 
 

@@ -11,22 +11,25 @@ from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
 from referee.lab.training.blocks import Residual, conv
 from referee.lab.training.corner_samples import TILE_PX, cut_spot_tiles
+from referee.lab.training.task import Task
 from referee.vision import model_io
 
 SCENES_A_STEP, TILES_A_SCENE = 8, 3
 
 
-class SpotterTask:
+def _network() -> nn.Module:
+    return nn.Sequential(
+        *(conv(3, 16, 2), conv(16, 32, 2), conv(32, 48, 2)),
+        *(Residual(48), Residual(48, 2), Residual(48)),
+        nn.Conv2d(48, model_io.SPOTTER_OUTPUTS, 1),
+    )
+
+
+class SpotterTask(Task[Scene]):
     name = "spotter"
     example_shape = (1, 3, TILE_PX, TILE_PX)
     free_axes = (2, 3)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = nn.Sequential(
-            *(conv(3, 16, 2), conv(16, 32, 2), conv(32, 48, 2)),
-            *(Residual(48), Residual(48, 2), Residual(48)),
-            nn.Conv2d(48, model_io.SPOTTER_OUTPUTS, 1),
-        )
+    network = _network
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
         tiles = [
@@ -46,6 +49,3 @@ class SpotterTask:
         offsets = near_indices(answer[:, model_io.SPOT_OFFSET] - cells[:, 2:4])
         turns = near_indices(answer[:, model_io.SPOT_TURN] - cells[:, 4:])
         return torch.stack([60 * found, offsets, 1.5 * turns])
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model

@@ -10,9 +10,11 @@ from scipy.spatial import KDTree
 from torch import nn
 from torch.nn import functional
 
+from referee.capture.photos import picture_of
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.training.blocks import Residual, conv, in_ratios
-from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, decoded, relit
+from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, relit
+from referee.lab.training.task import Task
 from referee.table.geometry import CARD_LENGTH_MM, Image, Matrix, Points, Pose, project, scaling
 from referee.vision import model_io
 from referee.vision.model_io import COURSE_TRIM, PAD_GRAY, TRACE_CARD_PX, TRACE_CELL
@@ -40,13 +42,11 @@ class Tracer(nn.Module):
         return answer
 
 
-class TracerTask:
+class TracerTask(Task[RowScene]):
     name = "tracer"
     example_shape = (1, 3, TILE_PX, TILE_PX)
     free_axes = (2, 3)
-
-    def __init__(self) -> None:
-        self.model: nn.Module = Tracer()
+    network = Tracer
 
     def losses(self, rng: Rng, deal: Callable[[], RowScene]) -> torch.Tensor:
         tiles, labels = zip(*(cut_tile(rng, deal()) for _ in range(TILES_A_STEP)), strict=True)
@@ -65,9 +65,6 @@ class TracerTask:
             off[:, [model_io.COURSE_CARD, model_io.COURSE_SLANT]].sum(1),
         )
         return torch.stack([8 * crossed[0], 4 * crossed[1], *(weights @ e for e in errors)])
-
-    def for_export(self, model: nn.Module) -> nn.Module:
-        return model
 
 
 def cut_tile(rng: Rng, scene: RowScene) -> tuple[Image, Image]:
@@ -95,7 +92,7 @@ def cut_tile(rng: Rng, scene: RowScene) -> tuple[Image, Image]:
 def _labels(scene: RowScene, matrix: Matrix) -> Image:
     labels = np.zeros((CELLS * CELLS, model_io.TRACER_OUTPUTS + 1), np.float32)
     cells = (np.argwhere(np.ones((CELLS, CELLS)))[:, ::-1] + 0.5) * TRACE_CELL - 0.5
-    covered = decoded(scene.spoilt)[..., 0]
+    covered = picture_of(scene.spoilt)[..., 0]
     to_cells = (
         scaling(1 / TRACE_CELL, *[0.5 / TRACE_CELL - 0.5] * 2) @ matrix @ scaling(SPOILT_CELL, 2, 2)
     )

@@ -10,7 +10,7 @@ import time
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Generic
 
 import numpy as np
 import torch
@@ -19,6 +19,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.training.muon import Muon
+from referee.lab.training.task import S, Task
 from referee.lab.training.unfolding import unfold
 from referee.table.geometry import Image
 
@@ -28,24 +29,6 @@ COOLING_SHARE = 0.45
 CHECKPOINT_EVERY_S = 60
 REAL_SHARE = 0.15
 SAMPLE_PIXELS = 3_000_000  # of inputs, for setting the ranges of 8-bit layers
-
-
-S = TypeVar("S")  # the kind of scene that a task learns from
-S_contra = TypeVar("S_contra", contravariant=True)
-
-
-class Task(Protocol[S_contra]):
-    model: nn.Module
-
-    @property
-    def name(self) -> str: ...
-    @property
-    def example_shape(self) -> tuple[int, ...]: ...
-    @property
-    def free_axes(self) -> tuple[int, ...]: ...
-
-    def losses(self, rng: Rng, deal: Callable[[], S_contra]) -> torch.Tensor: ...
-    def for_export(self, model: nn.Module) -> nn.Module: ...
 
 
 class Trainer(Generic[S]):

@@ -80,9 +80,8 @@ class TrueCards:
             for piece, card in self.top.cards.items():
                 if self._known.get(piece) is not card:
                     n, pose = number_of(piece), card.pose
-                    self.places[n], self.turns[n] = self._viewed([(pose.x, pose.y, pose.angle, 0)])[
-                        0
-                    ]
+                    (viewed,) = self._viewed([(pose.x, pose.y, pose.angle, 0)])
+                    self.places[n], self.turns[n] = viewed
                     self.face_up[n], self._since[n] = card.face_up, t
             self._known = dict(self.top.cards)
             self.order = np.array([*map(number_of, self.top.cards)], int)

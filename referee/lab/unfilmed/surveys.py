@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.game.cards import DECK
-from referee.lab.unfilmed.cards import HALF_CARD, covered
+from referee.lab.unfilmed.cards import TOUCH_MM, covered
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Record
 from referee.lab.unfilmed.pairing import best_pairs
 from referee.lab.unfilmed.scene import Moment, Scene
@@ -54,7 +54,7 @@ def _spread(scene: Scene, moment: Moment) -> _Spread:
     places, turns = cards.places[numbers], cards.turns[numbers]
     shown = []
     for i, number in enumerate(numbers):
-        over = i + 1 + np.flatnonzero(abs(places[i + 1 :] - places[i]) < 2 * abs(HALF_CARD))
+        over = i + 1 + np.flatnonzero(abs(places[i + 1 :] - places[i]) < TOUCH_MM)
         points = places[i] + turns[i] * FINE
         under = covered(points, places[over], turns[over])
         points = points[~under.any(1) & (moment.above(points) == 0)]
@@ -151,7 +151,7 @@ def _matched(
     costs = away + SAME_CARD_MM * np.reshape([not card.counted for card in cards], (-1, 1))
     best = best_pairs(3 * SAME_CARD_MM - costs)
     pairs = {j: i for j, i in best.items() if away[j, i] < 2 * SAME_CARD_MM}
-    near = (away < 2 * abs(HALF_CARD)).any(1) & (scene.zones.take(scene.grid.cells(middles)) > 0)
+    near = (away < TOUCH_MM).any(1) & (scene.zones.take(scene.grid.cells(middles)) > 0)
     return [
         (card, pairs.get(j, int(away[j].argmin())), j in pairs)
         for j, card in enumerate(cards)

@@ -31,8 +31,7 @@ def _illustrate(rng: Rng, page: Image, library: Library) -> None:
     for _ in range(rng.integers(0, 3) if library.objects else 0):
         height, width = (rng.uniform(0.3, 0.8) * np.array(page.shape[:2])).astype(int)
         y, x = rng.integers(page.shape[0] - height), rng.integers(page.shape[1] - width)
-        thing = ink.resized(pick(rng, library.objects), width, height)
-        np.copyto(page[y : y + height, x : x + width], thing[..., :3], where=thing[..., 3:] > 127)
+        ink.paste(page[y : y + height, x : x + width], pick(rng, library.objects))
 
 
 def _write(rng: Rng, picture: Image, library: Library, color: ink.Color, lines: int) -> None:

@@ -38,6 +38,9 @@ class Cut(Enum):
     INDEX_ONLY = auto()  # giant indices and no pips
 
 
+INDEX_HEIGHTS_PX = {Cut.STANDARD: (15, 24), Cut.JUMBO: (24, 40), Cut.INDEX_ONLY: (40, 60)}
+
+
 class GeneratedDeck(Mapping[Card, Image]):
     """Faces are drawn when first asked for, and don't depend on the order of asking."""
 
@@ -61,10 +64,7 @@ class GeneratedDeck(Mapping[Card, Image]):
         self._donor = None
         if donors := library.printed_decks + library.photographed_decks * 5:
             self._donor = pick(rng, donors) if rng.random() < 0.85 else None
-        low, high = {Cut.STANDARD: (15, 24), Cut.JUMBO: (24, 40), Cut.INDEX_ONLY: (40, 60)}[
-            self._cut
-        ]
-        self._index_height = rng.uniform(low, high)
+        self._index_height = rng.uniform(*INDEX_HEIGHTS_PX[self._cut])
         self._index_width = self._index_height * rng.uniform(0.48, 0.8)
         self._index_pip = self._index_width * rng.uniform(0.8, 1.15)
         self._margin = rng.uniform(3, 8), rng.uniform(6, 12)

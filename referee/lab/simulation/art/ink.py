@@ -74,6 +74,12 @@ def stamp(picture: Image, mask: Image, x: float, y: float, color: Color) -> None
         region[:] = region + (np.array(color, np.float32) - region) * amount
 
 
+def paste(region: Image, thing: Image) -> None:
+    """Fill a region with a picture that has alpha."""
+    thing = resized(thing, region.shape[1], region.shape[0])
+    np.copyto(region, thing[..., :3], where=thing[..., 3:] > 127)
+
+
 def trimmed(mask: Image) -> Image:
     x, y, width, height = cv2.boundingRect(mask)
     return mask[y : y + height, x : x + width] if width else mask

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from PIL import Image as PillowImage
 
+from referee.capture.photos import picture_of
 from referee.errors import BadInputError
 from referee.game.cards import DECK, SUITS
 from referee.game.indices import Language
@@ -32,13 +33,14 @@ FONT_PACKAGES = {
     "fonts-lato": "truetype/lato",
     "fonts-crosextra-caladea": "truetype/crosextra",
 }
-PACKAGES = (
-    "gnome-cards-data",
-    "librsvg2-bin",
-    "mate-backgrounds",
-    "tuxpaint-stamps-default",
-    *FONT_PACKAGES,
-)
+# Each with a folder or a program that it installs.
+PACKAGES = {
+    "gnome-cards-data": SHEETS,
+    "librsvg2-bin": Path("rsvg-convert"),
+    "mate-backgrounds": PICTURES,
+    "tuxpaint-stamps-default": STAMPS,
+    **{name: FONTS / folder for name, folder in FONT_PACKAGES.items()},
+}
 UNFIT_FONTS = ("Italic", "Oblique", "D050", "Symbols", "Z003", "Math", "Hairline", "Thin", "Light")
 PIP_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "FreeMono.ttf", "LiberationSans-Regular.ttf")
 
@@ -57,14 +59,8 @@ CELL_PX = (136, 188)  # a little over CARD_PX, to lose the outline that real car
 
 
 def require_packages() -> None:
-    present = {
-        "gnome-cards-data": SHEETS.is_dir(),
-        "librsvg2-bin": shutil.which("rsvg-convert") is not None,
-        "mate-backgrounds": PICTURES.is_dir(),
-        "tuxpaint-stamps-default": STAMPS.is_dir(),
-        **{name: (FONTS / folder).is_dir() for name, folder in FONT_PACKAGES.items()},
-    }
-    if missing := [name for name in PACKAGES if not present[name]]:
+    missing = [name for name, path in PACKAGES.items() if not (path.is_dir() or shutil.which(path))]
+    if missing:
         raise BadInputError(f"art packages are missing; run: apt-get install {' '.join(missing)}")
 
 
@@ -122,7 +118,7 @@ def _cells(name: str) -> list[list[Image]]:
         capture_output=True,
         check=True,
     ).stdout
-    sheet = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR))
+    sheet = picture_of(png)
     return [
         [resized(cell[4:-4, 4:-4], *CARD_PX) for cell in np.hsplit(row, 13)]
         for row in np.vsplit(sheet, 5)

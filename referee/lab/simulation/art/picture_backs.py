@@ -18,7 +18,7 @@ def any_ink(rng: Rng) -> Color:
     return back_ink(rng) if rng.random() < 0.75 else ink.hsv(*rng.uniform((0, 0.2, 0.6), 1))
 
 
-def draw_any_back(design: int, color: Color, library: Library, borderless: bool = False) -> Image:
+def draw_any_back(design: int, color: Color, library: Library, borderless: bool) -> Image:
     """The same `design` number in another `color` is the same back in that color."""
     rng = np.random.default_rng([design, 1])
     paper, chance = ink.paper_color(rng), rng.random()
@@ -82,10 +82,7 @@ def _add_object(rng: Rng, picture: Image, library: Library, most: float = 1.0) -
     if library.objects:
         height, width = (rng.uniform(0.45, 0.95) * most * np.array(picture.shape[:2])).astype(int)
         y, x = (rng.beta(3, 3, 2) * np.subtract(picture.shape[:2], (height, width))).astype(int)
-        thing = ink.resized(pick(rng, library.objects), width, height)
-        np.copyto(
-            picture[y : y + height, x : x + width], thing[..., :3], where=thing[..., 3:] > 127
-        )
+        ink.paste(picture[y : y + height, x : x + width], pick(rng, library.objects))
 
 
 def _drawing(rng: Rng, color: Color, paper: Color, library: Library) -> Image:

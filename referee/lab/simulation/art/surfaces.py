@@ -7,7 +7,7 @@ from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.backs import back_ink, cut_from, draw_back
 from referee.lab.simulation.art.ink import Rng, noise, pick
 from referee.lab.simulation.art.library import Library
-from referee.table.geometry import Image
+from referee.table.geometry import Image, Matrix, Points, scaling
 
 
 def draw_surface(rng: Rng, width: int, height: int, library: Library) -> Image:
@@ -22,9 +22,8 @@ def draw_surface(rng: Rng, width: int, height: int, library: Library) -> Image:
         back = draw_back(int(rng.integers(2**32)), back_ink(rng), library)[30:-30, 26:-26]
         zoom = rng.uniform(0.7, 4)
         return _tiled(cv2.resize(back, None, fx=zoom, fy=zoom), width, height)
-    surface = pick(
-        rng, [wood, wood, wood, felt, felt, felt, _carpet, _carpet, _carpet, _cloth, _cloth]
-    )(rng, width, height)
+    kinds = [wood] * 3 + [felt] * 3 + [_carpet] * 3 + [_cloth] * 2
+    surface = pick(rng, kinds)(rng, width, height)
     if rng.random() < 0.15:
         for _ in range(rng.integers(1, 4)):
             writing = ink.word(rng, pick(rng, library.fonts), int(rng.integers(1, 8)))
@@ -86,7 +85,19 @@ def draw_stripes(rng: Rng, size: int, color: ink.Color) -> Image:
     )
 
 
+def warped(surface: Image, view: Matrix, size: tuple[int, int]) -> Image:
+    """Through a view of the table, with its middle at the origin, and mirrored beyond its edges."""
+    middle = scaling(1, -surface.shape[1] / 2, -surface.shape[0] / 2)
+    return cv2.warpPerspective(surface, view @ middle, size, borderMode=cv2.BORDER_REFLECT)
+
+
+def lay_mat(table: Image, mat: Image, outline: Points) -> None:
+    """So that the edge of a mat or of the table shows. `outline` is from the picture's middle."""
+    inside = np.zeros(table.shape[:2], np.uint8)
+    cv2.fillConvexPoly(inside, (outline + np.divide(inside.shape[::-1], 2)).astype(np.int32), (1,))
+    cv2.copyTo(mat, inside, table)
+
+
 def _tiled(patch: Image, width: int, height: int) -> Image:
-    return cv2.copyMakeBorder(patch, 0, height, 0, width, cv2.BORDER_REFLECT)[
-        :height, :width
-    ].copy()
+    mirrored = cv2.copyMakeBorder(patch, 0, height, 0, width, cv2.BORDER_REFLECT)
+    return mirrored[:height, :width].copy()

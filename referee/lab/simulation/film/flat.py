@@ -19,27 +19,17 @@ from referee.table.geometry import Image, Point, Pose, project
 SHUTTER_S = 1 / 80
 LEAN_SHOWS_HEAD_MM = 120
 FLOOR = (52, 56, 60)
+GRAIN = 3.2  # in levels of 255
 
 
 class Camera:
     """Frames must be asked for in order of time."""
 
-    def __init__(
-        self,
-        seed: int,
-        timeline: Timeline,
-        decks: list[Deck],
-        noise: float = 2.0,
-        drift: float = 0.0,
-    ) -> None:
+    def __init__(self, seed: int, timeline: Timeline, decks: list[Deck], drift: float = 0) -> None:
         """`drift` is how far the exposure wanders, as a share."""
         self._rng = rng = np.random.default_rng(seed)
-        self._timeline, self._decks, self._venue, self._drift = (
-            timeline,
-            decks,
-            timeline.venue,
-            drift,
-        )
+        self._timeline, self._venue = timeline, timeline.venue
+        self._decks, self._drift = decks, drift
         self._bodies = {arm.person: Body.random(rng, Library()) for arm in timeline.arms}
         self._card_shadow = Shadow(rng.uniform(0.15, 0.4), (0.5, 0.7))
         x, y = rng.normal(0, 12, 2)
@@ -53,15 +43,16 @@ class Camera:
         light = np.exp(ink.noise(rng, width // 8, height // 8, width / 14) * 0.07)
         gains = light[..., None] * np.exp(rng.normal(0, 0.04, 3)) * rng.uniform(95, 122)
         self._light = cv2.resize(gains.astype(np.uint8), self._venue.size)
-        grain = np.abs(rng.standard_normal((height + 16, width), np.float32)) * noise * 1.6
+        grain = np.abs(rng.standard_normal((height + 16, width), np.float32)) * GRAIN
         self._grain = cv2.cvtColor(grain.astype(np.uint8), cv2.COLOR_GRAY2BGR)
 
-    def frames(self, fps: float = 30.0, start_s: float = 0.0) -> Iterator[Still]:
-        for number in range(int((self._timeline.duration_s - start_s) * fps)):
-            yield Still(number / fps, self.picture(start_s + number / fps))
+    def frames(self, fps: float) -> Iterator[Still]:
+        for number in range(int(self._timeline.duration_s * fps)):
+            yield Still(number / fps, self.picture(number / fps))
 
     def picture(self, t: float) -> Image:
-        canvas = self._table.at(t)
+        self._table.advance(t)
+        canvas = self._table.laid.copy()
         for arm in self._timeline.arms:
             self._paint_arm(canvas, arm, t)
         exposure = 1 + self._drift * math.tanh(6 * math.sin(t / 5))

@@ -38,11 +38,6 @@ class TablePicture:
         self._venue, self._top, self._decks = timeline.venue, TableTop(timeline), decks
         self._bare, self.laid, self._shadow = bare, bare.copy(), shadow
 
-    def at(self, t: float) -> Image:
-        """A copy to paint on. Times must come in order."""
-        self.advance(t)
-        return self.laid.copy()
-
     def advance(self, t: float) -> list[Window]:
         """Returns where `laid` was repainted. Each window begins and ends at an even pixel."""
         places = self._top.advance(t)

@@ -81,12 +81,9 @@ class Bot:
         self._idle_turns += 1
         layout, alone = player.layout, player.center.manners.style is not Style.LIFELIKE
         player.center.idle_passes[player.name] += 3 / max(3, len(layout.stock) + len(layout.waste))
-        stuck = (
-            self._idle_turns > STUCK_AFTER_TURNS
-            if alone
-            else self._all_stuck_for(STUCK_AFTER_PASSES)
-        )
-        return player.seating.turn_stock(layout, stuck)
+        if alone:
+            return player.seating.turn_stock(layout, self._idle_turns > STUCK_AFTER_TURNS)
+        return player.seating.turn_stock(layout, self._all_stuck_for(STUCK_AFTER_PASSES))
 
     def _to_work(self, move: Move) -> Routine:
         assert move.work is not None

@@ -1,8 +1,6 @@
 """The truth of each player's layout, at every moment."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from referee.game.cards import Card
 
@@ -22,18 +20,3 @@ class LayoutState:
     waste: tuple[Card, ...]
     waste_in_hand: bool  # its top card is held with the stock, and is not on the table
     stock: tuple[Card, ...]
-
-    def document(self) -> dict[str, Any]:
-        def names(cards: Sequence[Card]) -> list[str]:
-            return [str(card) for card in cards]
-
-        return {
-            "t": round(self.t, 3),
-            "player": self.player,
-            "nertz": names(self.nertz),
-            "nertz_face_up": self.nertz_face_up,
-            "work": [names(pile) for pile in self.work],
-            "waste": names(self.waste),
-            "waste_in_hand": self.waste_in_hand,
-            "stock": names(self.stock),
-        }

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
+from referee.lab.simulation import arrangements
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.play.timeline import Arm, Handling, Lying, Piece, Stroke, Timeline
 from referee.lab.simulation.venue import Venue
@@ -93,4 +94,4 @@ class Stage:
         arm.strokes.append(Stroke(now, now, at, at, arm.spare, heights=heights))
 
     def near(self, pose: Pose, slip_mm: float, twist: float) -> Pose:
-        return pose.moved(*self.rng.normal(0, (slip_mm, slip_mm, twist)).tolist())
+        return arrangements.near(self.rng, pose, slip_mm, twist)
