@@ -105,23 +105,23 @@ def test_the_referee_finds_its_own_zones_and_sees_rows_with_no_pictures_of_the_b
 def test_arms_are_lost_and_are_now_and_then_given_to_another_seat(trial):
     """An arm's fault lasts, so one draw of one hand is too few. One film may be far the hardest."""
     tables = Noise.read(noise_file()).tables
-    usual = Noise(tables | {arms.NEXT.name: tables[arms.NEXT.name].sum(0, keepdims=True)})
+    usual = Noise(tables | {arms.NEXT_ARM.name: tables[arms.NEXT_ARM.name].sum(0, keepdims=True)})
     scene, record = Scene(trial.production, true_vantage(trial)), Record()
     drawn = [arms.ArmsDrawn(scene, Dice(usual, np.random.default_rng(seed))) for seed in range(10)]
     recorders = [arms.ArmsRecorded(scene, record) for _ in drawn]
     for moment in scene.moments(frame_times(trial)):
         for eyes, recorder in zip(drawn, recorders, strict=True):
             recorder.see(moment, eyes.at(moment))
-    lost, own, _, anothers = record.counts[arms.NEXT].reshape(-1, 4).sum(0)
+    lost, own, _, anothers = record.counts[arms.NEXT_ARM].reshape(-1, 4).sum(0)
     assert lost > 0 and own > 10 * anothers > 0
 
 
 def test_every_kind_of_fault_is_drawn_and_is_found_again_by_the_fit(trial, watched):
     record = recorded(trial, watched)
-    assert record.counts[arms.STRAYS][..., 1].sum() > 0
-    assert record.counts[corners.STRAYS][..., 1:].sum() > 0
-    readings = np.vstack(record.rows[corners.READING])
-    _, motion, *_ = np.unravel_index(readings[:, 0].astype(int), corners.READING.situations)
+    assert record.counts[arms.ARM_STRAYS][..., 1].sum() > 0
+    assert record.counts[corners.CORNER_STRAYS][..., 1:].sum() > 0
+    readings = np.vstack(record.rows[corners.CORNER_READING])
+    _, motion, *_ = np.unravel_index(readings[:, 0].astype(int), corners.CORNER_READING.situations)
     right = readings[:, 3] > 0
     assert right[motion == corners.MOTIONS - 1].mean() < right[motion == 0].mean() < 1
     whole = [c for seen in watched.observations for p in seen.patches for c in p.cards if c.face]

@@ -10,7 +10,7 @@ from referee.game.report import Report
 from referee.lab.simulation.art.ink import Rng
 from referee.ledger.outcome import outcome
 
-MISCOUNTS = 0.02  # by one either way, as when two cards stick
+SLIP_CHANCE = 0.02  # by one either way, as when two cards stick
 AT_A_GLANCE = 3  # nobody miscounts so few
 
 
@@ -19,7 +19,7 @@ class Players:
 
     def __init__(self, truth: Report, rng: Rng) -> None:
         def counted(cards: int) -> int:
-            slip = rng.choice((-1, 0, 1), p=(MISCOUNTS / 2, 1 - MISCOUNTS, MISCOUNTS / 2))
+            slip = rng.choice((-1, 0, 1), p=(SLIP_CHANCE / 2, 1 - SLIP_CHANCE, SLIP_CHANCE / 2))
             return cards + int(slip) * (cards > AT_A_GLANCE)
 
         self._truth = truth

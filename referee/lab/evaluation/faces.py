@@ -5,7 +5,7 @@ import numpy as np
 from referee.game.cards import DECK
 from referee.lab.evaluation.compare import Tallies
 from referee.lab.simulation.art.library import Library
-from referee.lab.simulation.labels import BACK
+from referee.lab.simulation.labels import A_BACK
 from referee.lab.simulation.scenes import SCENE_PX, SceneMaker
 from referee.table.geometry import overlap
 from referee.vision.cards.any_photo import find_cards
@@ -19,7 +19,7 @@ def judge_faces(seed: int) -> Tallies:
     scene = SceneMaker(np.random.default_rng([seed, 5]), Library(), 1).scene()
     seen = [card for card in find_cards(scene.picture()) if card.top and card.card]
     faces = [
-        label for label in scene.labels if label.what < BACK and label.covered < SURELY_COVERED
+        label for label in scene.labels if label.what < A_BACK and label.covered < SURELY_COVERED
     ]
     tallies, read = Tallies(), []
     for card in seen:

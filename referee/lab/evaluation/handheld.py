@@ -13,7 +13,7 @@ from referee.tracking.row_count import PhotoRows, count_rows
 from referee.vision.backs.designs import Back
 from referee.vision.backs.handheld import look_at
 
-SIZES = ((1920, 1080), (2016, 1512))
+PHOTO_SIZES = ((1920, 1080), (2016, 1512))
 
 
 def phone_photo(
@@ -22,7 +22,7 @@ def phone_photo(
     rng = np.random.default_rng([seed, 4])
     decks, backs = distinct_decks(rng, "ABCDEF"[: (2, 3, 4, 4, 6)[seed % 5]])
     layout = LaidRows.random(rng, decks)
-    return layout.photo(rng, size or SIZES[seed % 2]), layout, backs
+    return layout.photo(rng, size or PHOTO_SIZES[seed % 2]), layout, backs
 
 
 def judge_handheld(seed: int) -> Tallies:

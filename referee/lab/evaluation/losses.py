@@ -19,7 +19,7 @@ from referee.game.hand import Hand
 from referee.lab.evaluation.compare import paired, wrong_counts
 from referee.ledger.report import report
 
-LATE_S = 4.0  # a card that is noticed this late, or this early, still gives the right score
+STILL_SCORES_S = 4.0  # a card that is noticed this late, or this early, still gives the right score
 
 
 class Truth(StrEnum):
@@ -50,7 +50,7 @@ def losses(truth: Hand, seen: Hand) -> dict[str, int]:
 def with_truth(seen: Hand, truth: Hand, parts: Collection[Truth]) -> Hand:
     """A card that the referee missed comes with its true owner, as there is no guess to keep."""
     true, said = (still_lying(hand.in_force.values()) for hand in (truth, seen))
-    pairs = paired(true, said, LATE_S)
+    pairs = paired(true, said, STILL_SCORES_S)
     events: list[Event] = [e for e in seen.in_force.values() if not isinstance(e, Play | Removal)]
     for i, j in pairs.items() if Truth.OWNERS in parts else ():
         if (owner := true[i].player) in seen.players:

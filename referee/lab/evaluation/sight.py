@@ -25,8 +25,8 @@ from referee.tracking.stays import Stay, Stays
 CENTER_FRAMES = 3
 LAYOUT_S = 0.3
 ASKED_EVERY_S = 0.06
-LATE_S = 0.2  # a layout may still list a card for this long after it has gone
-SAME_PLACE_MM = 30
+LINGERS_S = 0.2  # a layout may still list a card for this long after it has gone
+SEEN_WITHIN_MM = 30
 
 
 @dataclass(eq=False)
@@ -86,14 +86,14 @@ def _seen(tops: Sequence[TrueTop], watched: Watched) -> set[TrueTop]:
         begun += stays.see(observation)
         if (t := stays.now) - asked_at >= ASKED_EVERY_S:
             asked_at, layouts = t, {watch.seat.name: watch.layout(stays) for watch in watches}
-            due = (top for top in tops if top.start <= t < top.end + LATE_S and top not in listed)
-            listed |= {top for top in due if _is_listed(top, layouts.get(top.player))}
+            due = {top for top in tops if top.start <= t < top.end + LINGERS_S}
+            listed |= {top for top in due - listed if _is_listed(top, layouts.get(top.player))}
     for top in (top for top in tops if top.pile == "center"):
         place = watched.vantage.viewed(top.place).tolist()
         if any(
-            math.dist(stay.place, place) < SAME_PLACE_MM
+            math.dist(stay.place, place) < SEEN_WITHIN_MM
             and stay.first_seen < top.end
-            and stay.last_seen > top.start - LATE_S
+            and stay.last_seen > top.start - LINGERS_S
             and _is_card(stay.face, top.piece.card)
             for stay in begun
         ):

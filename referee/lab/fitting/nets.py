@@ -11,7 +11,7 @@ from scipy.special import expit
 from referee.tracking.nets import Net, Numbers, SignColumns, columns
 
 FOLDS = 4
-ROUNDS = 250
+MOST_ITERATIONS = 250
 # Of the priors, so that a sign which never failed is no proof.
 DIRECT_SPREAD, HIDDEN_SPREAD = 2.0, 0.8
 
@@ -97,4 +97,5 @@ def _likeliest(rows: _Rows, units: int, seed: int) -> tuple[Numbers, Numbers]:
         return misfit + flat @ pull / 2, slopes.ravel() + pull
 
     start = np.random.default_rng(seed).normal(0, 0.2, spreads.size)
-    return parts(minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": ROUNDS}).x)
+    best = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": MOST_ITERATIONS})
+    return parts(best.x)

@@ -33,7 +33,7 @@ from referee.tracking.stays import LYING_S
 from referee.tracking.weights import Weights
 
 FLAWLESS_SHARE = 0.1  # more hands with no noise, so that a better camera is no surprise
-SWEPT_AFTER_S, NOTICED_S = 3.0, 0.5
+SWEPT_AFTER_S, FIRST_PLAY_SLACK_S = 3.0, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +93,8 @@ def hands_of(trial: Trial, watched: Watched, weights: Weights) -> Iterator[Whole
         if not (plays := truth.events(Play)):
             return
         if since > -math.inf:
-            see_until(plays[0].t + NOTICED_S)
-            evidence.start_over(since, plays[0].t - NOTICED_S)
+            see_until(plays[0].t + FIRST_PLAY_SLACK_S)
+            evidence.start_over(since, plays[0].t - FIRST_PLAY_SLACK_S)
         see_until(end)
         beam = center.likeliest(Search((), center.gist), evidence, weights)
         piles = phases.without_false_start(beam[0][1])

@@ -12,7 +12,7 @@ from referee.lab.simulation.sprites import Sprite
 from referee.table.geometry import Points, Pose
 
 UPPER_ARM_MM = 300
-FOREARM_MM = 420  # from the elbow to the fingertips
+ELBOW_TO_TIPS_MM = 420
 PALM_MM = 125  # from the fingertips to where the forearm's picture starts
 
 
@@ -27,7 +27,7 @@ class ArmPose:
         """`bend` is how far the elbow swings out rather than down: -1 to 1, by side."""
         span = float(np.linalg.norm(tip - shoulder)) + 1e-6
         along = (tip - shoulder) / span
-        full = (UPPER_ARM_MM + FOREARM_MM) * 0.96
+        full = (UPPER_ARM_MM + ELBOW_TO_TIPS_MM) * 0.96
         if span > full:  # the player leans in
             shoulder, span = tip - along * full, full
         slack = math.sqrt(max(0.0, UPPER_ARM_MM**2 - (span * 0.41) ** 2))

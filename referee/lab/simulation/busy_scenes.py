@@ -14,7 +14,7 @@ from referee.lab.simulation.art.faces import GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.labels import NOT_A_CARD, Laid
-from referee.lab.simulation.people.hands import draw_hand
+from referee.lab.simulation.people.fingers import draw_fingers
 from referee.lab.simulation.scenes import DEALT, SceneMaker, index_of
 from referee.lab.simulation.sprites import Sprite, card_sprite
 from referee.table.geometry import Image, Point, Pose
@@ -39,7 +39,7 @@ class BusySceneMaker(SceneMaker):
         if rng.random() < 0.5:
             hand = limbs.draw_hand(rng, skin, self._library)
         else:
-            picture, alpha = draw_hand(rng, skin, rng.random())
+            picture, alpha = draw_fingers(rng, skin, rng.random())
             part = np.s_[int(alpha.any(1).argmax()) :, :: pick(rng, [1, -1])]
             picture, alpha = picture[part].copy(), alpha[part].copy()
             hand = Sprite.cut(picture, alpha, alpha.shape[1], alpha.shape[0])

@@ -23,10 +23,10 @@ from referee.table.observations import (
 )
 
 LOOK_EVERY = 3  # frames
-STILL_FOR_SURVEY_S = 1.0
-TIP_ERROR_MM = 2.0
+SURVEYED_AFTER_S = 1.0
+TIP_JITTER_MM = 2.0
 COVER_CELL_MM = 10.0
-FINGERS_MM = 25.0  # from the fingertips, as far as they hide a card that they hold
+GRIPPED_MM = 25.0  # from the fingertips, as far as they hide a card that they hold
 
 
 def observations(
@@ -44,7 +44,7 @@ def observations(
         hands = []
         for arm, reach in zip(timeline.arms, reaches, strict=True):
             seat = table.nearest_seat(reach.shoulder).name
-            x, y = reach.tip + rng.normal(0, TIP_ERROR_MM, 2)
+            x, y = reach.tip + rng.normal(0, TIP_JITTER_MM, 2)
             heading = reach.heading[0], reach.heading[1]
             hands.append(FoundArm((x, y), heading, seat, bool(arm.held(t))))
         patches, survey = [], None
@@ -66,7 +66,7 @@ def observations(
             patch = Patch(venue.edge, (), arms)
             seen = tuple(card for card in showing if patch.sees(card.middle))
             patches.append(Patch(patch.region, seen, patch.hidden))
-        if not surveyed and t - changed_at > STILL_FOR_SURVEY_S:
+        if not surveyed and t - changed_at > SURVEYED_AFTER_S:
             surveyed = True
             survey = FoundSpread(
                 tuple(
@@ -119,7 +119,7 @@ def _carried(
         if (card := arm.held(t)) and card.face_up:
             ends = [_corner(card, end, read_at) for end in range(2)]
             far = max(ends, key=lambda corner: float(reach.heading @ corner.index.point))
-            if math.dist(far.index.point, reach.tip) > FINGERS_MM:
+            if math.dist(far.index.point, reach.tip) > GRIPPED_MM:
                 yield far
 
 

@@ -13,7 +13,7 @@ from referee.lab.simulation.art.editions import ENGLISH, Edition
 from referee.lab.simulation.sprites import Sprite
 from referee.table.geometry import Image, Matrix, Point, Points, Pose, project, rectangle, scaling
 
-BACK = 52  # a label's `what` is an index into DECK, or one of these two
+A_BACK = 52  # a label's `what` is an index into DECK, or one of these two
 NOT_A_CARD = 53
 THINNEST_STRIP_MM = 9  # less is the edge of a squared pile; a spread shows 15 or more
 INDEX_SHARES = (0.04, 0.05, 0.17, 0.22)  # left, top, right and bottom, as shares of the card

@@ -21,7 +21,7 @@ from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.rooms import furnish
 
 FOUL_CHANCE = 0.01
-LONGEST_S = 600.0
+CUT_OFF_S = 600.0
 LEISURELY_TABLES = 0.2
 # With one thread, the film is the same on any number of cores.
 COMPACT = {"preset": "faster", "x264-params": "threads=1"}
@@ -56,7 +56,7 @@ class Production:
         venue = furnish(rng, script.players, script.round_table, script.tilt)
         musing_s = rng.exponential(1.0) * (rng.random() < LEISURELY_TABLES)
         patience = rng.uniform(0.6, 1.8)
-        manners = Manners(Style.LIFELIKE, FOUL_CHANCE, script.spread, LONGEST_S, musing_s, patience)
+        manners = Manners(Style.LIFELIKE, FOUL_CHANCE, script.spread, CUT_OFF_S, musing_s, patience)
         evening = play_evening(int(rng.integers(2**32)), venue, script.rules, manners, script.hands)
         cast = Cast.random(rng, evening.timeline)
         return cls(script.seed, evening, cast, WebcamKind.random(rng, script.fps))

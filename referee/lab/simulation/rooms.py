@@ -11,8 +11,8 @@ from referee.lab.simulation.venue import SEAT_MM, Places, Venue, around_oblong, 
 from referee.table.geometry import CARD_LENGTH_MM, Points, Pose, project, rectangle, scaling
 
 EDGE_MM = SEAT_MM[1] + 10  # from the front of a seat to the table's edge
-PICTURES = ((1920, 1080), (2560, 1440), (3840, 2160))
-LEAST_CARD_PX = 72  # with less, the manual asks for a finer camera
+CAMERA_SIZES = ((1920, 1080), (2560, 1440), (3840, 2160))
+ENOUGH_CARD_PX = 72  # with less, the manual asks for a finer camera
 WORK_PILES_BY_SEATS = {2: (4, 5, 6), 5: (3, 4, 4), 6: (3, 4)}
 PARTNERS_BY_SEATS = {2: 0.5, 3: 0.2}
 
@@ -30,9 +30,9 @@ def furnish(rng: Rng, players: int, round_table: bool, tilt: float) -> Venue:
     areas = [project(seat.matrix, at.area) for seat, at in zip(seats, places, strict=True)]
     shown = project(view, np.vstack([center, *areas]))
     spans = np.ptp(shown, axis=0) * rng.uniform(1.0, 1.06)
-    for size in PICTURES:
+    for size in CAMERA_SIZES:
         zoom = float(min(size / spans))
-        if zoom * CARD_LENGTH_MM >= LEAST_CARD_PX:
+        if zoom * CARD_LENGTH_MM >= ENOUGH_CARD_PX:
             break
     x, y = np.array(size) / 2 - zoom * (shown.min(0) + shown.max(0)) / 2
     return Venue(

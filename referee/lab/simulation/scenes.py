@@ -19,13 +19,13 @@ from referee.lab.simulation.art.faces import GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.simulation.art.library import Faces, Library
 from referee.lab.simulation.art.surfaces import draw_surface, lay_mat, warped
-from referee.lab.simulation.labels import BACK, NOT_A_CARD, Index, Label, Laid, Scene, label
+from referee.lab.simulation.labels import A_BACK, NOT_A_CARD, Index, Label, Laid, Scene, label
 from referee.lab.simulation.sprites import Shadow, card_sprite, paint
 from referee.table.geometry import CARD_LENGTH_MM, Image, Pose, scaling, shared_area
 
 SCENE_PX = 448
-REACH_MM = 150  # cards are laid this far from the middle of a scene
-SURFACE_MM = 520
+SCENE_REACH_MM = 150  # cards are laid this far from the middle of a scene
+SCENE_TABLE_MM = 520
 # Courts and aces differ most from deck to deck, so they are dealt more often.
 DEALT = [
     *range(len(DECK)),
@@ -42,14 +42,14 @@ class _Foreign(dict[Card, Image]):
 
 def index_of(deck: Faces, what: int) -> Index | None:
     edition = deck.edition if isinstance(deck, GeneratedDeck | _Foreign) else ENGLISH
-    return Index.of(DECK[what], edition) if what < BACK else None
+    return Index.of(DECK[what], edition) if what < A_BACK else None
 
 
 class SceneMaker:
     """Makes scenes from one small stock of decks, tables and clutter."""
 
     SCENES_A_DECK = 16
-    CARD_PX = (84, 122)
+    CARD_LENGTHS_PX = (84, 122)
     BORDERLESS_SHARE = 0.35  # such neighbours are far the hardest to tell apart
 
     def __init__(self, rng: Rng, library: Library, scenes: int) -> None:
@@ -64,19 +64,19 @@ class SceneMaker:
         self._decks += [list(decks) for decks in (*others, foreign) if decks]
         self._jokers = [*library.jokers, *self._draw_jokers(generated)]
         stock = range(2 + scenes // 4)
-        self._surfaces = [draw_surface(rng, SURFACE_MM, SURFACE_MM, library) for _ in stock]
+        self._surfaces = [draw_surface(rng, SCENE_TABLE_MM, SCENE_TABLE_MM, library) for _ in stock]
         self._clutter = [draw_clutter(rng, library) for _ in range(2 + scenes)]
 
     def scene(self) -> Scene:
         rng = self._rng
-        card_px = rng.uniform(*self.CARD_PX)
+        card_px = rng.uniform(*self.CARD_LENGTHS_PX)
         tilt = math.radians(rng.uniform(0, 48) if rng.random() < 0.4 else rng.uniform(0, 15))
         size = SCENE_PX, SCENE_PX
         scale = card_px / CARD_LENGTH_MM
         view = optics.camera_view(size, scale, tilt, self._angle(), rng.uniform(450, 1500))
         cards = self._cards()
         canvas = self._table(view)
-        backs = [card.sprite.pixels for card in cards if card.what == BACK]
+        backs = [card.sprite.pixels for card in cards if card.what == A_BACK]
         if backs and rng.random() < 0.12:  # a mat of the backs' own color
             color = np.median(backs[0][12:-12:4, 12:-12:4, :3], (0, 1)) * rng.uniform(0.75, 1.3)
             canvas = cv2.addWeighted(canvas, 0.08, ink.filled(*size, tuple(color)), 0.92, 0)
@@ -150,7 +150,7 @@ class SceneMaker:
             outlines += new[::-2]
             deck = pick(rng, pick(rng, self._decks))
             for pose, face_up in group:
-                what = pick(rng, DEALT) if face_up else BACK
+                what = pick(rng, DEALT) if face_up else A_BACK
                 picture = deck[DECK[what]] if face_up else pick(rng, backs)
                 if face_up and len(group) == 1 and rng.random() < 0.07:
                     what, picture = NOT_A_CARD, pick(rng, self._jokers)
@@ -174,7 +174,7 @@ class SceneMaker:
                     pose = at.moved(x * across, y * down, rng.normal(0, 0.03))
                     yield [(pose, rng.random() < 0.85)]
         for _ in range(pick(rng, [2, 6, 12, 12])):
-            at, count = anywhere(rng, REACH_MM), int(rng.integers(2, 6))
+            at, count = anywhere(rng, SCENE_REACH_MM), int(rng.integers(2, 6))
             kinds = [[at]] * 4
             kinds += [heap(rng, at, count, rng.uniform(1, 9), rng.uniform(0, 0.35))] * 3
             kinds += [heap(rng, at, min(count, 3), 22, rng.uniform(0, 0.8))] * 2
@@ -186,7 +186,7 @@ class SceneMaker:
             poses = pick(rng, kinds)
             yield [(pose, True) for pose in poses]
             if rng.random() < 0.2:
-                stack = heap(rng, anywhere(rng, REACH_MM), count, rng.uniform(0, 1.6), 0.02)
+                stack = heap(rng, anywhere(rng, SCENE_REACH_MM), count, rng.uniform(0, 1.6), 0.02)
                 yield [(pose, pose is stack[-1] and rng.random() < 0.3) for pose in stack]
 
     def _spreads(self) -> Iterator[list[tuple[Pose, bool]]]:

@@ -18,7 +18,7 @@ from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
 from referee.ledger.report import report
 
-CARD_PX = 90
+FLAT_CARD_PX = 90
 CRF = 24
 
 
@@ -41,7 +41,7 @@ def shoot(
         production.film(film, decks, evening.timeline.duration_s, comment, progress, crf)
         return
     rng, messy = np.random.default_rng([script.seed, 4]), style is Style.MESSY
-    venue = Venue.random(rng, script.players, script.round_table, script.tilt, CARD_PX)
+    venue = Venue.random(rng, script.players, script.round_table, script.tilt, FLAT_CARD_PX)
     manners = Manners(style, foul_chance=0.03 * messy)
     evening = play_evening(script.seed, venue, script.rules, manners, script.hands)
     decks = draw_decks(rng, script.players, faces)

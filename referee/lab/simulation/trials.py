@@ -12,9 +12,9 @@ from referee.lab.simulation.production import Production, Script
 
 LOOKS_UP_S = 2.5
 # Any ten seeds in a row have each of these tables, and each of these cameras.
-PLAYERS = (4, 3, 2, 4, 5, 4, 3, 6, 4, 3)
-FPS = (30, 15, 60, 30, 24, 30, 20, 15, 25, 30)
-HANDS = (1, 1, 2, 1, 1, 1, 3)  # in a row, by any seven seeds
+TABLE_SIZES = (4, 3, 2, 4, 5, 4, 3, 6, 4, 3)
+FRAME_RATES = (30, 15, 60, 30, 24, 30, 20, 15, 25, 30)
+HANDS_IN_A_ROW = (1, 1, 2, 1, 1, 1, 3)  # in a row, by any seven seeds
 MOST_AT_A_ROUND_TABLE = 4  # more would need a finer camera than 1080p
 
 
@@ -24,13 +24,13 @@ class Trial:
 
     @classmethod
     def of(cls, seed: int) -> "Trial":
-        rng, players = np.random.default_rng([seed, 1]), PLAYERS[seed % len(PLAYERS)]
+        rng, players = np.random.default_rng([seed, 1]), TABLE_SIZES[seed % len(TABLE_SIZES)]
         script = Script(
             seed=seed,
             players=players,
             round_table=players <= MOST_AT_A_ROUND_TABLE and rng.random() < 0.25,
             tilt=rng.uniform(0.2, 0.4) if seed % 3 == 0 else rng.uniform(0, 0.12),
-            fps=FPS[(seed + seed // len(FPS) * 3) % len(FPS)],
+            fps=FRAME_RATES[(seed + seed // len(FRAME_RATES) * 3) % len(FRAME_RATES)],
             rules=HouseRules(),
             hands=_hands(seed),
             spread=tuple((rng.random(_hands(seed)) < 0.5).tolist()),
@@ -61,4 +61,4 @@ def seeds_for(hands: int, first: int) -> range:
 
 
 def _hands(seed: int) -> int:
-    return HANDS[seed % len(HANDS)]
+    return HANDS_IN_A_ROW[seed % len(HANDS_IN_A_ROW)]

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.lab.simulation.art.ink import Rng, pick
-from referee.lab.simulation.labels import BACK, Index, Label, Scene
+from referee.lab.simulation.labels import A_BACK, Index, Label, Scene
 from referee.lab.training.samples import coarsened, regraded, turned_tile
 from referee.table import geometry
 from referee.table.geometry import CARD_LENGTH_MM, INDEX_TO_MIDDLE_MM, Image, Pose, project
 from referee.vision import model_io
 from referee.vision.model_io import SPOT_CELL
 
-TILE_PX = 128
-CELLS = TILE_PX // SPOT_CELL
+SPOT_TILE_PX = 128
+SPOT_CELLS = SPOT_TILE_PX // SPOT_CELL
 # Between these shares of an index in sight, it is neither asked for nor wrong.
 SURELY_HIDDEN, SURELY_SHOWN = 0.25, 0.7
 # A cell is asked for an index up to the first, and may name one up to the second.
-NEAR_CELLS = (0.72, 1.1)
+ASKED_CELLS, ALLOWED_CELLS = 0.72, 1.1
 PLAIN_CARD = Pose(0, 0).corners(geometry.USUAL_WIDTH_MM, CARD_LENGTH_MM)
 NO_FIX = (math.nan,) * 4
 
@@ -57,19 +57,19 @@ def cut_spot_tiles(rng: Rng, scene: Scene, count: int) -> list[SpotTile]:
 
 def _spot_tile(rng: Rng, scene: Scene, picture: Image, corners: list[_Corner]) -> SpotTile:
     card_px = CARD_LENGTH_MM * model_io.SPOT_PX_PER_MM * math.exp(rng.normal(0, 0.1))
-    tile, matrix = turned_tile(rng, scene, picture, card_px, TILE_PX)
-    cells = np.zeros((6, CELLS, CELLS), np.float32)
+    tile, matrix = turned_tile(rng, scene, picture, card_px, SPOT_TILE_PX)
+    cells = np.zeros((6, SPOT_CELLS, SPOT_CELLS), np.float32)
     cells[1] = 1
     if corners:
         spots = (project(matrix, [c.pose.point for c in corners]) + 0.5) / SPOT_CELL - 0.5
-        offsets = spots[..., None, None] - np.mgrid[:CELLS, :CELLS][::-1]
+        offsets = spots[..., None, None] - np.mgrid[:SPOT_CELLS, :SPOT_CELLS][::-1]
         distances = np.linalg.norm(offsets, axis=1)
         nearest, distance = distances.argmin(0), distances.min(0)
         turns = np.array([c.pose.angle for c in corners]) + math.atan2(matrix[1, 0], matrix[0, 0])
-        inside = ((spots > 0) & (spots < CELLS - 1)).all(1)
+        inside = ((spots > 0) & (spots < SPOT_CELLS - 1)).all(1)
         asked = inside & np.array([c.shown > SURELY_SHOWN for c in corners])
-        cells[0] = asked[nearest] & (distance < NEAR_CELLS[1])
-        cells[1] = (cells[0] * (distance < NEAR_CELLS[0]) > 0) | (distance >= NEAR_CELLS[1])
+        cells[0] = asked[nearest] & (distance < ALLOWED_CELLS)
+        cells[1] = (cells[0] * (distance < ASKED_CELLS) > 0) | (distance >= ALLOWED_CELLS)
         cells[2:4] = np.take_along_axis(offsets, nearest[None, None], 0)[0]
         cells[4:] = np.cos(turns)[nearest], np.sin(turns)[nearest]
     return SpotTile(tile, cells)
@@ -90,7 +90,7 @@ def cut_corners(rng: Rng, scene: Scene) -> Iterator[CornerCrop]:
 def _corners(scene: Scene, picture: Image) -> list[_Corner]:
     corners = []
     for label in scene.labels:
-        for end in range(2 if label.what < BACK else 0):
+        for end in range(2 if label.what < A_BACK else 0):
             if label.indices_shown[end] > SURELY_HIDDEN:
                 pose, px_per_mm = _index_pose(np.roll(label.corners, 2 * end, 0))
                 shown = label.indices_shown[end] * _inside(pose, picture)

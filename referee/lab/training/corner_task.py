@@ -15,7 +15,7 @@ from referee.lab.training.task import Task
 from referee.vision import model_io
 from referee.vision.model_io import CORNER_PX
 
-CROPS_A_STEP = 96
+CORNERS_A_STEP = 96
 COVERED_SHARES = (0.03, 0.15)  # of the corner, from surely not covered to surely covered
 
 
@@ -34,9 +34,9 @@ class CornerTask(Task[Scene]):
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
         crops: list[CornerCrop] = []
-        while len(crops) < CROPS_A_STEP:
+        while len(crops) < CORNERS_A_STEP:
             crops += cut_corners(rng, deal())
-        crops = crops[:CROPS_A_STEP]
+        crops = crops[:CORNERS_A_STEP]
         pictures = model_io.as_input(np.stack([crop.picture for crop in crops]))
         answer = self.model(torch.from_numpy(pictures))
         mark, suit = torch.tensor([(crop.mark, crop.suit) for crop in crops]).T
@@ -64,4 +64,4 @@ class CornerTask(Task[Scene]):
             chance(answer[is_index, model_io.CORNER_COVERED], covered[is_index]) / 2,
             slip / 3,
         ]
-        return torch.stack(parts) / CROPS_A_STEP
+        return torch.stack(parts) / CORNERS_A_STEP

@@ -11,11 +11,11 @@ from ultralytics.utils.loss import v8OBBLoss
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
-from referee.lab.training.samples import TILE_PX, cut_tile
+from referee.lab.training.samples import FINDER_TILE_PX, cut_tile
 from referee.lab.training.task import Task
 from referee.vision.model_io import Shape, as_input
 
-TILES_A_STEP = 16
+FINDER_TILES = 16
 
 # One output level, since the picture is always scaled to a known card size first. Plain
 # bottlenecks and ReLU train about twice as fast on a CPU as the stock blocks with SiLU.
@@ -44,7 +44,7 @@ ARCHITECTURE = {
 
 class FinderTask(Task[Scene]):
     name = "finder"
-    example_shape = (1, 3, TILE_PX, TILE_PX)
+    example_shape = (1, 3, FINDER_TILE_PX, FINDER_TILE_PX)
     free_axes = (2, 3)
 
     def __init__(self) -> None:
@@ -54,16 +54,16 @@ class FinderTask(Task[Scene]):
         self.model = model
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
-        tiles = [cut_tile(rng, deal()) for _ in range(TILES_A_STEP)]
+        tiles = [cut_tile(rng, deal()) for _ in range(FINDER_TILES)]
         rows = [(index, *box) for index, tile in enumerate(tiles) for box in tile.boxes]
         table = torch.tensor(rows, dtype=torch.float32).reshape(-1, 7)
-        table[:, 2:6] /= TILE_PX
+        table[:, 2:6] /= FINDER_TILE_PX
         outputs = self.model(torch.from_numpy(as_input(np.stack([t.picture for t in tiles]))))
         with torch.autocast("cpu", enabled=False):
             exact = {key: outputs[key].float() for key in ("boxes", "scores", "angle")}
             truth = {"batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:]}
             losses: torch.Tensor = self._criterion.loss({**outputs, **exact}, truth)[0]
-        return losses / TILES_A_STEP
+        return losses / FINDER_TILES
 
     def for_export(self, model: nn.Module) -> nn.Module:
         """The output is (1, 9, cells): x, y, width, height, a score for each Shape, angle."""

@@ -16,18 +16,18 @@ from referee.lab.simulation.play.habits import Habit
 from referee.lab.simulation.play.truth import Act, Deed
 from referee.lab.simulation.production import Production, Script
 from referee.lab.simulation.props import Deck
-from referee.lab.simulation.trials import MOST_AT_A_ROUND_TABLE, PLAYERS
+from referee.lab.simulation.trials import MOST_AT_A_ROUND_TABLE, TABLE_SIZES
 from referee.lab.simulation.venue import SEAT_MM
 from referee.lab.training.mannerisms import come_empty, with_mannerisms
 from referee.table.geometry import Image, Point, Points, project, scaling
 from referee.vision.reel import Reel, bearings_of, packed
 from referee.vision.scene.overhead import Overhead
 
-SIZE = (1024, 576)  # still finer than the reel, and much quicker to paint than a webcam's picture
-FPS = (12, 15, 20, 24, 25, 30, 30, 30)
+PAINTED_PX = (1024, 576)  # still finer than the reel, and much quicker than a webcam's picture
+CLIP_RATES = (12, 15, 20, 24, 25, 30, 30, 30)
 FLAT_SHARE, MANNERED_SHARE, PRINTED_SHARE = 0.15, 0.75, 0.4
-BEFORE_S, AFTER_S = 1.0, 1.3
-AT_PILE_MM, NEAR_MM = 45, 120
+FILMED_BEFORE_S, FILMED_AFTER_S = 1.0, 1.3
+BROUGHT_TO_MM, NEAR_MISS_MM = 45, 120
 NEAR_MISSES = 2  # filmed in each hand, besides its races
 OTHER_PILES = 1  # in each stretch that is filmed, since they cost no more painting
 PILE_SLIP_MM, SEAT_SLIP_MM = 9, 70  # as the referee places them
@@ -53,13 +53,13 @@ class FinishScene:
 def finish_scenes(rng: Rng, library: Library) -> Iterator[FinishScene]:
     """Without end, from one hand after another."""
     while True:
-        players = pick(rng, PLAYERS)
+        players = pick(rng, TABLE_SIZES)
         script = Script(
             seed=int(rng.integers(2**32, 2**40)),  # beyond every set of trials
             players=players,
             round_table=players <= MOST_AT_A_ROUND_TABLE and rng.random() < 0.3,
             tilt=rng.uniform(0, pick(rng, [0.12, 0.45])),
-            fps=pick(rng, FPS),
+            fps=pick(rng, CLIP_RATES),
             rules=HouseRules(),
             spread=(False,),
         )
@@ -75,7 +75,7 @@ def _of_hand(rng: Rng, production: Production, decks: list[Deck]) -> Iterator[Fi
         production = replace(production, cast=with_mannerisms(rng, production.cast, *times))
     venue = timeline.venue
     venue = timeline.venue = replace(
-        venue, view=scaling(SIZE[0] / venue.size[0]) @ venue.view, size=SIZE
+        venue, view=scaling(PAINTED_PX[0] / venue.size[0]) @ venue.view, size=PAINTED_PX
     )
     stretches = sorted(_stretches(rng, brought, production.evening.deeds))
     brought = [
@@ -129,11 +129,12 @@ def _stretches(
         near = (d.t for d in deeds if math.dist(d.place, one.place) < within_mm)
         return [t for t in near if abs(t - one.t) < RACE_WINDOW_S]
 
-    crowded = [one for one in brought if one.stayed and company(one, NEAR_MM)[1:]]
+    crowded = [one for one in brought if one.stayed and company(one, NEAR_MISS_MM)[1:]]
     misses = (pick(rng, crowded) for _ in crowded[:NEAR_MISSES])
     for one in (*(one for one in brought if not one.stayed), *misses):
-        yield max(0.0, min(company(one, AT_PILE_MM)) - BEFORE_S), one.t + AFTER_S, one.place
+        start = max(0.0, min(company(one, BROUGHT_TO_MM)) - FILMED_BEFORE_S)
+        yield start, one.t + FILMED_AFTER_S, one.place
 
 
 def _at(one: Point, other: Point) -> bool:
-    return math.dist(one, other) < AT_PILE_MM
+    return math.dist(one, other) < BROUGHT_TO_MM

@@ -17,7 +17,7 @@ from referee.vision.model_io import ARRIVING, BROUGHT_WITHIN_S, FINISH_FPS, RING
 from referee.vision.reel import APART
 
 CLIPS_A_STEP, MOMENTS = 6, 56
-WIDTH = 64
+CHANNELS = 64
 
 
 class Around(nn.Module):
@@ -43,8 +43,8 @@ class OverTime(nn.Module):
 
     def __init__(self, dilation: int) -> None:
         super().__init__()
-        self.anywhere = nn.Conv2d(WIDTH, WIDTH, 1)
-        self.nearby = Around(WIDTH, WIDTH, dilation=dilation)
+        self.anywhere = nn.Conv2d(CHANNELS, CHANNELS, 1)
+        self.nearby = Around(CHANNELS, CHANNELS, dilation=dilation)
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         heard = features + self.anywhere(features.amax(3, keepdim=True))
@@ -58,11 +58,11 @@ class Finish(nn.Module):
             Around(8, 32, (2, 2)), Around(32, 32, (2, 1)), Around(32, 48, (2, 1))
         )
         self.along_spokes = nn.Sequential(
-            nn.Conv2d(48, WIDTH, (len(RINGS_MM) // 8, 1), bias=False), nn.BatchNorm2d(WIDTH)
+            nn.Conv2d(48, CHANNELS, (len(RINGS_MM) // 8, 1), bias=False), nn.BatchNorm2d(CHANNELS)
         )
-        self.seats = nn.Conv2d(1, WIDTH, (1, 9), (1, 2), (0, 4), padding_mode="circular")
+        self.seats = nn.Conv2d(1, CHANNELS, (1, 9), (1, 2), (0, 4), padding_mode="circular")
         self.over_time = nn.Sequential(*map(OverTime, (1, 1, 2, 4, 8, 2, 1)))
-        self.head = nn.Conv2d(WIDTH, model_io.FINISH_OUTPUTS, 1)
+        self.head = nn.Conv2d(CHANNELS, model_io.FINISH_OUTPUTS, 1)
 
     def forward(self, clips: torch.Tensor) -> torch.Tensor:
         """What moves, and what differs from the rest of the clip, tells on any table."""
@@ -73,7 +73,7 @@ class Finish(nn.Module):
         light = colors.mean(2, keepdim=True) - colors.mean((1, 2, 3, 4), keepdim=True)
         pictures = torch.cat([2 * unusual, 3 * change, 2 * moving, light], 2).flatten(0, 1)
         found = self.along_spokes(self.each_moment(pictures))
-        features = found.reshape(count, -1, WIDTH, SPOKES // 2).transpose(1, 2)
+        features = found.reshape(count, -1, CHANNELS, SPOKES // 2).transpose(1, 2)
         return torch.as_tensor(
             self.head(self.over_time(features + self.seats(clips[:, :1, 3, :1]))) - 3
         )

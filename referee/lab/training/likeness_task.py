@@ -13,7 +13,7 @@ from referee.lab.simulation import optics
 from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.lab.training.blocks import Residual, conv, in_ratios
-from referee.lab.training.row_scenes import FACE, SIZE, RowScene, relit
+from referee.lab.training.row_scenes import NO_DECK, ROW_SCENE_PX, RowScene, relit
 from referee.lab.training.task import Task
 from referee.table.geometry import Image
 from referee.vision import model_io
@@ -79,7 +79,8 @@ def _strips(rng: Rng, scene: RowScene) -> Iterator[tuple[Image, int]]:
     backs = [
         (card, over if over and over.row == card.row else None)
         for card, over in zip(cards, [*cards[1:], None], strict=False)
-        if card.deck != FACE and (card.corners[:2] > 0).all() and (card.corners[:2] < SIZE).all()
+        if card.deck != NO_DECK
+        and ((card.corners[:2] > 0) & (card.corners[:2] < ROW_SCENE_PX)).all()
     ]
     if not backs:
         return

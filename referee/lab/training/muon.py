@@ -8,7 +8,7 @@ import torch
 
 MOMENTUM = 0.95
 WEIGHT_DECAY = 0.08
-NEWTON_SCHULZ, ROUNDS = (3.4445, -4.775, 2.0315), 5
+NEWTON_SCHULZ, NEWTON_ROUNDS = (3.4445, -4.775, 2.0315), 5
 ADAM_RMS = 0.2  # an update is as large as Adam's, so that one rate serves both
 
 
@@ -32,7 +32,7 @@ def _orthogonal(matrix: torch.Tensor) -> torch.Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T.contiguous()
     (a, b, c), matrix = NEWTON_SCHULZ, matrix / (matrix.norm() + 1e-7)
-    for _ in range(ROUNDS):
+    for _ in range(NEWTON_ROUNDS):
         gram = matrix @ matrix.T
         matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
     return matrix

@@ -20,7 +20,7 @@ from referee.lab.simulation.play.timeline import Handling, TableTop, Timeline
 from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.props import Deck, draw_decks
 from referee.lab.simulation.venue import Venue
-from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, SceneCard
+from referee.lab.training.row_scenes import NO_DECK, SPOILT_CELL, RowScene, SceneCard
 from referee.table.geometry import CARD_LENGTH_MM, Matrix, Pose, depth_inside, project
 from referee.vision.model_io import Beneath
 
@@ -67,7 +67,7 @@ def _scene(
     lying: Iterable[tuple[int, Pose, bool]],
 ) -> RowScene:
     cards = [
-        SceneCard(project(view, outline), FACE if up else deck, 0, False, True, Beneath.NOTHING)
+        SceneCard(project(view, outline), NO_DECK if up else deck, 0, False, True, Beneath.NOTHING)
         for deck, pose, up in lying
         for outline in [pose.corners(decks[deck].width_mm, CARD_LENGTH_MM)]
     ]

@@ -17,15 +17,15 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.art.surfaces import draw_surface, wood
 from referee.lab.simulation.film.veil import Veil, clearness, moving
 from referee.lab.simulation.sprites import Sprite, card_sprite, paint
-from referee.lab.training.posed_people import Cards, Cutout, LoneArm, PosedHand, Stuff, WholePerson
+from referee.lab.training.posed_people import Cards, Cutout, Fingers, LoneArm, Stuff, WholePerson
 from referee.table.geometry import Image, Points, Pose, project, scaling
 from referee.vision.model_io import ARM_CELL, ARM_MM, PAD_GRAY
 
-TILE_PX = 128
-TILE_MM = TILE_PX * ARM_MM
-CELLS = TILE_PX // ARM_CELL
-FINE_SIZE = 2 * TILE_PX, 2 * TILE_PX  # painted at twice the size, then averaged
-FINE = scaling(2 / ARM_MM, 0.5, 0.5)
+PEOPLE_TILE_PX = 128
+TILE_MM = PEOPLE_TILE_PX * ARM_MM
+PEOPLE_CELLS = PEOPLE_TILE_PX // ARM_CELL
+FINE_SIZE = 2 * PEOPLE_TILE_PX, 2 * PEOPLE_TILE_PX  # painted at twice the size, then averaged
+TO_FINE = scaling(2 / ARM_MM, 0.5, 0.5)
 TO_CELLS = scaling(1 / ARM_MM / ARM_CELL, -0.375, -0.375)
 PLAIN_SHARE = 0.3
 LEAST_SHOWN = 0.3  # of a hand, for it to be asked for
@@ -105,7 +105,7 @@ class PeopleSceneMaker:
             shading = table / (table.mean((0, 1)) + 1)
             table = (color * shading ** rng.uniform(0.1, 0.6)).clip(0, 255).astype(np.uint8)
         if rng.random() < 0.25:
-            paint(table, pick(rng, self._clutter), self._anywhere(), FINE)
+            paint(table, pick(rng, self._clutter), self._anywhere(), TO_FINE)
         return table
 
     def _plain(self) -> Image:
@@ -114,22 +114,22 @@ class PeopleSceneMaker:
         table = ink.filled(*FINE_SIZE, ink.any_color(rng))
         for _ in range(pick(rng, [0, 1, 1, 2, 3])):
             at = replace(self._anywhere(), angle=pick(rng, [0, 0, rng.uniform(0, 7)]))
-            outline = project(FINE, at.corners(rng.uniform(100, 500), rng.uniform(300, 1500)))
+            outline = project(TO_FINE, at.corners(rng.uniform(100, 500), rng.uniform(300, 1500)))
             color = pick(rng, [(0, 0, 0), ink.paper_color(rng), ink.any_color(rng)])
             cv2.fillConvexPoly(table, outline.astype(np.int32), color)
         shading = 1 + ink.noise(rng, *FINE_SIZE, rng.uniform(30, 120)) * rng.uniform(0, 0.08)
         return cv2.convertScaleAbs(table * shading[..., None].astype(np.float32))
 
-    def _with_cards(self, table: Image, hands: list[PosedHand]) -> tuple[Image, Image, Image]:
+    def _with_cards(self, table: Image, hands: list[Fingers]) -> tuple[Image, Image, Image]:
         """The table now, the table as remembered, and where faces show now."""
         rng, cards = self._rng, self._cards
         frame, background, faces = table, table.copy(), np.zeros_like(table)
 
         def lay(pose: Pose, card: Sprite, now: bool = True, before: bool = True) -> None:
             for canvas in [frame] * now + [background] * before:
-                paint(canvas, card, pose, FINE)
+                paint(canvas, card, pose, TO_FINE)
             if now:
-                outline = project(FINE, pose.corners(card.width_mm, card.length_mm))
+                outline = project(TO_FINE, pose.corners(card.width_mm, card.length_mm))
                 cv2.fillConvexPoly(faces, outline.astype(np.int32), (255 * (card in cards.faces),))
 
         def any_card() -> Sprite:
@@ -159,13 +159,13 @@ class PeopleSceneMaker:
     def _covered(self, table: Image, shapes: list[Cutout]) -> tuple[Image, Image]:
         """The picture, and for each pixel the number of the shape that shows there, or -1."""
         rng = self._rng
-        corners = project(FINE, np.reshape([shape.corners for shape in shapes], (-1, 4, 2)))
+        corners = project(TO_FINE, np.reshape([shape.corners for shape in shapes], (-1, 4, 2)))
         heights = np.reshape([shape.height_mm + 15 for shape in shapes], (-1, 1, 1))
-        lamps = [(rng.normal(0, 0.45, 2) * FINE[0, 0], rng.uniform(0, 0.4)) for _ in range(2)]
+        lamps = [(rng.normal(0, 0.45, 2) * TO_FINE[0, 0], rng.uniform(0, 0.4)) for _ in range(2)]
         veil = Veil(FINE_SIZE, [(corners + heights * way, dark) for way, dark in lamps])
         uppermost = np.full(FINE_SIZE, -1, np.int16)
         for number, (shape, quad) in enumerate(zip(shapes, corners, strict=True)):
-            sweep = shape.smear_mm * FINE[0, 0] / 2
+            sweep = shape.smear_mm * TO_FINE[0, 0] / 2
             if patch := moving(FINE_SIZE, shape.pixels, quad - sweep, quad + sweep):
                 veil.cover(*patch)
                 uppermost[patch[0]][patch[1][..., 3] > 100] = number
@@ -178,7 +178,7 @@ class PeopleSceneMaker:
         rng = self._rng
         seed = int(rng.integers(2**32))
         frame, background = (
-            optics.lit(np.random.default_rng(seed), _averaged(picture, TILE_PX), 0.7)
+            optics.lit(np.random.default_rng(seed), _averaged(picture, PEOPLE_TILE_PX), 0.7)
             for picture in (frame, background)
         )
         if rng.random() < 0.2:  # someone stepped in front of the lamp
@@ -220,8 +220,8 @@ def _labelled(
     ]
     middles = np.s_[ARM_CELL :: 2 * ARM_CELL]
     return PeopleScene(
-        *(frame, background, _averaged((uppermost >= 0) * np.uint8(255), TILE_PX // 2)),
-        kinds=_averaged(np.dstack([where(Stuff.BODY), faces]), CELLS),
+        *(frame, background, _averaged((uppermost >= 0) * np.uint8(255), PEOPLE_TILE_PX // 2)),
+        kinds=_averaged(np.dstack([where(Stuff.BODY), faces]), PEOPLE_CELLS),
         flow=lines[uppermost[middles, middles]],
         hands=np.array(rows, np.float32).reshape(-1, 5),
     )
@@ -229,7 +229,7 @@ def _labelled(
 
 def _area_px(shape: Cutout) -> float:
     solid = float(shape.pixels[::4, ::4, 3].mean()) / 255
-    return solid * cv2.contourArea(project(FINE, shape.corners).astype(np.float32))
+    return solid * cv2.contourArea(project(TO_FINE, shape.corners).astype(np.float32))
 
 
 def _cut_off(scene: PeopleScene, cells: int, beyond: tuple[int, int, int]) -> PeopleScene:

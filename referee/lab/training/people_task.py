@@ -9,12 +9,12 @@ from torch.nn import functional
 
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.training.blocks import Residual, conv
-from referee.lab.training.people_scenes import CELLS, TILE_PX, PeopleScene
+from referee.lab.training.people_scenes import PEOPLE_CELLS, PEOPLE_TILE_PX, PeopleScene
 from referee.lab.training.task import Task
 from referee.table.geometry import Image
 from referee.vision import model_io
 
-TILES_A_STEP = 24
+PEOPLE_TILES = 24
 
 
 class PeopleNet(nn.Module):
@@ -37,12 +37,12 @@ class PeopleNet(nn.Module):
 
 class PeopleTask(Task[PeopleScene]):
     name = "people"
-    example_shape = (1, 6, TILE_PX, TILE_PX)
+    example_shape = (1, 6, PEOPLE_TILE_PX, PEOPLE_TILE_PX)
     free_axes = (2, 3)
     network = PeopleNet
 
     def losses(self, rng: Rng, deal: Callable[[], PeopleScene]) -> torch.Tensor:
-        scenes = [_varied(rng, deal()) for _ in range(TILES_A_STEP)]
+        scenes = [_varied(rng, deal()) for _ in range(PEOPLE_TILES)]
         pairs = model_io.people_input(
             np.stack([s.frame for s in scenes]), np.stack([s.background for s in scenes])
         )
@@ -80,10 +80,10 @@ class PeopleTask(Task[PeopleScene]):
 
 def _hand_maps(hands: Image) -> Image:
     """For each cell and its nearest palm: closeness, offset to the tips, heading, holding."""
-    maps = np.zeros((6, CELLS, CELLS), np.float32)
+    maps = np.zeros((6, PEOPLE_CELLS, PEOPLE_CELLS), np.float32)
     if len(hands):
         palms = hands[:, :2] - hands[:, 2:4] * model_io.PALM_CELLS
-        offsets = palms[..., None, None] - np.mgrid[:CELLS, :CELLS][::-1]
+        offsets = palms[..., None, None] - np.mgrid[:PEOPLE_CELLS, :PEOPLE_CELLS][::-1]
         distances = (offsets**2).sum(1)
         offsets += (hands[:, :2] - palms)[..., None, None]
         nearest = distances.argmin(0)
@@ -101,7 +101,7 @@ def _varied(rng: Rng, scene: PeopleScene) -> PeopleScene:
         if rng.random() < 0.5:
             planes = [plane[:, ::-1] for plane in planes]
             planes[3] = planes[3] * np.array([-1, 1], np.int8)
-            hands[:, 0], hands[:, 2] = CELLS - 1 - hands[:, 0], -hands[:, 2]
+            hands[:, 0], hands[:, 2] = PEOPLE_CELLS - 1 - hands[:, 0], -hands[:, 2]
         if rng.random() < 0.5:
             planes = [plane.swapaxes(0, 1) for plane in planes]
             planes[3] = planes[3][..., ::-1]

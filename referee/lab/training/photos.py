@@ -11,7 +11,7 @@ from referee.capture.photos import read_photo
 from referee.errors import BadInputError
 from referee.game.cards import DECK, Card
 from referee.lab.simulation.art.ink import resized
-from referee.lab.simulation.art.library import CARD_PX, Faces, Library
+from referee.lab.simulation.art.library import CARD_ART_PX, Faces, Library
 from referee.table.geometry import Image
 
 PATCH_PX = 150
@@ -60,7 +60,7 @@ def with_photos(library: Library, folder: Path) -> Library:
 def _deck(folder: Path) -> Faces:
     faces = {}
     for card in DECK:
-        face = resized(read_photo(folder / f"{card}.jpg")[3:-3, 3:-3], *CARD_PX)
+        face = resized(read_photo(folder / f"{card}.jpg")[3:-3, 3:-3], *CARD_ART_PX)
         white = np.percentile(face, 80, axis=(0, 1)).clip(120)
         faces[card] = (face * (243 / white)).clip(0, 255).astype(np.uint8)
     return faces

@@ -32,7 +32,7 @@ class Stuff(Enum):
 
 
 @dataclass(frozen=True, eq=False)
-class PosedHand:
+class Fingers:
     tip: Points
     heading: Points
     holding: bool
@@ -47,7 +47,7 @@ class Cutout:
     corners: Points
     height_mm: float
     smear_mm: Points
-    hand: PosedHand | None = None
+    hand: Fingers | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Cards:
     faces: list[Sprite]
     backs: list[Sprite]
 
-    def held(self, rng: Rng, hand: PosedHand, height_mm: float, smear_mm: Points) -> list[Cutout]:
+    def held(self, rng: Rng, hand: Fingers, height_mm: float, smear_mm: Points) -> list[Cutout]:
         """One card, or a fan of them."""
         grip = Pose(hand.tip[0], hand.tip[1], pointing(hand.heading))
         turn = pick(rng, [rng.normal(0, 0.3), rng.uniform(0, 7)])
@@ -112,7 +112,7 @@ class WholePerson:
         stroke, length = limb.arm.stroke(POSED_AT_S), float(np.linalg.norm(tip - wrist))
         # An empty hand may pinch too, so that only the card tells.
         holding = rng.random() < (0.75 if stroke.piece else 0.12)
-        hand = PosedHand(tip, (tip - wrist) / length, holding)
+        hand = Fingers(tip, (tip - wrist) / length, holding)
         if other_hand:
             x, y = (tip + wrist) / 2 - hand.heading * 15
             middle = Pose(x, y, pointing(hand.heading))
@@ -134,7 +134,7 @@ class LoneArm:
         shoulder = Pose(spot[0], spot[1], rng.uniform(0, 7)).moved(0, rng.uniform(350, 800))
         bend = pick(rng, [0, rng.uniform(-0.8, 0.8)])
         reach = ArmPose.toward(spot, np.array(shoulder.point), bend)
-        hand = PosedHand(reach.tip, reach.heading, holding=rng.random() < 0.45)
+        hand = Fingers(reach.tip, reach.heading, holding=rng.random() < 0.45)
         broad, height_mm, smear = rng.uniform(0.9, 1.4), rng.uniform(10, 90), _smear(rng)
         shapes = [
             Cutout(

@@ -13,7 +13,7 @@ from referee.table import geometry
 from referee.table.geometry import rectangle
 from referee.vision.cards.any_photo import boxes_at_size, find_at_size
 
-CARD_PX = 110
+REAL_CARD_PX = 110
 LEAST_AGREEMENT = 0.8
 
 
@@ -35,7 +35,7 @@ def real_scene(photo: BoxedPhoto) -> Scene | None:
     if not labels:
         return None
     complete = len(labels) == len(given)
-    zoom = CARD_PX / float(np.median([geometry.sides(label.corners)[1] for label in labels]))
+    zoom = REAL_CARD_PX / float(np.median([geometry.sides(label.corners)[1] for label in labels]))
     labels += [
         Label(NOT_A_CARD, stray.corners, None, 0, 0)
         for stray in boxes_at_size(picture, card_px)
@@ -47,4 +47,4 @@ def real_scene(photo: BoxedPhoto) -> Scene | None:
         corners = (label.corners + 0.5) * zoom - 0.5
         showing = None if label.showing is None else corners
         scaled.append(replace(label, corners=corners, showing=showing))
-    return Scene(jpeg_of(small, 95), CARD_PX, scaled, complete, exact=False)
+    return Scene(jpeg_of(small, 95), REAL_CARD_PX, scaled, complete, exact=False)

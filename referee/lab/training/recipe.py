@@ -47,8 +47,8 @@ Maker: TypeAlias = Callable[[Rng, Library, int], Callable[[], S]]
 CARD_SCENES, BUSY_SCENES, ROW_SCENES = 20_000, 8000, 18_000
 PEOPLE_SCENES, FINISH_SCENES = 24_000, 10_000
 HARSH_SCENES, ORDINARY_SCENES = 150, 400  # that the networks never see, for fitting their odds
-BATCH, PEOPLE_BATCH = 250, 1000  # scenes from one stock of art
-STEPS = {
+SCENE_BATCH, PEOPLE_BATCH = 250, 1000  # scenes from one stock of art
+TRAINING_STEPS = {
     "finder": 21_000,
     "reader": 18_500,
     "spotter": 6000,
@@ -158,13 +158,15 @@ class Recipe:
     def _train(
         self, trainer: Trainer[S], generated: list[S], real: list[S], until: int | None = None
     ) -> None:
-        steps = self._scaled(STEPS[trainer.name])
+        steps = self._scaled(TRAINING_STEPS[trainer.name])
         trainer.train(generated, real, self._scaled(until) if until else steps, steps, self._tell)
         path = trainer.export(self._folder / "models")
         if trainer.name in IN_EVERY_FRAME:
             to_eight_bits(path, trainer.samples(generated))
 
-    def _generated(self, kind: str, total: int, maker: Maker[S], batch: int = BATCH) -> list[S]:
+    def _generated(
+        self, kind: str, total: int, maker: Maker[S], batch: int = SCENE_BATCH
+    ) -> list[S]:
         total = self._scaled(total)
 
         def make(number: int) -> list[S]:

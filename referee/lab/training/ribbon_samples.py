@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.capture.photos import picture_of
 from referee.lab.simulation.art.ink import Rng, pick
-from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, relit
+from referee.lab.training.row_scenes import NO_DECK, SPOILT_CELL, RowScene, relit
 from referee.table.geometry import Image, Points
 from referee.vision import model_io
 from referee.vision.backs.ribbons import Course, Ribbon, onward
@@ -17,7 +17,7 @@ LENGTH_PX = 352
 RIBBONS_A_SCENE = 2
 DECOY_SHARE, CROSSWISE_SHARE, SINGLE_CROSSWISE_SHARE = 0.1, 0.06, 0.3
 IGNORED = -100  # to torch, a class that doesn't count
-NEAR_CELLS = 4  # from an edge, within which cells learn where it lies
+NEAR_EDGE_CELLS = 4  # from an edge, within which cells learn where it lies
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def cut_ribbons(rng: Rng, scene: RowScene) -> list[RibbonSample]:
     room = np.array(picture.shape[1::-1]) / 2
     margin = rng.uniform(0, 0.3) + 0.2 * (rng.random() < 0.8)
     in_view = [(abs(c.middles - room) < room * (1 - margin)).all(1) for c in scene.courses]
-    backs = {card.row for card in scene.cards if card.deck != FACE}
+    backs = {card.row for card in scene.cards if card.deck != NO_DECK}
     # Short rows and single cards are fewer for their length, and no easier.
     weights = np.sqrt([seen.sum() * (1 if n in backs else 0.3) for n, seen in enumerate(in_view)])
     samples = []
@@ -95,7 +95,7 @@ def labels_along(
     hidden, glare = _spoilt_shares(columns, spoilt)
     cells = np.full((count, model_io.RIBBON_OUTPUTS), np.nan, np.float32)
     cells[:, model_io.EDGE], cells[:, model_io.GLARE] = 0, glare > 0.3
-    nearest = np.full(count, float(NEAR_CELLS))
+    nearest = np.full(count, float(NEAR_EDGE_CELLS))
     for x in np.flatnonzero(np.diff(top)):
         offsets = (x + 1) / RIBBON_CELL - 0.5 - np.arange(count)
         mine = np.abs(offsets) < nearest
@@ -109,7 +109,7 @@ def labels_along(
     top = top[::RIBBON_CELL]
     piled = None if crosswise is None or _is_single(scene, crosswise) else crosswise
     beneath = [Beneath.PILE if card.row == piled else card.beneath for card in cards]
-    shown = [Shown.FACE if card.deck == FACE else Shown.BACK for card in cards]
+    shown = [Shown.FACE if card.deck == NO_DECK else Shown.BACK for card in cards]
     classes = np.c_[np.array([*shown, Shown.TABLE])[top], np.array([*beneath, IGNORED])[top]]
     sideways = (np.nan if c.row == piled else c.sideways != (c.row == crosswise) for c in cards)
     cells[:, model_io.SIDEWAYS] = np.array([*sideways, np.nan])[top]

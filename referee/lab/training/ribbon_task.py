@@ -15,7 +15,7 @@ from referee.lab.training.task import Task
 from referee.vision import model_io
 from referee.vision.model_io import RIBBON_PX
 
-SCENES_A_STEP = 6
+RIBBON_SCENES = 6
 
 
 def _lengthwise(inputs: int, outputs: int, kernel: tuple[int, int], dilation: int = 1) -> nn.Module:
@@ -60,7 +60,7 @@ class RibbonTask(Task[RowScene]):
     network = RibbonReader
 
     def losses(self, rng: Rng, deal: Callable[[], RowScene]) -> torch.Tensor:
-        samples = [sample for _ in range(SCENES_A_STEP) for sample in cut_ribbons(rng, deal())]
+        samples = [sample for _ in range(RIBBON_SCENES) for sample in cut_ribbons(rng, deal())]
         pictures = model_io.as_input(np.stack([sample.picture for sample in samples]))
         said = self.model(torch.from_numpy(pictures)).float().transpose(1, 2).flatten(0, 1)
         true = torch.from_numpy(np.concatenate([sample.cells for sample in samples]))

@@ -15,7 +15,7 @@ from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.clutter import draw_clutter
 from referee.lab.simulation.art.faces import GeneratedDeck
 from referee.lab.simulation.art.ink import Rng, pick
-from referee.lab.simulation.art.library import CARD_PX, Faces, Library
+from referee.lab.simulation.art.library import CARD_ART_PX, Faces, Library
 from referee.lab.simulation.art.picture_backs import any_ink, draw_any_back
 from referee.lab.simulation.art.surfaces import draw_stripes, draw_surface, lay_mat, warped
 from referee.lab.simulation.scenes import DEALT
@@ -26,13 +26,13 @@ from referee.table.geometry import CARD_LENGTH_MM, Image, Matrix, Points, Pose, 
 from referee.vision.backs.ribbons import Course
 from referee.vision.model_io import Beneath
 
-SIZE = (736, 576)
-SURFACE_MM = 600
+ROW_SCENE_PX = (736, 576)
+ROW_TABLE_MM = 600
 CARD_PX_RANGE = (66, 200)
 BORDERLESS_SHARE = 0.5  # such neighbours are far the hardest to tell apart
-TOO_ALIKE = 14  # levels, on average, between two decks' backs
+BACKS_DIFFER_BY = 14  # levels, on average, between two decks' backs
 COURSE_STEP_MM, COURSE_SMOOTHING_MM = 8, 20
-FACE = -1  # in place of a deck's number
+NO_DECK = -1  # in place of a deck's number
 SPOILT_CELL = 4
 WASHED_OUT = 0.55  # of glare
 
@@ -75,16 +75,16 @@ class RowSceneMaker:
         kinds = generated, generated, library.printed_decks, library.photographed_decks
         self._faces = [decks for decks in kinds if decks]
         stock = range(2 + scenes // 3)
-        self._surfaces = [draw_surface(rng, SURFACE_MM, SURFACE_MM, library) for _ in stock]
+        self._surfaces = [draw_surface(rng, ROW_TABLE_MM, ROW_TABLE_MM, library) for _ in stock]
         self._clutter = [draw_clutter(rng, library) for _ in range(2 + scenes)]
 
     def scene(self) -> RowScene:
         rng = self._rng
         scale = math.exp(rng.uniform(*np.log(CARD_PX_RANGE))) / CARD_LENGTH_MM
         tilt = math.radians(rng.uniform(0, pick(rng, [10, 10, 25, 45, 45, 66])))
-        reach = 0.5 * max(SIZE) / scale
+        reach = 0.5 * max(ROW_SCENE_PX) / scale
         distance = reach * rng.uniform(2.6, 6)
-        view = optics.camera_view(SIZE, scale, tilt, rng.uniform(0, 2 * math.pi), distance)
+        view = optics.camera_view(ROW_SCENE_PX, scale, tilt, rng.uniform(0, 2 * math.pi), distance)
         groups = [
             group
             for group in Layouts(rng, reach).groups()
@@ -108,13 +108,13 @@ class RowSceneMaker:
         spoilt = np.zeros_like(canvas)
         for thing, at in self._above(reach):
             paint(canvas, thing, at, view, Shadow(rng.uniform(0, 0.4), (8 * x, 8 * y), 15))
-            if layer := layer_of(SIZE, thing, at, view):
+            if layer := layer_of(ROW_SCENE_PX, thing, at, view):
                 spoilt[layer.window][..., 0] |= ~layer.clear[..., 0]
         if rng.random() < 0.2:
             canvas = harsh_light.shadowed(rng, canvas)
         canvas = optics.lit(rng, canvas, pick(rng, [0.3, 0.6, 1]))
         if rng.random() < 0.14:
-            glare = harsh_light.glare(rng, SIZE, scale * CARD_LENGTH_MM)
+            glare = harsh_light.glare(rng, ROW_SCENE_PX, scale * CARD_LENGTH_MM)
             spoilt[..., 1] = 255 * (glare > WASHED_OUT)
             glare *= np.where(on_cards, 255, rng.uniform(30, 255))
             canvas = cv2.add(canvas, cv2.merge([glare.clip(0, 255).astype(np.uint8)] * 3))
@@ -134,7 +134,7 @@ class RowSceneMaker:
             while not 0.3 < twin < 0.42 and math.dist(color, last) < 70:
                 color = any_ink(rng)
             back = draw_any_back(design, color, self._library, borderless)
-            if all(cv2.absdiff(back, other).mean() > TOO_ALIKE for other in backs):
+            if all(cv2.absdiff(back, other).mean() > BACKS_DIFFER_BY for other in backs):
                 backs.append(back)
         return backs
 
@@ -144,12 +144,12 @@ class RowSceneMaker:
         for _ in range(1 if rng.random() < 0.75 else 2):
             chance, surface = rng.random(), pick(rng, self._surfaces)
             if chance < 0.1:
-                surface = draw_stripes(rng, SURFACE_MM, pick(rng, [own, any_ink(rng)]))
+                surface = draw_stripes(rng, ROW_TABLE_MM, pick(rng, [own, any_ink(rng)]))
             elif chance < 0.18:  # a mat of the backs' own color
-                plain = ink.filled(SURFACE_MM, SURFACE_MM, own)
+                plain = ink.filled(ROW_TABLE_MM, ROW_TABLE_MM, own)
                 surface = cv2.addWeighted(surface, 0.1, plain, 0.9, 0)
             placed = view @ anywhere(rng, 40).matrix @ scaling(rng.uniform(0.8, 1.6))
-            layers.append(warped(surface, placed, SIZE))
+            layers.append(warped(surface, placed, ROW_SCENE_PX))
         if len(layers) == 2:
             lay_mat(layers[0], layers[1], anywhere(rng, 350).corners(*rng.uniform(300, 900, 2)))
         return layers[0]
@@ -188,11 +188,11 @@ class RowSceneMaker:
             for card in group.cards:
                 if not (rng.random() < runs or (group.one_deck and outlines)):
                     deck = int(rng.choice(len(backs), p=shares))
-                whose = FACE if card.face_up else deck
+                whose = NO_DECK if card.face_up else deck
                 outline = _outline(card, widths[whose], group.sideways)
                 corners = project(view, outline)
                 outlines += [outline] * card.counted
-                if (corners.max(0) < 0).any() or (corners.min(0) > SIZE).any():
+                if (corners.max(0) < 0).any() or (corners.min(0) > ROW_SCENE_PX).any():
                     continue
                 picture = (
                     _tinted(faces[DECK[pick(rng, DEALT)]], tint) if card.face_up else backs[deck]
@@ -213,7 +213,7 @@ class RowSceneMaker:
 def _tinted(face: Image, tint: ink.Color | None) -> Image:
     if tint is None:
         return face
-    colored = ink.filled(*CARD_PX, (255, 255, 255))
+    colored = ink.filled(*CARD_ART_PX, (255, 255, 255))
     colored[6:-6, 6:-6] = tint
     return cv2.multiply(face, colored, scale=1 / 255)
 

@@ -35,7 +35,7 @@ from referee.vision.backs.sequence import (
 )
 from referee.vision.model_io import Beneath, Shown
 
-SAME_EDGE_CELLS = 4
+TRUE_EDGE_CELLS = 4
 OWN_SLACK = (-0.25, 0.1)  # widths from each end of a course, between which its own cards begin
 MOST_CUTS = 70  # the signs of more take too much memory
 SHRINKING = 0.5  # holds the weight of a sign that seldom shows near 0
@@ -157,7 +157,7 @@ def _beneath_cases(cards: Decoded, classes: Points, what: Beneath) -> Iterator[P
 
 def _cover_cases(cards: Decoded, classes: Points) -> Iterator[Points]:
     for cut in filter(cards.is_likely, cards.possible()):
-        beside = cards.cuts.places[[cut, cards.end(cut)]] + (-SAME_EDGE_CELLS, SAME_EDGE_CELLS)
+        beside = cards.cuts.places[[cut, cards.end(cut)]] + (-TRUE_EDGE_CELLS, TRUE_EDGE_CELLS)
         shown = classes[beside.astype(int).clip(0, len(classes) - 1), 0]
         yield from np.c_[cards.cover_signs(cut), shown == Shown.COVER][shown != IGNORED]
 
@@ -172,10 +172,10 @@ def _true_stretches(places: Points, cells: Points, classes: Points) -> Points:
     unclear = np.convolve(np.isin(shown, [IGNORED, Shown.COVER]), np.ones(9), "same")
     vague = np.interp(places, numbers, unclear) > 0
     nearest = np.abs(places[:, None] - edges).argmin(1)
-    at_edge = (np.abs(places - edges[nearest]) < SAME_EDGE_CELLS) | vague
+    at_edge = (np.abs(places - edges[nearest]) < TRUE_EDGE_CELLS) | vague
     at_edge[[0, -1]] = True
     first, last = places[:, None, None], places[None, :, None]
-    crosses = ((edges > first + SAME_EDGE_CELLS) & (edges < last - SAME_EDGE_CELLS)).any(2)
+    crosses = ((edges > first + TRUE_EDGE_CELLS) & (edges < last - TRUE_EDGE_CELLS)).any(2)
     distinct = (nearest[:, None] != nearest) | vague[:, None] | vague
     distinct[0], distinct[:, -1] = True, True
     one_card = at_edge[:, None] & at_edge & distinct & ~crosses
@@ -183,7 +183,7 @@ def _true_stretches(places: Points, cells: Points, classes: Points) -> Points:
     allowed = np.zeros((len(places), len(places), len(Shown)), bool)
     for kind in Shown:
         wrong = np.r_[0, np.cumsum(~np.isin(shown, [kind, IGNORED]))][bounds]
-        most = np.minimum(2 * SAME_EDGE_CELLS, (bounds - bounds[:, None]) / 2)
+        most = np.minimum(2 * TRUE_EDGE_CELLS, (bounds - bounds[:, None]) / 2)
         allowed[..., kind] = (wrong - wrong[:, None] <= most) & (
             one_card | (kind in (Shown.TABLE, Shown.COVER))
         )

@@ -9,13 +9,13 @@ import numpy as np
 
 from referee.lab.simulation import optics
 from referee.lab.simulation.art.ink import Rng, pick
-from referee.lab.simulation.labels import BACK, NOT_A_CARD, Index, Label, Scene
+from referee.lab.simulation.labels import A_BACK, NOT_A_CARD, Index, Label, Scene
 from referee.table import geometry
 from referee.table.geometry import Image, Matrix, Points, Pose, project, rectangle, scaling
 from referee.vision import model_io
 from referee.vision.model_io import CARD_IN_CROP, TOP_MOST_COVERED, Kind, Shape
 
-TILE_PX = 192
+FINDER_TILE_PX = 192
 MOST_HIDDEN = 0.6  # with more under a hand, a card is not asked for
 
 
@@ -39,7 +39,7 @@ def cut_tile(rng: Rng, scene: Scene) -> Tile:
     spread = 0.13 if rng.random() < 0.75 else 0.45
     card_px = np.clip(model_io.FINDER_CARD_PX * math.exp(rng.normal(0, spread)), 28, 150)
     picture = scene.picture()
-    tile, matrix = turned_tile(rng, scene, picture, float(card_px), TILE_PX)
+    tile, matrix = turned_tile(rng, scene, picture, float(card_px), FINDER_TILE_PX)
     boxes = []
     for label in scene.labels:
         if label.showing is None or label.hidden > MOST_HIDDEN:
@@ -48,8 +48,8 @@ def cut_tile(rng: Rng, scene: Scene) -> Tile:
         pose = geometry.pose_of(quad)
         middle = label.showing.mean(0)
         in_scene = (middle > 0).all() and (middle < picture.shape[1::-1]).all()
-        if in_scene and min(pose.point) > 0 and max(pose.point) < TILE_PX:
-            shape = Shape(2 * (label.what == BACK) + (label.covered > TOP_MOST_COVERED))
+        if in_scene and min(pose.point) > 0 and max(pose.point) < FINDER_TILE_PX:
+            shape = Shape(2 * (label.what == A_BACK) + (label.covered > TOP_MOST_COVERED))
             boxes.append((shape, pose.x, pose.y, *geometry.sides(quad), pose.angle % math.pi))
     return Tile(tile, boxes)
 
@@ -99,7 +99,7 @@ def _share_wanted(label: Label) -> float:
         return 0.5
     if label.covered > 0.75:
         return 0
-    if label.what == BACK:
+    if label.what == A_BACK:
         return 0.3 if label.covered < TOP_MOST_COVERED else 0.02
     return 1 if label.covered < TOP_MOST_COVERED else 0.6 if label.covered < 0.5 else 0.2
 
@@ -135,7 +135,7 @@ def _card(rng: Rng, picture: Image, scene: Scene, label: Label) -> Iterator[Crop
     legible = label.covered + label.hidden < 0.7
     yield Crop(
         crop,
-        Kind.BACK if label.what == BACK else Kind.FACE,
+        Kind.BACK if label.what == A_BACK else Kind.FACE,
         label.index if legible else None,
         label.covered,
         label.hidden,

@@ -10,11 +10,11 @@ from torch.nn import functional
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.labels import Scene
 from referee.lab.training.blocks import Residual, conv
-from referee.lab.training.corner_samples import TILE_PX, cut_spot_tiles
+from referee.lab.training.corner_samples import SPOT_TILE_PX, cut_spot_tiles
 from referee.lab.training.task import Task
 from referee.vision import model_io
 
-SCENES_A_STEP, TILES_A_SCENE = 8, 3
+SPOTTER_SCENES, TILES_A_SCENE = 8, 3
 
 
 def _network() -> nn.Module:
@@ -27,13 +27,13 @@ def _network() -> nn.Module:
 
 class SpotterTask(Task[Scene]):
     name = "spotter"
-    example_shape = (1, 3, TILE_PX, TILE_PX)
+    example_shape = (1, 3, SPOT_TILE_PX, SPOT_TILE_PX)
     free_axes = (2, 3)
     network = _network
 
     def losses(self, rng: Rng, deal: Callable[[], Scene]) -> torch.Tensor:
         tiles = [
-            t for _ in range(SCENES_A_STEP) for t in cut_spot_tiles(rng, deal(), TILES_A_SCENE)
+            t for _ in range(SPOTTER_SCENES) for t in cut_spot_tiles(rng, deal(), TILES_A_SCENE)
         ]
         pictures = model_io.as_input(np.stack([tile.picture for tile in tiles]))
         answer = self.model(torch.from_numpy(pictures)).float()

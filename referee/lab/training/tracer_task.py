@@ -13,15 +13,15 @@ from torch.nn import functional
 from referee.capture.photos import picture_of
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.training.blocks import Residual, conv, in_ratios
-from referee.lab.training.row_scenes import FACE, SPOILT_CELL, RowScene, relit
+from referee.lab.training.row_scenes import NO_DECK, SPOILT_CELL, RowScene, relit
 from referee.lab.training.task import Task
 from referee.table.geometry import CARD_LENGTH_MM, Image, Matrix, Points, Pose, project, scaling
 from referee.vision import model_io
 from referee.vision.model_io import COURSE_TRIM, PAD_GRAY, TRACE_CARD_PX, TRACE_CELL
 
-TILE_PX = 256
-CELLS = TILE_PX // TRACE_CELL
-TILES_A_STEP = 8
+TRACE_TILE_PX = 256
+TRACE_CELLS = TRACE_TILE_PX // TRACE_CELL
+TRACER_TILES = 8
 VOTING = 0.36  # cells within this many widths of a course learn where it runs
 
 
@@ -44,12 +44,12 @@ class Tracer(nn.Module):
 
 class TracerTask(Task[RowScene]):
     name = "tracer"
-    example_shape = (1, 3, TILE_PX, TILE_PX)
+    example_shape = (1, 3, TRACE_TILE_PX, TRACE_TILE_PX)
     free_axes = (2, 3)
     network = Tracer
 
     def losses(self, rng: Rng, deal: Callable[[], RowScene]) -> torch.Tensor:
-        tiles, labels = zip(*(cut_tile(rng, deal()) for _ in range(TILES_A_STEP)), strict=True)
+        tiles, labels = zip(*(cut_tile(rng, deal()) for _ in range(TRACER_TILES)), strict=True)
         answer = self.model(torch.from_numpy(model_io.as_input(np.stack(tiles)))).float()
         said = answer.permute(0, 2, 3, 1).flatten(0, 2)
         true = torch.from_numpy(np.concatenate(labels))
@@ -82,27 +82,28 @@ def cut_tile(rng: Rng, scene: RowScene) -> tuple[Image, Image]:
         size.tolist(),
         interpolation=cv2.INTER_AREA if rng.random() < 0.4 else cv2.INTER_LINEAR,
     )
-    x, y = size / 2 + rng.uniform(-1, 1, 2) * np.maximum(size / 2 - 0.45 * TILE_PX, 12)
+    x, y = size / 2 + rng.uniform(-1, 1, 2) * np.maximum(size / 2 - 0.45 * TRACE_TILE_PX, 12)
     turn = rng.integers(4) * math.pi / 2 if rng.random() < 0.7 else rng.uniform(0, 2 * math.pi)
-    cutting = Pose(TILE_PX / 2, TILE_PX / 2, turn).matrix @ scaling(1, -round(x), -round(y))
-    tile = cv2.warpAffine(relit(rng, picture), cutting[:2], (TILE_PX,) * 2, borderValue=PAD_GRAY)
+    side = TRACE_TILE_PX
+    cutting = Pose(side / 2, side / 2, turn).matrix @ scaling(1, -round(x), -round(y))
+    tile = cv2.warpAffine(relit(rng, picture), cutting[:2], (side, side), borderValue=PAD_GRAY)
     return tile, _labels(scene, cutting @ scaling(zoom, zoom / 2 - 0.5, zoom / 2 - 0.5))
 
 
 def _labels(scene: RowScene, matrix: Matrix) -> Image:
-    labels = np.zeros((CELLS * CELLS, model_io.TRACER_OUTPUTS + 1), np.float32)
-    cells = (np.argwhere(np.ones((CELLS, CELLS)))[:, ::-1] + 0.5) * TRACE_CELL - 0.5
+    labels = np.zeros((TRACE_CELLS * TRACE_CELLS, model_io.TRACER_OUTPUTS + 1), np.float32)
+    cells = (np.argwhere(np.ones((TRACE_CELLS, TRACE_CELLS)))[:, ::-1] + 0.5) * TRACE_CELL - 0.5
     covered = picture_of(scene.spoilt)[..., 0]
     to_cells = (
         scaling(1 / TRACE_CELL, *[0.5 / TRACE_CELL - 0.5] * 2) @ matrix @ scaling(SPOILT_CELL, 2, 2)
     )
-    in_sight = cv2.warpAffine(~covered, to_cells[:2], (CELLS, CELLS)).ravel() / 255
-    backs = np.zeros((TILE_PX // 2,) * 2, np.uint8)
+    in_sight = cv2.warpAffine(~covered, to_cells[:2], (TRACE_CELLS, TRACE_CELLS)).ravel() / 255
+    backs = np.zeros((TRACE_TILE_PX // 2,) * 2, np.uint8)
     for card in scene.cards:
         corners = project(matrix, card.corners) / 2
-        cv2.fillConvexPoly(backs, corners.astype(np.int32), (255 * (card.deck != FACE),))
-    shares = cv2.resize(backs, (CELLS, CELLS), interpolation=cv2.INTER_AREA).ravel() / 255
-    labels[:, model_io.BACKS] = shares * in_sight
+        cv2.fillConvexPoly(backs, corners.astype(np.int32), (255 * (card.deck != NO_DECK),))
+    shares = cv2.resize(backs, (TRACE_CELLS, TRACE_CELLS), interpolation=cv2.INTER_AREA) / 255
+    labels[:, model_io.BACKS] = shares.ravel() * in_sight
     if not scene.courses:
         return labels
     trimmed = [

@@ -16,13 +16,13 @@ from referee.lab.simulation.play.timeline import Arm
 from referee.lab.unfilmed.vantage import Vantage
 from referee.table.geometry import Points
 
-BATCH = 256  # moments for which everyone is posed at once
+POSED_MOMENTS = 256  # for which everyone is posed at once
 RIM_POINTS = 36
 SPEED_OVER_S = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Hands:
+class Reaches:
     """By arm, in the order of `Bodies.arms`. Places are x + iy."""
 
     tips: Points
@@ -40,7 +40,7 @@ class Posed:
     t: float
     rims: Points  # (parts, RIM_POINTS, 2)
     heights: Points  # NaN for a part that doesn't show
-    hands: Hands
+    reaches: Reaches
 
 
 class Bodies:
@@ -57,17 +57,18 @@ class Bodies:
         self.arms: list[Arm] = [arm for i in self.hand_parts if (arm := self.limbs[i])]
 
     def at(self, times: Points) -> Iterator[Posed]:
-        for first in range(0, len(times), BATCH):
-            batch = times[first : first + BATCH]
+        for first in range(0, len(times), POSED_MOMENTS):
+            batch = times[first : first + POSED_MOMENTS]
             parts = [part for figure in self._cast.figures(batch) for part in figure]
             corners = self._vantage.viewed(outlines(parts, self._vantage.venue.lens))
             rims = np.stack([_rim(part) @ corners[:, i] for i, part in enumerate(parts)], 1)
             heights = np.transpose([np.where(p.shows, p.height_mm, np.nan) for p in parts])
-            hands = self._hands([limb for i in self.hand_parts if (limb := parts[i].limb)], batch)
+            limbs = [limb for i in self.hand_parts if (limb := parts[i].limb)]
+            reaches = self._reaches(limbs, batch)
             for n, t in enumerate(batch.tolist()):
-                yield Posed(t, rims[n], heights[n], Hands(*(values[n] for values in hands)))
+                yield Posed(t, rims[n], heights[n], Reaches(*(values[n] for values in reaches)))
 
-    def _hands(self, limbs: Sequence[Limb], times: Points) -> tuple[Points, ...]:
+    def _reaches(self, limbs: Sequence[Limb], times: Points) -> tuple[Points, ...]:
         joints = np.stack([np.stack([a.tip, a.wrist, a.elbow], 1) for a in limbs], 1)
         seen = self._vantage.viewed(on_table(joints, self._vantage.venue.lens)) @ (1, 1j)
         tips, wrists, elbows = np.moveaxis(seen, -1, 0)

@@ -27,10 +27,10 @@ _AROUND = [*(OUTLINE * 1.8), 75, -75, 90j, -90j]
 POINTS = np.array(
     [*_FACE, *_INDEX, *np.negative(_INDEX), *_BY_INDEX, *np.negative(_BY_INDEX), *_AROUND]
 )
-FACE, INDICES, BY_INDICES, AROUND = np.s_[:15], np.s_[15:27], np.s_[27:35], np.s_[35:]
+ON_FACE, INDICES, BY_INDICES, AROUND = np.s_[:15], np.s_[15:27], np.s_[27:35], np.s_[35:]
 ON_CARD = np.s_[:27]
 NUMBERS = {card: number for number, card in enumerate(DECK)}
-TOUCH_MM = 2 * abs(HALF_CARD)
+CARD_DIAGONAL_MM = 2 * abs(HALF_CARD)
 
 
 def number_of(piece: Piece) -> int:
@@ -91,7 +91,8 @@ class TrueCards:
 
     def _uncover(self, changed: Points) -> None:
         away = abs(self.places[self.order, None] - changed).min(1, initial=np.inf)
-        near, around = np.flatnonzero(away < TOUCH_MM), np.flatnonzero(away < 2 * TOUCH_MM)
+        near = np.flatnonzero(away < CARD_DIAGONAL_MM)
+        around = np.flatnonzero(away < 2 * CARD_DIAGONAL_MM)
         ours, others = self.order[near], self.order[around]
         points = self.places[ours, None] + self.turns[ours, None] * POINTS[ON_CARD]
         under = covered(points, self.places[others], self.turns[others])

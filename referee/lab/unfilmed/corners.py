@@ -11,7 +11,7 @@ import numpy as np
 from referee.game.cards import DECK
 from referee.lab.simulation.art.ink import pick
 from referee.lab.unfilmed import faces
-from referee.lab.unfilmed.cards import BY_INDICES, FACE, INDICES, TO_INDEX
+from referee.lab.unfilmed.cards import BY_INDICES, INDICES, ON_FACE, TO_INDEX
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Record
 from referee.lab.unfilmed.scene import Moment, Scene
 from referee.lab.unfilmed.spells import AGES, Spells
@@ -19,20 +19,20 @@ from referee.table.geometry import CARD_LENGTH_MM, Points, Pose
 from referee.table.observations import FoundCorner
 from referee.vision.scanner import CLEAR
 
-NONE, KEPT, READ = range(3)  # an index has no corner, the same as before, or a new one
+NO_CORNER, SAME_CORNER, NEW_CORNER = range(3)  # what an index has, against the frame before
 BLURS_MM = (0.01, 3, 9)
-SHOWN, MOTIONS = 4, len(BLURS_MM) + 2
-SAME_INDEX_MM, SAME_TURN = 12, 0.5
+SIGHTS, MOTIONS = 4, len(BLURS_MM) + 2
+PAIRED_INDEX_MM, PAIRED_TURN = 12, 0.5
 
-# By how the index was read before, and then as READING is, and its age.
-NEXT = Choice("corner", (3, SHOWN, MOTIONS, 3, 2, AGES), 3)
+# By how the index was read before, and then as CORNER_READING is, and its age.
+NEXT_CORNER = Choice("corner", (3, SIGHTS, MOTIONS, 3, 2, AGES), 3)
 # What is taken for an index near it: nothing, the same as some time before, or something new.
-# By whether anything was before, and then as NEXT is.
-STRAYS = Choice("stray corner", (2, SHOWN, MOTIONS, 3, 2, AGES), 3)
+# By whether anything was before, and then as NEXT_CORNER is.
+CORNER_STRAYS = Choice("stray corner", (2, SIGHTS, MOTIONS, 3, 2, AGES), 3)
 # By how much people hide, its blur, how much other cards hide, and whether any lie on that end.
-READING = Error("corner reading", (SHOWN, MOTIONS, 3, 2))
-ACROSS, ALONG = (Error(f"corner {way}", (SHOWN, MOTIONS)) for way in ("across", "along"))
-STRAY = Error("stray corner reading", (SHOWN, MOTIONS, 3))
+CORNER_READING = Error("corner reading", (SIGHTS, MOTIONS, 3, 2))
+SLIPS = [Error(f"corner {way}", (SIGHTS, MOTIONS)) for way in ("across", "along")]
+STRAY_CORNER = Error("stray corner reading", (SIGHTS, MOTIONS, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class _Indices:
     numbers: Points
     places: Points
     turns: Points
-    sight: Points  # the situations of READING, by row
+    sight: Points  # the situations of CORNER_READING, by row
     ages: Points
 
     def groups(self, which: Points) -> tuple[Points, Points]:
@@ -81,7 +81,7 @@ class _Corners:
         crowded = moment.hidden[:, BY_INDICES].reshape(-1, 2, 4)[rows, ends].any(1)
         shown = np.where(hidden, hidden <= 3, 3 - crowded)
         blur = np.searchsorted(BLURS_MM, cards.speeds * self._scene.production.webcam.shutter_s)
-        halves = cards.open[:, FACE][:, [range(6), range(9, 15)]]
+        halves = cards.open[:, ON_FACE][:, [range(6), range(9, 15)]]
         under = np.searchsorted((0, 3), 6 - open_[rows, ends].sum(1))
         sight = [shown, (cards.held + blur)[rows], under, ~halves[rows, ends].all(1)]
         spell = 100 * since + 3 * np.minimum(shown, 2) + self._states[numbers]
@@ -99,7 +99,7 @@ class _Corners:
         return self._earlier[number] if self._strayed[number] else []
 
     def _take(self, at: _Indices, outcomes: Points, read: Sequence[FoundCorner]) -> None:
-        lost, new = at.numbers[outcomes == NONE], at.numbers[outcomes == READ]
+        lost, new = at.numbers[outcomes == NO_CORNER], at.numbers[outcomes == NEW_CORNER]
         self._states[lost], self._corners[lost] = 0, None
         for number, corner in zip(new.tolist(), read, strict=True):
             unsettled = not self._states[number] and corner.face.clarity < CLEAR
@@ -115,21 +115,22 @@ class CornersDrawn(_Corners):
     def at(self, moment: Moment) -> tuple[FoundCorner, ...]:
         at, dice, t = self._indices(moment), self._dice, moment.t
         situations = self._situations(at)
-        outcomes = dice.choose(NEXT, situations)
-        new, read = np.flatnonzero(outcomes == READ), []
+        outcomes = dice.choose(NEXT_CORNER, situations)
+        new, read = np.flatnonzero(outcomes == NEW_CORNER), []
         if len(new):
             sight, groups = at.sight[:, new], at.groups(new)
-            across, along = (dice.err(way, sight[:2], groups)[0] for way in (ACROSS, ALONG))
-            read = self._made(at, new, t, across + 1j * along, dice.err(READING, sight, groups))
+            across, along = (dice.err(way, sight[:2], groups)[0] for way in SLIPS)
+            columns = dice.err(CORNER_READING, sight, groups)
+            read = self._made(at, new, t, across + 1j * along, columns)
         self._take(at, outcomes, read)
         self._strays = [s for s in self._strays if t <= s.until and self._since[s.near] == s.since]
-        strays = dice.choose(STRAYS, [self._strayed[at.numbers], *situations[1:]])
+        strays = dice.choose(CORNER_STRAYS, [self._strayed[at.numbers], *situations[1:]])
         for i in np.flatnonzero(strays).tolist():
-            self._add_stray(at, np.array([i]), t, again=strays[i] == KEPT)
+            self._add_stray(at, np.array([i]), t, again=strays[i] == SAME_CORNER)
         return *filter(None, self._corners[at.numbers]), *(stray.corner for stray in self._strays)
 
     def _add_stray(self, at: _Indices, which: Points, t: float, again: bool) -> None:
-        columns = self._dice.err(STRAY, at.sight[:3, which], at.groups(which))
+        columns = self._dice.err(STRAY_CORNER, at.sight[:3, which], at.groups(which))
         number = at.numbers[which[0]]
         across, along, life_s = columns[-3:]
         if again and (earlier := self._strays_near(number)):
@@ -149,7 +150,7 @@ class CornersDrawn(_Corners):
         columns: Points,
         stray: bool = False,
     ) -> list[FoundCorner]:
-        turn, size, chance, covered = columns[faces.COLUMNS :]
+        turn, size, chance, covered = columns[faces.FACE_COLUMNS :]
         turns, read = at.turns[which], self._misread.faces(at.numbers[which] // 2, columns, stray)
         places = (at.places[which] + offsets * turns).tolist()
         angles, sizes = (np.angle(turns) + turn).tolist(), (abs(turns) * size).tolist()
@@ -168,34 +169,36 @@ class CornersRecorded(_Corners):
     def see(self, moment: Moment, corners: Sequence[FoundCorner]) -> None:
         at, record = self._indices(moment), self._record
         situations, present = self._situations(at), set(corners)
-        outcomes = np.array([KEPT * (c in present) for c in self._corners[at.numbers]], int)
+        outcomes = np.array([SAME_CORNER * (c in present) for c in self._corners[at.numbers]], int)
         strays, strayed, read = np.zeros_like(outcomes), self._strayed[at.numbers], {}
         for corner in (c for c in corners if c.t == moment.t and len(at.numbers)):
             offsets = (complex(*corner.index.point) - at.places) / at.turns
             turns = np.angle(cmath.rect(1, corner.index.angle) / at.turns)
-            fits = (abs(offsets) < SAME_INDEX_MM) & (abs(turns) < SAME_TURN) & (outcomes == NONE)
+            fits = (abs(offsets) < PAIRED_INDEX_MM) & (abs(turns) < PAIRED_TURN)
+            fits &= outcomes == NO_CORNER
             named = faces.chance_of([corner.face], at.numbers // 2)[0]
             # A buried index may lie just where a stray is, or where another card's index shows.
             fits &= (at.sight[2] < 2) | (named > 0.5)
-            i = int(np.argmin(abs(offsets) - SAME_INDEX_MM * 2 * fits - CARD_LENGTH_MM * named))
+            i = int(np.argmin(abs(offsets) - PAIRED_INDEX_MM * 2 * fits - CARD_LENGTH_MM * named))
             sight, groups = at.sight[:, i], at.groups(np.array(i))
             row = faces.described(record, corner.face, at.numbers[i] // 2, stray=not fits[i])
             row += [turns[i], corner.size / abs(at.turns[i]), corner.chance, corner.covered]
             if fits[i]:
-                outcomes[i], read[i] = READ, corner
-                record.erred(READING, sight, groups, *row)
-                record.erred(ACROSS, sight[:2], groups, offsets[i].real)
-                record.erred(ALONG, sight[:2], groups, offsets[i].imag)
+                outcomes[i], read[i] = NEW_CORNER, corner
+                record.erred(CORNER_READING, sight, groups, *row)
+                for way, slip in zip(SLIPS, (offsets[i].real, offsets[i].imag), strict=True):
+                    record.erred(way, sight[:2], groups, slip)
             else:
                 places = (earlier.index.point for earlier in self._strays_near(at.numbers[i]))
                 again = any(
-                    math.dist(place, corner.index.point) < SAME_INDEX_MM for place in places
+                    math.dist(place, corner.index.point) < PAIRED_INDEX_MM for place in places
                 )
-                strays[i], life_s = KEPT if again else READ, self._last_seen[corner] - moment.t
+                strays[i] = SAME_CORNER if again else NEW_CORNER
+                life_s = self._last_seen[corner] - moment.t
                 self._remember(at.numbers[i], corner)
                 record.erred(
-                    STRAY, sight[:3], groups, *row, offsets[i].real, offsets[i].imag, life_s
+                    STRAY_CORNER, sight[:3], groups, *row, offsets[i].real, offsets[i].imag, life_s
                 )
-        record.chose(NEXT, situations, outcomes)
-        record.chose(STRAYS, [strayed, *situations[1:]], strays)
+        record.chose(NEXT_CORNER, situations, outcomes)
+        record.chose(CORNER_STRAYS, [strayed, *situations[1:]], strays)
         self._take(at, outcomes, [read[i] for i in sorted(read)])

@@ -16,7 +16,7 @@ from referee.vision.model_io import ARM_MM
 LEAST_CELLS = 20  # of a part, to tell whether it was found
 BLOCK_CELLS = 4  # of a cover
 # By whether it was missed before, its age, its kind, and whether the clothes match the table.
-MISSED = Choice("cover", (2, AGES, len(BodyPart), 2), 2)
+MISSED_PART = Choice("cover", (2, AGES, len(BodyPart), 2), 2)
 # For a block: by whether it was covered before, whether a card lies there, how many of those around
 # it were, and whether people are beside it.
 PHANTOM = Choice("phantom cover", (2, 2, 4, 2), 2)
@@ -61,7 +61,7 @@ class CoverDrawn(_Cover):
         self._dice = dice
 
     def at(self, moment: Moment) -> Cover:
-        self._missed = self._dice.choose(MISSED, self._parts(moment.t))
+        self._missed = self._dice.choose(MISSED_PART, self._parts(moment.t))
         open_, situations = self._open_blocks(moment)
         self._phantoms[:] = 0
         self._phantoms[open_] = self._dice.choose(PHANTOM, situations)
@@ -82,7 +82,8 @@ class CoverRecorded(_Cover):
         known: Image = np.unpackbits(cover.bits, count=len(layers))
         cells, found = (np.bincount(layers, w, OUT_OF_SIGHT + 1)[ranks] for w in (None, known))
         telling, missed = (ranks > 0) & (cells >= LEAST_CELLS), 2 * found < cells
-        self._record.chose(MISSED, [s[telling] for s in self._parts(moment.t)], missed[telling])
+        parts = [situation[telling] for situation in self._parts(moment.t)]
+        self._record.chose(MISSED_PART, parts, missed[telling])
         self._missed = np.where(telling, missed, self._missed)
         open_, situations = self._open_blocks(moment)
         self._phantoms = _middles(known.reshape(cover.shape)) * open_

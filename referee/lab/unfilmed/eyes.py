@@ -10,7 +10,7 @@ from referee.errors import BadInputError
 from referee.lab.simulation.art.ink import Rng
 from referee.lab.simulation.trials import Trial
 from referee.lab.unfilmed.arms import ArmsDrawn, ArmsRecorded
-from referee.lab.unfilmed.cards import FACE, number_of
+from referee.lab.unfilmed.cards import ON_FACE, number_of
 from referee.lab.unfilmed.corners import CornersDrawn, CornersRecorded
 from referee.lab.unfilmed.cover import CoverDrawn, CoverRecorded
 from referee.lab.unfilmed.faces import Misreadings
@@ -81,7 +81,7 @@ def _found_table(trial: Trial, rng: Rng) -> Vantage:
     def sample(frame: Frame) -> Sample:
         moment = next(scene.moments(np.array([frame.t])))
         cards, outlines = moment.cards, {}
-        whole = (cards.open[:, FACE] > moment.hidden[:, FACE]).mean(1) > WHOLE_SHARE
+        whole = (cards.open[:, ON_FACE] > moment.hidden[:, ON_FACE]).mean(1) > WHOLE_SHARE
         for piece, card in scene.cards.top.cards.items():
             if number_of(piece) in cards.numbers[whole & ~cards.held]:
                 corners = venue.pixels(card.pose.corners(widths[piece.deck], CARD_LENGTH_MM))

@@ -11,7 +11,7 @@ from referee.lab.unfilmed.noise import Choice, Dice, Record
 from referee.table.faces import Face
 from referee.table.geometry import Points
 
-COLUMNS = 7
+FACE_COLUMNS = 7
 # By whether there is no index there at all, and by the true mark or suit.
 RIVAL_MARK = Choice("rival mark", (2, KING), len(MARKS))
 RIVAL_SUIT = Choice("rival suit", (2, len(SUITS)), len(SUITS))
@@ -35,7 +35,7 @@ def described(record: Record, face: Face | None, number: int, stray: bool = Fals
     that the reader knows.
     """
     if face is None:
-        return [0.0] * COLUMNS
+        return [0.0] * FACE_COLUMNS
     row = []
     for choice, chances, true in (
         (RIVAL_MARK, face.marks, _MARKS[number % len(DECK)]),

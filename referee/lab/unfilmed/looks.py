@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.game.cards import DECK
 from referee.lab.unfilmed import faces
-from referee.lab.unfilmed.cards import AROUND, FACE, OUTLINE, POINTS
+from referee.lab.unfilmed.cards import AROUND, ON_FACE, OUTLINE, POINTS
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Record
 from referee.lab.unfilmed.scene import Moment, Scene
 from referee.lab.unfilmed.spells import AGES, Spells
@@ -21,7 +21,7 @@ from referee.vision.close_looks import MOST_BUSY, TOUCH_MM
 from referee.vision.pace import CAREFUL
 from referee.vision.scene.changes import grown
 
-NONE, TOP, COVERED, UNREADABLE, OTHER_SIDE, BARE = range(6)
+NO_LOOK, AS_TOP, AS_COVERED, AS_UNREADABLE, AS_OTHER_SIDE, AS_BARE = range(6)
 NEW, STIRRED, SETTLED = range(3)  # since it was last looked at
 OPEN_SHARES = (0.45, 0.8, 0.95)
 BEYOND_MM = (0, 30)  # a look at the watched zones takes in the nearest work piles
@@ -31,9 +31,9 @@ BARE_CARDS = 1.4  # the size of a look at a bare place, which leaves out the pil
 
 # By how near people are, how it is held, how much is open, its news, its side, how far it lies
 # beyond the watched zones, and its age.
-NEXT = Choice("look", (BUSY, 3, 3, 3, 2, len(BEYOND_MM) + 1, AGES), 6)
+NEXT_LOOK = Choice("look", (BUSY, 3, 3, 3, 2, len(BEYOND_MM) + 1, AGES), 6)
 VACATED = Choice("look at a vacated place", (len(BEYOND_MM) + 1, BUSY, AGES), 2)
-READING = Error("card reading", (2, 3, 3))  # by its side, how much is open, and how it is held
+CARD_READING = Error("card reading", (2, 3, 3))  # by its side, how much is open, and how it is held
 PLACE = Error("card place", (3, 3))
 
 
@@ -44,10 +44,10 @@ class _Whole:
     numbers: Points
     places: Points
     turns: Points
-    situations: Points  # of NEXT, by row
+    situations: Points  # of NEXT_LOOK, by row
 
     def sight(self, which: Points) -> Points:
-        """The situations of READING."""
+        """The situations of CARD_READING."""
         return np.asarray(self.situations[[4, 2, 1]][:, which])
 
     def groups(self, which: Points) -> tuple[Points, Points]:
@@ -70,7 +70,7 @@ class _Looks:
 
     def _whole(self, moment: Moment) -> _Whole:
         cards = moment.cards
-        open_ = np.searchsorted(OPEN_SHARES, cards.open[:, FACE].mean(1)) - 1
+        open_ = np.searchsorted(OPEN_SHARES, cards.open[:, ON_FACE].mean(1)) - 1
         beyond = self._beyond.take(moment.grid.cells(cards.places))
         rows = np.flatnonzero(open_ >= 0)
         numbers, places, since = cards.numbers[rows], cards.places[rows], cards.since[rows]
@@ -98,17 +98,17 @@ class _Looks:
         return numbers, [beyond, busy, ages]
 
     def _take(self, at: _Whole, outcomes: Points) -> None:
-        self._news[at.numbers[(outcomes != NONE) & (outcomes != BARE)]] = SETTLED
+        self._news[at.numbers[(outcomes != NO_LOOK) & (outcomes != AS_BARE)]] = SETTLED
         lying = at.situations[1] == 0
-        for i in np.flatnonzero(((outcomes == TOP) | (outcomes == BARE)) & lying):
+        for i in np.flatnonzero(((outcomes == AS_TOP) | (outcomes == AS_BARE)) & lying):
             self._seen_at[abs(self._seen_at - at.places[i]) < ON_PILE_MM] = np.nan
-            if outcomes[i] == TOP:
+            if outcomes[i] == AS_TOP:
                 self._seen_at[np.isnan(self._seen_at).argmax()] = at.places[i]
 
 
 def _busy(moment: Moment, places: Points, hidden: Points) -> Points:
-    share = hidden[:, FACE].mean(1)
-    touched = abs(places[:, None] - moment.hands.tips).min(1) < TOUCH_MM
+    share = hidden[:, ON_FACE].mean(1)
+    touched = abs(places[:, None] - moment.reaches.tips).min(1) < TOUCH_MM
     return np.select(
         [share > MOST_BUSY, touched, share > 0, hidden[:, AROUND].any(1)], [4, 3, 2, 1]
     )
@@ -131,7 +131,7 @@ class LooksDrawn(_Looks):
         found = numbers[self._dice.choose(VACATED, situations) > 0]
         patches = [Patch(_outline(place, BARE_CARDS), ()) for place in self._seen_at[found]]
         self._seen_at[found] = np.nan
-        outcomes = self._dice.choose(NEXT, [*at.situations])
+        outcomes = self._dice.choose(NEXT_LOOK, [*at.situations])
         patches += [self._patch(at, np.array([i]), outcomes[i]) for i in np.flatnonzero(outcomes)]
         self._take(at, outcomes)
         return tuple(patches)
@@ -143,14 +143,14 @@ class LooksDrawn(_Looks):
         corners = _outline(
             place + true_turn * complex(across, along), true_turn * cmath.rect(1, turn)
         )
-        if outcome == BARE:
+        if outcome == AS_BARE:
             return Patch(corners, ())
-        face_up = bool(sight[0, 0]) != (outcome == OTHER_SIDE)
-        columns = self._dice.err(READING, [[face_up], *sight[1:]], groups)
+        face_up = bool(sight[0, 0]) != (outcome == AS_OTHER_SIDE)
+        columns = self._dice.err(CARD_READING, [[face_up], *sight[1:]], groups)
         face = self._misread.faces(at.numbers[which], columns)[0] if face_up else None
-        face = None if outcome == UNREADABLE else face
+        face = None if outcome == AS_UNREADABLE else face
         card = FoundCard(
-            corners, not face_up, None, outcome != COVERED, float(columns[-1, 0]), face
+            corners, not face_up, None, outcome != AS_COVERED, float(columns[-1, 0]), face
         )
         return Patch(corners, (card.lettered(ANY_LETTERING),))
 
@@ -167,32 +167,32 @@ class LooksRecorded(_Looks):
         found = np.array([_is_bare(patches, place) for place in self._seen_at[numbers]], bool)
         self._record.chose(VACATED, situations, found)
         self._seen_at[numbers[found]] = np.nan
-        outcomes = np.array([BARE * _is_bare(patches, place) for place in at.places], int)
+        outcomes = np.array([AS_BARE * _is_bare(patches, place) for place in at.places], int)
         cards = sorted((card for patch in patches for card in patch.cards), key=lambda c: c.top)
         rows = {number: row for row, number in enumerate(at.numbers.tolist())}
         for card in cards if rows else ():
             away, numbers = abs(complex(*card.middle) - moment.cards.places), moment.cards.numbers
-            fits = faces.chance_of([card.face], numbers)[0] + moment.cards.open[:, FACE].mean(1)
+            fits = faces.chance_of([card.face], numbers)[0] + moment.cards.open[:, ON_FACE].mean(1)
             best = int(np.argmin(away - ON_PILE_MM / 2 * fits))
             if numbers[best] in rows and away[best] < (ON_PILE_MM if card.top else LOOKED_AT_MM):
                 outcomes[rows[numbers[best]]] = self._noted(card, at, rows[numbers[best]])
-        self._record.chose(NEXT, [*at.situations], outcomes)
+        self._record.chose(NEXT_LOOK, [*at.situations], outcomes)
         self._take(at, outcomes)
 
     def _noted(self, card: FoundCard, at: _Whole, i: int) -> int:
         if not card.top:
-            return COVERED
+            return AS_COVERED
         sight, groups, pose = at.sight(np.array(i)), at.groups(np.array(i)), pose_of(card.corners)
         offset = (complex(*pose.point) - at.places[i]) / at.turns[i]
         turn = math.remainder(pose.angle - cmath.phase(at.turns[i]), math.pi)
         self._record.erred(PLACE, sight[1:], groups, abs(offset), offset.real, offset.imag, turn)
         if card.face_down == bool(sight[0]):
-            return OTHER_SIDE
+            return AS_OTHER_SIDE
         if not (card.face or card.face_down):
-            return UNREADABLE
+            return AS_UNREADABLE
         row = faces.described(self._record, card.face, at.numbers[i])
-        self._record.erred(READING, sight, groups, *row, card.confidence)
-        return TOP
+        self._record.erred(CARD_READING, sight, groups, *row, card.confidence)
+        return AS_TOP
 
 
 def _is_bare(patches: Sequence[Patch], place: complex) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.lab.simulation.production import Production
 from referee.lab.unfilmed import cards as points
-from referee.lab.unfilmed.bodies import Bodies, Hands, Posed
+from referee.lab.unfilmed.bodies import Bodies, Posed, Reaches
 from referee.lab.unfilmed.cards import Cards, TrueCards
 from referee.lab.unfilmed.vantage import Vantage
 from referee.table.geometry import Image, Points, project
@@ -28,7 +28,7 @@ class Moment:
     grid: Grid
     layers: Image  # 0 where the table shows, and otherwise the rank of what is highest there
     ranks: Points  # of each body part, and then of each raised card. 0 if it doesn't show
-    hands: Hands
+    reaches: Reaches
     cards: Cards
     hidden: Points  # by card and by point: under something raised, or out of the picture
 
@@ -75,7 +75,7 @@ class Scene:
         spots = self.grid.cells(cards.places[:, None] + cards.turns[:, None] * points.POINTS)
         own = np.append(np.zeros(len(lying.numbers), int), ranks[len(posed.heights) :])
         return Moment(
-            t, self.grid, layers, ranks, posed.hands, cards, layers.take(spots) > own[:, None]
+            t, self.grid, layers, ranks, posed.reaches, cards, layers.take(spots) > own[:, None]
         )
 
     def moments(self, times: Points) -> Iterator[Moment]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from referee.game.cards import DECK
-from referee.lab.unfilmed.cards import TOUCH_MM, covered
+from referee.lab.unfilmed.cards import CARD_DIAGONAL_MM, covered
 from referee.lab.unfilmed.noise import Choice, Dice, Error, Record
 from referee.lab.unfilmed.pairing import best_pairs
 from referee.lab.unfilmed.scene import Moment, Scene
@@ -15,20 +15,20 @@ from referee.table.geometry import Points
 from referee.table.observations import FoundSpread, SpreadCard, Trouble
 from referee.vision.observer import STILL_FOR_SURVEY_S
 
-FINE = np.array([complex(x, y) for x in np.linspace(-27, 27, 12) for y in np.linspace(-41, 41, 17)])
-OPEN_SHARES = (0.08, 0.7)
+FINE_POINTS = np.add.outer(np.linspace(-27, 27, 12), 1j * np.linspace(-41, 41, 17)).ravel()
+STRIP_SHARES = (0.08, 0.7)
 ASKEW = 0.25  # radians, between a card and the next
-SAME_CARD_MM = 14
+PAIRED_CARD_MM = 14
 TROUBLES = list(Trouble)
 
 # By its side, whether it is a strip, whether it lies askew as in a heap, and whether in the center.
 SITUATIONS = (2, 2, 2, 2)
-FOUND, STRAYS = Choice("surveyed", SITUATIONS, 2), Choice("surveyed stray", SITUATIONS, 2)
-CARD, STRAY = Error("surveyed card", SITUATIONS), Error("surveyed stray card", SITUATIONS)
+FOUND, CARD_STRAYS = Choice("surveyed", SITUATIONS, 2), Choice("surveyed stray", SITUATIONS, 2)
+CARD, STRAY_CARD = Error("surveyed card", SITUATIONS), Error("surveyed stray card", SITUATIONS)
 
 # Whom a deck's backs are taken to belong to. By whether some show at its own seat, and at how many
 # other seats none do.
-OWN, NOBODY, ANOTHER = range(3)
+ITS_PLAYER, NOBODY, ANOTHER = range(3)
 OWNER = Choice("surveyed deck", (2, 2), 3)
 
 
@@ -54,11 +54,11 @@ def _spread(scene: Scene, moment: Moment) -> _Spread:
     places, turns = cards.places[numbers], cards.turns[numbers]
     shown = []
     for i, number in enumerate(numbers):
-        over = i + 1 + np.flatnonzero(abs(places[i + 1 :] - places[i]) < TOUCH_MM)
-        points = places[i] + turns[i] * FINE
+        over = i + 1 + np.flatnonzero(abs(places[i + 1 :] - places[i]) < CARD_DIAGONAL_MM)
+        points = places[i] + turns[i] * FINE_POINTS
         under = covered(points, places[over], turns[over])
         points = points[~under.any(1) & (moment.above(points) == 0)]
-        if strip := int(np.searchsorted(OPEN_SHARES, len(points) / len(FINE))):
+        if strip := int(np.searchsorted(STRIP_SHARES, len(points) / len(FINE_POINTS))):
             askew = abs(np.sin(np.angle(turns[over[under.any(0)]] / turns[i]))) > ASKEW
             central = scene.table.in_center((places[i].real, places[i].imag))
             situation = cards.face_up[number], strip == 1, askew.any(), central
@@ -76,8 +76,9 @@ class SurveysDrawn:
 
     def at(self, moment: Moment, last: bool) -> FoundSpread | None:
         scene, cards = self._scene, moment.cards
-        working = (moment.hands.speeds > 0) & scene.zones.take(moment.grid.cells(moment.hands.tips))
-        if working.any() or scene.center.take(moment.grid.cells(moment.hands.tips)).any():
+        tips = moment.grid.cells(moment.reaches.tips)
+        working = (moment.reaches.speeds > 0) & scene.zones.take(tips)
+        if working.any() or scene.center.take(tips).any():
             self._disturbed_at = moment.t
         rested = last or moment.t - self._disturbed_at > STILL_FOR_SURVEY_S
         if not rested or cards.since[~cards.held].max(initial=0) <= self._surveyed_at:
@@ -88,7 +89,7 @@ class SurveysDrawn:
             return None
         spread, found = _spread(scene, moment), []
         owners = self._dice.choose(OWNER, spread.seats(len(self._players)))
-        for choice, error in ((FOUND, CARD), (STRAYS, STRAY)):
+        for choice, error in ((FOUND, CARD), (CARD_STRAYS, STRAY_CARD)):
             which = np.flatnonzero(self._dice.choose(choice, [*spread.situations]))
             rows = self._dice.err(error, [*spread.situations[:, which]], spread.groups(which)).T
             found += [
@@ -102,8 +103,8 @@ class SurveysDrawn:
         deck, middle = spread.numbers[i] // len(DECK), spread.middles[i] + complex(x, y)
         decks: dict[str, float] = {}
         for looks_like, share in ((_twin(deck, len(owners)), rival), (deck, own)):
-            owner = looks_like if owners[looks_like] == OWN else _twin(looks_like, len(owners))
-            name = self._players[owner]
+            own_deck = owners[looks_like] == ITS_PLAYER
+            name = self._players[looks_like if own_deck else _twin(looks_like, len(owners))]
             if share and owners[looks_like] != NOBODY and name in self._scene.table.players:
                 decks[name] = min(1.0, decks.get(name, 0.0) + share)
         place = float(middle.real), float(middle.imag)
@@ -124,7 +125,7 @@ def record_survey(record: Record, scene: Scene, moment: Moment, survey: FoundSpr
             names[spread.numbers[i] // len(DECK)][card.deck] += 1
     owners = {deck: votes.most_common(1)[0][0] for deck, votes in names.items()}
     for deck, name in owners.items():
-        owner = OWN if name == players[deck] else ANOTHER if name else NOBODY
+        owner = ITS_PLAYER if name == players[deck] else ANOTHER if name else NOBODY
         record.chose(OWNER, [s[deck] for s in spread.seats(len(players))], owner)
     found = np.zeros((2, len(spread.numbers)), int)
     for card, i, paired in matches:
@@ -133,13 +134,13 @@ def record_survey(record: Record, scene: Scene, moment: Moment, survey: FoundSpr
             own, offset = card.decks.get(name or "", 0.0), complex(*card.middle) - spread.middles[i]
             rival = max((p for other, p in card.decks.items() if other != name), default=0.0)
             row = own, rival, card.chance, card.face_down, TROUBLES.index(card.trouble)
-            error, groups = CARD if paired else STRAY, spread.groups(np.array(i))
+            error, groups = CARD if paired else STRAY_CARD, spread.groups(np.array(i))
             merit = card.chance * (own if card.face_down else 1)
             record.erred(
                 error, spread.situations[:, i], groups, merit, *row, offset.real, offset.imag
             )
     record.chose(FOUND, spread.situations, found[0])
-    record.chose(STRAYS, spread.situations, found[1])
+    record.chose(CARD_STRAYS, spread.situations, found[1])
 
 
 def _matched(
@@ -148,10 +149,10 @@ def _matched(
     """Each card in the zones, the true one nearest to it, and whether it is that one."""
     middles = np.array([complex(*card.middle) for card in cards], complex)
     away = abs(middles[:, None] - spread.middles)
-    costs = away + SAME_CARD_MM * np.reshape([not card.counted for card in cards], (-1, 1))
-    best = best_pairs(3 * SAME_CARD_MM - costs)
-    pairs = {j: i for j, i in best.items() if away[j, i] < 2 * SAME_CARD_MM}
-    near = (away < TOUCH_MM).any(1) & (scene.zones.take(scene.grid.cells(middles)) > 0)
+    costs = away + PAIRED_CARD_MM * np.reshape([not card.counted for card in cards], (-1, 1))
+    best = best_pairs(3 * PAIRED_CARD_MM - costs)
+    pairs = {j: i for j, i in best.items() if away[j, i] < 2 * PAIRED_CARD_MM}
+    near = (away < CARD_DIAGONAL_MM).any(1) & (scene.zones.take(scene.grid.cells(middles)) > 0)
     return [
         (card, pairs.get(j, int(away[j].argmin())), j in pairs)
         for j, card in enumerate(cards)

@@ -5,7 +5,7 @@ import numpy as np
 
 from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.ink import Color, Rng, pick, resized, stamp
-from referee.lab.simulation.art.library import CARD_PX, Library
+from referee.lab.simulation.art.library import CARD_ART_PX, Library
 from referee.lab.simulation.art.pips import draw_pips
 from referee.table.geometry import Image
 
@@ -23,7 +23,7 @@ def draw_back(design: int, color: Color, library: Library, borderless: bool = Fa
     paper = ink.paper_color(rng)
     border = 0 if rng.random() < 0.36 else int(rng.integers(5, 13))
     border = 0 if borderless else border
-    width, height = CARD_PX[0] - 2 * border, CARD_PX[1] - 2 * border
+    width, height = CARD_ART_PX[0] - 2 * border, CARD_ART_PX[1] - 2 * border
     light = paper if rng.random() < 0.8 else ink.hsv(rng.random(), rng.uniform(0.2, 0.7), 0.9)
     pattern = pick(rng, [_lattice, _lattice, _scrolls, _scrolls, _motifs, _motifs, _plain])
     if border == 0 and rng.random() < 0.3:
@@ -37,7 +37,7 @@ def draw_back(design: int, color: Color, library: Library, borderless: bool = Fa
             cv2.rectangle(panel, (gap, gap), far, pick(rng, [light, color]), pick(rng, [1, 2]))
     if pattern is _plain or rng.random() < (0.2 if pattern is _lattice else 0.6):
         _emblem(rng, panel, color, light, library)
-    back = ink.filled(*CARD_PX, paper if rng.random() < 0.92 else ink.any_color(rng))
+    back = ink.filled(*CARD_ART_PX, paper if rng.random() < 0.92 else ink.any_color(rng))
     back[border : border + height, border : border + width] = panel
     return back
 

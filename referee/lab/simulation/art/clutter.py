@@ -10,14 +10,15 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.sprites import Sprite, rounded
 from referee.table.geometry import Image
 
-PX_PER_MM = 1.5
+CLUTTER_PX_PER_MM = 1.5
 
 
 def draw_clutter(rng: Rng, library: Library) -> Sprite:
     kinds = [_paper, _paper, _paper, _book, _book, _phone, _disc, _disc, _die, _cable, _blob]
     kinds += [_object] * 6 if library.objects else []
     picture, alpha = pick(rng, kinds)(rng, library)
-    return Sprite.cut(picture, alpha, alpha.shape[1] / PX_PER_MM, alpha.shape[0] / PX_PER_MM)
+    length_mm, width_mm = (side / CLUTTER_PX_PER_MM for side in alpha.shape)
+    return Sprite.cut(picture, alpha, width_mm, length_mm)
 
 
 def _object(rng: Rng, library: Library) -> tuple[Image, Image]:

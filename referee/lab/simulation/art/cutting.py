@@ -9,8 +9,8 @@ from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.ink import Rng, pick
 from referee.table.geometry import Image
 
-SIZE = 48, 64
-MARGIN = 12
+LETTER_PX = 48, 64
+LETTER_MARGIN_PX = 12
 # Each stroke is its points in a box from 0 to 9, as pairs of digits: across, then down.
 SQUARED = {
     "2": ["02 10 80 91 93 07 09 99 98"],
@@ -51,13 +51,12 @@ class Cutting:
     def cut(self, printed: str, glyph: Image) -> Image:
         """`glyph` is the font's own, which lends its proportions."""
         rng = np.random.default_rng([self.seed, *map(ord, printed)])
-        mask = np.pad(ink.resized(glyph, *SIZE), MARGIN)
+        mask = np.pad(ink.resized(glyph, *LETTER_PX), LETTER_MARGIN_PX)
         if self.squared and printed in SQUARED and rng.random() < 0.8:
             mask[:] = 0
             for stroke in SQUARED[printed]:
-                points = (
-                    np.array([divmod(int(xy), 10) for xy in stroke.split()]) / 9 * SIZE + MARGIN
-                )
+                digits = np.array([divmod(int(xy), 10) for xy in stroke.split()])
+                points = digits / 9 * LETTER_PX + LETTER_MARGIN_PX
                 cv2.polylines(mask, [points.astype(np.int32)], False, (255,), 6 + self.seed % 6)
         mask = cv2.dilate(mask, np.ones((1 + self.stems // 3, 1 + self.stems), np.uint8))
         height, width = mask.shape

@@ -11,11 +11,11 @@ from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.editions import ENGLISH, Edition
 from referee.lab.simulation.art.figures import draw_figure, draw_view
 from referee.lab.simulation.art.ink import Color, Rng, pick, resized, stamp
-from referee.lab.simulation.art.library import CARD_PX, Library
+from referee.lab.simulation.art.library import CARD_ART_PX, Library
 from referee.lab.simulation.art.pips import draw_emblem, draw_pips
 from referee.table.geometry import Image, Point
 
-WIDTH, HEIGHT = CARD_PX
+WIDTH, HEIGHT = CARD_ART_PX
 FOUR = [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
 SIX = [*FOUR, (-1.0, 0.0), (1.0, 0.0)]
 EIGHT = [*FOUR, *((x, y / 3) for x, y in FOUR)]

@@ -12,7 +12,7 @@ from referee.table.geometry import Image
 Faces: TypeAlias = Mapping[Card, Image]
 
 # Every card picture has this size, about two pixels a millimetre, whatever the card's width.
-CARD_PX = (128, 180)
+CARD_ART_PX = (128, 180)
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ from referee.errors import BadInputError
 from referee.game.cards import DECK, SUITS
 from referee.game.indices import Language
 from referee.lab.simulation.art.ink import resized
-from referee.lab.simulation.art.library import CARD_PX, Faces, Library
+from referee.lab.simulation.art.library import CARD_ART_PX, Faces, Library
 from referee.table.geometry import Image
 
 SHEETS = Path("/usr/share/aisleriot/cards")
-PICTURES = Path("/usr/share/backgrounds/mate")
+BACKGROUNDS = Path("/usr/share/backgrounds/mate")
 STAMPS = Path("/usr/share/tuxpaint/stamps")
-FONTS = Path("/usr/share/fonts")
+FONT_FOLDER = Path("/usr/share/fonts")
 FONT_PACKAGES = {
     "fonts-dejavu-core": "truetype/dejavu",
     "fonts-liberation": "truetype/liberation",
@@ -37,9 +37,9 @@ FONT_PACKAGES = {
 PACKAGES = {
     "gnome-cards-data": SHEETS,
     "librsvg2-bin": Path("rsvg-convert"),
-    "mate-backgrounds": PICTURES,
+    "mate-backgrounds": BACKGROUNDS,
     "tuxpaint-stamps-default": STAMPS,
-    **{name: FONTS / folder for name, folder in FONT_PACKAGES.items()},
+    **{name: FONT_FOLDER / folder for name, folder in FONT_PACKAGES.items()},
 }
 UNFIT_FONTS = ("Italic", "Oblique", "D050", "Symbols", "Z003", "Math", "Hairline", "Thin", "Light")
 PIP_FONTS = ("DejaVuSans.ttf", "FreeSerif.ttf", "FreeMono.ttf", "LiberationSans-Regular.ttf")
@@ -55,7 +55,7 @@ FOREIGN_SHEETS = {
     **dict.fromkeys(("atlasnye_skat", "berlin", "lattmann"), Language.GERMAN),
 }
 FIGURE_SHEETS = ("guyenne-classic", "swiss-xvii", "tarocco", "slavic_costumes")
-CELL_PX = (136, 188)  # a little over CARD_PX, to lose the outline that real cards don't have
+CELL_PX = (136, 188)  # a little over CARD_ART_PX, to lose the outline that real cards don't have
 
 
 def require_packages() -> None:
@@ -68,14 +68,12 @@ def installed_library() -> Library:
     fonts = [
         path
         for folder in FONT_PACKAGES.values()
-        for path in sorted((FONTS / folder).glob("*.[ot]tf"))
+        for path in sorted((FONT_FOLDER / folder).glob("*.[ot]tf"))
         if not any(mark in path.name for mark in UNFIT_FONTS)
     ]
     sheets = [_cells(name) for name in TRAINING_SHEETS]
-    pictures = [
-        cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2)
-        for path in [*sorted(PICTURES.glob("nature/*.jpg")), PICTURES / "abstract/Elephants.jpg"]
-    ]
+    photos = [*sorted(BACKGROUNDS.glob("nature/*.jpg")), BACKGROUNDS / "abstract/Elephants.jpg"]
+    pictures = [cv2.imread(str(path), cv2.IMREAD_REDUCED_COLOR_2) for path in photos]
     return Library(
         fonts=tuple(map(str, fonts)),
         pip_fonts=tuple(str(path) for path in fonts if path.name in PIP_FONTS),
@@ -120,6 +118,6 @@ def _cells(name: str) -> list[list[Image]]:
     ).stdout
     sheet = picture_of(png)
     return [
-        [resized(cell[4:-4, 4:-4], *CARD_PX) for cell in np.hsplit(row, 13)]
+        [resized(cell[4:-4, 4:-4], *CARD_ART_PX) for cell in np.hsplit(row, 13)]
         for row in np.vsplit(sheet, 5)
     ]

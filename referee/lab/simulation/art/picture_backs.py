@@ -6,7 +6,7 @@ import numpy as np
 from referee.lab.simulation.art import ink
 from referee.lab.simulation.art.backs import back_ink, cut_from, draw_back
 from referee.lab.simulation.art.ink import Color, Rng, pick
-from referee.lab.simulation.art.library import CARD_PX, Library
+from referee.lab.simulation.art.library import CARD_ART_PX, Library
 from referee.lab.simulation.sprites import rounded
 from referee.table.geometry import Image
 
@@ -36,18 +36,18 @@ def draw_any_back(design: int, color: Color, library: Library, borderless: bool)
             back = _bordered(rng, back, color, paper)
     if rng.random() < PALE_SHARE:
         strength = rng.uniform(0.3, 0.7)
-        back = cv2.addWeighted(back, strength, ink.filled(*CARD_PX, paper), 1 - strength, 0)
+        back = cv2.addWeighted(back, strength, ink.filled(*CARD_ART_PX, paper), 1 - strength, 0)
     return back
 
 
 def _bordered(rng: Rng, panel: Image, color: Color, paper: Color) -> Image:
     border = int(rng.integers(4, 15))
-    width, height = CARD_PX[0] - 2 * border, CARD_PX[1] - 2 * border
+    width, height = CARD_ART_PX[0] - 2 * border, CARD_ART_PX[1] - 2 * border
     panel = ink.resized(panel, width, height)
     if rng.random() < 0.4:
         gap = pick(rng, [0, 0, 3, 6])
         cv2.rectangle(panel, (gap, gap), (width - 1 - gap, height - 1 - gap), color, 2)
-    back = ink.filled(*CARD_PX, pick(rng, [paper] * 8 + [color, (25.0, 25.0, 25.0)]))
+    back = ink.filled(*CARD_ART_PX, pick(rng, [paper] * 8 + [color, (25.0, 25.0, 25.0)]))
     shape = rounded(width, height, pick(rng, [0, 0, 4, 8]))
     cv2.copyTo(panel, shape, back[border:-border, border:-border])
     return back
@@ -56,7 +56,7 @@ def _bordered(rng: Rng, panel: Image, color: Color, paper: Color) -> Image:
 def _photograph(rng: Rng, color: Color, paper: Color, library: Library) -> Image:
     """Its main color is the deck's, so that no two decks have the very same picture."""
     if library.pictures and rng.random() < 0.6:
-        picture = np.ascontiguousarray(cut_from(rng, pick(rng, library.pictures), *CARD_PX))
+        picture = np.ascontiguousarray(cut_from(rng, pick(rng, library.pictures), *CARD_ART_PX))
     else:
         picture = _scattered_shapes(rng, paper)
     for _ in range(pick(rng, [0, 1, 1, 2])):
@@ -69,10 +69,10 @@ def _photograph(rng: Rng, color: Color, paper: Color, library: Library) -> Image
 def _scattered_shapes(rng: Rng, paper: Color) -> Image:
     """Overlapping shapes of all sizes have the statistics of a photograph."""
     palette = [paper, *(ink.any_color(rng) for _ in range(3))]
-    picture = ink.mix(palette[1], palette[2], 0.5 + 0.4 * ink.noise(rng, *CARD_PX, 150, 70))
+    picture = ink.mix(palette[1], palette[2], 0.5 + 0.4 * ink.noise(rng, *CARD_ART_PX, 150, 70))
     for size in np.sort(3 / rng.uniform(0.05, 1, rng.integers(10, 90)))[::-1]:
         shade = tuple(c * rng.uniform(0.6, 1.2) for c in pick(rng, palette))
-        middle = (rng.random(2) * CARD_PX).astype(int).tolist()
+        middle = (rng.random(2) * CARD_ART_PX).astype(int).tolist()
         axes = int(size), int(size * rng.uniform(0.1, 1))
         cv2.ellipse(picture, middle, axes, rng.uniform(0, 180), 0, 360, shade, -1, cv2.LINE_AA)
     return cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.3, 1.5))
@@ -87,7 +87,7 @@ def _add_object(rng: Rng, picture: Image, library: Library, most: float = 1.0) -
 
 def _drawing(rng: Rng, color: Color, paper: Color, library: Library) -> Image:
     """In one ink: outlines, an engraver's hatching or flat tones, often within an oval."""
-    width, height = CARD_PX
+    width, height = CARD_ART_PX
     gray = cv2.cvtColor(_photograph(rng, (90.0,) * 3, paper, library), cv2.COLOR_BGR2GRAY)
     tone = cv2.equalizeHist(gray) / np.float32(255)
     y, x = np.mgrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j].astype(np.float32)
@@ -103,7 +103,7 @@ def _drawing(rng: Rng, color: Color, paper: Color, library: Library) -> Image:
 
 
 def _advertisement(rng: Rng, color: Color, paper: Color, library: Library) -> Image:
-    width, height = CARD_PX[:: pick(rng, [1, -1])]
+    width, height = CARD_ART_PX[:: pick(rng, [1, -1])]
     ground, pen = (color, paper) if rng.random() < 0.65 else (paper, color)
     other = ink.any_color(rng)
     shading = np.linspace(0, pick(rng, [0, 0, 0.3, 0.8]), height)[:, None] * np.ones(width)
@@ -130,7 +130,7 @@ def _advertisement(rng: Rng, color: Color, paper: Color, library: Library) -> Im
 
 def _woven(rng: Rng, color: Color, paper: Color, _: Library) -> Image:
     """Plaid, stripes, rays or frames within frames."""
-    width, height = CARD_PX
+    width, height = CARD_ART_PX
     y, x = np.mgrid[:height, :width] - np.array([[[height - 1]], [[width - 1]]]) / 2
     sett = np.repeat(rng.random(8) ** 2, rng.integers(1, rng.integers(3, 9), 8))
 

@@ -55,9 +55,8 @@ def felt(rng: Rng, width: int, height: int) -> Image:
 
 def _carpet(rng: Rng, width: int, height: int) -> Image:
     tufts = noise(rng, width, height, *rng.uniform(1.2, 4.5, 2)) * rng.uniform(0.1, 0.6)
-    veins = (
-        noise(rng, width, height, rng.uniform(8, 60), rng.uniform(8, 200)) * rng.random() ** 3 * 0.6
-    )
+    grain = rng.uniform(8, 60), rng.uniform(8, 200)
+    veins = noise(rng, width, height, *grain) * rng.random() ** 3 * 0.6
     light = ink.hsv(pick(rng, [0.1, rng.random()]), rng.uniform(0, 0.5), rng.uniform(0.4, 0.95))
     return ink.mix(tuple(c * rng.uniform(0.1, 0.2) for c in light), light, 0.55 + tufts + veins)
 

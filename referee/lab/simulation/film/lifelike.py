@@ -22,7 +22,7 @@ from referee.lab.simulation.props import Deck
 from referee.lab.simulation.sprites import Shadow
 from referee.table.geometry import CARD_LENGTH_MM, Image, Points
 
-BATCH = 128  # frames for which everyone is posed at once
+POSED_FRAMES = 128  # for which everyone is posed at once
 
 Patch = tuple[Window, Image]
 
@@ -60,8 +60,8 @@ class LifelikeCamera:
         return self.frames_at(np.arange(int(until_s * self._webcam.fps)) / self._webcam.fps)
 
     def frames_at(self, times: Points) -> Iterator[Decoded]:
-        for first in range(0, len(times), BATCH):
-            yield from self._frames(times[first : first + BATCH])
+        for first in range(0, len(times), POSED_FRAMES):
+            yield from self._frames(times[first : first + POSED_FRAMES])
 
     def picture(self, t: float) -> Image:
         return next(self._frames(np.array([t]))).picture

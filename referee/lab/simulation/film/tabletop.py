@@ -12,7 +12,7 @@ from referee.lab.simulation.sprites import Shadow, paint
 from referee.lab.simulation.venue import Venue
 from referee.table.geometry import Image, Pose, project, scaling
 
-CARD_REACH_MM = 60  # from a card's middle to beyond its corners and their shadow
+REPAINTED_MM = 60  # from a card's middle to beyond its corners and their shadow
 BLUR_PX = 0.6
 
 
@@ -48,7 +48,7 @@ class TablePicture:
         points = np.array([place.point for place in places])
         for spot in np.unique(points // 250, axis=0):
             near = points[(points // 250 == spot).all(1)]
-            low, high = near.min(0) - CARD_REACH_MM, near.max(0) + CARD_REACH_MM
+            low, high = near.min(0) - REPAINTED_MM, near.max(0) + REPAINTED_MM
             seen = venue.pixels([low, high, (low[0], high[1]), (high[0], low[1])])
             left, top = seen.min(0).clip(0, venue.size).astype(int)
             right, bottom = seen.max(0).clip(0, venue.size).astype(int)

@@ -16,7 +16,7 @@ from referee.table.geometry import Image
 UNITY = 128  # the level of a gain picture that leaves the light as it is
 READOUT_S = 0.015  # from the sensor's first row to its last
 ADAPTING_S = 0.5
-BLACK, LUMA_RANGE = 16, 219
+LUMA_BLACK, LUMA_RANGE = 16, 219
 # From blue, green and red, by BT.601.
 TO_YUV = (
     np.array([[24.966, 128.553, 65.481], [112, -74.203, -37.797], [-18.214, -93.786, 112]]) / 255
@@ -76,7 +76,7 @@ class Sensor:
         self._first_level: float | None = None
         self._zeal = rng.uniform(0.5, 1)  # how much of a change in brightness it makes up for
         grain = np.abs(rng.standard_normal((height + 32, width), np.float32)) * webcam.noise * 1.6
-        self._grain = (grain * LUMA_RANGE / 255 + BLACK).astype(np.uint8)
+        self._grain = (grain * LUMA_RANGE / 255 + LUMA_BLACK).astype(np.uint8)
 
     def colored(self, picture: Image) -> Image:
         """A sprite, or a picture with no alpha, as Y, U and V in this camera's white balance."""

@@ -6,7 +6,7 @@ import numpy as np
 from referee.lab.simulation.art import ink, limbs
 from referee.lab.simulation.art.ink import Color, pick
 from referee.lab.simulation.people.figure import BodyPart, Part
-from referee.lab.simulation.people.hands import draw_hand, shadow_of
+from referee.lab.simulation.people.fingers import draw_fingers, shadow_of
 from referee.lab.simulation.people.person import Sitter, Sleeves
 from referee.lab.simulation.sprites import Sprite
 from referee.table.geometry import Image
@@ -39,7 +39,7 @@ class Looks:
         self.hands: dict[tuple[int, int], Image] = {}
         hand_seed = int(rng.integers(2**32))
         for step in range(CURLS):
-            drawn = draw_hand(np.random.default_rng(hand_seed), self.skin, step / (CURLS - 1))
+            drawn = draw_fingers(np.random.default_rng(hand_seed), self.skin, step / (CURLS - 1))
             right = _cut(*drawn)
             right = ink.resized(right, *np.array(right.shape[1::-1]) * HAND_PX_PER_MM)
             self.hands |= {(step, 1): right, (step, -1): cv2.flip(right, 1)}

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from referee.lab.simulation.body import UPPER_ARM_MM
 from referee.lab.simulation.people.motion import Grip, Motion
 from referee.lab.simulation.people.person import Sitter
 from referee.lab.simulation.play.timeline import Arm
 from referee.table.geometry import Points, Pose
 
-UPPER_ARM_MM, FOREARM_MM = 300, 260
+FOREARM_MM = 260
 OPEN_HAND_MM, CLOSED_HAND_MM = 178, 128  # from the wrist to the fingertips, seen from above
 HALF_SHOULDERS_MM = 180
 SITS_AT_MM = 490  # from the front of the seat to the spine

@@ -15,8 +15,8 @@ from referee.lab.simulation.play.truth import TrueCenter
 from referee.table.geometry import Points, Pose, depth_inside
 
 NARROWEST_STRIP_MM = 17  # so that, with the cards a little askew, 15 show
-STICKS = 0.01  # that a card stays under the next, as lifelike players slide them out
-LATEST_S = 6.0  # before a lifelike player gets round to it
+STICKING_CHANCE = 0.01  # that a card stays under the next, as lifelike players slide them out
+DAWDLING_S = 6.0  # before a lifelike player gets round to it
 
 
 def gather(player: Player, center: TrueCenter) -> Routine:
@@ -104,13 +104,13 @@ def _fan_nertz_pile(player: Player) -> Routine:
 
 def _dawdle(player: Player) -> Routine:
     if player.seating.habits.style is Style.LIFELIKE:
-        yield LATEST_S * player.rng.random() ** 2
+        yield DAWDLING_S * player.rng.random() ** 2
 
 
 def _as_they_slide(player: Player, row: list[Pose]) -> list[Pose]:
     if player.seating.habits.style is not Style.LIFELIKE:
         return row
-    stuck = player.rng.random(len(row)) < STICKS
+    stuck = player.rng.random(len(row)) < STICKING_CHANCE
     return [
         player.stage.near(above, 0.7, 0.005) if sticks else pose
         for pose, above, sticks in zip(row, [*row[1:], row[-1]], stuck, strict=True)

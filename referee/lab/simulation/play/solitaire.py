@@ -10,7 +10,7 @@ from referee.game.rules import WORK_PILES
 from referee.lab.simulation.play.timeline import Piece
 from referee.table.geometry import Pose
 
-TOUCH_MM = 100  # between the middles of two untidy piles
+PILES_TOUCH_MM = 100  # between the middles of two untidy piles
 
 
 @dataclass(eq=False)
@@ -32,7 +32,7 @@ class CenterPile:
         return self.pieces[-1].card if self.pieces else None
 
     def touches(self, other: "CenterPile") -> bool:
-        near = math.dist(self.pose.point, other.pose.point) < TOUCH_MM
+        near = math.dist(self.pose.point, other.pose.point) < PILES_TOUCH_MM
         return near and other is not self and bool(other.pieces)
 
     @contextmanager

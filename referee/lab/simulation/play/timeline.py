@@ -12,8 +12,8 @@ from referee.lab.simulation.play.layouts import LayoutState
 from referee.lab.simulation.venue import Venue
 from referee.table.geometry import Points, Pose
 
-ELBOW_HEIGHT_MM = 110
-SHOULDER_HEIGHT_MM = 280
+FLAT_ELBOW_MM = 110
+FLAT_SHOULDER_MM = 280
 CASCADE_MM = 19  # of each card that shows under the next, in a work pile
 
 
@@ -106,8 +106,8 @@ class Arm:
         true = ArmPose.toward(point - heading * self.grip_mm, self.shoulder, self.bend)
         return ArmPose(
             true.tip,
-            venue.as_seen(true.elbow, ELBOW_HEIGHT_MM),
-            venue.as_seen(true.shoulder, SHOULDER_HEIGHT_MM),
+            venue.as_seen(true.elbow, FLAT_ELBOW_MM),
+            venue.as_seen(true.shoulder, FLAT_SHOULDER_MM),
         )
 
     def held(self, t: float) -> Lying | None:

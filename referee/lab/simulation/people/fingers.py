@@ -26,7 +26,7 @@ class _Bone:
     radii: tuple[float, float]
 
 
-def draw_hand(rng: Rng, skin: Color, curl: float) -> tuple[Image, Image]:
+def draw_fingers(rng: Rng, skin: Color, curl: float) -> tuple[Image, Image]:
     """A right hand's picture and its alpha, at a pixel a millimetre."""
     splay, tuck = rng.uniform(0.05, 0.2) * (1 - 0.8 * curl), rng.uniform(0.8, 1.25)
     wrist = np.array([0, 0, 0.0])
