@@ -18,7 +18,7 @@ from referee.game.rules import HouseRules
 from referee.lab.evaluation.answering import Players, once_answered
 from referee.lab.evaluation.cache import Cache
 from referee.lab.evaluation.compare import compare, paired, wrong_counts
-from referee.lab.evaluation.hands import followed, judge_watched
+from referee.lab.evaluation.hands import Followed, followed, judge_watched
 from referee.lab.evaluation.losses import losses
 from referee.lab.evaluation.sets import SeedSet
 from referee.lab.evaluation.sight import tally_sight, tops_that_show
@@ -228,6 +228,11 @@ def test_a_table_that_is_not_found_has_every_score_wrong_and_unsure(trial):
     figures = tallies.figures()
     assert (figures["at_call_scores"], figures["at_call_scores_exact"]) == (3, 0)
     assert (figures["at_call_unsure"], figures["at_call_wrong_but_sure"]) == (3, 0)
+
+
+def test_a_variant_counts_the_scores_that_differ_from_those_of_the_film_itself(trial, truth):
+    (tallies,) = judge_watched(trial, None, usual=[Followed(truth, truth)])
+    assert tallies.counts["scores_changed"] == 3
 
 
 def test_scores_are_counted_by_how_sure_they_were_said_to_be(truth):

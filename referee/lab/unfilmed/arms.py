@@ -114,7 +114,9 @@ class ArmsRecorded(_Arms):
         headings = np.array([complex(*arm.heading) for arm in arms]).reshape(-1, 1)
         offsets = (tips - reaches.tips) / reaches.headings
         turns = np.angle(headings / reaches.headings)
-        pairs = best_pairs(PAIRED_ARM_MM * (1.5 - abs(turns) / np.pi) - abs(offsets))
+        costs = abs(offsets) + PAIRED_ARM_MM / np.pi * abs(turns)
+        # An arm that is found pointing the wrong way is still that arm.
+        pairs = best_pairs(2 * PAIRED_ARM_MM - np.minimum(costs, 1.5 * PAIRED_ARM_MM))
         states = np.zeros_like(self._states)
         stray = np.zeros_like(self._stray)
         groups = self._groups
