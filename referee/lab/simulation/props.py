@@ -33,7 +33,7 @@ class Deck:
 
 
 def draw_decks(rng: Rng, count: int, faces: Faces | None = None) -> list[Deck]:
-    """Decks drawn with nothing that training used. Some share a design, and some a color."""
+    """Decks in a font that the readers never saw. Some share a design, and some a color."""
     designs = rng.integers(2**32, size=count).tolist()
     hues = rng.permutation(np.arange(8) / 8)
     decks = []

@@ -17,7 +17,7 @@ CARD_ART_PX = (128, 180)
 
 @dataclass(frozen=True)
 class Library:
-    """The default holds only Pillow's own font, which training never uses: its decks are unseen."""
+    """The default holds only Pillow's own font, which no model that reads faces has trained on."""
 
     fonts: tuple[Font, ...] = (None,)
     pip_fonts: tuple[Font, ...] = ()
