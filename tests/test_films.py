@@ -146,7 +146,7 @@ def watched_live(host, night, monkeypatch, late):
     logbook = stand_in(current=2, stopped_at=None, progress=None)
     watching = stand_in(running=True, late=late, logbook=logbook)
     busy = stand_in(**vars(night) | {"feed": stand_in(live=True), "watching": watching})
-    monkeypatch.setattr(host.app.state, "studio", studio.Studio(busy))
+    monkeypatch.setattr(host.app.state.house, "studio", studio.Studio(busy))
     return logbook
 
 

@@ -183,9 +183,9 @@ def test_a_hand_is_added_only_as_its_sender_saw_it(host):
     assert current(host)["hands"] == []
 
 
-def test_a_hand_waits_for_a_photo_that_another_phone_has_sent(host, app):
+def test_a_hand_waits_for_a_photo_that_another_phone_has_sent(host, night):
     draft = change(host, begun(host), typed=piles(0, 1, 2))
-    app.state.house.counting[current(host)["id"]] += 1
+    night.photos.under_way[current(host)["id"]] += 1
     assert "still being counted" in add(host, draft).json()["detail"]
 
 

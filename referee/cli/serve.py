@@ -74,7 +74,7 @@ def _run(
     folder: Path, port: int | None, lan: bool, lan_port: int | None, no_browser: bool, demo: bool
 ) -> None:
     from referee.night.club import admission
-    from referee.night.demo import play_sample
+    from referee.night.demo import play_demo
     from referee.night.night import Night
     from referee.storage.store import Store
     from referee.web import server
@@ -94,11 +94,11 @@ def _run(
         stack.callback(night.close)
         night.open()
         if demo:
-            play_sample(night)
+            play_demo(night)
         app = create_app(night, phones, demo)
         output.say(f"The dashboard is at {_address(port)} (Ctrl-C stops it)")
         server.serve(
-            app, listener, phones, night.closed.set, None if no_browser else _address(port)
+            app, listener, phones, night.begin_closing, None if no_browser else _address(port)
         )
     if not demo:
         output.say(f"Stopped. The scores are kept in {folder}")

@@ -28,8 +28,8 @@ def seat_as_in(night: Night, video: Video, table: TableFile) -> None:
     _begin_match(night, required_view(table, video).as_file())
 
 
-def play_sample(night: Night) -> None:
-    """The demo's hand. As with an uploaded video, the referee is told only who sits where."""
+def play_demo(night: Night) -> None:
+    """As with an uploaded video, the referee is told only who sits where."""
     proposal = _demo_proposal()
     _begin_match(night, named(proposal.table, DEMO_PLAYERS, {}))
     night.use(FileFeed(_demo_video(), "A simulated hand", paced=True), proposal.mirrored)

@@ -79,6 +79,7 @@ def _forget_picture(night: Night) -> None:
         if night.feed:
             night.feed.forget()
         night.deletions += 1
+    night.announce()
 
 
 def _shows(night: Night, hands: list[StoredHand]) -> bool:

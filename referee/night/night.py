@@ -3,21 +3,22 @@
 import contextlib
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from referee.capture.feeds import Feed
 from referee.capture.frames import Frame
 from referee.errors import BadInputError, NotFoundError
 from referee.game.events import Phase
-from referee.game.rules import MOST_SEATS
 from referee.night.camera import recovery
 from referee.night.camera.sources import LiveCamera, Upload
 from referee.night.camera.waiting_video import WaitingVideo
 from referee.night.camera.watching import Watching
 from referee.night.club import admission, merging, targets
 from referee.night.club.lineups import Lineup
-from referee.pipeline.calibrate import NO_LAYOUTS, Proposal, propose_table
+from referee.night.hands.photo_desk import PhotoDesk
+from referee.night.hands.rejudging import Rejudging
+from referee.night.workers import Workers
 from referee.storage.settings import CameraChoice
 from referee.storage.store import Store
 from referee.storage.stored_hand import StoredHand
@@ -36,6 +37,10 @@ class Night:
         self.deletions = 0  # of footage, so that a page lets go of what it has loaded
         self.closed = threading.Event()
         self.lock = threading.RLock()  # held to change the feed or the watching
+        self.workers, self.photos = Workers(), PhotoDesk()
+        self.rejudging = Rejudging(store, self.closed)
+        self.listener: Callable[[], object] | None = None
+        store.database.after_commit = self.announce
         self._upload: Upload | None = None
         self._uploaded_at: int | None = None  # the table whose matches it may score in
         self._cut_short: int | None = None  # the match of a hand that this feed may still show
@@ -54,8 +59,19 @@ class Night:
             self.stop_camera()
         threading.Thread(target=self._keep_up, daemon=True).start()
 
-    def close(self) -> None:
+    def announce(self) -> None:
+        """From any thread: what the pages show may have changed."""
+        if listener := self.listener:
+            listener()
+
+    def begin_closing(self) -> None:
+        """Whatever goes on for pages or in the background ends."""
         self.closed.set()
+        self.announce()
+
+    def close(self) -> None:
+        self.begin_closing()
+        self.workers.finish()
         self.keep_waiting(None)
         self.use(None)
         if not recovery.hand_broken_off(self.store):
@@ -137,21 +153,7 @@ class Night:
             if feed:
                 feed.mirrored = mirrored
                 self._start_watching()
-
-    def propose(self, as_dealt: bool) -> Proposal:
-        if not ((match := self.store.filmed_match) or as_dealt):
-            raise BadInputError("no match has been started")
-        feed, seats = self.feed, len(match.record.roster) if match and not as_dealt else 0
-        if seats > MOST_SEATS:
-            raise BadInputError(f"a camera can follow {MOST_SEATS} players, and there are {seats}")
-        if (proposal := propose_table(self.frame(), seats)) is None:
-            no_cards = "no cards show; deal the layouts face up, under the camera"
-            raise BadInputError(NO_LAYOUTS if as_dealt else no_cards)
-        if feed and proposal.mirrored:
-            feed.mirrored = not feed.mirrored
-            if feed.live:
-                self.store.set(mirrored=feed.mirrored)
-        return proposal
+        self.announce()
 
     def follow(self, set_up_again: bool = False) -> None:
         """At once, after a change of match or of zones. Otherwise the watching is left alone."""
@@ -205,6 +207,7 @@ class Night:
             earlier = last if last and last.record.epoch == feed.epoch else None
             after_another = self._cut_short not in (None, match.id)
             self.watching = Watching(self.store, feed, match, earlier, self._upload, after_another)
+            self.announce()
 
     def _stop_watching(self) -> None:
         if watching := self.watching:
@@ -214,6 +217,7 @@ class Night:
                 self._cut_short = None
             watching.stop()
             self.watching = None
+            self.announce()
 
     def _keep_up(self) -> None:
         """A seat that is added or dropped changes the zones, but only once the hand is over."""

@@ -34,6 +34,7 @@ class Database:
         self.changes = 0
         self.backup_problem: str | None = None
         self.before_commit: Callable[[], None] = lambda: None  # brings derived tables up to date
+        self.after_commit: Callable[[], None] = lambda: None
         if path.is_file() and not path.stat().st_size and self._backups.all():
             raise BadInputError(self._damage())  # SQLite would take it for a new one
         try:
@@ -173,6 +174,7 @@ class Database:
                 self.before_commit()
                 self._connection.execute("COMMIT")
                 self.changes += 1
+                self.after_commit()
             except sqlite3.OperationalError as error:
                 full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
                 failure = StorageError(f"That could not be saved: {error}")

@@ -2,8 +2,7 @@
 
 import ipaddress
 import socket
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -13,11 +12,14 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.capture.phone import PageClock
+from referee.game.roster import Id
 from referee.night.club import admission
 from referee.night.night import Night
+from referee.night.studio import Studio
 from referee.storage.guests import Guest, Role
 from referee.storage.store import Store
 from referee.web.board import Noticeboard
+from referee.web.broadcast import Broadcast
 from referee.web.preview import Preview
 from referee.web.server import PhoneDoor
 
@@ -44,15 +46,12 @@ class House:
 
     night: Night
     notices: Noticeboard
+    broadcast: Broadcast
+    studio: Studio
     preview: Preview
     sound_clock: PageClock
     phones: PhoneDoor
-    demo: bool = False
-    pages_open: int = 0
-    counting: Counter[int] = field(default_factory=Counter)  # photos under way, by match
-    refused: dict[int, str] = field(
-        default_factory=dict
-    )  # why a match's last photo was not counted
+    demo: bool
 
 
 async def _house(request: Request) -> House:
@@ -101,6 +100,14 @@ def _onlooker(house: AtHouse, role: Visitor) -> Onlooker:
 
 
 Looking = Annotated[Onlooker, Depends(_onlooker)]
+
+
+def _watchable(onlooker: Looking, hand: Id) -> int:
+    onlooker.check(hand)
+    return hand
+
+
+Watchable = Annotated[int, Depends(_watchable)]  # the hand in the path, if its footage may be had
 
 
 @dataclass(frozen=True)

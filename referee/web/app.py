@@ -17,6 +17,7 @@ from referee.night.night import Night
 from referee.night.studio import Studio
 from referee.web.access import Doorkeeper, House
 from referee.web.board import Noticeboard
+from referee.web.broadcast import Broadcast
 from referee.web.preview import Preview
 from referee.web.refusals import refusal
 from referee.web.routes import (
@@ -24,6 +25,7 @@ from referee.web.routes import (
     camera,
     club,
     films,
+    footage,
     guests,
     hands,
     live,
@@ -35,7 +37,10 @@ from referee.web.routes import (
 )
 from referee.web.server import PhoneDoor
 
-ROUTES = live, calls, camera, setup, club, matches, hands, films, photos, people, guests, source
+ROUTES = (
+    *(live, calls, camera, setup, club, matches, hands),
+    *(footage, films, photos, people, guests, source),
+)
 PAGES = Path(__file__).parent / "pages"
 STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, TwinHandError: 409}
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
@@ -56,8 +61,9 @@ def create_app(night: Night, phones: PhoneDoor | None = None, demo: bool = False
         responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
     )
     phones = phones or PhoneDoor(night.store.folder)
-    app.state.house = House(night, Noticeboard(night), Preview(night), PageClock(), phones, demo)
-    app.state.studio = Studio(night)
+    notices = Noticeboard(night)
+    broadcast, studio, preview = Broadcast(night, notices), Studio(night), Preview(night)
+    app.state.house = House(night, notices, broadcast, studio, preview, PageClock(), phones, demo)
     app.add_middleware(Doorkeeper)
     for error in (BadInputError, RequestValidationError, OSError, ClientDisconnect):
         app.add_exception_handler(error, _as_problem)

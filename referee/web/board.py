@@ -61,7 +61,6 @@ class Noticeboard:
 
     def __init__(self, night: Night) -> None:
         self._night = night
-        self.judging: dict[int, float | str] = {}
         self._building = threading.RLock()
         self._board: Board | None = None
         self._quarrel: Quarrel | None = None
@@ -75,13 +74,16 @@ class Noticeboard:
         return self._text if role in (Role.HOST, Role.SCOREKEEPER) else self._guests_text
 
     @property
-    def stale(self) -> bool:
+    def fresh_for_s(self) -> float:
+        """0 after a change. The camera's clock and its state move on without one."""
+        if self._built_for != self._key():
+            return 0
         every_s = LOOKING_EVERY_S if (q := self._quarrel) and q.looking else STATUS_EVERY_S
-        return self._built_for != self._key() or time.monotonic() - self._built_at > every_s
+        return max(0, self._built_at + every_s - time.monotonic())
 
     def board(self) -> Board:
         with self._building:
-            if self._board is None or self.stale:
+            if self._board is None or not self.fresh_for_s:
                 key, night, board = self._key(), self._night, self._board
                 # Read before the hand is, or a race that was just found could be passed over.
                 watched_to = night.watched_to(self._quarrel.hand) if self._quarrel else math.inf
@@ -92,7 +94,7 @@ class Noticeboard:
                     update={
                         "camera": camera,
                         "alarm": alarm(night, camera),
-                        "judging": dict(self.judging),
+                        "judging": dict(night.rejudging.progress),
                         "quarrel": self._quarrel_view(board, watched_to),
                         "deletions": night.deletions,
                         "backup_problem": night.store.database.backup_problem,
@@ -129,6 +131,7 @@ class Noticeboard:
 
     def _put_up(self, quarrel: Quarrel | None) -> None:
         self._quarrel, self._quarrelled_hand, self._built_for = quarrel, None, ()
+        self._night.announce()
 
     def _quarrel_view(self, board: Board, watched_to: float) -> QuarrelView | None:
         if (quarrel := self._quarrel) is None:

@@ -20,6 +20,7 @@ from referee.web.certificate import certificate
 USUAL_PORT, USUAL_LAN_PORT = 8000, 8443
 MOST_CONNECTIONS = 300
 MOST_SOCKETS = 350  # the rest are not even told to wait: on Windows the loop fails beyond 512
+PARTING_S = 0.5  # for the last answers, once a server stops
 SWITCH_S = 0.001  # Python's 5 ms would make the frame loop wait on every other thread
 
 
@@ -41,6 +42,16 @@ class _Bounded(H11Protocol):
         if len(self.connections) > MOST_SOCKETS:
             transport.abort()
 
+    def shutdown(self) -> None:
+        """A phone that is asleep neither reads nor says goodbye, and must not be waited for."""
+        if not self.transport.is_closing():
+            super().shutdown()
+        self.loop.call_later(PARTING_S, self._hang_up)
+
+    def _hang_up(self) -> None:
+        if self in self.connections:
+            self.transport.abort()
+
 
 class _Beside(uvicorn.Server):
     """Ctrl-C is for the host's server, which then stops this one."""
@@ -48,6 +59,11 @@ class _Beside(uvicorn.Server):
     @contextlib.contextmanager
     def capture_signals(self) -> Generator[None, None, None]:
         yield
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        while self.servers:  # or it would wait for a phone that fell silent in mid-handshake
+            self.servers.pop().close()
+        await super().shutdown(sockets)
 
 
 def _config(app: FastAPI, certificate: Path | None = None) -> uvicorn.Config:
@@ -86,9 +102,10 @@ class PhoneDoor:
             server = _Beside(_config(app, self._certificate))
             self._serving = server, asyncio.create_task(server.serve([self._listener]))
 
-    async def shut(self) -> None:
+    async def shut(self, end_streams: Callable[[], None]) -> None:
         serving, listener = self._serving, self._listener
         self._serving = self._listener = self.port = self.reached_at = None
+        end_streams()  # or it would wait for every open page to be closed
         if serving:
             serving[0].should_exit = True
             await serving[1]
@@ -111,8 +128,7 @@ def serve(
             await phones.serve(app)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            end_streams()  # or it would wait for every open page to be closed
-            await phones.shut()
+            await phones.shut(end_streams)
             await super().shutdown(sockets)
 
     # Some Windows registries call scripts plain text, and browsers then refuse them as modules.

@@ -2,35 +2,28 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from starlette.types import Receive, Scope, Send
 
-from referee.capture.photos import read_photo
-from referee.errors import BadInputError, NotFoundError
+from referee.errors import NotFoundError
 from referee.night.hands.footage import discard
 from referee.storage.deleting import is_kept
 from referee.storage.store import Store
-from referee.table.geometry import Image
 
-LARGEST_PHOTO_BYTES = 100_000_000
-ENOUGH_PX = 2000  # on a photo's shorter side
-LOOK_EVERY_S = 0.2  # whether footage that is being sent has been deleted
+DELETION_NOTICED_S = 0.2  # while footage is being sent
 BINARY_BODY: dict[str, Any] = {
     "requestBody": {
         "required": True,
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-
-Used = TypeVar("Used")
-_PHOTO_QUEUE = ThreadPoolExecutor(1, "photos")
 
 
 def media(kind: str) -> dict[int | str, dict[str, Any]]:
@@ -50,32 +43,22 @@ async def body(request: Request, largest: int) -> bytes:
     return bytes(content)
 
 
-async def received(request: Request, store: Store, largest: int) -> Path:
-    """The body as a scratch file, which the caller deletes."""
+@asynccontextmanager
+async def received(
+    request: Request, store: Store, largest: int, keep: bool = False
+) -> AsyncIterator[Path]:
+    """The body as a scratch file. It goes with the block, unless that is to `keep` it and works."""
     _check(int(request.headers.get("content-length", 0)), largest)
     path = store.recordings.scratch / f"upload-{secrets.token_hex(8)}"
-    try:
+    with ExitStack() as tidying:
+        tidying.callback(discard, path)
         with path.open("wb") as file:
             async for piece in request.stream():
                 _check(file.tell() + len(piece), largest)
                 await run_in_threadpool(file.write, piece)
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
-    return path
-
-
-async def photo(request: Request, store: Store, use: Callable[[Image], Used]) -> Used:
-    """Photos wait on the disk and are opened one at a time, since each takes much memory."""
-    path = await received(request, store, LARGEST_PHOTO_BYTES)
-    try:
-        return await asyncio.wrap_future(
-            _PHOTO_QUEUE.submit(lambda: use(read_photo(path, ENOUGH_PX)))
-        )
-    except BadInputError as error:
-        raise type(error)(str(error).removeprefix(f"{path}: ")) from None
-    finally:
-        path.unlink()
+        yield path
+        if keep:
+            tidying.pop_all()
 
 
 def footage(path: Path, kind: str, name: str | None = None, once: bool = False) -> FileResponse:
@@ -92,7 +75,7 @@ class _UntilDeleted(FileResponse):
         sending = asyncio.create_task(super().__call__(scope, receive, send))
         try:
             while True:
-                await asyncio.wait([sending], timeout=LOOK_EVERY_S)
+                await asyncio.wait([sending], timeout=DELETION_NOTICED_S)
                 if sending.done() or not is_kept(Path(self.path)):
                     break
         finally:

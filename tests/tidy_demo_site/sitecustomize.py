@@ -14,4 +14,4 @@ def play_the_tidy_hand(night):
     night.use(FileFeed(video, "A simulated hand", paced=True))
 
 
-demo.play_sample = play_the_tidy_hand
+demo.play_demo = play_the_tidy_hand

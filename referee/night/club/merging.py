@@ -10,6 +10,7 @@ from functools import partial
 from referee.errors import BadInputError, ConflictError
 from referee.night.club.people import relabelled
 from referee.night.club.presence import playing, seated
+from referee.storage.commands import Command
 from referee.storage.matches import StoredMatch
 from referee.storage.merges import Merge, Merges, Share
 from referee.storage.people import StoredPerson
@@ -19,6 +20,17 @@ from referee.storage.turns import in_turns
 
 HANDS_A_TURN = 100  # some hundredths of a second
 INHERITED = ("deck", "handicap", "member")
+
+
+def join(store: Store, person: int, into: int, command: Command | None) -> None:
+    carry_on(store)
+    store.commands.once(command, lambda: begin(store, person, into))
+    carry_on(store)
+
+
+def part(store: Store, number: int, command: Command | None) -> None:
+    store.commands.once(command, lambda: undo(store, number))
+    carry_on(store)
 
 
 def begin(store: Store, person: int, into: int) -> int:

@@ -14,6 +14,7 @@ from referee.capture.video import Video
 from referee.errors import NotFoundError
 from referee.game.events import SURE, Play
 from referee.game.span import AFTER_S, span_of
+from referee.storage.archive import export_hand
 from referee.storage.budget import LEAD_IN_S
 from referee.storage.deleting import is_kept
 from referee.storage.records import Mark
@@ -113,6 +114,18 @@ def clip(store: Store, number: int, start: float, stop: float) -> Footage:
     if footage is None:
         raise NotFoundError("there is no footage of that moment")
     return footage
+
+
+def exported(store: Store, number: int, with_footage: bool) -> Path:
+    """A scratch file, with as much of the hand's video as has been recorded."""
+    path = store.recordings.export(number, secrets.token_hex(8))
+    try:
+        cut_so_far(store, number)
+        export_hand(store, number, path, with_footage)
+    except BaseException:
+        discard(path)
+        raise
+    return path
 
 
 def extent(

@@ -1,5 +1,6 @@
 """A stored hand judged again from its video, by today's models."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -19,6 +20,38 @@ from referee.vision.backs.designs import Back
 from referee.vision.scene.view import View
 
 Progress = Callable[[Iterable[Frame], float], Iterable[Frame]]
+
+
+class Rejudging:
+    """One hand at a time, in the background, until the referee is `closed`."""
+
+    def __init__(self, store: Store, closed: threading.Event) -> None:
+        self._store, self._closed, self._beginning = store, closed, threading.Lock()
+        self.progress: dict[int, float | str] = {}  # by hand: the share done, or what failed
+
+    def begin(self, hand: int) -> None:
+        check_video(self._store.hands.get(hand), self._store.recordings.video(hand))
+        with self._beginning:
+            if any(isinstance(state, float) for state in [*self.progress.values()]):
+                raise BadInputError("a hand is being judged already")
+            self.progress[hand] = 0.0
+        threading.Thread(target=self._judge, args=(hand,), daemon=True).start()
+
+    def _judge(self, hand: int) -> None:
+        def followed(frames: Iterable[Frame], end_s: float) -> Iterator[Frame]:
+            first = None
+            for frame in frames:
+                if self._closed.is_set():
+                    raise BadInputError("the referee was stopped")
+                first = frame.t if first is None else first
+                self.progress[hand] = round((frame.t - first) / max(end_s - first, 1), 2)
+                yield frame
+
+        try:
+            judge_again(self._store, hand, followed)
+            del self.progress[hand]
+        except Exception as error:  # the page must say so, rather than seem to hang
+            self.progress[hand] = str(error)
 
 
 def judge_again(store: Store, number: int, progress: Progress) -> None:

@@ -85,13 +85,13 @@ def cameras(house: AtHouse) -> Cameras:
 
 
 @router.put("/camera", status_code=204, dependencies=HOST)
-def choose_camera(house: AtHouse, which: WhichCamera) -> None:
-    house.night.choose_camera(CameraChoice(**dict(which)))
+async def choose_camera(house: AtHouse, which: WhichCamera) -> None:
+    await house.night.workers.upkeep.do(house.night.choose_camera, CameraChoice(**dict(which)))
 
 
 @router.delete("/camera", status_code=204, dependencies=HOST)
-def stop_camera(house: AtHouse) -> None:
-    house.night.stop_camera()
+async def stop_camera(house: AtHouse) -> None:
+    await house.night.workers.upkeep.do(house.night.stop_camera)
 
 
 @router.put("/camera/certificate", status_code=204, dependencies=HOST)
@@ -119,24 +119,19 @@ async def upload(
     house: AtHouse, request: Request, name: FileName = "The file", match: ForMatch = None
 ) -> None:
     """A video or a photo takes the camera's place. The `match` must be at the camera's table."""
-    path = await transfers.received(request, house.night.store, LARGEST_FILE_BYTES)
-    try:
-        await run_in_threadpool(house.night.upload, path, name, match)
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
+    night = house.night
+    async with transfers.received(request, night.store, LARGEST_FILE_BYTES, keep=True) as path:
+        await night.workers.upkeep.do(night.upload, path, name, match)
 
 
 @router.put("/video", status_code=204, dependencies=HOST, openapi_extra=BINARY_BODY)
 async def send_video(house: AtHouse, request: Request, name: FileName = "The file") -> None:
     """A video to be scored by itself. Its table is looked for, and nothing else changes yet."""
     night = house.night
-    path = await transfers.received(request, night.store, LARGEST_FILE_BYTES)
-    try:
-        await run_in_threadpool(lambda: night.keep_waiting(WaitingVideo(night.store, path, name)))
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
+    async with transfers.received(request, night.store, LARGEST_FILE_BYTES, keep=True) as path:
+        await night.workers.upkeep.do(
+            lambda: night.keep_waiting(WaitingVideo(night.store, path, name))
+        )
 
 
 @router.get("/video", dependencies=HOST)
@@ -158,14 +153,16 @@ def video_picture(house: AtHouse) -> Response:
 
 
 @router.post("/video/match", dependencies=HOST)
-def score_video(house: AtHouse, new: NextMatch) -> Made:
+async def score_video(house: AtHouse, new: NextMatch) -> Made:
     """The roster is in the order of its table's seats. The video takes the camera's place."""
-    return Made(id=house.night.score_video(new, new.in_place_of))
+    return Made(
+        id=await house.night.workers.upkeep.do(house.night.score_video, new, new.in_place_of)
+    )
 
 
 @router.delete("/video", status_code=204, dependencies=HOST)
-def drop_video(house: AtHouse) -> None:
-    house.night.keep_waiting(None)
+async def drop_video(house: AtHouse) -> None:
+    await house.night.workers.upkeep.do(house.night.keep_waiting, None)
 
 
 @router.post("/camera/skip", status_code=204, dependencies=HOST)

@@ -2,28 +2,22 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Depends, Request
+from fastapi import APIRouter, Body
 from fastapi import Path as InPath
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from referee.errors import NotFoundError
 from referee.game.decisions import Anchor
-from referee.game.roster import Id
 from referee.night.hands import scripts
-from referee.night.studio import Film, Studio
+from referee.night.studio import Film
 from referee.web import transfers
-from referee.web.access import ANYONE, AtHouse, Looking
+from referee.web.access import ANYONE, AtHouse, Looking, Watchable
 
 router = APIRouter(tags=["films"], dependencies=ANYONE)
 
 
-async def _studio(request: Request) -> Studio:
-    studio: Studio = request.app.state.studio
-    return studio
-
-
-AtStudio = Annotated[Studio, Depends(_studio)]
 FilmId = Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]
 
 
@@ -49,34 +43,32 @@ class FilmView(BaseModel):
 
 
 @router.post("/hands/{hand}/films")
-def order_film(
+async def order_film(
     house: AtHouse,
-    studio: AtStudio,
-    onlooker: Looking,
-    hand: Id,
+    hand: Watchable,
     wanted: Annotated[OfMoment | OfHand, Body(discriminator="kind")],
 ) -> FilmView:
     """Starts making it, unless the same one is made already. A moment works in mid-hand too."""
-    onlooker.check(hand)
-    store = house.night.store
+    store, clips = house.night.store, house.night.workers.clips
     if isinstance(wanted, OfMoment):
-        script = scripts.of_moment(store, hand, wanted.at)
+        script = await clips.do(scripts.of_moment, store, hand, wanted.at)
     else:
-        script = (scripts.of_hand if wanted.kind == "hand" else scripts.of_highlights)(store, hand)
-    return _view(studio.order(script))
+        write = scripts.of_hand if wanted.kind == "hand" else scripts.of_highlights
+        script = await clips.do(write, store, hand)
+    return _view(await run_in_threadpool(house.studio.order, script))
 
 
 @router.get("/films/{film}")
-def one_film(studio: AtStudio, onlooker: Looking, film: FilmId) -> FilmView:
-    onlooker.check((ordered := studio.film(film)).hand)
+def one_film(house: AtHouse, onlooker: Looking, film: FilmId) -> FilmView:
+    onlooker.check((ordered := house.studio.film(film)).hand)
     return _view(ordered)
 
 
 @router.get(
     "/films/{film}/video", response_class=FileResponse, responses=transfers.media("video/mp4")
 )
-def film_video(studio: AtStudio, onlooker: Looking, film: FilmId) -> FileResponse:
-    onlooker.check((made := studio.film(film)).hand)
+def film_video(house: AtHouse, onlooker: Looking, film: FilmId) -> FileResponse:
+    onlooker.check((made := house.studio.film(film)).hand)
     if made.problem or not made.done:
         raise NotFoundError(made.problem or "that video is still being made")
     return transfers.footage(made.path, "video/mp4", made.name)

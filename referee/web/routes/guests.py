@@ -18,7 +18,7 @@ from referee.storage.store import Store
 from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, Phone, Visitor
 from referee.web.addresses import addresses
 
-REMEMBERED_S = 400 * 24 * 3600  # as long as browsers allow
+COOKIE_LASTS_S = 400 * 24 * 3600  # as long as browsers allow
 
 router = APIRouter(tags=["guests"])
 
@@ -99,7 +99,7 @@ def join(
         token = store.guests.add(joining.name, role)
         admission.welcome(store)
         house.phones.reached_at = request.url.hostname
-    response.set_cookie(COOKIE, token, REMEMBERED_S, secure=True, httponly=True, samesite="lax")
+    response.set_cookie(COOKIE, token, COOKIE_LASTS_S, secure=True, httponly=True, samesite="lax")
 
 
 def _role_by(store: Store, given: str) -> Role:
@@ -121,7 +121,7 @@ async def let_phones_join(house: AtHouse, request: Request) -> None:
 
 @router.delete("/phones", status_code=204, dependencies=HOST)
 async def keep_phones_out(house: AtHouse) -> None:
-    await house.phones.shut()
+    await house.phones.shut(house.broadcast.wake)
     await run_in_threadpool(house.night.store.set, phones_until=0)
 
 

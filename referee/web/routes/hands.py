@@ -1,44 +1,27 @@
-"""Hands: typing them in, ruling on them, replaying them, and moving them as files."""
+"""Hands: typing them in, reading them, and ruling on them."""
 
-import secrets
-import threading
-from collections.abc import Iterable, Iterator
 from typing import Annotated
 
-from fastapi import APIRouter, Body, HTTPException, Request
-from fastapi import Path as InPath
-from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Body, HTTPException
 from pydantic import BaseModel, ConfigDict, Field
 
-from referee.capture.frames import Frame
-from referee.errors import BadInputError, ConflictError
-from referee.game.decisions import Anchor, Decision, Seconds, TypedCount
+from referee.game.decisions import Decision, TypedCount
 from referee.game.roster import Id
 from referee.game.rules import MOST_PLAYERS
-from referee.night.hands import footage, own_counts, scorebook, seats
-from referee.night.hands.rejudging import check_video, judge_again
-from referee.storage import archive, importing
-from referee.web import transfers
+from referee.night.hands import own_counts, scorebook, seats
 from referee.web.access import (
     ANYONE,
-    HOST,
     KEEPERS,
     KEEPING,
     AtHouse,
-    House,
     Looking,
     Phone,
     Visitor,
 )
 from referee.web.commands import ForChange, ForMatch, Made, Sent
-from referee.web.hand_view import HandView, hand_view, is_secret
-from referee.web.moment_view import ArmView, arms_at
+from referee.web.hand_view import HandView, hand_view
 from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
-from referee.web.transfers import BINARY_BODY, media
-
-LONGEST_CLIP_S = 1800
 
 router = APIRouter(tags=["hands"], dependencies=ANYONE)
 
@@ -67,18 +50,6 @@ class Seats(BaseModel):
     seats: list[str] = Field(max_length=MOST_PLAYERS, description="In the order of the hand's")
 
 
-class Stretch(BaseModel):
-    start: Seconds
-    stop: Seconds
-    at: Anchor | None = Field(default=None, description="A race, whose arms are wanted too")
-
-
-class Clip(BaseModel):
-    url: str
-    times: list[float] = Field(description="Of its frames, on the hand's clock")
-    arms: list[ArmView]
-
-
 @router.post("/hands", dependencies=KEEPERS)
 def type_hand(house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused.
@@ -105,16 +76,6 @@ def hand_in(house: AtHouse, sent: Sent, match: Id, guest: Phone, own: OwnCount) 
     store.commands.once(
         sent, lambda: own_counts.hand_in(store, match, own.count, own.after, own.another)
     )
-
-
-@router.post("/hands/import", dependencies=HOST, openapi_extra=BINARY_BODY)
-async def import_hand(house: AtHouse, request: Request) -> Made:
-    store = house.night.store
-    path = await transfers.received(request, store, archive.LARGEST_EXPORT_BYTES)
-    try:
-        return Made(id=await run_in_threadpool(importing.import_hand, store, path, "That file"))
-    finally:
-        path.unlink()
 
 
 @router.get("/hands/{hand}")
@@ -177,80 +138,4 @@ def redo(house: AtHouse, sent: Sent, hand: Id, change: ForChange = None) -> None
 @router.post("/hands/{hand}/judge", status_code=204, dependencies=KEEPERS)
 def judge(house: AtHouse, hand: Id) -> None:
     """Starts judging it again from its video. The board shows the progress."""
-    store, judging = house.night.store, house.notices.judging
-    check_video(store.hands.get(hand), store.recordings.video(hand))
-    if any(isinstance(state, float) for state in judging.values()):
-        raise BadInputError("a hand is being judged already")
-    judging[hand] = 0.0
-    threading.Thread(target=_judge, args=(house, hand), daemon=True).start()
-
-
-def _judge(house: House, hand: int) -> None:
-    judging = house.notices.judging
-
-    def progress(frames: Iterable[Frame], end_s: float) -> Iterator[Frame]:
-        first = None
-        for frame in frames:
-            if house.night.closed.is_set():
-                raise BadInputError("the referee was stopped")
-            first = frame.t if first is None else first
-            judging[hand] = round((frame.t - first) / max(end_s - first, 1), 2)
-            yield frame
-
-    try:
-        judge_again(house.night.store, hand, progress)
-        del judging[hand]
-    except Exception as error:  # the page must say so, rather than seem to hang
-        judging[hand] = str(error)
-
-
-@router.post("/hands/{hand}/clips")
-def cut_clip(house: AtHouse, onlooker: Looking, hand: Id, stretch: Stretch) -> Clip:
-    """From the keyframe before `start`. It works in mid-hand too."""
-    onlooker.check(hand)
-    stop = min(stretch.stop, stretch.start + LONGEST_CLIP_S)
-    cut = footage.clip(house.night.store, hand, stretch.start, stop)
-    return Clip(
-        url=f"/api/clips/{cut.path.stem.rpartition('-')[2]}",
-        times=list(cut.times),
-        arms=arms_at(house.night.store.hands.get(hand), stretch.at) if stretch.at else [],
-    )
-
-
-@router.get("/clips/{name}", response_class=FileResponse, responses=media("video/mp4"))
-def clip(
-    house: AtHouse, onlooker: Looking, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]
-) -> FileResponse:
-    recordings = house.night.store.recordings
-    onlooker.check(hand := recordings.hand_of_clip(name))
-    return transfers.footage(recordings.clip(hand, name), "video/mp4")
-
-
-@router.get("/hands/{hand}/video", response_class=FileResponse, responses=media("video/mp4"))
-def video(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
-    """Of a finished hand. Its first frame is at the start of the hand's `span`."""
-    onlooker.check(hand)
-    return transfers.footage(house.night.store.recordings.video(hand), "video/mp4")
-
-
-@router.get("/hands/{hand}/photo", response_class=FileResponse, responses=media("image/jpeg"))
-def photo(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
-    """The spread that was counted."""
-    onlooker.check(hand)
-    return transfers.footage(house.night.store.recordings.photo(hand), "image/jpeg")
-
-
-@router.get("/hands/{hand}/export", response_class=FileResponse, responses=media("application/zip"))
-def export(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
-    """A player's phone gets an earlier night's hand without its video and its photo."""
-    store = house.night.store
-    if is_secret(store, store.hands.get(hand)):
-        raise ConflictError("the Nertz counts are hidden, so save the hand once it is over")
-    path = store.recordings.export(hand, secrets.token_hex(8))
-    try:
-        footage.cut_so_far(store, hand)
-        archive.export_hand(store, hand, path, footage=onlooker.may_watch(hand))
-    except BaseException:
-        path.unlink(missing_ok=True)
-        raise
-    return transfers.footage(path, "application/zip", f"nertz-hand-{hand}.zip", once=True)
+    house.night.rejudging.begin(hand)

@@ -5,21 +5,20 @@ import time
 from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import APIRouter, Body, HTTPException, Request, Response
+from fastapi import APIRouter, Body, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import StreamingResponse
+from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from referee.errors import NotFoundError
 from referee.game.roster import Id
-from referee.night.demo import play_sample
+from referee.night.demo import play_demo
 from referee.storage.guests import Role
-from referee.web.access import ANYONE, HOST, AtHouse, House, Looking, Visitor, role_of
+from referee.web.access import ANYONE, HOST, AtHouse, Looking, Visitor, role_of
 from referee.web.board import Board, board_for
 from referee.web.commands import Made
 from referee.web.transfers import media
 
-CHECK_EVERY_S = 0.04
-HEARTBEAT_S = 2.0
+ROLE_EVERY_S = 2.0
 MOST_PAGES = 64
 
 router = APIRouter(tags=["live"], dependencies=ANYONE)
@@ -31,37 +30,35 @@ def board(house: AtHouse, onlooker: Looking) -> Board:
     return board_for(house.notices.board(), onlooker.since)
 
 
-@router.get("/board/events", response_class=Response, responses=media("text/event-stream"))
-async def board_events(house: AtHouse, request: Request, role: Visitor) -> StreamingResponse:
-    """The board as server-sent events: at once, and then whenever it changes."""
-    if house.pages_open >= MOST_PAGES:
+async def _page(house: AtHouse) -> AsyncIterator[asyncio.Event]:
+    if len(house.broadcast.pages) >= MOST_PAGES:
         raise HTTPException(429, f"{MOST_PAGES} pages are open already")
-    return StreamingResponse(_boards(house, request, role), media_type="text/event-stream")
+    with house.broadcast.page() as page:
+        yield page
 
 
-async def _boards(house: House, request: Request, role: Role | None) -> AsyncIterator[str]:
-    """A slow page is sent only the latest board, and holds nobody up."""
-    notices, sent, beat = house.notices, None, time.monotonic()
-    is_host = request.url.scheme == "http"
-    house.pages_open += 1
-    try:
-        while not house.night.closed.is_set() and (is_host or house.phones.port):
-            if notices.stale:
-                await run_in_threadpool(notices.board)
-            if notices.text(role) != sent:
-                sent = notices.text(role)
-                yield f"data: {sent}\n\n"
-            if time.monotonic() - beat > HEARTBEAT_S:
-                if (role := await run_in_threadpool(role_of, request)) is None:
-                    return
-                beat = time.monotonic()
-                yield f"event: role\ndata: {role}\n\n"
-            # All pages wake on the same tick, which costs little more than one does.
-            await asyncio.sleep(CHECK_EVERY_S - time.monotonic() % CHECK_EVERY_S)
-        if not house.night.closed.is_set():
-            yield "event: shut\ndata: phones\n\n"
-    finally:
-        house.pages_open -= 1
+@router.get("/board/events", response_class=EventSourceResponse)
+async def board_events(
+    house: AtHouse, request: Request, role: Visitor, page: Annotated[asyncio.Event, Depends(_page)]
+) -> AsyncIterator[ServerSentEvent]:
+    """The board at once, and then whenever it changes. A slow page misses those in between.
+
+    The visitor's `role` follows every two seconds, since a page can't hear a plain heartbeat.
+    """
+    sent, role_due = None, time.monotonic() + ROLE_EVERY_S
+    while not house.night.closed.is_set():
+        if role != Role.HOST and not house.phones.port:
+            yield ServerSentEvent(event="shut", raw_data="phones")
+            return
+        await house.broadcast.refresh()
+        if (latest := house.notices.text(role)) != sent:
+            yield ServerSentEvent(raw_data=(sent := latest))
+        if time.monotonic() >= role_due:
+            if (role := await run_in_threadpool(role_of, request)) is None:
+                return
+            role_due = time.monotonic() + ROLE_EVERY_S
+            yield ServerSentEvent(event="role", raw_data=role)
+        await house.broadcast.await_news(page, role_due - time.monotonic())
 
 
 @router.get("/picture", response_class=Response, responses={**media("image/jpeg"), 204: {}})
@@ -92,8 +89,8 @@ def dismiss(house: AtHouse, quarrel: Id) -> None:
 
 
 @router.post("/demo/restart", status_code=204, dependencies=HOST)
-def restart(house: AtHouse) -> None:
+async def restart(house: AtHouse) -> None:
     """Under `referee demo`, watch its hand again as a new match."""
     if not house.demo:
         raise NotFoundError("this is not the demo")
-    play_sample(house.night)
+    await house.night.workers.upkeep.do(play_demo, house.night)

@@ -142,8 +142,8 @@ def move_to_group(
 
 
 @router.delete("/matches/{match}", status_code=204, dependencies=HOST)
-def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
-    erasing.delete_match(house.night, match, sent)
+async def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
+    await house.night.workers.upkeep.do(erasing.delete_match, house.night, match, sent)
 
 
 @router.get("/matches/{match}/scores.json")

@@ -69,9 +69,11 @@ def add_member(house: AtHouse, sent: Sent, name: Annotated[Name, Body(embed=True
 
 
 @router.get("/people/{person}")
-def career(house: AtHouse, person: Id, season: InSeason) -> Career:
+async def career(house: AtHouse, person: Id, season: InSeason) -> Career:
     store = house.night.store
-    return store.seasons.career(season, person, store.people.get(person).name)
+    return await house.night.workers.ratings.do(
+        lambda: store.seasons.career(season, person, store.people.get(person).name)
+    )
 
 
 @router.patch("/people/{person}", status_code=204, dependencies=KEEPERS)
@@ -97,12 +99,11 @@ def strike_off(house: AtHouse, sent: Sent, person: Id) -> None:
 
 
 @router.post("/people/{person}/merge", status_code=204, dependencies=HOST)
-def merge(house: AtHouse, sent: Sent, person: Id, into: Annotated[Id, Body(embed=True)]) -> None:
+async def merge(
+    house: AtHouse, sent: Sent, person: Id, into: Annotated[Id, Body(embed=True)]
+) -> None:
     """For two entries of one person. Tables play on while a long history is moved."""
-    store = house.night.store
-    merging.carry_on(store)
-    store.commands.once(sent, lambda: merging.begin(store, person, into))
-    merging.carry_on(store)
+    await house.night.workers.upkeep.do(merging.join, house.night.store, person, into, sent)
 
 
 @router.get("/merges", dependencies=HOST)
@@ -113,11 +114,9 @@ def merges(house: AtHouse) -> list[MergeView]:
 
 
 @router.delete("/merges/{merge}", status_code=204, dependencies=HOST)
-def undo_merge(house: AtHouse, sent: Sent, merge: Id) -> None:
+async def undo_merge(house: AtHouse, sent: Sent, merge: Id) -> None:
     """The entry comes back with its matches. Those begun since stay with the one that was kept."""
-    store = house.night.store
-    store.commands.once(sent, lambda: merging.undo(store, merge))
-    merging.carry_on(store)
+    await house.night.workers.upkeep.do(merging.part, house.night.store, merge, sent)
 
 
 @router.get("/groups")
@@ -127,9 +126,9 @@ def groups(house: AtHouse) -> list[str]:
 
 
 @router.get("/ladder")
-def ladder(house: AtHouse, season: InSeason) -> list[Rung]:
+async def ladder(house: AtHouse, season: InSeason) -> list[Rung]:
     """From the finished matches of a group, between two days. The highest rating comes first."""
-    return house.night.store.seasons.ladder(season)
+    return await house.night.workers.ratings.do(house.night.store.seasons.ladder, season)
 
 
 @router.get("/results.csv", response_class=Response, responses=media("text/csv"))

@@ -7,23 +7,23 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from referee.errors import BadInputError, ConflictError
 from referee.game.roster import Id
 from referee.night.club import targets
 from referee.night.hands import draft_changes, photo_drafts
 from referee.night.hands.draft_changes import DraftChange, RowChange
+from referee.night.hands.photo_desk import count_file
 from referee.night.hands.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse
-from referee.web.commands import LARGEST_ID, ForMatch, Made
+from referee.web.commands import ForMatch, Made
 from referee.web.draft_view import DraftView, draft_view
 from referee.web.transfers import BINARY_BODY, media
 
 router = APIRouter(tags=["photos"], dependencies=KEEPERS)
 
+LARGEST_PHOTO_BYTES = 100_000_000
 PHOTO_NAME = "^[0-9a-f]{16}$"
 PhotoName = Annotated[str, Path(pattern=PHOTO_NAME)]
-DraftId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 
 
 class Counting(BaseModel):
@@ -45,9 +45,14 @@ def counting(house: AtHouse, match: ForMatch = None) -> Counting:
     store = house.night.store
     with store.database.reading():
         stored = targets.required(store, match)
-        under_way, draft = house.counting[stored.id], photo_drafts.waiting(store, stored)
+        under_way, draft = (
+            house.night.photos.under_way[stored.id],
+            photo_drafts.waiting(store, stored),
+        )
     view = draft_view(store, stored, draft) if draft else None
-    return Counting(draft=view, under_way=under_way, refusal=house.refused.get(stored.id))
+    return Counting(
+        draft=view, under_way=under_way, refusal=house.night.photos.refusals.get(stored.id)
+    )
 
 
 @router.post("/photos", openapi_extra=BINARY_BODY)
@@ -61,21 +66,11 @@ async def add_photo(
     ] = None,
 ) -> Counting:
     """Counts a photo of rows, and puts it with the others. No hand is added yet."""
-    store = house.night.store
+    night, store = house.night, house.night.store
     number = (await run_in_threadpool(targets.required, store, match)).id
-    house.refused.pop(number, None)
-    house.counting[number] += 1
-    try:
-        await transfers.photo(
-            request,
-            store,
-            lambda picture: photo_drafts.add_photo(store, number, picture, nertz, instead),
-        )
-    except BadInputError as error:  # its sender may have left the page
-        house.refused[number] = str(error)
-        raise
-    finally:
-        house.counting[number] -= 1
+    with night.photos.expecting(number):
+        async with transfers.received(request, store, LARGEST_PHOTO_BYTES) as path:
+            await night.workers.pictures.do(count_file, store, number, path, nertz, instead)
     return await run_in_threadpool(counting, house, number)
 
 
@@ -90,7 +85,7 @@ def picture(
 
 @router.patch("/drafts/{draft}")
 def change_draft(
-    house: AtHouse, draft: DraftId, change: DraftChange, match: ForMatch = None
+    house: AtHouse, draft: Id, change: DraftChange, match: ForMatch = None
 ) -> Counting:
     store = house.night.store
     draft_changes.change(store, stored := targets.required(store, match), draft, change)
@@ -100,7 +95,7 @@ def change_draft(
 @router.patch("/drafts/{draft}/photos/{photo}/rows/{row}")
 def change_row(
     house: AtHouse,
-    draft: DraftId,
+    draft: Id,
     photo: PhotoName,
     row: Annotated[int, Path(ge=0)],
     change: RowChange,
@@ -113,9 +108,7 @@ def change_row(
 
 
 @router.delete("/drafts/{draft}/photos/{photo}")
-def discard_photo(
-    house: AtHouse, draft: DraftId, photo: PhotoName, match: ForMatch = None
-) -> Counting:
+def discard_photo(house: AtHouse, draft: Id, photo: PhotoName, match: ForMatch = None) -> Counting:
     store = house.night.store
     draft_changes.discard(store, stored := targets.required(store, match), draft, photo)
     return _changed(house, stored.id)
@@ -128,27 +121,23 @@ def add_counted_hand(house: AtHouse, hand: CheckedDraft, match: ForMatch = None)
     Sent again, from anywhere, it answers with the same hand.
     """
     store = house.night.store
-    if house.counting[number := targets.required(store, match).id]:
-        raise ConflictError("a photo is still being counted; check it, and then add the hand")
-    house.refused.pop(number, None)
+    house.night.photos.clear(targets.required(store, match).id, then="add the hand")
     return Made(id=add_photo_hand(store, match, hand.draft, hand.edition))
 
 
 @router.post("/hands/{hand}/checked", status_code=204)
 def check_with_photos(
     house: AtHouse,
-    hand: Annotated[int, Path(ge=1, le=LARGEST_ID)],
+    hand: Id,
     photos: CheckedDraft,
     as_counted: Annotated[bool, Query(description="Their counts stand, as if typed")] = False,
 ) -> None:
     """Weighs the photos of the center against what a camera saw of this hand, and discards them."""
     store = house.night.store
-    if house.counting[number := store.hands.get(hand).match]:
-        raise ConflictError("a photo is still being counted; look at it, and then check the hand")
-    house.refused.pop(number, None)
+    house.night.photos.clear(store.hands.get(hand).match, then="check the hand")
     check_hand(store, hand, photos.draft, photos.edition, as_counted)
 
 
 def _changed(house: AtHouse, match: int) -> Counting:
-    house.refused.pop(match, None)
+    house.night.photos.refusals.pop(match, None)
     return counting(house, match)

@@ -3,15 +3,15 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from referee.errors import StorageError
 from referee.game.indices import Language
 from referee.game.roster import Id
-from referee.night import erasing
-from referee.night.camera.checks import check_picture
+from referee.night import erasing, setting_up
 from referee.night.club import targets
-from referee.night.hands import counting, decks, seats
+from referee.night.hands import counting, seats
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
@@ -46,24 +46,20 @@ class SettingsView(BaseModel):
 
 
 @router.post("/table/proposal", dependencies=KEEPERS)
-def propose_table(
+async def propose_table(
     house: AtHouse,
     as_dealt: Annotated[
         bool, Query(description="A seat for each layout, and not for each of the match's players")
     ] = False,
 ) -> Proposal:
     """The plane and the zones, from the layouts in the picture. Nothing is saved."""
-    return house.night.propose(as_dealt)
+    return await house.night.workers.pictures.do(setting_up.propose, house.night, as_dealt)
 
 
 @router.post("/table/check", dependencies=KEEPERS)
-def check_table(house: AtHouse, table: TableFile) -> list[str]:
+async def check_table(house: AtHouse, table: TableFile) -> list[str]:
     """What is wrong with the picture, in plain words."""
-    night, match = house.night, house.night.store.filmed_match
-    backs = decks.backs_of(night.store, match.record.roster if match else [])
-    frame, feed = night.frame(), night.feed
-    rate = feed.rate if feed and feed.live else None
-    return check_picture(frame, rate, table, backs, feed.glimpse() if feed else ())
+    return await house.night.workers.pictures.do(setting_up.check, house.night, table)
 
 
 @router.put("/table", status_code=204, dependencies=KEEPERS)
@@ -78,9 +74,14 @@ def save_table(house: AtHouse, sent: Sent, table: TableFile, match: ForMatch = N
 
 
 @router.post("/table/count", dependencies=KEEPERS)
-def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
+async def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
     """Score the picture, which shows a spread, as a hand."""
-    return Made(id=counting.count_picture(house.night.store, match, house.night.frame(), sent))
+    night = house.night
+    return Made(
+        id=await night.workers.pictures.do(
+            counting.count_picture, night.store, match, night.frame(), sent
+        )
+    )
 
 
 @router.get(
@@ -104,24 +105,25 @@ def settings(house: AtHouse) -> SettingsView:
 
 
 @router.patch("/settings", status_code=204, dependencies=HOST)
-def change_settings(house: AtHouse, change: SettingsChange) -> None:
-    house.night.store.set(**change.model_dump(exclude_none=True))
+async def change_settings(house: AtHouse, change: SettingsChange) -> None:
+    night = house.night
+    await run_in_threadpool(night.store.set, **change.model_dump(exclude_none=True))
     if change.budget_gb is not None:
-        erasing.fit_budget(house.night)
+        await night.workers.upkeep.do(erasing.fit_budget, night)
 
 
 @router.post("/backup", status_code=204, dependencies=HOST)
-def back_up(house: AtHouse) -> None:
+async def back_up(house: AtHouse) -> None:
     """Copies the database now, as a start and a stop do."""
     database = house.night.store.database
-    database.back_up()
+    await house.night.workers.upkeep.do(database.back_up)
     if database.backup_problem:
         raise StorageError(database.backup_problem)
 
 
 @router.delete("/footage", status_code=204, dependencies=HOST)
-def delete_footage(
+async def delete_footage(
     house: AtHouse, hours: Annotated[FiniteFloat | None, Query(gt=0)] = None
 ) -> None:
     """All video, sound and photos, or those of the last `hours`. Scores stay, and play goes on."""
-    erasing.delete_footage(house.night, hours)
+    await house.night.workers.upkeep.do(erasing.delete_footage, house.night, hours)
