@@ -56,6 +56,8 @@ def create_app(night: Night, phones: PhoneDoor | None = None, demo: bool = False
     app = FastAPI(
         title="Nertz referee",
         version=__version__,
+        description="The routes that are tagged `stable` are for programs. "
+        "All the others belong to the pages, and may change in any release.",
         docs_url=None,
         redoc_url=None,
         responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},

@@ -1,6 +1,7 @@
 """What makes a request safe to send twice, or from a stale page: its own id, and a named target."""
 
 import hashlib
+from enum import Enum
 from typing import Annotated
 
 from fastapi import Depends, Header, Query, Request
@@ -9,6 +10,7 @@ from pydantic import BaseModel
 from referee.storage.commands import Command
 
 LARGEST_ID = 2**53
+STABLE: list[str | Enum] = ["stable"]  # tags the routes for programs, which docs/formats.md lists
 
 
 class Made(BaseModel):

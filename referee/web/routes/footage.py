@@ -15,7 +15,7 @@ from referee.night.hands import footage
 from referee.storage import archive, importing
 from referee.web import transfers
 from referee.web.access import ANYONE, HOST, AtHouse, Looking, Watchable
-from referee.web.commands import Made
+from referee.web.commands import STABLE, Made
 from referee.web.hand_view import is_secret
 from referee.web.moment_view import ArmView, arms_at
 from referee.web.transfers import BINARY_BODY, media
@@ -74,7 +74,12 @@ def photo(house: AtHouse, hand: Watchable) -> FileResponse:
     return transfers.footage(house.night.store.recordings.photo(hand), "image/jpeg")
 
 
-@router.get("/hands/{hand}/export", response_class=FileResponse, responses=media("application/zip"))
+@router.get(
+    "/hands/{hand}/export",
+    response_class=FileResponse,
+    responses=media("application/zip"),
+    tags=STABLE,
+)
 async def export(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
     """A player's phone gets an earlier night's hand without its video and its photo."""
     store = house.night.store
@@ -88,7 +93,7 @@ async def export(house: AtHouse, onlooker: Looking, hand: Id) -> FileResponse:
     return transfers.footage(path, "application/zip", f"nertz-hand-{hand}.zip", once=True)
 
 
-@router.post("/hands/import", dependencies=HOST, openapi_extra=BINARY_BODY)
+@router.post("/hands/import", dependencies=HOST, openapi_extra=BINARY_BODY, tags=STABLE)
 async def import_hand(house: AtHouse, request: Request) -> Made:
     store, archives = house.night.store, house.night.workers.archives
     async with transfers.received(request, store, archive.LARGEST_EXPORT_BYTES) as path:

@@ -18,7 +18,7 @@ from referee.web.access import (
     Phone,
     Visitor,
 )
-from referee.web.commands import ForChange, ForMatch, Made, Sent
+from referee.web.commands import STABLE, ForChange, ForMatch, Made, Sent
 from referee.web.hand_view import HandView, hand_view
 from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
@@ -50,7 +50,7 @@ class Seats(BaseModel):
     seats: list[str] = Field(max_length=MOST_PLAYERS, description="In the order of the hand's")
 
 
-@router.post("/hands", dependencies=KEEPERS)
+@router.post("/hands", dependencies=KEEPERS, tags=STABLE)
 def type_hand(house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused.
 

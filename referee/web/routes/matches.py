@@ -14,7 +14,7 @@ from referee.storage.guests import Role
 from referee.storage.score_sheet import sheet_csv, sheet_document
 from referee.web import match_view
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, Visitor
-from referee.web.commands import ForMatch, ForTable, Made, Sent
+from referee.web.commands import STABLE, ForMatch, ForTable, Made, Sent
 from referee.web.match_view import History, MatchView
 from referee.web.privacy import match_in_play
 from referee.web.transfers import media, saved_as
@@ -35,7 +35,7 @@ class NewAdjustment(BaseModel):
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 
 
-@router.get("/matches")
+@router.get("/matches", tags=STABLE)
 def history(
     house: AtHouse,
     newest: Annotated[int | None, Query(ge=1, le=10**6, description="Only so many")] = None,
@@ -43,7 +43,7 @@ def history(
     return match_view.history(house.night.store, newest)
 
 
-@router.post("/matches", dependencies=KEEPERS)
+@router.post("/matches", dependencies=KEEPERS, tags=STABLE)
 def begin_match(
     house: AtHouse, sent: Sent, new: NewMatch, match: ForMatch = None, table: ForTable = None
 ) -> Made:
@@ -87,7 +87,7 @@ def change_match(house: AtHouse, sent: Sent, change: LineupChange, match: ForMat
     )
 
 
-@router.get("/matches/{match}")
+@router.get("/matches/{match}", tags=STABLE)
 def one_match(house: AtHouse, match: Id) -> MatchView:
     store = house.night.store
     with store.database.reading():
@@ -107,7 +107,7 @@ def resume_match(
     house.night.follow()
 
 
-@router.post("/matches/{match}/finish", status_code=204, dependencies=KEEPERS)
+@router.post("/matches/{match}/finish", status_code=204, dependencies=KEEPERS, tags=STABLE)
 def finish_match(house: AtHouse, sent: Sent, match: Id, winners: Expected = None) -> None:
     """Now, with the leader winning."""
     store = house.night.store
@@ -146,13 +146,15 @@ async def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
     await house.night.workers.upkeep.do(erasing.delete_match, house.night, match, sent)
 
 
-@router.get("/matches/{match}/scores.json")
+@router.get("/matches/{match}/scores.json", tags=STABLE)
 def scores_as_json(house: AtHouse, match: Id, response: Response) -> dict[str, Any]:
     response.headers.update(saved_as(f"nertz-match-{match}.json"))
     return sheet_document(house.night.store, match)
 
 
-@router.get("/matches/{match}/scores.csv", response_class=Response, responses=media("text/csv"))
+@router.get(
+    "/matches/{match}/scores.csv", response_class=Response, responses=media("text/csv"), tags=STABLE
+)
 def scores_as_csv(house: AtHouse, match: Id) -> Response:
     content = sheet_csv(house.night.store, match)
     return Response(content, media_type="text/csv", headers=saved_as(f"nertz-match-{match}.csv"))

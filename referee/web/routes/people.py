@@ -14,7 +14,7 @@ from referee.storage.merges import Merges
 from referee.storage.results_sheet import results_csv
 from referee.storage.season import Season
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
-from referee.web.commands import Made, Sent
+from referee.web.commands import STABLE, Made, Sent
 from referee.web.transfers import media, saved_as
 
 router = APIRouter(tags=["people"], dependencies=ANYONE)
@@ -131,7 +131,7 @@ async def ladder(house: AtHouse, season: InSeason) -> list[Rung]:
     return await house.night.workers.ratings.do(house.night.store.seasons.ladder, season)
 
 
-@router.get("/results.csv", response_class=Response, responses=media("text/csv"))
+@router.get("/results.csv", response_class=Response, responses=media("text/csv"), tags=STABLE)
 def results(house: AtHouse) -> Response:
     """A row for each person in each match."""
     content = results_csv(house.night.store.database)
