@@ -9,12 +9,12 @@ from referee.films.shots import FPS
 from referee.table.geometry import Image
 
 CLIP_BYTES = 1_200_000  # any chat takes it as it is
-QUALITY = 21  # x264's CRF, at which the cards stay sharp. Most films then need less than their cap
+FILM_CRF = 21  # x264's CRF, at which the cards stay sharp. Most films then need less than their cap
 BUFFER_S = 2.0  # the encoder may spend this much ahead, as on a first frame
 HEADROOM = 0.93  # for the file's index, and for the encoder's aim
 ATTEMPTS = 3
 # One thread leaves the other core to the referee. Players guess wrong colors unless they are told.
-ENCODING = {"threads": "1", "x264-params": "colormatrix=smpte170m"}
+FILM_OPTIONS = {"threads": "1", "x264-params": "colormatrix=smpte170m"}
 
 
 def encode(
@@ -30,8 +30,8 @@ def encode(
     try:
         for _ in range(ATTEMPTS):
             rate = max(1000, int(bits_per_s))  # x264 counts in thousands, and 0 is no cap
-            options = ENCODING | {"maxrate": str(rate), "bufsize": str(int(rate * BUFFER_S))}
-            with VideoWriter(partial, size, QUALITY, fps=FPS, options=options) as video:
+            options = FILM_OPTIONS | {"maxrate": str(rate), "bufsize": str(int(rate * BUFFER_S))}
+            with VideoWriter(partial, size, FILM_CRF, fps=FPS, options=options) as video:
                 for index, picture in enumerate(pictures()):
                     video.write(index / FPS, picture)
             if (made_bytes := partial.stat().st_size) <= most_bytes:

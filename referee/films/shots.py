@@ -11,7 +11,7 @@ from referee.ledger.report import Ruled
 
 FPS = 30  # steady, since chat programs mishandle a rate that varies
 SLOWED = 3  # times. Any slower, and a webcam's 30 frames a second look like slides
-REACH_S = 0.8  # an arm's way from a layout to the center, or back
+ARM_TRAVEL_S = 0.8  # an arm's way from a layout to the center, or back
 LONGEST_RACE_S = 1.0  # a card that comes later than this is not waited for
 HOLD_S = 2.0  # long enough to read the verdict
 SCORES_S = 4.0
@@ -69,10 +69,12 @@ class Ending:
 Shot: TypeAlias = CloseUp | Wide | Ending
 
 
-def close_up(moment: Moment, kept: Span = (0.0, math.inf), after_s: float = REACH_S) -> CloseUp:
+def close_up(
+    moment: Moment, kept: Span = (0.0, math.inf), after_s: float = ARM_TRAVEL_S
+) -> CloseUp:
     """`kept` is the stretch of which there is footage."""
     stop = moment.t + min(moment.lasts_s, LONGEST_RACE_S) + after_s
-    return CloseUp(moment, max(moment.t - REACH_S, kept[0]), min(stop, kept[1]))
+    return CloseUp(moment, max(moment.t - ARM_TRAVEL_S, kept[0]), min(stop, kept[1]))
 
 
 def whole_hand(commentary: Commentary, kept: Span) -> list[Shot]:
@@ -86,7 +88,7 @@ def highlights(commentary: Commentary, hand: Ruled, kept: Span) -> list[Shot]:
     call = _within(commentary, commentary.end - CALL_S, commentary.end + CALL_S, kept)
     closing: list[Shot] = [call, Ending(commentary, call.stop)]
     races: list[Shot] = [
-        close_up(of_dispute(race, hand.rulings.get(race)), kept, REACH_S / 3)
+        close_up(of_dispute(race, hand.rulings.get(race)), kept, ARM_TRAVEL_S / 3)
         for race in sorted(hand.report.races, key=_closeness)
         if kept[0] <= race.t <= kept[1]
     ]
@@ -116,7 +118,9 @@ def _runs(commentary: Commentary, kept: Span, call: Wide) -> list[Wide]:
     for run in sorted(runs, key=lambda run: (-len(run), run[-1].t - run[0].t)):
         seconds = max(1, math.ceil(run[-1].t - run[0].t))
         headline = f"{run[0].players[0]}: {len(run)} cards in {seconds} second{'s' * (seconds > 1)}"
-        shot = _within(commentary, run[0].t - REACH_S, run[-1].t + REACH_S, kept, headline)
+        shot = _within(
+            commentary, run[0].t - ARM_TRAVEL_S, run[-1].t + ARM_TRAVEL_S, kept, headline
+        )
         if run[1:] and all(shot.stop <= old.start or old.stop <= shot.start for old in shots):
             shots.append(shot)
     return shots[1:]

@@ -19,7 +19,7 @@ from referee.vision.scene.view import View
 
 NO_FOOTAGE = "there is no footage of that moment"
 CLIP_SIZE = (720, 720)  # a square shows large in a chat, however the phone is held
-LONGEST_SIDE_PX = 1280
+FILM_SIDE_PX = 1280
 LEAST_SIZE = (720, 480)  # for the words, if the camera's picture is smaller
 CLOSE_UP_MM = 440  # across, if it were square: the pile, and enough of each arm to tell whose it is
 RING_MM = 68  # just clear of a card's corners
@@ -39,7 +39,7 @@ class Stage:
 
     @classmethod
     def for_the_table(cls, view: View, players: Sequence[str]) -> "Stage":
-        width, height = map(max, fitted(view.size, LONGEST_SIDE_PX), LEAST_SIZE)
+        width, height = map(max, fitted(view.size, FILM_SIDE_PX), LEAST_SIZE)
         return cls(view, players, (width, height + drawing.scoreboard_px(width, len(players))))
 
     def cut(self, shot: Shot, frame: Frame) -> Still:

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
-from referee.game.names import UNSEEN
+from referee.game.names import INVISIBLE
 from referee.table.geometry import Image, shrunk
 
 # Ours has Latin, Greek, Cyrillic, Hebrew, Arabic and the suits. Pillow finds the rest by name.
@@ -37,7 +37,7 @@ ARABIC_SHAPES = (*range(0xFB50, 0xFC00), *range(0xFE70, 0xFF00))
 @lru_cache(maxsize=256)
 def written(text: str, size_px: int, box: tuple[int, int], ink: str, paper: str) -> Image:
     """At `size_px` if that fits the box. Otherwise wrapped and shrunk, but never cut short."""
-    text = unicodedata.normalize("NFC", UNSEEN.sub("", text))
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
 
     def zoom(lines: list[str]) -> float:
         return min(size_px / DRAWN_PX, box[0] / _widest(lines), box[1] / (LINE_PX * len(lines)))

@@ -18,7 +18,7 @@ from referee.game.rules import DECK_SIZE, Points, SignedPoints, Whole
 from referee.game.scoring import Count, impossibility
 
 SAME_MOMENT_S = 1.0
-SAME_PLACE_MM = 90
+ANCHOR_REACH_MM = 90
 LATEST_S = 10**7  # on a camera's clock: months
 
 Cards = Annotated[Whole, Field(ge=0, le=DECK_SIZE)]
@@ -59,7 +59,7 @@ class Anchor(_Fixed):
             for h in happenings
             if abs(h.t - self.t) <= SAME_MOMENT_S
             and (str(h.card) if h.card else None) == self.card
-            and self._away_mm(h) <= SAME_PLACE_MM
+            and self._away_mm(h) <= ANCHOR_REACH_MM
         )
         return min(fitting, key=lambda h: (abs(h.t - self.t), self._away_mm(h)), default=None)
 

@@ -11,7 +11,7 @@ LONGEST_NAME = 40
 # Python's `isprintable` would also refuse every emoji that is newer than that Python.
 UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
 # Joiners, direction hints, and the selectors that keyboards put after some emoji.
-UNSEEN = re.compile("[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
 APOSTROPHES = str.maketrans("\u2018\u2019\u02bc", "'''")  # an iPhone curls them
 # "R&B" is a name. With a space beside it, the sign joins two.
 AND = re.compile(r"\s[&\uff06]|[&\uff06]\s")
@@ -19,7 +19,7 @@ AND = re.compile(r"\s[&\uff06]|[&\uff06]\s")
 
 def name_key(name: str) -> str:
     """The same for names that mean one person, whichever keyboard typed them."""
-    plain = UNSEEN.sub("", name).translate(APOSTROPHES)
+    plain = INVISIBLE.sub("", name).translate(APOSTROPHES)
     return " ".join(unicodedata.normalize("NFKD", plain).casefold().split())
 
 

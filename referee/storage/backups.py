@@ -5,7 +5,7 @@ import sqlite3
 from datetime import datetime
 from pathlib import Path
 
-FOLDER = "backups"
+BACKUPS_FOLDER = "backups"
 STAMP = "referee-%Y-%m-%d-%H%M%S.sqlite"
 PATTERN = "referee-????-??-??-??????.sqlite"
 LATEST_KEPT = 3
@@ -14,7 +14,7 @@ DAYS_KEPT = 5  # the last copy of each, so that restarts on one night don't push
 
 class Backups:
     def __init__(self, database: Path) -> None:
-        self._folder = database.parent / FOLDER
+        self._folder = database.parent / BACKUPS_FOLDER
         self.owed = database.with_name("backup-failed")  # so that the next start tries again
 
     def all(self) -> list[Path]:

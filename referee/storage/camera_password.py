@@ -6,12 +6,12 @@ from pathlib import Path
 
 from referee.capture.passwords import without_password
 
-FOLDER = "private"
+PRIVATE_FOLDER = "private"
 
 
 class CameraPassword:
     def __init__(self, folder: Path) -> None:
-        self._path = folder / FOLDER / "camera"
+        self._path = folder / PRIVATE_FOLDER / "camera"
 
     def keep(self, address: str) -> None:
         """Where the disk can't keep others out, it is not kept, and a restart asks for it."""

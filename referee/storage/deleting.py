@@ -12,9 +12,9 @@ from pathlib import Path
 
 from referee.errors import StorageError
 
-MARK = ".deleted"
+DELETED_SUFFIX = ".deleted"
 PATIENCE_S = 3.0  # a page's download and a film in the making let go of a file well within this
-RETRY_S = 0.05
+DELETE_AGAIN_S = 0.05
 
 
 def is_kept(path: Path) -> bool:
@@ -22,7 +22,7 @@ def is_kept(path: Path) -> bool:
 
 
 def _mark(path: Path) -> Path:
-    return path.with_name(path.name + MARK)
+    return path.with_name(path.name + DELETED_SUFFIX)
 
 
 class Deleting:
@@ -33,7 +33,7 @@ class Deleting:
     def begin(self, paths: Iterable[Path]) -> None:
         """A mark stands for its file."""
         with self._lock:
-            for path in [path.with_name(path.name.removesuffix(MARK)) for path in paths]:
+            for path in [path.with_name(path.name.removesuffix(DELETED_SUFFIX)) for path in paths]:
                 try:
                     path.unlink(missing_ok=True)
                     _mark(path).unlink(missing_ok=True)
@@ -58,7 +58,7 @@ class Deleting:
                 return
             if time.monotonic() > deadline:
                 break
-            time.sleep(RETRY_S)
+            time.sleep(DELETE_AGAIN_S)
         path, error = left[0]
         more = f" and {len(left) - 1} more" if left[1:] else ""
         raise StorageError(

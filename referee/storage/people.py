@@ -6,7 +6,7 @@ from referee.errors import NotFoundError
 from referee.game.names import name_key
 from referee.storage.database import Database
 
-COLUMNS = "id, name, deck, handicap, member, has_left"
+PERSON_FIELDS = "id, name, deck, handicap, member, has_left"
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class People:
         self._database = database
 
     def all(self) -> list[StoredPerson]:
-        rows = self._database.rows(f"SELECT {COLUMNS} FROM people ORDER BY id")
+        rows = self._database.rows(f"SELECT {PERSON_FIELDS} FROM people ORDER BY id")
         return [
             StoredPerson(id_, name, deck, size, bool(member), bool(left))
             for id_, name, deck, size, member, left in rows
@@ -42,7 +42,7 @@ class People:
         return self._database.write("INSERT INTO people (name) VALUES (?)", name)
 
     def put(self, person: StoredPerson) -> None:
-        statement = f"INSERT OR REPLACE INTO people ({COLUMNS}) VALUES (?,?,?,?,?,?)"
+        statement = f"INSERT OR REPLACE INTO people ({PERSON_FIELDS}) VALUES (?,?,?,?,?,?)"
         self._database.write(statement, *astuple(person))
 
     def delete(self, person: int) -> None:

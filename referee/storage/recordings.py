@@ -8,7 +8,7 @@ from pathlib import Path
 
 from referee.capture.running_recording import RunningRecording
 from referee.errors import NotFoundError
-from referee.storage.deleting import MARK, Deleting
+from referee.storage.deleting import DELETED_SUFFIX, Deleting
 
 MOST_CLIPS = 12
 
@@ -114,7 +114,7 @@ class Recordings:
         self.deleting.begin(
             mark
             for folder in (self._hands, self._running, self._drafts, self.scratch)
-            for mark in folder.rglob(f"*{MARK}")
+            for mark in folder.rglob(f"*{DELETED_SUFFIX}")
         )
 
     def delete_upload(self, path: Path) -> None:

@@ -37,7 +37,7 @@ class MatchResult:
     fastest_s: float | None  # from the first ace to their call
 
 
-COLUMNS = ", ".join(field.name for field in fields(MatchResult))
+RESULT_FIELDS = ", ".join(field.name for field in fields(MatchResult))
 STANDING = "SELECT started, group_key, person, side, place FROM results WHERE rated AND match = ?"
 
 
@@ -58,7 +58,7 @@ class Results:
             for match in self._matches.between(number, number):
                 for row in (tuple(vars(result).values()) for result in _results_of(match)):
                     marks = ",".join("?" * len(row))
-                    database.write(f"INSERT INTO results ({COLUMNS}) VALUES ({marks})", *row)
+                    database.write(f"INSERT INTO results ({RESULT_FIELDS}) VALUES ({marks})", *row)
             for started, group, *_ in before ^ set(database.rows(STANDING, number)):
                 for scope in {None, group}:
                     changed[scope].append(started)

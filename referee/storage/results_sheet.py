@@ -5,7 +5,7 @@ from datetime import date
 from referee.storage.database import Database
 from referee.storage.spreadsheets import csv_of
 
-COLUMNS = (
+RESULT_HEADINGS = (
     *("match", "date", "group", "player", "team", "place", "total", "won", "finished"),
     *("hands", "calls"),
 )
@@ -17,9 +17,9 @@ def results_csv(database: Database) -> bytes:
         "hands, calls FROM results JOIN people ON id = person "
         "ORDER BY started, match, place, side, name"
     )
-    named = (dict(zip(COLUMNS, row, strict=True)) for row in rows)
+    named = (dict(zip(RESULT_HEADINGS, row, strict=True)) for row in rows)
     return csv_of(
-        COLUMNS,
+        RESULT_HEADINGS,
         (
             row
             | {

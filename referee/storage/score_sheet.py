@@ -12,7 +12,7 @@ from referee.storage.spreadsheets import csv_of
 from referee.storage.store import Store
 
 SHEET_FORMAT = 1
-COLUMNS = (
+SCORE_HEADINGS = (
     *("hand", "started", "player", "center", "nertz_left", "called", "points", "total", "sure"),
     *("kings", "forfeit", "after_end", "adjustment", "reason"),
 )
@@ -79,7 +79,7 @@ def sheet_csv(store: Store, number: int) -> bytes:
         for score in hand["scores"]
     ]
     rows += [made | {"points": None, "adjustment": made["points"]} for made in sheet["adjustments"]]
-    return csv_of(COLUMNS, sorted(rows, key=lambda row: row["hand"]))
+    return csv_of(SCORE_HEADINGS, sorted(rows, key=lambda row: row["hand"]))
 
 
 def _totals_of_its_sides(match: StoredMatch, line: Line) -> dict[str, int]:

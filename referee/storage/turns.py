@@ -6,7 +6,7 @@ from collections.abc import Callable
 from referee.storage.database import Database
 
 # A lock goes to whoever asks first once it is free, and a request needs it many times over.
-PAUSE_S = 0.02
+BETWEEN_TURNS_S = 0.02
 
 
 def in_turns(database: Database, step: Callable[[], bool]) -> None:
@@ -15,4 +15,4 @@ def in_turns(database: Database, step: Callable[[], bool]) -> None:
         with database.transaction():
             if not step():
                 return
-        time.sleep(PAUSE_S)
+        time.sleep(BETWEEN_TURNS_S)

@@ -13,7 +13,7 @@ from referee.game.events import VERDICT_S
 from referee.web.hand_view import HandView
 from referee.web.moment_view import Moment, PlayView, RaceView
 
-NOTICED_S = 1.5  # a card that landed just before the press is among the plays this long after it
+LANDING_NOTICED_S = 1.5  # from the press until a card that had just landed is among the plays
 NO_RACE_S = VERDICT_S + 1.2  # a busy referee judges the hand only so often, so a race may be late
 PLAYED_ON_S = 10.0  # the others go on laying cards while two quarrel, and one finds a phone
 MOST_LANDINGS = 6
@@ -48,7 +48,7 @@ class Quarrel:
 
     def answered(self, hand: HandView, watched_to: float) -> Self:
         """Itself, for as long as a card that landed before the question may yet turn out a race."""
-        if not self.looking or watched_to < self.asked_at + NOTICED_S:
+        if not self.looking or watched_to < self.asked_at + LANDING_NOTICED_S:
             return self
         landings = [landing for landing in landings_of(hand) if landing.t <= self.asked_at]
         if not landings or (

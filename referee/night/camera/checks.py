@@ -15,7 +15,7 @@ from referee.vision.scene.flicker import flicker_depth
 from referee.vision.scene.picture_rate import LEAST_RATE
 from referee.vision.scene.view import View
 
-LEAST_CARD_PX = 70
+LEAST_FILMED_CARD_PX = 70
 LEAST_PAPER_LEVEL = 90  # of 255, for the white of a card
 BURNT_LEVEL = 253
 MOST_GLARE = 0.03  # of the center
@@ -34,10 +34,10 @@ def check_picture(
     view = View.fitted(table, frame.size, sample.outlines)
     faults = zone_faults(view.table, [project(view.to_table, f.mean(0)) for f in sample.faces])
     card_px = CARD_LENGTH_MM * min(view.px_per_mm(s.nertz.mean(0)) for s in view.table.seats)
-    if card_px < LEAST_CARD_PX:
+    if card_px < LEAST_FILMED_CARD_PX:
         faults.append(
-            f"The cards are too small: {card_px:.0f} pixels long, and {LEAST_CARD_PX} are needed. "
-            "Lower the camera, or sit closer together."
+            f"The cards are too small: {card_px:.0f} pixels long, and {LEAST_FILMED_CARD_PX} are "
+            "needed. Lower the camera, or sit closer together."
         )
     cards = _mask(picture, sample.faces)
     paper = picture[cards] if sample.faces else picture.reshape(-1, 3)[::50]

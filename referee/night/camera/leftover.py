@@ -3,7 +3,7 @@
 from referee.game.events import Play, Standing
 from referee.pipeline.watch import Progress
 
-NOTICED_S = 1.0  # a card that is found this soon after the first frame was lying there already
+LYING_ALREADY_S = 1.0  # a card that is found this soon after the first frame was there before it
 
 
 class Leftover:
@@ -21,6 +21,6 @@ class Leftover:
     def look_at(self, progress: Progress) -> None:
         if self.possible and not self.found:
             if self._noticed_by is None:
-                self._noticed_by = progress.seen.observation.t + NOTICED_S
+                self._noticed_by = progress.seen.observation.t + LYING_ALREADY_S
             lying = any(play.t < self._noticed_by for play in progress.hand.events(Play))
             self.found = lying or bool(progress.hand.events(Standing))

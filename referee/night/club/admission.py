@@ -8,7 +8,7 @@ from referee.storage.guests import Role
 from referee.storage.settings import NightSpan, Settings
 from referee.storage.store import Store
 
-LULL_S = 4 * 3600  # longer than a break for a meal, and shorter than a night's sleep
+LONGEST_BREAK_S = 4 * 3600  # longer than a break for a meal, and shorter than a night's sleep
 
 
 def tonights(store: Store) -> Settings:
@@ -33,7 +33,7 @@ def current(store: Store) -> NightSpan | None:
         if night is None or now < night.until:
             return night
         until = night.until
-        while until <= now and (later := _last_play(store, until) + LULL_S) > until:
+        while until <= now and (later := _last_play(store, until) + LONGEST_BREAK_S) > until:
             until = later
         if now < until:
             return _prolong(store, night, until)
@@ -52,7 +52,7 @@ def welcome(store: Store) -> None:
     """A phone that joins late gets time to play. Joining can't keep a code alive for good."""
     with store.database.reading():
         if night := current(store):
-            until = min(time.time(), night.began + TONIGHT_S) + LULL_S
+            until = min(time.time(), night.began + TONIGHT_S) + LONGEST_BREAK_S
             if until > night.until:
                 _prolong(store, night, until)
 
@@ -69,10 +69,10 @@ def _begin(store: Store) -> None:
     began = now = time.time()
     query = "SELECT started FROM hands WHERE started BETWEEN ? AND ? ORDER BY started DESC"
     for (started,) in store.database.rows(query, now - TONIGHT_S, now):
-        if began - started < LULL_S:
+        if began - started < LONGEST_BREAK_S:
             began = started
     store.set(
-        night=NightSpan(began=began, until=max(began + TONIGHT_S, now + LULL_S)),
+        night=NightSpan(began=began, until=max(began + TONIGHT_S, now + LONGEST_BREAK_S)),
         player_code=secrets.token_urlsafe(16),
         camera_code=secrets.token_urlsafe(16),
     )
@@ -90,4 +90,4 @@ def _last_play(store: Store, before: float) -> float:
         "SELECT started FROM matches) WHERE started <= ?",
         before,
     )
-    return float(started or -LULL_S)
+    return float(started or -LONGEST_BREAK_S)
