@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from referee.capture.frames import Frame
 
 CLOSEST_S = 1 / 45  # so that 50 and 60 frames a second are halved, and 30 are kept
-MOST_PIXELS = 20 * 1920 * 1080
-FRAMES = (4, 20)  # the fewest and most that may wait
-REMEMBERED_S = 5.0
+WAITING_PIXELS = 20 * 1920 * 1080
+WAITING_FRAMES = (4, 20)  # the fewest and most that may wait
+BEHIND_FOR_S = 5.0
 
 
 class Backlog:
@@ -27,16 +27,20 @@ class Backlog:
 
     @property
     def behind(self) -> bool:
-        return time.monotonic() - self._thinned_at < REMEMBERED_S
+        return time.monotonic() - self._thinned_at < BEHIND_FOR_S
 
     def put(self, frame: Frame) -> None:
         if self._live and frame.t - self._last_t < CLOSEST_S:
             return
         self._last_t = frame.t
-        room = max(FRAMES[0], min(FRAMES[1], MOST_PIXELS // math.prod(frame.size)))
+        room = max(
+            WAITING_FRAMES[0], min(WAITING_FRAMES[1], WAITING_PIXELS // math.prod(frame.size))
+        )
         with self._changed:
             if not self._live:
-                self._changed.wait_for(lambda: self._closed or len(self._frames) < FRAMES[0])
+                self._changed.wait_for(
+                    lambda: self._closed or len(self._frames) < WAITING_FRAMES[0]
+                )
             elif len(self._frames) >= room:
                 kept = deque(list(self._frames)[1::2])
                 self.dropped += len(self._frames) - len(kept)

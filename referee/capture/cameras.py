@@ -13,7 +13,7 @@ from referee.capture.containers import open_input
 from referee.capture.display import Displays
 from referee.capture.feeds import Feed
 from referee.capture.frames import Decoded, Frame
-from referee.capture.video import MOST_PIXELS
+from referee.capture.video import MOST_VIDEO_PIXELS
 
 UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "h264", "hevc")  # their timestamps are made up
 OPEN_S, STALL_S, RETRY_S = 5.0, 3.0, 1.0
@@ -125,7 +125,7 @@ class _Reader(threading.Thread):
 
     def _read(self, container: av.container.InputContainer) -> None:
         stream = container.streams.video[0]
-        stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+        stream.codec_context.options = {"max_pixels": str(MOST_VIDEO_PIXELS)}
         displays = Displays(stream)
         timed, offset = container.format.name not in UNTIMED_FORMATS, math.inf
         for packet in self._packets(container):

@@ -14,7 +14,7 @@ from referee.errors import BadInputError
 
 Codec = Literal["h264", "mjpeg"]
 HEADER = struct.Struct("<dI")  # before each frame: its time in seconds, and its length in bytes
-MOST_PIXELS = 4096 * 2304
+MOST_PHONE_PIXELS = 4096 * 2304
 MOST_DRIFT_S = 2.0
 OLDEST_S = 10.0
 
@@ -48,7 +48,7 @@ class PhoneFeed(Feed):
                 raise BadInputError(f"another {'page' if self.own else 'phone'} is the camera")
             if self._decoder is None or self._sender != (page, codec):
                 self._sender, self._decoder = (page, codec), av.VideoCodecContext.create(codec, "r")
-                self._decoder.options = {"max_pixels": str(MOST_PIXELS), "flags": "low_delay"}
+                self._decoder.options = {"max_pixels": str(MOST_PHONE_PIXELS), "flags": "low_delay"}
             offset, decoded = self._clock.offset(page, sent, self.now()), False
             for t, content in _unpacked(batch):
                 if not (math.isfinite(t) and -OLDEST_S < t - sent < 1):

@@ -13,12 +13,14 @@ from referee.files import require_file
 from referee.table.geometry import Image
 
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF")
-MOST_PIXELS = 120_000_000  # above a phone's 108 megapixels
+MOST_PHOTO_PIXELS = 120_000_000  # above a phone's 108 megapixels
 
 
 def _opened(path: Path) -> PillowImage.Image:
     pillow_heif.register_heif_opener()
-    PillowImage.MAX_IMAGE_PIXELS = None  # MOST_PIXELS stands in for it, with a clearer message
+    PillowImage.MAX_IMAGE_PIXELS = (
+        None  # our own limit stands in for it, with a clearer message
+    )
     return PillowImage.open(path, formats=FORMATS)
 
 
@@ -37,8 +39,8 @@ def read_photo(path: Path, enough_px: int | None = None) -> Image:
     require_file(path)
     try:
         with _opened(path) as photo:
-            if photo.width * photo.height > MOST_PIXELS:
-                raise BadInputError(f"{path}: over {MOST_PIXELS // 10**6} megapixels")
+            if photo.width * photo.height > MOST_PHOTO_PIXELS:
+                raise BadInputError(f"{path}: over {MOST_PHOTO_PIXELS // 10**6} megapixels")
             if enough_px:
                 photo.draft(None, (enough_px, enough_px))
             ImageOps.exif_transpose(photo, in_place=True)

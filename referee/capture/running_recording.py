@@ -10,12 +10,11 @@ from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from referee.capture.frames import Decoded, Frame, fitted
-from referee.capture.sound import Soundtrack
+from referee.capture.sound import PIECE_S, Soundtrack
 from referee.capture.splicing import Footage, splice
 from referee.capture.writer import TIME_BASE
 from referee.stopwatch import timed
 
-PIECE_S = 10.0
 KEYFRAME_S = 1.0  # a clip can be cut without encoding only at a keyframe
 LONGEST_SIDE_PX = 1920
 SPARE_BYTES = 200_000_000  # left on a full disk for the scores

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 RATE = 16_000
-PIECE_S = 10
+PIECE_S = 10  # of a recording, in sound and in pictures alike
 SLICE_S = 0.02
 SHOUT_WITHIN_S = 3.0  # before the button: hands are full of cards
 ROOM_S = 6.0  # before that, to know how loud the table usually is

@@ -20,7 +20,7 @@ from referee.table.table_file import same_shape
 CONTAINERS = "mov,mp4,matroska,webm,avi,mpeg,mpegts,asf,flv,ogg,yuv4mpegpipe"
 CUT_SHORT_S = 1.0
 JUMP_S = 60.0  # a shorter step in a broadcast file is taken for footage that was lost
-MOST_PIXELS = 8192 * 4352  # 8K
+MOST_VIDEO_PIXELS = 8192 * 4352  # 8K
 LONGEST_S = 12 * 3600
 
 
@@ -43,7 +43,7 @@ class Video:
                     raise BadInputError(f"{name}: the file holds no video")
                 if (codec := container.streams.video[0].codec_context) is None:
                     raise BadInputError(f"{name}: the video's codec is not supported")
-                if codec.width * codec.height > MOST_PIXELS:
+                if codec.width * codec.height > MOST_VIDEO_PIXELS:
                     raise BadInputError(f"{name}: {codec.width}x{codec.height} is larger than 8K")
                 self.duration_s += _duration_s(container)
         if self.duration_s > LONGEST_S:
@@ -122,7 +122,7 @@ def _decoded(container: av.container.InputContainer) -> Iterator[av.VideoFrame |
     """None stands for a part that could not be read."""
     stream = container.streams.video[0]
     stream.codec_context.thread_type = "AUTO"
-    stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}
+    stream.codec_context.options = {"max_pixels": str(MOST_VIDEO_PIXELS)}
     by_decoding = container.format.name == "avi"  # which times its frames only in that order
     try:
         for packet in container.demux(stream):

@@ -11,9 +11,9 @@ from referee.game.rules import DECK_SIZE
 from referee.ledger.chances import FAR, FURTHER, MISSED, Chances, slips
 from referee.ledger.rows import fanned
 
-UNFORESEEN = 0.001
+UNFORESEEN_SHED = 0.001
 # That the caller has a card left after all: if they pressed the button, or were only named.
-TOO_SOON, MISNAMED = 3e-4, 2e-6
+TOO_SOON, WRONG_CALLER = 3e-4, 2e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +41,7 @@ def pile_of(hand: Hand, player: str, call: Call | None, named: bool) -> Pile:
     for left, chance in count.odds:
         chances[np.clip(left, 0, size)] += chance
     chances[np.clip(count.left, 0, size)] += max(1 - chances.sum(), chances.max())
-    wrong, further = (EVEN, FAR) if unseen else (UNFORESEEN, FURTHER)
+    wrong, further = (EVEN, FAR) if unseen else (UNFORESEEN_SHED, FURTHER)
     chances = chances @ slips(size, wrong, further, 1 - MISSED)
     tallies = (tally for spread in hand.events(Spread) for tally in spread.tallies)
     # A zone with one card or none tells little: the pile may be squared up, or swept away.
@@ -52,7 +52,7 @@ def pile_of(hand: Hand, player: str, call: Call | None, named: bool) -> Pile:
     theirs = call is not None and call.by == player and (named or not call.inferred)
     falsely = not doubts and chances[1 + theirs :].sum() >= SURE * chances.sum()
     if call and theirs and (call.inferred or not falsely):
-        chances[1:] *= MISNAMED if call.inferred else TOO_SOON
+        chances[1:] *= WRONG_CALLER if call.inferred else TOO_SOON
     chances /= chances.sum()
     if call and call.by == player and named and call.inferred and chances.argmax():
         doubts.append("they called, but their Nertz pile was not seen to empty")

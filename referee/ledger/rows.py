@@ -16,11 +16,11 @@ from referee.ledger.chances import FAR, Chances, slips
 
 STICKS = 0.01  # the share of cards that stay under the next as a row is slid out
 # That a count of backs is misread: however clear they are, and if they are all in doubt.
-MISREAD, MISREAD_IN_DOUBT = 0.01, 0.25
+ROW_MISREAD, ROW_MISREAD_IN_DOUBT = 0.01, 0.25
 UNFINISHED = 0.25  # that the rows are half made, or are the heaps of sorted cards
 LACKING = (0.1, 0.3, 0.6, 0.9)  # the shares of the cards that those may lack
 NO_COUNT = 0.02  # that they are some other cards
-MISNAMED = 0.02  # that all of one deck's backs are taken for another's, or for nobody's
+WRONG_DECK = 0.02  # that all of one deck's backs are taken for another's, or for nobody's
 CLEARLY_MIXED = 0.002  # that a back is given to the wrong deck, however clear it is
 MOST_MIXED_UP = 6  # of two decks whose backs look alike
 
@@ -48,7 +48,7 @@ class Rows:
         shifts = [(1 / len(extras), extra) for extra in extras]
         for a, b in itertools.permutations(range(len(players)), 2):
             alike = players[b] in tallies[a].lookalikes
-            mixed = min(errors[a], errors[b]) - MISREAD + CLEARLY_MIXED
+            mixed = min(errors[a], errors[b]) - ROW_MISREAD + CLEARLY_MIXED
             mixed /= 1 if alike else len(players)
             backs = range(1, MOST_MIXED_UP + 1 if alike else 2)
             shifts += [(mixed * FAR ** (n - 1), n * (ones[a] - ones[b])) for n in backs]
@@ -56,7 +56,7 @@ class Rows:
             if (lost := int(seen[a]) - tally.center) > max(tally.center, MOST_MIXED_UP / 2):
                 others = (same if b == a else ones[b] for b in range(len(players)))
                 near = range(lost - 2, lost + 3)
-                shifts += [(MISNAMED, n * (to - ones[a])) for to in others for n in near]
+                shifts += [(WRONG_DECK, n * (to - ones[a])) for to in others for n in near]
 
         def fits(lacking: float, shift: Chances) -> Chances:
             numbers = np.clip(np.arange(most + 1) + shift[:, None].astype(int), 0, most)
@@ -106,7 +106,7 @@ def fanned(tally: Tally, size: int) -> Chances:
 
 
 def _error(chance: float | None, doubt: str | None) -> float:
-    return MISREAD + MISREAD_IN_DOUBT * (
+    return ROW_MISREAD + ROW_MISREAD_IN_DOUBT * (
         bool(doubt) if chance is None else min(1, max(0, 1 - chance))
     )
 

@@ -12,7 +12,7 @@ from referee.game.rules import HouseRules
 from referee.ledger.chances import FAR, Chances
 from referee.ledger.matching import Way, copies, ways
 
-LEAST_CHANCE, MOST_STORIES = 1e-9, 1500
+LEAST_STORY_CHANCE, MOST_STORIES = 1e-9, 1500
 
 Counts = NDArray[np.int64]
 
@@ -64,7 +64,7 @@ class Stories:
         """`chances` has each way's in all, and that of its likeliest matching."""
         total = np.outer(self.chances, chances[:, 0]).ravel()
         best = np.outer(self._best, chances[:, 1]).ravel()
-        kept = np.flatnonzero(total > LEAST_CHANCE * total.max())
+        kept = np.flatnonzero(total > LEAST_STORY_CHANCE * total.max())
         kept = kept[np.argsort(-best[kept], kind="stable")]
         story, way = np.divmod(kept, len(gains))
         keys = (self.counts @ self._keys)[story] + (gains @ self._keys)[way]

@@ -16,8 +16,8 @@ from referee.table.zones import Seat, Table
 from referee.table.zoning import propose
 from referee.vision.scene.view import View
 
-SAMPLE_EVERY_S = 1.5
-GIVE_UP_S = 120.0
+DEAL_EVERY_S = 1.5
+DEALT_WITHIN_S = 120.0
 NO_LAYOUTS = "no dealt layouts show: each is a Nertz pile and a row of three to six face-up cards"
 
 Look = Callable[[Frame], Sample]
@@ -59,11 +59,11 @@ def calibrate(
     for frame in frames:
         if frame.t < due:
             continue
-        due, proposal = frame.t + SAMPLE_EVERY_S, propose_table(frame, look=look)
+        due, proposal = frame.t + DEAL_EVERY_S, propose_table(frame, look=look)
         if proposal and len(proposal.table.seats) > seats:
             seats = len(proposal.table.seats)
             best = proposal, Flipped(frame) if proposal.mirrored else frame
-        elif seats > 1 or frame.t > GIVE_UP_S:
+        elif seats > 1 or frame.t > DEALT_WITHIN_S:
             break
     if best is None:
         raise BadInputError(f"{source}: {NO_LAYOUTS}")

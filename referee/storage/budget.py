@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from referee.capture.running_recording import PIECE_S
+from referee.capture.sound import PIECE_S
 from referee.errors import NotFoundError
 from referee.game.span import span_of
 from referee.storage.hands import Hands

@@ -8,7 +8,7 @@ import numpy as np
 from referee.table.geometry import Image, Points, depth_inside
 from referee.table.zones import Table
 
-CELL_MM = 5
+RASTER_MM = 5
 MOST_SHARED = 0.25  # of a layout's zone: hand-drawn zones may well touch
 LAYOUT_CARDS = 3  # fewer may be a pile in hand, or a stray
 
@@ -57,7 +57,7 @@ def _crosses_itself(polygon: Points) -> bool:
 def _cells(table: Table, polygon: Points) -> Image:
     """Zones need not be convex, so they are compared on a grid."""
     low, span = table.outline.min(0), np.ptp(table.outline, axis=0)
-    cell = max(CELL_MM, span.max() / 1000)
+    cell = max(RASTER_MM, span.max() / 1000)
     mask = np.zeros((span[::-1] / cell + 2).astype(int), np.uint8)
     cv2.fillPoly(mask, [((polygon - low) / cell).round().astype(np.int32)], (1,))
     return mask.view(bool)

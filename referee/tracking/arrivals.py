@@ -22,7 +22,7 @@ from referee.tracking.witnesses import (
     with_hindsight,
 )
 
-UNDER_HAND_S = 2.0  # a card may be jostled for this long before it is seen whole
+JOSTLED_S = 2.0  # a card may be jostled for this long before it is seen whole
 HINDSIGHT_STEP = 0.25  # of a play's age: the older it is, the less often it is looked at again
 UNREAD_S = 0.1  # a card that has landed may blur for this long
 
@@ -99,7 +99,7 @@ class Witnesses:
         stays = [
             stay
             for stay, chance in evidence.shown(layer.card).items()
-            if max(since, min(sure, reading.t) - UNDER_HAND_S) < stay.first_seen <= sure
+            if max(since, min(sure, reading.t) - JOSTLED_S) < stay.first_seen <= sure
             and (math.dist(stay.place, reading.place) < ON_PILE_MM or slid_from(stay))
             and trust(stay, chance) > 0.3
         ]

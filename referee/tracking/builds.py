@@ -14,7 +14,7 @@ from referee.tracking.stays import Stays
 
 LOOK_EVERY_S = 1.0
 LEFT_LYING_S = 3.0  # a card that is taken up again sooner was only put down for a moment
-CLEARLY_READ = 0.98
+BEYOND_DOUBT = 0.98
 ASIDE_MM = 12.0  # a card that is further to one side is of the next pile
 STEP_MM = (10.0, 40.0)  # down a cascade, from one card to the next
 
@@ -41,7 +41,7 @@ class Builds:
 def _misfits(layout: Layout, letters: Letters) -> Iterator[tuple[Card, Card, Showing]]:
     def read(showing: Showing) -> Card | None:
         plain = showing.lying and showing.hidden_since is None
-        cards = letters.cards(showing.face, CLEARLY_READ) if plain and showing.face else {}
+        cards = letters.cards(showing.face, BEYOND_DOUBT) if plain and showing.face else {}
         return next(iter(cards), None)
 
     for pile in layout.work:

@@ -14,7 +14,7 @@ from referee.tracking.hiding import LOOKED_WITHIN_S
 from referee.tracking.likelihood import Likelihood
 from referee.tracking.reaches import REACH_S
 from referee.tracking.readings import ON_PILE_MM, Reading
-from referee.tracking.search import LEAST_ODDS, Beam, Moves, Search
+from referee.tracking.search import LEAST_KEPT_ODDS, Beam, Moves, Search
 from referee.tracking.stays import LYING_S, Stay
 from referee.tracking.weights import Weights
 from referee.tracking.witnesses import FETCHED_S, left_a_layout
@@ -231,11 +231,11 @@ class _Face(_Moves):
             there = replace(pile, place=(x, y) if whole else pile.place, gone=None)
             near = odds + self._fit.at(pile.place, SCATTER_MM)
             for more, new in (*self._legal(there), *self._otherwise(there)):
-                if near + more > LEAST_ODDS:
+                if near + more > LEAST_KEPT_ODDS:
                     yield near + more, new, pile.gone is not None
         if whole and away_mm > ON_PILE_MM and self._may_have_slid(pile):
             for more, new in self._legal(replace(pile, place=place, gone=None)):
-                if more > LEAST_ODDS:
+                if more > LEAST_KEPT_ODDS:
                     yield (odds or self._odds["slide"]) + more, new, True
 
     def _seen_again(self, layer: PileCard) -> PileCard:

@@ -14,7 +14,7 @@ from referee.tracking.sightings import BACK, SQUARELY_MM, Sightings, joined, str
 from referee.tracking.witnesses import FETCHED_S
 
 AT_PILE_MM = 42.0  # the first work pile may lie close by
-IN_ROW_MM = (130, 45)  # across and down, to the next pile
+NEXT_PILE_MM = (130, 45)  # across and down, to the next pile
 ENOUGH = 6  # times that a sign has shown
 
 
@@ -90,7 +90,7 @@ def dealt_signs(piles: list[DealtPile], hand: Hindsight, seat: int, size: int) -
             ),
         }
         offsets = [seen_from(pile.pose, other.pose.point) for other in at_deal if other is not pile]
-        sides = {x > 0 for x, y in offsets if abs(x) < IN_ROW_MM[0] and abs(y) < IN_ROW_MM[1]}
+        sides = {x > 0 for x, y in offsets if abs(x) < NEXT_PILE_MM[0] and abs(y) < NEXT_PILE_MM[1]}
         depth_mm = depth_inside(zone, pile.pose.point)
         found.append(
             {name: math.log1p(min(ENOUGH, count)) for name, count in counts.items()}
@@ -99,7 +99,7 @@ def dealt_signs(piles: list[DealtPile], hand: Hindsight, seat: int, size: int) -
                 "in_zone": depth_mm > 0,
                 "by_zone": math.exp(min(0, depth_mm) / AT_PILE_MM),
                 "mid_row": len(sides) == 2,
-                "set_back": min((y for _, y in offsets), default=0) < -IN_ROW_MM[1],
+                "set_back": min((y for _, y in offsets), default=0) < -NEXT_PILE_MM[1],
             }
         )
     return by_sign(found)

@@ -18,13 +18,13 @@ from referee.tracking.letters import Letters
 from referee.tracking.readings import Readings
 from referee.tracking.stays import Stay, Stays
 
-REMEMBERED_S = 120.0  # of arms, and of what they hid. The plays of that time are long settled
+ARMS_KEPT_S = 120.0  # of arms, and of what they hid. The plays of that time are long settled
 LIKELY_CARD = 0.3
 DEAL_S = 6.0  # nobody shuffles and deals faster
 
 
 class Evidence:
-    def __init__(self, table: Table, remembered_s: float = REMEMBERED_S) -> None:
+    def __init__(self, table: Table, remembered_s: float = ARMS_KEPT_S) -> None:
         self.table, self._remembered_s = table, remembered_s
         self.arms, self.motion, self.letters = Arms(), ArmMotion(), Letters(ANY_LETTERING)
         self.hiding, self.center = Hiding(), Readings()

@@ -11,7 +11,7 @@ from referee.game.events import Play
 from referee.game.rules import RACE_WINDOW_S
 from referee.table.observations import Bringing
 from referee.tracking.arrivals import Arrival, own_reach
-from referee.tracking.reaches import LATE_S, REACH_S, TOSS_MM, Reach, bell
+from referee.tracking.reaches import ARM_LAG_S, REACH_S, TOSS_MM, Reach, bell
 from referee.tracking.second_looks import NO_TRACE, SecondLook
 from referee.tracking.stays import HELD_MM
 from referee.tracking.weights import Signs
@@ -50,9 +50,11 @@ class Hearing:
     def _tried(self, reach: Reach, player: str) -> float:
         """From 0 to 1: whether it was in time to race, and laid no other card."""
         t = self.play.t
-        in_time = bell(t - reach.left, LATE_S) * bell(reach.arrived - t - RACE_WINDOW_S, LATE_S)
+        in_time = bell(t - reach.left, ARM_LAG_S) * bell(
+            reach.arrived - t - RACE_WINDOW_S, ARM_LAG_S
+        )
         apart = (abs(reach.arrived - other.t) for other in self.others if other.player == player)
-        return in_time * (1 - max((bell(seconds, LATE_S) for seconds in apart), default=0))
+        return in_time * (1 - max((bell(seconds, ARM_LAG_S) for seconds in apart), default=0))
 
     def reviewed(self, player: str, streamed: float) -> Signs:
         """By the second look. `streamed` is the stream's own odds."""
@@ -74,7 +76,7 @@ class Hearing:
     def attempt(self, player: str) -> Bringing | None:
         """The likeliest moment at which they brought the card in vain."""
         ours = self.look.of(player) if self.look else ()
-        near = (one for one in ours if -REACH_S < one.t - self._landed < RACE_WINDOW_S + LATE_S)
+        near = (one for one in ours if -REACH_S < one.t - self._landed < RACE_WINDOW_S + ARM_LAG_S)
         return max(near, key=self._beaten, default=None)
 
     def _beaten(self, bringing: Bringing) -> float:

@@ -12,7 +12,7 @@ from referee.table.observations import Cover
 
 LOOKED_WITHIN_S, SHOWN_FRAMES = 1.0, 15
 AROUND_MM = np.array([(-40, 0), (40, 0), (0, -40), (0, 40)])
-STRIDE = 64  # frames that are looked through at a time, where the first few may settle it
+FRAMES_AT_ONCE = 64  # frames that are looked through at a time, where the first few may settle it
 
 
 class Hiding:
@@ -30,8 +30,8 @@ class Hiding:
 
     def last_shown(self, points: ArrayLike, t: float) -> float:
         """When, before `t`, any of the points last showed. It is -inf if none ever has."""
-        for last in range(bisect.bisect_left(self.times, t), 0, -STRIDE):
-            first = max(0, last - STRIDE)
+        for last in range(bisect.bisect_left(self.times, t), 0, -FRAMES_AT_ONCE):
+            first = max(0, last - FRAMES_AT_ONCE)
             if shown := np.flatnonzero(~self._hidden(points, first, last).all(1)).tolist():
                 return self.times[first + int(shown[-1])]
         return -math.inf
@@ -51,8 +51,10 @@ class Hiding:
     def looked_at(self, point: Point, since: float) -> bool:
         """Whether a card there has since been clear for long enough to be seen whole."""
         frames = 0
-        for first in range(bisect.bisect(self.times, since), len(self.times), STRIDE):
-            clear = np.flatnonzero(~self._hidden(point + AROUND_MM, first, first + STRIDE).any(1))
+        for first in range(bisect.bisect(self.times, since), len(self.times), FRAMES_AT_ONCE):
+            clear = np.flatnonzero(
+                ~self._hidden(point + AROUND_MM, first, first + FRAMES_AT_ONCE).any(1)
+            )
             frames += len(clear)
             latest = self.times[first + clear[-1]] if len(clear) else since
             if frames > SHOWN_FRAMES and latest > since + LOOKED_WITHIN_S:

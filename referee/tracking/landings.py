@@ -13,11 +13,11 @@ from referee.tracking.arms import Arms
 from referee.tracking.reaches import reaches
 from referee.tracking.stays import BLINK_S, Stay, Stays
 
-ON_PILE_MM = 40.0
-OPENING_S = 0.3
+ONE_PLACE_MM = 40.0
+FIRST_FRAMES_S = 0.3
 AT_REST_S = 1.0  # a fan of cards may keep quite still for a moment, but not for so long
 PAUSE_S = 0.05  # a card that is laid keeps its place for at least this long under the fingers
-CLEAR_CHANCE = 0.9  # for a card that was never read whole
+CLEAR_BY_CORNERS = 0.9  # for a card that was never read whole
 UNDER_HAND_S = 1.5  # a hand may lie on the card that it has laid for this long
 CARRYING_S = 0.4
 REACH_MM = 85.0
@@ -49,7 +49,9 @@ class LandingWatch:
         tops = [stay for stay in self._seen if self._came_on_top(stay)]
         lettering = self._lettering.told_by(s.face for s in tops if s.face and s.lying)
         names = {s: lettering.best(s.face) if s.face else ("back", s.sureness) for s in tops}
-        tops = [s for s in tops if names[s][1] >= (LEAST_CONFIDENCE if s.whole else CLEAR_CHANCE)]
+        tops = [
+            s for s in tops if names[s][1] >= (LEAST_CONFIDENCE if s.whole else CLEAR_BY_CORNERS)
+        ]
         piles = [stay for stay in tops if self._is_at_rest(stay)]
         landed: list[tuple[Stay, Landing]] = []
         for stay in (stay for stay in tops if stay in piles or _stopped_on(piles, stay, tops)):
@@ -64,7 +66,11 @@ class LandingWatch:
         return sorted((landing for _, landing in landed), key=lambda landing: landing.t)
 
     def _came_on_top(self, stay: Stay) -> bool:
-        return stay.whole if stay.first_seen < self._frames[0].t + OPENING_S else stay.covered < 0.5
+        return (
+            stay.whole
+            if stay.first_seen < self._frames[0].t + FIRST_FRAMES_S
+            else stay.covered < 0.5
+        )
 
     def _is_at_rest(self, stay: Stay) -> bool:
         to_the_end = stay in self._stays.present
@@ -115,7 +121,7 @@ class LandingWatch:
 
 
 def _together(one: Stay, other: Stay) -> bool:
-    return math.dist(one.place, other.place) < ON_PILE_MM
+    return math.dist(one.place, other.place) < ONE_PLACE_MM
 
 
 def _stopped_on(piles: Sequence[Stay], stay: Stay, tops: Sequence[Stay]) -> bool:

@@ -16,7 +16,7 @@ STRAY_MM = 40.0  # a layout spills this far out of its zone
 IN_ROW_MM = 30.0
 IN_COLUMN_MM = 32.0  # half a card's width
 LONGEST_STEP_MM = 66.0  # down a cascade, with two cards between that were not read
-ON_PILE_MM = 25.0
+ON_NERTZ_MM = 25.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +88,10 @@ class LayoutWatch:
             if dealt is None or depths[dealt] < -STRAY_MM / 2:
                 return []
             self._nertz_at = dealt.place
-        pile = [stay for stay in here if math.dist(stay.place, self._nertz_at) < ON_PILE_MM]
+        pile = [stay for stay in here if math.dist(stay.place, self._nertz_at) < ON_NERTZ_MM]
         if not pile:  # it may have been pushed aside
             pile = [
-                s for s in here if s.lying and math.dist(s.place, self._nertz_at) < 2 * ON_PILE_MM
+                s for s in here if s.lying and math.dist(s.place, self._nertz_at) < 2 * ON_NERTZ_MM
             ]
         if (top := _top(pile)) and top.lying:
             self._nertz_at = top.place

@@ -13,7 +13,7 @@ from referee.tracking.weights import Signs, Weights, weighed
 
 WHOLE_ODDS = 15.0  # a whole card that is seen at rest is all but never in a hand
 WORTH_WEIGHING = -1.5
-MISREAD = 5e-6  # the least chance of any card, however clear the reading
+CARD_MISREAD = 5e-6  # the least chance of any card, however clear the reading
 PLAUSIBLE = 0.002
 
 
@@ -56,7 +56,7 @@ class Likelihood:
         return self.odds > WORTH_WEIGHING
 
     def of(self, card: Card) -> float:
-        return self.odds + math.log(self._chances[card] + MISREAD)
+        return self.odds + math.log(self._chances[card] + CARD_MISREAD)
 
     def at(self, place: tuple[float, float], scatter_mm: float) -> float:
         """Most cards lie within `scatter_mm` of their pile's middle, but a few lie far off."""

@@ -10,7 +10,7 @@ from referee.tracking.arms import TIP_ERROR_MM, Arms, ArmTrack
 NEAR_MM = 260.0  # a card is tossed from no further
 TOSS_MM = 150.0
 FLIGHT_S = 0.25
-LATE_S = 0.1  # an arm may seem to arrive this long after its card
+ARM_LAG_S = 0.1  # an arm may seem to arrive this long after its card
 THERE_MM = 1.5 * TIP_ERROR_MM
 DRAWN_BACK_MM = 2 * THERE_MM
 REACH_S = 0.45  # the usual time from the layout to the center
@@ -30,7 +30,7 @@ class Reach:
 
     def in_time(self, earliest: float, latest: float) -> float:
         """From 0 to 1: whether it was there for a landing between these times."""
-        return bell(self.arrived - latest, LATE_S) * bell(earliest - self.left, FLIGHT_S)
+        return bell(self.arrived - latest, ARM_LAG_S) * bell(earliest - self.left, FLIGHT_S)
 
     def fit(self, earliest: float, latest: float) -> float:
         return self.in_time(earliest, latest) * bell(self.nearest_mm, TOSS_MM)

@@ -10,7 +10,7 @@ from referee.table.observations import Row, RowCard, SpreadCard, Trouble, runs_a
 from referee.tracking.reckoning import Reckoning, advice, deck_reckoned, in_doubt
 from referee.tracking.same_rows import same_chance
 
-LEAST_DOUBT = 0.0003
+LEAST_ROW_DOUBT = 0.0003
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,11 @@ def each_once(photos: Sequence[PhotoRows], decks: int) -> list[list[CountedRow]]
     for chance, *two in sorted(pairs, key=lambda pair: -pair[0]):
         # In one other photo, a row can be only once.
         claims = {(spot, other[0]) for spot, other in (two, two[::-1])}
-        if chance < LEAST_DOUBT or claims & matched or not all(rows[n][i].counts for n, i in two):
+        if (
+            chance < LEAST_ROW_DOUBT
+            or claims & matched
+            or not all(rows[n][i].counts for n, i in two)
+        ):
             continue
         matched |= claims
         two.sort(key=lambda spot: _preference(photos[spot[0]], spot[1]))
@@ -128,7 +132,7 @@ def _risk(row: Row) -> float:
 def _disagreement(kept: Row, copy: Row) -> float:
     """The chance that the copy which doesn't count is the right one, if they differ."""
     ours, theirs = (Counter(card.deck for card in row if card.counted) for row in (kept, copy))
-    return 0.0 if ours == theirs else _risk(kept) / (_risk(kept) + _risk(copy) + LEAST_DOUBT)
+    return 0.0 if ours == theirs else _risk(kept) / (_risk(kept) + _risk(copy) + LEAST_ROW_DOUBT)
 
 
 def _place(photos: Sequence[PhotoRows], number: int, row: int) -> str:

@@ -8,7 +8,7 @@ from referee.tracking.readings import Reading
 
 SETTLED_S = 3.0  # by then it is known whether a card was laid down, or only held
 MOST_KEPT = 16
-LEAST_ODDS = math.log(1e-6)  # against the best
+LEAST_KEPT_ODDS = math.log(1e-6)  # against the best
 
 State = TypeVar("State")
 Beam: TypeAlias = list[tuple[float, State]]  # the best first
@@ -49,7 +49,7 @@ class Search(Generic[State]):
         following.sort(key=lambda pair: -pair[0])
         merged: dict[Hashable, tuple[float, State]] = {}
         for odds, state in following:
-            if odds < following[0][0] + LEAST_ODDS:
+            if odds < following[0][0] + LEAST_KEPT_ODDS:
                 break
             so_far, best = merged.get(gist := self._gist(state), (0.0, state))
             merged[gist] = so_far + math.exp(odds - following[0][0]), best

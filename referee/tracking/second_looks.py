@@ -25,7 +25,7 @@ MISTIMED_S = 0.15  # each this far from the stream's time, a card is e times les
 SURELY_LAID = 3.0  # of two cards that have these odds, the time alone tells which is the play
 NO_TRACE = -6.0  # the odds of a card that was not seen at all
 # It learned from simulated arms, and misreads real ones far more often. So it proves nothing.
-MISREAD = 0.1
+ARMS_MISREAD = 0.1
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class SecondLook:
         """Of what it saw, if each of them laid the card. It may have seen none of them do it."""
         fits = (max([NO_TRACE, *(_fit(b.laid, b.t, play) for b in self.of(p))]) for p in players)
         *shares, _ = softmax([*fits, 0]).tolist()
-        return {player: share + MISREAD for player, share in zip(players, shares, strict=True)}
+        return {player: share + ARMS_MISREAD for player, share in zip(players, shares, strict=True)}
 
 
 def _fit(odds: float, t: float, play: Play) -> float:

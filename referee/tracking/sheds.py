@@ -15,7 +15,7 @@ from referee.tracking.sightings import BACK, BARE, SQUARELY_MM, strongest
 from referee.tracking.stays import BLINK_S
 from referee.tracking.witnesses import FETCHED_S
 
-WORTH_WEIGHING = 0.02
+LEAST_ON_PILE = 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Sheds:
         self._on, self._dealt_on = on * (seen.last > self._dealt + BLINK_S), self._each(on)
         self._blanks = hand.blanks[pile.away_mm(hand.blanks) < AT_PILE_MM]
         self._best = self._each(self._on)
-        clearest = self._on > np.maximum(self._best[seen.card] / 2, WORTH_WEIGHING)
+        clearest = self._on > np.maximum(self._best[seen.card] / 2, LEAST_ON_PILE)
         self.came = self._earliest(clearest)
         self.left = self._each(np.where(clearest, seen.last, -math.inf), -math.inf)
         self.cards = np.flatnonzero(np.isfinite(self.left) | (self._dealt_on > 0.5))
@@ -84,8 +84,8 @@ class Sheds:
             "played_before": played.chance * (played.t < self.left - BLINK_S),
             "played_soon": played.chance * (abs(played.t - self.left) < FETCHED_S),
         }
-        tops = seen[on > WORTH_WEIGHING]
-        others = on[on > WORTH_WEIGHING] * (tops.card != cards[:, None])
+        tops = seen[on > LEAST_ON_PILE]
+        others = on[on > LEAST_ON_PILE] * (tops.card != cards[:, None])
         later = tops.last > left[:, None] + BLINK_S
         during = np.minimum(tops.last, left[:, None]) - np.maximum(tops.first, came[:, None])
         around = (self.came[tops.card] < came[:, None]) & later & tops.looked_at
@@ -114,7 +114,7 @@ class Sheds:
     def gone(self, net: Net) -> Numbers:
         """The chance that each has left. Before the first play, it could only go to a work pile."""
         signs = self.card_signs
-        shown = np.maximum(signs["lay_after"], signs["played"]).clip(WORTH_WEIGHING)
+        shown = np.maximum(signs["lay_after"], signs["played"]).clip(LEAST_ON_PILE)
         early = self.left[self.cards] < self._hand.first_play - FETCHED_S / 2
         return np.asarray(net.chances(signs) * np.where(early, shown, 1))
 

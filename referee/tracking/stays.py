@@ -14,16 +14,16 @@ from referee.tracking.pooling import Pool
 
 SAME_PLACE_MM = 9.0  # half the step of a cascade
 SAME_TURN = 0.22  # radians
-CELL_MM = 30.0
+BUCKET_MM = 30.0
 BLINK_S = 0.25  # a card that is out of sight for less has been showing all along
 CARRIED_MM_S = 3000.0
 HELD_MM = 58.0  # fingertips this near a card's middle may be holding it
 EDGES_MM = [complex(x, y) for x in (-30, 0, 30) for y in (-42, 0, 42)]
 LYING_S = 0.1  # still, and with no hand on it
-MISSED_S = 0.2  # in plain view, and not there
-SETTLING_S = 1.0
+GONE_S = 0.2  # in plain view, and not there
+BURYING_S = 1.0
 LONG_FREE_S = 1.0  # `free_s` is counted no further, since nothing asks for longer
-REMEMBERED_S = 30.0
+STAYS_KEPT_S = 30.0
 # How much likelier two readings must be of one card than of any two, to be taken for one.
 # A suit in common gives 4, and a rank 13.
 AGREEMENT_UNBROKEN, AGREEMENT_LATER, AGREEMENT_MOVED, AGREEMENT_LIFTED = 0.2, 5.0, 4.0, 25.0
@@ -117,7 +117,7 @@ class Stay:
     def look_for(self, t: float, in_view: bool) -> None:
         """It does not show in this frame."""
         self._unseen_since = (self._unseen_since or t) if in_view else None
-        if self._unseen_since and t - self._unseen_since >= MISSED_S:
+        if self._unseen_since and t - self._unseen_since >= GONE_S:
             self.missed_at = self._unseen_since
 
     def lies_at(self, pose: Pose) -> bool:
@@ -236,7 +236,7 @@ class Stays:
             yield from stays
 
     def _is_remembered(self, stay: Stay) -> bool:
-        return stay in self.present or (stay.lying and self.now - stay.last_seen < REMEMBERED_S)
+        return stay in self.present or (stay.lying and self.now - stay.last_seen < STAYS_KEPT_S)
 
     def _weigh_the_rest(self, observation: Observation, before: float) -> None:
         """Which cards are free of hands, and which should show but don't."""
@@ -246,7 +246,7 @@ class Stays:
         for stay in stays:
             if stay.last_seen == now:
                 stay.rest(now - before, stay in unchanged, observation)
-                if now - stay.since < SETTLING_S and stay.lying:
+                if now - stay.since < BURYING_S and stay.lying:
                     self._bury_under(stay)
             elif stay.moved_on or (stay.frames == 1 and not stay.whole):
                 if stay.moved_on or now - stay.last_seen > BLINK_S:
@@ -263,4 +263,4 @@ class Stays:
 
 
 def _cell(x: float, y: float) -> tuple[int, int]:
-    return int(x // CELL_MM), int(y // CELL_MM)
+    return int(x // BUCKET_MM), int(y // BUCKET_MM)

@@ -19,9 +19,11 @@ from referee.vision.model_io import FINISH_FPS, PAD_GRAY, RINGS_MM, SPOKES
 
 KEPT_S = 30.0  # a card may lie under a resting arm for long before it is read
 QUALITY = 90
-SAMPLES = 3  # across each spoke, since the outer rings pass over many pixels between two
-APART = round(2 * model_io.BROUGHT_WITHIN_S * FINISH_FPS)  # moments, between one arm's cards
-LEAST_ODDS = -5.0
+SPOKE_SAMPLES = 3  # across each spoke, since the outer rings pass over many pixels between two
+APART_MOMENTS = round(
+    2 * model_io.BROUGHT_WITHIN_S * FINISH_FPS
+)  # moments, between one arm's cards
+LEAST_BROUGHT_ODDS = -5.0
 LEAST_ERROR_S = 0.3 / FINISH_FPS  # of a time that is known only to its moment
 
 
@@ -46,7 +48,11 @@ class Reel:
         """The times of the frames that span this stretch, and each as rings and spokes."""
         first, last = (bisect.bisect(self._times, t) for t in (start, end))
         span = slice(max(0, first - 1), last)
-        turns = (np.arange(SPOKES * SAMPLES) - SAMPLES // 2) * math.tau / (SPOKES * SAMPLES)
+        turns = (
+            (np.arange(SPOKES * SPOKE_SAMPLES) - SPOKE_SAMPLES // 2)
+            * math.tau
+            / (SPOKES * SPOKE_SAMPLES)
+        )
         middle = complex(*place) - complex(self.grid.left, self.grid.top)
         points = (middle + np.outer(RINGS_MM, np.exp(1j * turns))) * self.grid.px_per_mm
         x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
@@ -88,9 +94,9 @@ def bearings_of(seats: Points, place: Point) -> Points:
 def _peaks(player: str, moments: Points, said: Image) -> Iterator[Bringing]:
     laid, beaten = said[model_io.LAID], said[model_io.BEATEN]
     either = np.logaddexp(laid, beaten)
-    highest = either == maximum_filter1d(either, 2 * APART + 1)
-    for peak in np.flatnonzero(highest & (either > LEAST_ODDS)).tolist():
-        near = slice(max(0, peak - APART), peak + APART + 1)
+    highest = either == maximum_filter1d(either, 2 * APART_MOMENTS + 1)
+    for peak in np.flatnonzero(highest & (either > LEAST_BROUGHT_ODDS)).tolist():
+        near = slice(max(0, peak - APART_MOMENTS), peak + APART_MOMENTS + 1)
         shares = softmax(said[model_io.ARRIVING, near].astype(float))
         t = float(shares @ moments[near])
         error_s = max(math.sqrt(shares @ (moments[near] - t) ** 2), LEAST_ERROR_S)

@@ -21,7 +21,7 @@ CHANGED_SHARE = 0.1  # of a cell; less is an edge that shimmers
 # A corner that looks this much as it did, as a correlation, has neither moved nor been covered.
 SAME_LOOK = 0.95
 # A card is first read as it stops, when the shadow of a hand and the compression still blur it.
-CLEAR, SETTLING_S = 0.97, 0.3
+CLEAR_INDEX, READ_AGAIN_S = 0.97, 0.3
 INDEX_IN_CROP, INDEX_PX = scaling(1, 5, 8), (19, 28)
 TO_INDEX_PX = 3  # of the small picture, from an index's middle to its ends
 INDEX_WINDOW = np.ones((2 * TO_INDEX_PX + 1,) * 2, np.uint8)
@@ -74,7 +74,7 @@ class Scanner:
         old = [known.corner.index for known in kept]
         read = read_corners(view, picture, t, [spots[i] for i in distinct(spots, old)])
         for corner in (read[i] for i in distinct([corner.index for corner in read], old)):
-            again_at = t + SETTLING_S if corner.face.clarity < CLEAR else math.inf
+            again_at = t + READ_AGAIN_S if corner.face.clarity < CLEAR_INDEX else math.inf
             look, cell = _look(view, picture, corner), _cell(activity, corner)
             kept.append(_Known(corner, look, cell, again_at))
         looked = cv2.resize(due, detail.shape[::-1], interpolation=cv2.INTER_NEAREST)

@@ -13,14 +13,14 @@ from referee.lab.simulation.play.truth import Manners
 from referee.lab.simulation.venue import Venue
 from referee.tracking.tracker import Tracker
 
-SEED, PLAYERS, LONGEST_S = 1, 4, 240
+SEED, SEATED, LONG_HAND_S = 1, 4, 240
 RULES = HouseRules(nertz_size=26)  # so that it lasts
 EARLY_FROM_S, COMPARED_S = 5, 30
 
 
 def long_hand() -> Figures:
-    venue = Venue.random(np.random.default_rng(SEED), PLAYERS, False, 0, 90)
-    evening = play_evening(SEED, venue, RULES, Manners(longest_s=LONGEST_S, spread=(False,)))
+    venue = Venue.random(np.random.default_rng(SEED), SEATED, False, 0, 90)
+    evening = play_evening(SEED, venue, RULES, Manners(longest_s=LONG_HAND_S, spread=(False,)))
     tracker, end = Tracker(venue.table, RULES), evening.endings[0].stopped_s
     spent: dict[float, float] = {}
     for observation in ideal.observations(evening.timeline):

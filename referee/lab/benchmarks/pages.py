@@ -9,15 +9,15 @@ from http.client import HTTPConnection, HTTPException
 from referee.game.events import Phase
 from referee.lab.benchmarks.measuring import Figures
 
-PREVIEW_EVERY_S = (0.1, *[0.3] * 7)  # the host's page, and seven phones
+FETCH_EVERY_S = (0.1, *[0.3] * 7)  # the host's page, and seven phones
 SCORE, RACE_AT = "score", "race at "
 
 
 def first_seen(port: int) -> Figures:
     """Each play's anchor, as JSON, each RACE_AT, and the SCORE, with when it reached every page."""
-    seen: list[Figures] = [{} for _ in PREVIEW_EVERY_S]
+    seen: list[Figures] = [{} for _ in FETCH_EVERY_S]
     readers = [threading.Thread(target=_read_boards, args=(port, page)) for page in seen]
-    for reader, every_s in zip(readers, PREVIEW_EVERY_S, strict=True):
+    for reader, every_s in zip(readers, FETCH_EVERY_S, strict=True):
         reader.start()
         threading.Thread(target=_fetch_previews, args=(port, every_s), daemon=True).start()
     for reader in readers:

@@ -14,7 +14,7 @@ from referee.lab.training.task import Task
 from referee.table.geometry import Image
 from referee.vision import model_io
 from referee.vision.model_io import ARRIVING, BROUGHT_WITHIN_S, FINISH_FPS, RINGS_MM, SPOKES
-from referee.vision.reel import APART
+from referee.vision.reel import APART_MOMENTS
 
 CLIPS_A_STEP, MOMENTS = 6, 56
 CHANNELS = 64
@@ -125,7 +125,9 @@ def _losses(rng: Rng, scene: FinishScene, said: torch.Tensor, places: list[float
         apart = (torch.arange(MOMENTS) - place).abs()
         away[one.seat, kind] = away[one.seat, kind].minimum(apart)
         if 0 < place < MOMENTS - 1:
-            near = (torch.arange(MOMENTS) - place - rng.uniform(-within, within)).abs() <= APART
+            near = (
+                torch.arange(MOMENTS) - place - rng.uniform(-within, within)
+            ).abs() <= APART_MOMENTS
             chances = said[one.seat, ARRIVING][near].log_softmax(0)
             timing = timing - (chances * (1 - apart[near]).clamp(0)).sum()
     misfit = functional.binary_cross_entropy_with_logits(

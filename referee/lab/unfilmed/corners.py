@@ -17,7 +17,7 @@ from referee.lab.unfilmed.scene import Moment, Scene
 from referee.lab.unfilmed.spells import AGES, Spells
 from referee.table.geometry import CARD_LENGTH_MM, Points, Pose
 from referee.table.observations import FoundCorner
-from referee.vision.scanner import CLEAR
+from referee.vision.scanner import CLEAR_INDEX
 
 NO_CORNER, SAME_CORNER, NEW_CORNER = range(3)  # what an index has, against the frame before
 BLURS_MM = (0.01, 3, 9)
@@ -102,7 +102,7 @@ class _Corners:
         lost, new = at.numbers[outcomes == NO_CORNER], at.numbers[outcomes == NEW_CORNER]
         self._states[lost], self._corners[lost] = 0, None
         for number, corner in zip(new.tolist(), read, strict=True):
-            unsettled = not self._states[number] and corner.face.clarity < CLEAR
+            unsettled = not self._states[number] and corner.face.clarity < CLEAR_INDEX
             self._states[number], self._corners[number] = 2 - unsettled, corner
 
 

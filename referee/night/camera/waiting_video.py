@@ -13,7 +13,7 @@ from referee.errors import BadInputError
 from referee.night.camera.sources import Upload
 from referee.night.club.lineups import Lineup
 from referee.night.hands.seats import begin_seated
-from referee.pipeline.calibrate import GIVE_UP_S, Proposal, calibrate
+from referee.pipeline.calibrate import DEALT_WITHIN_S, Proposal, calibrate
 from referee.storage.store import Store
 
 PICTURE_PX = 1280
@@ -64,7 +64,7 @@ class WaitingVideo:
             self.problem = self._labelled(error)
 
     def _frames(self) -> Iterator[Frame]:
-        length_s = min(self._video.duration_s or GIVE_UP_S, GIVE_UP_S)
+        length_s = min(self._video.duration_s or DEALT_WITHIN_S, DEALT_WITHIN_S)
         for frame in self._video.frames():
             if self._dropped.is_set():
                 return

@@ -19,7 +19,7 @@ FIRST_LOOKS_PX = (320, 800)  # a photo's longer side, which between them suit ca
 LARGEST_LOOK_PX = 1920
 LEAST_VOTE, SEED_VOTE = 0.05, 0.2  # low, since the ribbon reader has the last word
 # In widths of the row.
-STRIDE = 0.25
+WALK_STRIDE = 0.25
 LONGEST_GAP = 1.0
 BESIDE = 0.22  # a vote further to the side is another row's
 CLAIMED = 0.4
@@ -137,7 +137,7 @@ class _Walk:
         for seed in np.argsort(-self._strengths * np.abs(self._doubled)):
             if self._free[seed] and self._strengths[seed] > SEED_VOTE:
                 apart = np.abs(self._places - self._places[seed]) / self._widths[seed]
-                place, rung = self._mean(self._free & (apart < STRIDE / 2))
+                place, rung = self._mean(self._free & (apart < WALK_STRIDE / 2))
                 back = [(at, -its) for at, its in self._onward(place, -rung)]
                 steps = [*back[::-1], (place, rung), *self._onward(place, rung)]
                 course = _course(*np.transpose(steps))
@@ -167,7 +167,7 @@ class _Walk:
             ahead = ~passed & in_line & alike & (seen.real > 0.02) & (seen.real < LONGEST_GAP)
             if not ahead.any():
                 return
-            ahead &= seen.real < seen.real[ahead].min() + STRIDE
+            ahead &= seen.real < seen.real[ahead].min() + WALK_STRIDE
             passed |= ahead
             last, (place, rung) = place, self._mean(ahead, rung)
             # Seen at a slant, or slid askew, a row does not run square to its cards' edges.

@@ -18,7 +18,7 @@ Weights = Mapping[str, Mapping[str, float]]  # logarithms of odds, for each thin
 DOUBT_SIGNS = ("odds for", "odds against", "doubt nearby", "doubt in the row")
 COVER_SIGNS = ("at all", "seen", "edge")
 BENEATH_SIGNS = ("at all", "seen", "whole", "alone")
-LEAST_CHANCE = 0.0001  # less than this does not add up to a doubt
+LEAST_CARD_CHANCE = 0.0001  # less than this does not add up to a doubt
 RIVAL_CELLS = 12
 NEAR_CELLS = 64
 
@@ -40,7 +40,7 @@ class Decoded:
         self.chances = self.begins[:, CARDS].sum(1).clip(0, 1)
         if "doubt" in weights:  # they are fitted after those of the cuts
             surer = self._weighed("doubt", DOUBT_SIGNS, self.doubt_signs())
-            self.chances = np.where(self.chances > LEAST_CHANCE, surer, 0)
+            self.chances = np.where(self.chances > LEAST_CARD_CHANCE, surer, 0)
         self._firm = np.r_[np.flatnonzero(self.begins.sum(1) > 0.5), len(chances) - 1]
         self._likeliest_end = chances[..., CARDS].sum(2).argmax(1)
 
@@ -59,7 +59,7 @@ class Decoded:
         )
 
     def possible(self) -> list[int]:
-        return [int(cut) for cut in np.flatnonzero(self.chances > LEAST_CHANCE)]
+        return [int(cut) for cut in np.flatnonzero(self.chances > LEAST_CARD_CHANCE)]
 
     def is_likely(self, cut: int) -> bool:
         return bool(self.chances[cut] > 0.5)

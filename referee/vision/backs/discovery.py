@@ -25,7 +25,7 @@ from referee.vision.model_io import cut
 APART, APART_IF_SPARE = 7.0, 26.0  # the second, once every deck has a group
 LEAST_APART = 0.5  # by the network's own uncertainty
 MOST_DESIGNS = 16
-WHOLE_ODDS = 1.0  # for learning a design from a card that shows whole
+WHOLE_BACK_ODDS = 1.0  # for learning a design from a card that shows whole
 BORDER_MM = 7  # a back's border and frame lie within this of its edge
 SHADE_MM = 1.5  # of a strip, which the next card darkens
 
@@ -43,7 +43,7 @@ def grouped(looks: Points, wanted: int) -> list[Points]:
 
 def design_of(name: str, picture: Image, cards: Sequence[Lying], looks: Points) -> Back:
     """From the card that is most like the others."""
-    typical = same_odds(looks, looks).mean(1) + [WHOLE_ODDS * card.whole for card in cards]
+    typical = same_odds(looks, looks).mean(1) + [WHOLE_BACK_ODDS * card.whole for card in cards]
     return from_crop(name, _crop_of(cards[int(typical.argmax())], picture))
 
 

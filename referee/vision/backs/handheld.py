@@ -9,7 +9,7 @@ from referee.errors import BadInputError
 from referee.table.geometry import Image
 from referee.table.observations import Row, RowCard, Trouble, runs_across
 from referee.vision.backs.courses import trace_photo
-from referee.vision.backs.decoding import LEAST_CHANCE
+from referee.vision.backs.decoding import LEAST_CARD_CHANCE
 from referee.vision.backs.designs import Back
 from referee.vision.backs.naming import named
 from referee.vision.backs.photo_faults import fault_of
@@ -71,4 +71,4 @@ def _apart(row: ReadRow) -> ReadRow:
         )
 
     cards = map(if_a_back, row.cards)
-    return replace(row, cards=[lying for lying in cards if lying.card.chance > LEAST_CHANCE])
+    return replace(row, cards=[lying for lying in cards if lying.card.chance > LEAST_CARD_CHANCE])

@@ -15,7 +15,7 @@ from referee.vision.backs.rows import Lying, ReadRow
 from referee.vision.model_io import TELLING_AXES
 
 STRANGER_SHARE = 0.002  # of the backs, those of no deck at the table
-CLEAR = 0.9
+CLEARLY_NAMED = 0.9
 ROUNDS = 4
 TAILS = 12  # Student's degrees of freedom: now and then a strip is spoilt
 PRIOR_CARDS = 2  # as many as USUAL_SCATTER counts for
@@ -33,7 +33,7 @@ def named(
     likeliest = sorted((c for row in rows for c in row.cards), key=lambda c: c.card.chance)
     cards = {id(c.strip): c for c in likeliest if c.strip is not None}  # a faint cut shares one
     looks = looks_of([c.strip for c in cards.values() if c.strip is not None])
-    clear = np.array([c.card.chance * c.back > CLEAR for c in cards.values()], bool)
+    clear = np.array([c.card.chance * c.back > CLEARLY_NAMED for c in cards.values()], bool)
     lying = [card for card, is_clear in zip(cards.values(), clear, strict=True) if is_clear]
     decks = first_decks(looks[clear], [back.looks for back in backs], expected)
     designs = [

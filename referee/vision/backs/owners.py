@@ -13,7 +13,7 @@ from referee.vision.backs.designs import Back
 from referee.vision.backs.likeness import same_odds
 
 BEST_GUESS = 0.9  # two designs that were not put together as one are never surely one deck's
-LEAST_ODDS = -8.0
+LEAST_OWNER_ODDS = -8.0
 LYING_ODDS = 12.0  # log odds, that a design which lies at a seat is that seat's
 WITNESSES = 3  # looks at one stock are alike, so any more tell nothing new
 LIKELY = 0.8
@@ -45,7 +45,11 @@ def owners_of(
         (same_odds(a.looks, b.looks).mean(), a.deck, seated[b]) for a in designs for b in seated
     ]
     for odds, deck, seat in sorted(pairs, reverse=True):
-        if len(designs) - len(owners) > len(players) and deck not in owners and odds > LEAST_ODDS:
+        if (
+            len(designs) - len(owners) > len(players)
+            and deck not in owners
+            and odds > LEAST_OWNER_ODDS
+        ):
             owners[deck] = {seat: BEST_GUESS}
     if len(players) == len(unowned := {d.deck for d in designs} - owners.keys()) == 1:
         owners[unowned.pop()] = {players.pop(): 1.0}

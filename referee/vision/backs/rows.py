@@ -13,7 +13,7 @@ from referee.table.geometry import CARD_LENGTH_MM, USUAL_WIDTH_MM, Image, Points
 from referee.table.observations import RowCard, Trouble
 from referee.vision import model_io
 from referee.vision.backs.courses import Tracing
-from referee.vision.backs.decoding import LEAST_CHANCE, Decoded, weights_for
+from referee.vision.backs.decoding import LEAST_CARD_CHANCE, Decoded, weights_for
 from referee.vision.backs.likeness import cut_strip
 from referee.vision.backs.ribbons import Course
 from referee.vision.backs.sequence import CELLS_A_WIDTH, evidence_of
@@ -157,7 +157,7 @@ class _Reading:
             (self._cover_at(cut), before, (first - HIDDEN_SPAN, first)),
             (self._cover_at(end), after, (last, last + HIDDEN_SPAN)),
         ):
-            if (chance := float(chance * card.chance)) > LEAST_CHANCE:
+            if (chance := float(chance * card.chance)) > LEAST_CARD_CHANCE:
                 hidden = replace(card, chance=chance, trouble=trouble, span=span)
                 yield Lying(hidden, lying.corners, lying.back)
 

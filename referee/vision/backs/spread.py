@@ -26,7 +26,7 @@ from referee.vision.cards.on_table import boxes_in, cards_of
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.view import View
 
-ZONE_MARGIN_MM = 70
+SURVEY_MARGIN_MM = 70
 BESIDE_MM = 10  # a row that comes no nearer to a zone is some other pile
 WIDEST_ROW_MM = 1.25 * CARD_LENGTH_MM
 FEW_FINGERS_MM2 = 1500
@@ -47,11 +47,11 @@ def survey(
     zones = [table.center, *(seat.nertz for seat in table.seats)]
 
     def is_near(point: Point | Points) -> bool:
-        return any(depth_inside(zone, point) > -ZONE_MARGIN_MM for zone in zones)
+        return any(depth_inside(zone, point) > -SURVEY_MARGIN_MM for zone in zones)
 
     lacking = [name for name in table.players if all(back.deck != name for back in backs)]
     stocks = [seat.area for seat in table.seats]  # any pile there may prove to be the Nertz pile
-    regions = [rectangle(*z.min(0) - ZONE_MARGIN_MM, *z.max(0) + ZONE_MARGIN_MM) for z in zones]
+    regions = [rectangle(*z.min(0) - SURVEY_MARGIN_MM, *z.max(0) + SURVEY_MARGIN_MM) for z in zones]
     boxes = [
         box
         for zone, region in zip(zones, regions, strict=True)
@@ -102,7 +102,7 @@ def _on_the_table(card: SpreadCard, view: View) -> SpreadCard:
 
 
 def _hidden_places(zones: Sequence[Points], hidden: Sequence[Points]) -> Iterator[Point]:
-    grid = Grid.around(np.vstack(zones), ZONE_MARGIN_MM, 1.0)
+    grid = Grid.around(np.vstack(zones), SURVEY_MARGIN_MM, 1.0)
     covered = grid.mask(*hidden)
     for zone in zones:
         rows, columns = np.nonzero(covered & cv2.erode(grid.mask(zone), np.ones((31, 31))))

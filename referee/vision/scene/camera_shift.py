@@ -8,7 +8,7 @@ import numpy as np
 from referee.table.geometry import Image, Matrix, Points, project
 from referee.vision.model_io import ARM_MM
 
-REFRESH_S = 1.0
+LANDMARKS_EVERY_S = 1.0
 MOST_MARKS, FEW_MARKS, LEAST_MARKS = 150, 40, 12
 CHANGED_LEVELS = 14
 # On a plain cloth the only landmarks are cards, which arms cover and gather up. But only a bump
@@ -18,8 +18,8 @@ OTHER_VIEW_SHARE = 0.25  # of the picture
 AGREEING_SHARE, GLIDING_SHARE = 0.4, 0.6
 MOST_STRETCH = 0.15
 LEAST_SHIFT_PX, LEAST_GLIDE_PX = 2.0 / ARM_MM, 0.75 / ARM_MM
-GIVE_UP_S = 3.0
-SEARCH_EVERY_S = 0.3
+ADRIFT_AFTER_S = 3.0
+MATCH_EVERY_S = 0.3
 
 
 class Footing(Enum):
@@ -40,7 +40,7 @@ class Landmarks:
 
     def remember(self, small: Image, usable: Image, t: float) -> None:
         """`usable` masks the part that is in view and clear of arms."""
-        if t - self._taken_at < REFRESH_S:
+        if t - self._taken_at < LANDMARKS_EVERY_S:
             return
         self._reference, self._taken_at = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), t
         marks = cv2.goodFeaturesToTrack(self._reference, MOST_MARKS, 0.01, 10, mask=usable)
@@ -56,15 +56,15 @@ class Landmarks:
             return Footing.STEADY
         if self._changed(gray, previous) > JOLTED_SHARE:
             self._jolted_at = t
-        jolted = self._shaken_at is not None or t - self._jolted_at < REFRESH_S
+        jolted = self._shaken_at is not None or t - self._jolted_at < LANDMARKS_EVERY_S
         shaken = self._changed(gray, self._reference) >= SHAKEN_SHARE
         if not (jolted and shaken):
             self._shaken_at = None
-            due = shaken or t - self._taken_at >= REFRESH_S
+            due = shaken or t - self._taken_at >= LANDMARKS_EVERY_S
             return self._glide(self._reference, gray) if due else Footing.STEADY
         before, after = _evened(self._reference), _evened(gray)
         matrix = self._followed(before, after, np.eye(3))
-        if matrix is None and t - self._searched_at > SEARCH_EVERY_S:
+        if matrix is None and t - self._searched_at > MATCH_EVERY_S:
             self._searched_at, rough = t, _searched(before, after)
             matrix = None if rough is None else self._followed(before, after, rough)
         if matrix is not None:
@@ -79,7 +79,7 @@ class Landmarks:
             self._shaken_at, self._taken_at = None, -np.inf
             return Footing.STEADY
         self._shaken_at = t if self._shaken_at is None else self._shaken_at
-        if t - self._shaken_at < GIVE_UP_S:
+        if t - self._shaken_at < ADRIFT_AFTER_S:
             return Footing.SHAKEN
         self._shaken_at, self._taken_at = None, -np.inf
         return Footing.ADRIFT

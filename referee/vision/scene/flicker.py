@@ -12,13 +12,13 @@ from referee.capture.frames import Frame
 from referee.table.geometry import Image
 
 LINES, SAMPLES = 144, 48  # across the bands, and along each line
-DARK_LEVELS = 4  # added to every pixel, so that noise in the black is no large ratio
+BLACK_LEVELS = 4  # added to every pixel, so that noise in the black is no large ratio
 WINDOW_S = 1.0
 FORGET_S = 2.0  # a slower change is the room's own light, which the background follows
 LEAST_SWAY = 0.1  # brightness gained and lost again in a window; noise gives under a third of it
 KEEP_ON_S = 10.0
 LEAST_RIPPLE_SHARE = 0.8  # of all the change along the rows, for it to be bands
-LEVELS = np.log(np.arange(256, dtype=np.float32) + DARK_LEVELS)
+LEVELS = np.log(np.arange(256, dtype=np.float32) + BLACK_LEVELS)
 
 
 def _levels(gray: Image) -> Image:

@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.table.geometry import Image
 
-REFRESH_S = 0.5
+SPOTS_EVERY_S = 0.5
 IN_FOCUS = 0.97  # the compression varies it by this much
 READABLE = 0.85  # about a millimetre of blur, which is the stroke of an index
 HUNTING_S = 4.0  # a lens that has stayed so for longer won't get better
@@ -35,7 +35,7 @@ class Focus:
         kept = (usable.take(self._spots) > 0) & (coarse.take(self._spots) > LEAST_LEVELS / 2)
         shares = (crispness(self._spots) / self._crispness)[kept]
         sharpness = float(np.median(shares)) if len(shares) >= LEAST_SPOTS else 1.0
-        if t - self._taken_at > (REFRESH_S if sharpness > IN_FOCUS else HUNTING_S):
+        if t - self._taken_at > (SPOTS_EVERY_S if sharpness > IN_FOCUS else HUNTING_S):
             spots = np.flatnonzero((np.minimum(fine, coarse) > LEAST_LEVELS) & (usable > 0))
             self._spots, self._taken_at = spots[:: len(spots) // MOST_SPOTS + 1], t
             self._crispness = crispness(self._spots)

@@ -26,13 +26,13 @@ LEAST_JUMP_MM2 = 1000  # about the outline of a hand
 JUMP = 2.0  # times as much as changes next. From rest, a motion can only grow at first
 # The share of the picture that differs at all from the frame before. Compressing a frozen picture
 # anew leaves a little, and a key frame much, so the middle one of several frames counts.
-DEAD, NOISY, FRAMES = 0.005, 0.02, 5
+DEAD, NOISY, JUDGED_FRAMES = 0.005, 0.02, 5
 
 
 class Freezing:
     def __init__(self, first: Image, t: float) -> None:
         self._picture, self._since = first, t  # the last in which something had moved
-        self._previous, self._shimmers = first, deque[float](maxlen=FRAMES)
+        self._previous, self._shimmers = first, deque[float](maxlen=JUDGED_FRAMES)
         self._noisy = False  # was the camera, at the end of the last pause
         self._pause: tuple[Freeze, Image] | None = None  # that has just ended, and how it looked
 
@@ -42,7 +42,7 @@ class Freezing:
         over = self._jumped(small) if moves or still_s > STEP_S else None
         if not moves:
             self._shimmers.append(float(np.mean(small != previous)))
-        paused = still_s > GAP_S and len(self._shimmers) == FRAMES
+        paused = still_s > GAP_S and len(self._shimmers) == JUDGED_FRAMES
         shimmer = statistics.median(self._shimmers) if paused else 1.0
         if moves:
             self._pause = (Freeze(self._since, t), self._picture) if paused else None

@@ -11,7 +11,7 @@ from referee.vision.model_io import ARM_MM
 LEAST_RATE = 20  # pictures a second, for a race to be timed
 BRISK_MM2 = 2000  # changed between two pictures: an arm in flight, which can't stop dead
 STILL_MM2 = 150
-LONGEST_STEP_S = 1.2
+LONGEST_INTERVAL_S = 1.2
 STEPS = 20
 
 
@@ -26,7 +26,7 @@ class PictureRate:
         """`moving` marks what differs from the frame before."""
         moved_mm2 = cv2.countNonZero(moving) * ARM_MM**2
         if moved_mm2 > BRISK_MM2:
-            if self._brisk_at is not None and t - self._brisk_at < LONGEST_STEP_S:
+            if self._brisk_at is not None and t - self._brisk_at < LONGEST_INTERVAL_S:
                 self._steps.append(t - self._brisk_at)
             self._brisk_at = t
         elif moved_mm2 > STILL_MM2:
