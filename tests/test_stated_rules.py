@@ -45,7 +45,7 @@ def play(card, t=40.0, **odds):
 def told(*events, said=(), left=(0, 4, 4), **rules):
     """Each player has also laid ten clubs, diamonds and low hearts, beyond any doubt."""
     clear = [Play(n, 1 + n // 13, DECK[n], PLAYERS[n % 3]) for n in range(30)]
-    piles = [NertzCount(50, player, cards) for player, cards in zip(PLAYERS, left, strict=True)]
+    piles = [NertzCount(40, player, cards) for player, cards in zip(PLAYERS, left, strict=True)]
     shout = [] if left[0] else [Call(51, "Fox", inferred=True)]
     hand = Hand(PLAYERS, HouseRules(**rules)).revised([*clear, *piles, *shout, *events])
     return outcome(hand, said).report
@@ -132,6 +132,14 @@ def test_a_card_that_was_taken_back_scores_only_if_its_foul_is_dismissed(upheld,
 def test_only_the_button_makes_a_card_late():
     late = play("AS", 51.5, Owl=1.0)
     assert (centers(told(late))[1], centers(told(late, said=[PRESS]))[1]) == (11, 10)
+
+
+@pytest.mark.parametrize(("shed", "asked"), [(50.9, [("nertz", "Owl")]), (45, [])])
+def test_a_late_card_that_may_be_from_the_nertz_pile_has_that_pile_counted(shed, asked):
+    events = NertzCount(shed, "Owl", 4), play("AS", 51.5, Owl=1.0)
+    judged = told(*events, said=[PRESS], left=(0, 5, 4))
+    assert [(question.topic, question.player) for question in judged.questions] == asked
+    assert (judged.scores[1].count.nertz_left, sure(judged)[1]) == (4, not asked)
 
 
 def test_the_button_calls_for_whoever_has_an_empty_pile():

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.game.calling import CONTESTED, CUT_SHORT
-from referee.game.events import EVEN, SURE, Call, Doubt, NertzCount, Spread, Tally
+from referee.game.events import EVEN, SURE, Call, Doubt, NertzCount, Play, Spread, Tally
 from referee.game.hand import Hand
+from referee.game.report import is_late
 from referee.game.rules import DECK_SIZE
 from referee.ledger.chances import FAR, FURTHER, MISSED, Chances, slips
 from referee.ledger.rows import fanned
@@ -14,6 +15,8 @@ from referee.ledger.rows import fanned
 UNFORESEEN_SHED = 0.001
 # That the caller has a card left after all: if they pressed the button, or were only named.
 TOO_SOON, WRONG_CALLER = 3e-4, 2e-6
+CARRIED_S = 3.0  # from a Nertz pile to the center, with a wait for one's turn
+GOES_BACK = "a card that came too late may be from the Nertz pile, and then goes back to it"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,8 @@ def pile_of(hand: Hand, player: str, call: Call | None, named: bool) -> Pile:
     size, count = hand.rules.pile_size(player), _last_count(hand, player, call)
     size = max(size, min(count.left, DECK_SIZE))
     doubts = [count.doubt] if count.doubt and count.doubt != CONTESTED else []
+    if call and _may_go_back(hand, count, call):
+        doubts.append(GOES_BACK)
     blind = (d for d in hand.events(Doubt) if d.timed or d.reason == CUT_SHORT)
     unseen = bool(doubts) or (count.left > 0 and any(player in doubt.players for doubt in blind))
     chances = np.zeros(size + 1)
@@ -59,6 +64,14 @@ def pile_of(hand: Hand, player: str, call: Call | None, named: bool) -> Pile:
         chances[0] = EVEN * chances.max()
         chances /= chances.sum()
     return Pile(chances, count.left, tuple(doubts), count.doubt == CONTESTED, fan, bool(falsely))
+
+
+def _may_go_back(hand: Hand, count: NertzCount, call: Call) -> bool:
+    """Whether the last card to leave the pile may have been in the air at the call."""
+    plays = (p for p in hand.events(Play) if p.owner == count.player)
+    carried = [play for play in plays if count.t <= play.t < count.t + CARRIED_S]
+    first = min(carried, key=lambda play: play.t, default=None)
+    return first is not None and is_late(first, call, hand.rules)
 
 
 def _last_count(hand: Hand, player: str, call: Call | None) -> NertzCount:
