@@ -16,7 +16,6 @@ from referee.game.rules import HouseRules
 from referee.ledger.report import report
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
-from referee.table.geometry import CARD_LENGTH_MM, project
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.tracking.tracker import Tracker
@@ -150,18 +149,15 @@ def test_a_lens_that_hunts_for_its_focus_changes_no_count(frames, view):
     assert blurred == clean
 
 
-def test_each_frame_says_how_well_each_place_shows(frames, view):
-    picture, spot = next(frames()).picture, view.table.center.mean(0)
-    x, y = project(view.to_picture, spot).astype(int).tolist()
-    cv2.circle(picture, (x, y), round(70 * view.px_per_mm(spot)), (255, 255, 255), -1)
-    picture = picture[: round(0.8 * view.size[1])]
+def test_each_frame_says_what_is_out_of_the_picture(frames, view):
+    picture = next(frames()).picture[: round(0.8 * view.size[1])]
     cut = replace(view, size=picture.shape[1::-1])
     (seen,) = Observer(cut, []).observe([Still(0, picture)])
-    places, nertz = seen.observation.sight.places, {s.name: s.nertz for s in view.table.seats}
-    assert places.at(spot).glare == 1
-    assert places.at(spot).card_px == pytest.approx(CARD_LENGTH_MM * view.px_per_mm(spot), abs=2)
-    assert places.at(nertz["Hare"].mean(0)).glare == 0
-    assert places.at(nertz["Fox"].mean(0)).card_px == 0
+    outside = seen.observation.cover.outside
+    assert not outside.hides(view.table.center.mean(0))
+    piles = [seat.nertz.mean(0) for seat in view.table.seats]
+    below = [project(view.to_picture, pile)[1] > len(picture) for pile in piles]
+    assert any(below) and [outside.hides(pile) for pile in piles] == below
 
 
 def test_a_lamp_switched_off(frames, view, opening_plays):

@@ -10,7 +10,7 @@ from referee.capture.frames import Frame
 
 CLOSEST_S = 1 / 45  # so that 50 and 60 frames a second are halved, and 30 are kept
 WAITING_PIXELS = 20 * 1920 * 1080
-WAITING_FRAMES = (4, 20)  # the fewest and most that may wait
+FEWEST_WAITING, MOST_WAITING = 4, 20  # frames
 BEHIND_FOR_S = 5.0
 
 
@@ -33,14 +33,10 @@ class Backlog:
         if self._live and frame.t - self._last_t < CLOSEST_S:
             return
         self._last_t = frame.t
-        room = max(
-            WAITING_FRAMES[0], min(WAITING_FRAMES[1], WAITING_PIXELS // math.prod(frame.size))
-        )
+        room = max(FEWEST_WAITING, min(MOST_WAITING, WAITING_PIXELS // math.prod(frame.size)))
         with self._changed:
             if not self._live:
-                self._changed.wait_for(
-                    lambda: self._closed or len(self._frames) < WAITING_FRAMES[0]
-                )
+                self._changed.wait_for(lambda: self._closed or len(self._frames) < FEWEST_WAITING)
             elif len(self._frames) >= room:
                 kept = deque(list(self._frames)[1::2])
                 self.dropped += len(self._frames) - len(kept)

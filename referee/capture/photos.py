@@ -18,9 +18,7 @@ MOST_PHOTO_PIXELS = 120_000_000  # above a phone's 108 megapixels
 
 def _opened(path: Path) -> PillowImage.Image:
     pillow_heif.register_heif_opener()
-    PillowImage.MAX_IMAGE_PIXELS = (
-        None  # our own limit stands in for it, with a clearer message
-    )
+    PillowImage.MAX_IMAGE_PIXELS = None  # our own limit stands in for it, with a clearer message
     return PillowImage.open(path, formats=FORMATS)
 
 

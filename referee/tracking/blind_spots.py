@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable, Iterable
 
 from referee.game.events import Doubt
-from referee.table.sight import GAP_S, Places, Sight
+from referee.table.observations import Cover
+from referee.table.sight import GAP_S, Sight
 from referee.tracking.stays import Stay
 
 
 class BlindSpots:
     def __init__(self) -> None:
         self._now = self._adrift_since = math.inf
-        self._places: Places | None = None
+        self._beyond: Cover | None = None  # what is out of the picture
         self._gaps: list[tuple[float, float]] = []
         self._freezes: list[tuple[float, float]] = []
         self._frozen: list[tuple[float, float]] = []  # the one that still lasts
@@ -23,7 +24,7 @@ class BlindSpots:
         """When nothing at all was seen."""
         return [*self._gaps, *self._freezes, *self._frozen]
 
-    def see(self, t: float, sight: Sight, present: Iterable[Stay]) -> None:
+    def see(self, t: float, sight: Sight, beyond: Cover | None, present: Iterable[Stay]) -> None:
         if t - self._now > GAP_S:
             self._gaps.append((self._now, t))
         self._now, self._frozen = t, []
@@ -33,11 +34,11 @@ class BlindSpots:
             )
         if sight.adrift:
             self._adrift_since = min(self._adrift_since, t)
-        before, self._places = self._places, sight.places
-        if before and (places := sight.places) and places is not before:
-            shown = (stay for stay in present if stay.lying and before.at(stay.place).card_px)
+        before, self._beyond = self._beyond, beyond
+        if before and beyond and beyond is not before:
+            shown = (stay for stay in present if stay.lying and not before.hides(stay.place))
             out = dict.fromkeys(shown, t) | self._outside
-            self._outside = {s: since for s, since in out.items() if not places.at(s.place).card_px}
+            self._outside = {s: since for s, since in out.items() if beyond.hides(s.place)}
         self._left |= {stay: since for stay, since in self._outside.items() if t - since > GAP_S}
 
     def start_over(self) -> None:

@@ -47,7 +47,7 @@ class Evidence:
         if observation.cover is None:
             return
         self.began, self.now = min(self.began, t), t
-        self.blind_spots.see(t, observation.sight, self._stays.present)
+        self.blind_spots.see(t, observation.sight, observation.cover.outside, self._stays.present)
         self.hiding.see(t, observation.cover)
         if self.hiding.times[0] < t - 2 * self._remembered_s:
             self.hiding.forget(t - self._remembered_s)

@@ -12,7 +12,7 @@ from referee.capture.frames import Frame
 from referee.stopwatch import timed
 from referee.table.geometry import Image, Points
 from referee.table.observations import Cover, FoundArm
-from referee.table.sight import Places, Sight
+from referee.table.sight import Sight
 from referee.table.zones import Table
 from referee.vision import networks
 from referee.vision.detectors import NETWORKS, Detectors
@@ -34,7 +34,6 @@ from referee.vision.scene.focus import READABLE, Focus
 from referee.vision.scene.freezing import Freezing
 from referee.vision.scene.overhead import Grid
 from referee.vision.scene.picture_rate import PictureRate
-from referee.vision.scene.places import places_in
 from referee.vision.scene.view import View
 
 ARM_MARGIN_MM = 90  # beyond the zones, to see which way an arm leaves
@@ -43,7 +42,6 @@ PAUSE_MM = 20  # between frames, for a hand that may be putting a card down
 STILL_ARMS_S = 0.25  # how long arms that haven't stirred are taken to be where they were
 TO_WRIST_MM = (0, 50, 100)  # from the fingertips
 SURE_HAND = 0.45
-PLACES_EVERY_S = 1.0
 REPEAT_LEVELS = 10  # of 255; a frame that was sent twice differs only by its compression
 REPEATED_S = 0.11  # in dim light, a camera may fill 30 frames a second with 10 pictures
 
@@ -119,7 +117,6 @@ class Lookout:
         self._outside = self._cover(self._unseen)
         self._in_view = 1 - grown(self._unseen, 30)
         self._freezing: Freezing | None = None
-        self._places: tuple[float, Places] | None = None
 
     def _flattened(self, shrunk: Image) -> Image:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -191,12 +188,10 @@ class Lookout:
     def _sight(
         self, small: Image, background: Background, clear: Image, t: float, adrift: bool
     ) -> Sight:
-        if self._places is None or t - self._places[0] > PLACES_EVERY_S:
-            self._places = t, places_in(background.picture, self.view, self.grid)
         self._freezing = self._freezing or Freezing(small, t)
         freeze = self._freezing.see(small, t, background.people)
         sharpness = self._focus.sharpness(small, clear, t)
-        return Sight(self._places[1], self._rate.rate, sharpness, freeze, adrift)
+        return Sight(self._rate.rate, sharpness, freeze, adrift)
 
     def _is_repeat(self, small: Image, t: float) -> bool:
         """A hand in full flight would seem to have stopped."""

@@ -20,9 +20,7 @@ from referee.vision.model_io import FINISH_FPS, PAD_GRAY, RINGS_MM, SPOKES
 KEPT_S = 30.0  # a card may lie under a resting arm for long before it is read
 QUALITY = 90
 SPOKE_SAMPLES = 3  # across each spoke, since the outer rings pass over many pixels between two
-APART_MOMENTS = round(
-    2 * model_io.BROUGHT_WITHIN_S * FINISH_FPS
-)  # moments, between one arm's cards
+APART_MOMENTS = round(2 * model_io.BROUGHT_WITHIN_S * FINISH_FPS)  # between one arm's cards
 LEAST_BROUGHT_ODDS = -5.0
 LEAST_ERROR_S = 0.3 / FINISH_FPS  # of a time that is known only to its moment
 
@@ -48,11 +46,8 @@ class Reel:
         """The times of the frames that span this stretch, and each as rings and spokes."""
         first, last = (bisect.bisect(self._times, t) for t in (start, end))
         span = slice(max(0, first - 1), last)
-        turns = (
-            (np.arange(SPOKES * SPOKE_SAMPLES) - SPOKE_SAMPLES // 2)
-            * math.tau
-            / (SPOKES * SPOKE_SAMPLES)
-        )
+        samples = SPOKES * SPOKE_SAMPLES
+        turns = (np.arange(samples) - SPOKE_SAMPLES // 2) * math.tau / samples
         middle = complex(*place) - complex(self.grid.left, self.grid.top)
         points = (middle + np.outer(RINGS_MM, np.exp(1j * turns))) * self.grid.px_per_mm
         x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
