@@ -16,6 +16,7 @@ from referee.game.rules import HouseRules
 from referee.ledger.report import report
 from referee.pipeline.setup import find_view
 from referee.pipeline.watch import watch
+from referee.table.geometry import project
 from referee.table.observations import FoundArm
 from referee.table.table_file import TableFile
 from referee.tracking.tracker import Tracker
