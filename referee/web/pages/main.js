@@ -76,7 +76,8 @@ const TABS = [
 ];
 const isAllowed = (name) => ALLOWED[name]?.() ?? true;
 
-const main = document.querySelector("main");
+const main = part("main", viewOf);
+document.querySelector("main").replaceWith(main);
 const warnings = document.querySelector("#banners").appendChild(banners());
 warnings.after(vigilNotice(), vigilNotice({ of: voiceState }));
 const where = whereabouts();
@@ -94,7 +95,12 @@ const tabs = document
 const extras = document.querySelector("nav").appendChild(part("div", extrasOf));
 const [announce, showQuarrel] = [announcer(), quarrelScreen()];
 const title = document.title;
-let view, shown;
+let view;
+
+function viewOf(name, argument) {
+  scrollTo(0, 0);
+  return (view = name ? VIEWS[name](argument) : strangerView());
+}
 
 function extrasOf(role, voice, playing, filming) {
   const toggle = () => {
@@ -130,11 +136,10 @@ function show() {
   const { me, board } = state;
   warnings.update();
   if (me && !me.role) {
-    shown = undefined;
     tabs.show(null, []);
     extras.show(null);
     showQuarrel(null);
-    fill(main, strangerView());
+    main.show(null);
   }
   if (!(me?.role && board)) return;
   if (me.role === "player" && !board.table && playersTable(board)) {
@@ -142,13 +147,8 @@ function show() {
     return lookAgain();
   }
   const [name, argument] = route();
-  const key = [name, argument, me.role, board.table, name === "setup" && hasCamera(board)].join();
   document.title = board.table ? `Table ${board.table}: ${title}` : title;
-  if (key !== shown) {
-    [shown, view] = [key, VIEWS[name](argument)];
-    fill(main, view);
-    scrollTo(0, 0);
-  }
+  main.show(name, argument, me.role, board.table, name === "setup" && hasCamera(board));
   const isShown = ([tab, , wanted]) => isAllowed(tab) && (tab === name || (wanted?.() ?? true));
   tabs.show(name, TABS.filter(isShown));
   extras.show(me.role, isVoiceOn(), Boolean(board.match), isFilming());

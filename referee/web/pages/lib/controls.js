@@ -1,5 +1,6 @@
 // Buttons, forms and dialogs that show a failure instead of swallowing it.
 
+import { patch } from "./api.js";
 import { h, row } from "./dom.js";
 import { oneTap } from "./taps.js";
 
@@ -41,6 +42,12 @@ export const saving = (action) =>
       throw error;
     }
   });
+
+/** A checkbox for one of the host's settings. */
+export function settingBox(label, setting, on) {
+  const onchange = saving(({ checked }) => patch("settings", { [setting]: checked }));
+  return h("label.row", {}, h("input", { type: "checkbox", checked: on, onchange }), label);
+}
 
 export function showSaved(control) {
   if (!control.options) control.checked = control.defaultChecked;

@@ -65,6 +65,7 @@ export function part(tag, build, attributes = {}) {
 
 export const row = (...children) => h("div.row", {}, children);
 export const hint = (...children) => h("p.faint", {}, children);
+export const warning = (...children) => h("p.warning", {}, children);
 export const link = (label, href, kind = "") => h(`a.button.${kind}`, { href }, label);
 export const download = (label, href, name = true) =>
   h("a.button", { href, download: name }, label);
@@ -72,16 +73,19 @@ export const panel = (title, ...children) =>
   h("section", {}, title && h("h2", {}, title), children);
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 export const percent = (share) => `${100 * share}%`;
+/** The style of something at a spot, which is in shares of its parent's width and height. */
+export const placedAt = ([x, y]) => ({ left: percent(x), top: percent(y) });
 
 export function folded(title, ...children) {
   const ontoggle = ({ target }) => target.open && target.scrollIntoView({ block: "nearest" });
   return h("details", { ontoggle }, h("summary", {}, title), children);
 }
 
-/** `options` are [value, label] pairs. */
+/** An option is a [value, label] pair, or a value that is its own label. */
 export function select(options, chosen, attributes = {}) {
+  const pairs = options.map((one) => (Array.isArray(one) ? one : [one, one]));
   const option = ([value, label]) => h("option", { value, selected: value === chosen }, label);
-  return h("select", attributes, options.map(option));
+  return h("select", attributes, pairs.map(option));
 }
 
 export function grid(headings, rows, kind = "") {

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { fromOwnTable } from "./seat.js";
 import { openStream } from "./stream.js";
-import { isSameName, nameOf } from "./words.js";
+import { isSameName, namesOf } from "./words.js";
 
 export const state = { me: null, board: null, offline: false, keptOut: false };
 export const isHost = () => state.me.role === "host";
@@ -15,7 +15,7 @@ export const isOpen = ({ id }) =>
 export const isOwn = (side) =>
   Boolean(side && state.me.name) &&
   [side, ...side.split(" & ")].some((name) => isSameName(name, state.me.name));
-export const ownSide = (match) => match.roster.map(nameOf).find(isOwn);
+export const ownSide = (match) => namesOf(match).find(isOwn);
 
 let changed, pushed;
 

@@ -7,7 +7,7 @@ const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 const AS_TEXT = "\uFE0E"; // or phones draw the suit as an emoji
 
-export const FOULS = {
+const FOULS = {
   "wrong-card": "a card that doesn't fit",
   "no-ace": "a pile started without an ace",
   "after-call": "a card after the call",
@@ -42,6 +42,10 @@ export const room = (gb) => (gb < 1 ? `${Math.ceil(1000 * gb)} MB` : `${gb.toFix
 export const listed = (names) => new Intl.ListFormat("en").format(names);
 export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
 export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
+export function entrantOf(side) {
+  const [player, ...rest] = side.split(" & ").map((name) => name.trim());
+  return { player, partner: rest.join(" & ") || null };
+}
 export const namesOf = ({ roster }) => roster.map(nameOf);
 export const isOfRoster = (hand, match) =>
   hand.seats.toSorted().join() === namesOf(match).toSorted().join();

@@ -2,29 +2,23 @@
 
 import { get, post, put, remove } from "../lib/api.js";
 import { button, confirmed, dialog, form, submit, toast } from "../lib/controls.js";
-import { field, fill, h, hint, panel, row, select } from "../lib/dom.js";
+import { field, h, hint, panel, row, select } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
 import { listed, signed } from "../lib/words.js";
+import { groupList } from "./suggestions.js";
 
 /** It offers the groups that there are already. */
 export function groupField(value) {
-  const known = h("datalist", { id: "groups" });
+  const known = groupList();
   const input = h("input", { value, maxlength: 40, list: "groups", placeholder: "Club, Home…" });
-  get("groups").then(
-    (groups) =>
-      fill(
-        known,
-        groups.map((group) => h("option", { value: group })),
-      ),
-    () => {}, // they are only suggestions
-  );
+  get("groups").then(known.show, () => {}); // they are only suggestions
   const element = h("div", {}, field("Group", input), known);
   return Object.assign(element, { read: () => input.value.trim() || null });
 }
 
 export function adjustButton(match) {
   const ask = (close) => {
-    const player = select(Object.keys(match.totals).map((name) => [name, name]));
+    const player = select(Object.keys(match.totals));
     const way = select([
       ["-1", "Take off"],
       ["1", "Put on"],

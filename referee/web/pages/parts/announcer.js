@@ -7,7 +7,7 @@ import { holdsStream } from "../lib/stream.js";
 import { say } from "../lib/voice.js";
 import { answerLine, cardName, deals, headline, listed, ranked, victory } from "../lib/words.js";
 import { requestInWords, requestOf } from "./request.js";
-import { isOpen } from "./rulings.js";
+import { awaitsRuling } from "./rulings.js";
 
 const BEAT_MS = 1000;
 const SETTLED_MS = 1500; // a fresh call or score may still be revised
@@ -39,7 +39,7 @@ function verdict(moment) {
 
 /** They are final, and so are said at once. While the table asks, only the answer is. */
 function verdicts(hand, quarrel) {
-  const open = hand?.races.filter((race) => isOpen(hand, race)) ?? [];
+  const open = hand?.races.filter((race) => awaitsRuling(hand, race)) ?? [];
   const news = new Map(
     open.map((race) => [`race ${hand.id} ${race.pile} ${race.card}`, !quarrel && verdict(race)]),
   );

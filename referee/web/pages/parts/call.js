@@ -2,7 +2,7 @@
 
 import { post, remove } from "../lib/api.js";
 import { attempt, button, closeDialogs, confirmed, dialog, toast } from "../lib/controls.js";
-import { h, hint, panel, part, row } from "../lib/dom.js";
+import { h, hint, panel, part, row, warning } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { cardChip, tag } from "../lib/words.js";
 import { decide } from "./decide.js";
@@ -58,7 +58,7 @@ export function callButtons(hand, playing, withdrawable) {
 export const isStalled = (board) =>
   isPlaying(board) && board.camera.now - (board.hand.plays.at(-1)?.t ?? Infinity) > STALL_S;
 
-export const stallNotice = () => h("p.warning", {}, `Is everyone stuck? ${UNSTICKING}`);
+export const stallNotice = () => warning(`Is everyone stuck? ${UNSTICKING}`);
 
 function whenStuck(end) {
   dialog("Everyone is stuck", () => [

@@ -1,7 +1,7 @@
 // A video close up on a pile, in a box of any shape, with the pile ringed and each arm named.
 
 import { h } from "../lib/dom.js";
-import { middleOf } from "../lib/shapes.js";
+import { spotOf } from "../lib/shapes.js";
 
 const CARDS_ACROSS = 5.5; // the box's shorter side: the pile, and enough of each arm to follow it
 const RING_CARDS = 1.6;
@@ -52,10 +52,9 @@ export function closeup(hand, video, spot, arms) {
 
 function tagOf({ table }, { player, path }) {
   const index = table.seats.findIndex(({ name }) => name === player);
-  const middle = index >= 0 && middleOf(table.seats[index].area);
   return {
     path,
-    seat: middle ? middle.map((at, axis) => at / table.image_size[axis]) : null,
+    seat: index < 0 ? null : spotOf(table.seats[index].area, table),
     tip: h(`span.fingertips.seat${index + 1}`),
     name: h(`span.seat-label.seat${index + 1}`, {}, player),
   };

@@ -1,7 +1,7 @@
 // A hand's score, and the ways to correct it.
 
 import { askFirst, button, saving, showSaved } from "../lib/controls.js";
-import { field, grid, h, hint, namedRows } from "../lib/dom.js";
+import { field, grid, h, hint, namedRows, warning } from "../lib/dom.js";
 import { isKeeper, isOwn } from "../lib/state.js";
 import { counted, listed, own, plain, sentence, signed, tag } from "../lib/words.js";
 import { callerChoice, decide, recount } from "./decide.js";
@@ -44,7 +44,7 @@ export function handScores(hand, totals) {
       !hand.void &&
       hint("The match had been won before this hand, so it adds nothing."),
     over && remarks(hand),
-    hand.unplaced.map((text) => h("p.warning", {}, `No longer fits the hand: ${text}.`)),
+    hand.unplaced.map((text) => warning(`No longer fits the hand: ${text}.`)),
   ];
 }
 

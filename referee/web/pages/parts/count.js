@@ -1,7 +1,7 @@
 // The photo of a counted spread, with a mark on each card that was counted.
 
 import { button } from "../lib/controls.js";
-import { h, hint, panel, percent } from "../lib/dom.js";
+import { h, hint, panel, placedAt } from "../lib/dom.js";
 
 export function countPhoto(hand) {
   if (!hand.has_photo) return null;
@@ -10,7 +10,7 @@ export function countPhoto(hand) {
   const dot = ({ x, y, player, nertz, doubtful }) =>
     h(
       `span.dot.seat${sign(player)}${nertz ? ".nertz" : ""}${doubtful ? ".doubtful" : ""}`,
-      { style: { left: percent(x), top: percent(y) } },
+      { style: placedAt([x, y]) },
       sign(player),
     );
   const key = (name) => h("span", {}, h(`span.dot.seat${sign(name)}`, {}, sign(name)), ` ${name}`);

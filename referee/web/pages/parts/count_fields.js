@@ -12,6 +12,8 @@ const CARDS = [
 ];
 const POINTS = [["points", "Points", "points"]];
 
+export const cardColumns = (rules) => CARDS.slice(0, rules.king_bonus ? 3 : 2);
+
 /** How this device last typed. */
 export const typesPoints = () => localStorage.getItem(DRAWER) !== "cards";
 
@@ -59,7 +61,7 @@ const pointsInput = (attributes) =>
 
 /** `texts` holds what is typed, under each field's label, and is kept up to date. */
 export function countFields(names, rules, net, texts, changed = () => {}) {
-  const columns = net ? POINTS : CARDS.slice(0, rules.king_bonus ? 3 : 2);
+  const columns = net ? POINTS : cardColumns(rules);
   const fieldOf = (player, [key, , what]) => {
     const label = `${player}: ${what}`;
     const oninput = () => {

@@ -27,6 +27,6 @@ export const recount = ({ player, center, nertz_left, kings }) => ({
 });
 
 export function callerChoice(names, chosen, attributes) {
-  const options = [["", "Nobody"], ...names.map((name) => [name, name])];
+  const options = [["", "Nobody"], ...names];
   return select(options, chosen ?? "", { "aria-label": "Who called", ...attributes });
 }

@@ -2,7 +2,7 @@
 
 import { listed, namesOf } from "../lib/words.js";
 
-const ASIDE = "A match that has a hand is kept, and you can resume it from History.";
+export const KEPT = "A match that has a hand is kept, and you can resume it from History.";
 
 export const openMatches = ({ numbers, tables, filmedMatch }) =>
   numbers.length ? Object.values(tables) : [filmedMatch].filter(Boolean);
@@ -29,5 +29,5 @@ export function stillPlaying(board) {
     : playing.length > 1
       ? `Tables ${listed(numbers)} are still playing. Starting puts their matches aside.`
       : `Table ${numbers[0]} is still playing. Starting puts its match aside.`;
-  return `${who} ${ASIDE}`;
+  return `${who} ${KEPT}`;
 }

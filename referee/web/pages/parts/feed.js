@@ -3,7 +3,7 @@
 import { button } from "../lib/controls.js";
 import { h, hint } from "../lib/dom.js";
 import { cardChip, charge, clock, headline, listed, ruled, tag } from "../lib/words.js";
-import { isOpen } from "./rulings.js";
+import { awaitsRuling } from "./rulings.js";
 
 const WORDS = {
   race: (race) => `Race: ${listed(race.players)}. ${headline(race)}.${ruled(race)}`,
@@ -17,7 +17,7 @@ const WORDS = {
 
 export function feed(hand, moments, choose) {
   const line = (moment) => {
-    const open = isOpen(hand, moment) && tag("to rule on", "bad");
+    const open = awaitsRuling(hand, moment) && tag("to rule on", "bad");
     const cells = [
       h("span.time", {}, clock(moment.t - hand.span[0])),
       cardChip(moment.card) ?? h("span"),

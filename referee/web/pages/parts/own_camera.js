@@ -40,11 +40,7 @@ export function ownCamera() {
     const camera = cameras.find(({ label }) => label === chosen);
     if (camera) await filming.keepOn({ deviceId: { exact: camera.deviceId } }).catch(failed);
     else failure ??= chosen ? `${chosen} is not plugged in.` : "Choose the camera over the table.";
-    about.show(
-      [...new Set([...labels, chosen])].map((label) => [label, label]),
-      chosen,
-      failure,
-    );
+    about.show([...new Set([...labels, chosen])], chosen, failure);
     return failure;
   }
 

@@ -3,6 +3,7 @@
 import { post } from "../lib/api.js";
 import { form, submit, toast } from "../lib/controls.js";
 import { fill, h, hint, part, row } from "../lib/dom.js";
+import { drawer } from "../lib/drawers.js";
 import { ownSide } from "../lib/state.js";
 import { listed, nameOf, pointsOf, signed } from "../lib/words.js";
 import { countFields, howToCount, otherWayButton, typesPoints } from "./count_fields.js";
@@ -30,9 +31,9 @@ export function ownCount() {
   });
 
   function ownForm(match, player, rules, after) {
-    const drawer = `own count of ${player} in match ${match} after ${after}`;
-    const texts = JSON.parse(sessionStorage.getItem(drawer)) ?? {};
-    const keep = () => sessionStorage.setItem(drawer, JSON.stringify(texts));
+    const stored = drawer(`own count of ${player} in match ${match} after ${after}`);
+    const texts = stored.read() ?? {};
+    const keep = () => stored.keep(texts);
     let fields;
     const send = async (count, another) => {
       await post(`matches/${match}/own-count`, { count, after, another });

@@ -1,6 +1,6 @@
 // The points on a paper sheet. A column has one for each line, or null where none is written.
 
-import { nameOf } from "../lib/words.js";
+import { entrantOf, nameOf } from "../lib/words.js";
 
 export const isBlank = (column) => column.every((points) => points == null);
 
@@ -31,10 +31,7 @@ export function resultOf(names, columns) {
   if (seats.some((seat) => !names[seat].trim())) throw new Error("Give each player a name.");
   if (seats.length < 2) throw new Error("A match needs at least two players or teams.");
   if (columns.every(isBlank)) throw new Error("Type each player's points.");
-  const entrant = (seat) => {
-    const [player, ...rest] = names[seat].split(" & ").map((name) => name.trim());
-    return { player, partner: rest.join(" & ") || null };
-  };
+  const entrant = (seat) => entrantOf(names[seat]);
   const pointsIn = (column) => {
     const pairs = seats.map((seat) => [nameOf(entrant(seat)), column[seat]]);
     return Object.fromEntries(pairs.filter(([, points]) => points != null));

@@ -1,7 +1,7 @@
 // Letting phones join, and what each of them may do.
 
-import { get, patch, pause, put, remove } from "../lib/api.js";
-import { button, confirmed, dialog, saving, toast } from "../lib/controls.js";
+import { get, pause, put, remove } from "../lib/api.js";
+import { button, confirmed, dialog, saving, settingBox, toast } from "../lib/controls.js";
 import { h, part, row, select } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isHost, state } from "../lib/state.js";
@@ -9,6 +9,7 @@ import { invitation } from "./invitation.js";
 
 const LOOK_EVERY_MS = 500;
 const LET_IN = "Let phones join";
+const OWN_COUNTS = "Players may enter their own counts";
 const ROLES = [
   ["player", "Player"],
   ["scorekeeper", "Scorekeeper"],
@@ -31,11 +32,7 @@ export function phones() {
   const code = part("div.stack", (players) =>
     players.length ? invitation(players) : row(button(LET_IN, () => put("phones"), "main.once")),
   );
-  const own = part("div", (on) => {
-    const onchange = saving(({ checked }) => patch("settings", { own_counts: checked }));
-    const box = h("input", { type: "checkbox", checked: on, onchange });
-    return h("label.row", {}, box, "Players may enter their own counts");
-  });
+  const own = part("div", (on) => settingBox(OWN_COUNTS, "own_counts", on));
   const joined = part("div.stack", (guests, open) => [
     guests.length > 0 && h("ul.list", {}, guests.map(guestLine)),
     open &&

@@ -1,7 +1,7 @@
 // A hand that is counted from photos of the rows: take them, check the cards, and add it.
 
 import { askFirst, button, fileButton, saving } from "../lib/controls.js";
-import { field, h, hint, part, row, select } from "../lib/dom.js";
+import { field, h, hint, part, row, select, warning } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { isOfRoster, namesOf, sentence } from "../lib/words.js";
 import { photoDraft } from "./photo_draft.js";
@@ -47,7 +47,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
 
   function statusOf(busy, refusal) {
     if (busy) return h("p.status", {}, "Counting…");
-    return refusal && h("p.warning", {}, "The last photo was not counted. ", sentence(refusal));
+    return refusal && warning("The last photo was not counted. ", sentence(refusal));
   }
 
   function camera(label, nertz, instead, name) {
@@ -57,7 +57,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
   }
 
   function backsOf(designs) {
-    const choices = [...names.map((name) => [name, name]), [NO_CARD, "Not a card"]];
+    const choices = [...names, [NO_CARD, "Not a card"]];
     const line = ({ deck, player, no_card: noCard }, index) => {
       const onchange = saving(({ value }) =>
         draft.change({ owners: { [deck]: value === NO_CARD ? null : value } }),

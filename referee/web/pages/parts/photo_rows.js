@@ -1,7 +1,7 @@
 // A photo's rows, straightened, with each card large enough for a finger.
 
 import { button, dialog } from "../lib/controls.js";
-import { h, hint, percent, row } from "../lib/dom.js";
+import { h, hint, percent, placedAt, row, warning } from "../lib/dom.js";
 import { counted, sentence } from "../lib/words.js";
 import { key } from "./marks.js";
 
@@ -11,7 +11,7 @@ const USUAL_TILE_PX = 50;
 /** The whole photo, to see that no row is missing. */
 export function overview(photo, names) {
   if (!photo.kept) return hint("This photo's pictures have been deleted. Its cards still count.");
-  const at = ([x, y]) => ({ style: { left: percent(x), top: percent(y) } });
+  const at = (spot) => ({ style: placedAt(spot) });
   const marks = ({ tiles, counts }, index) => [
     tiles
       .filter((tile) => counts && tile.counted)
@@ -92,6 +92,6 @@ export function rowOfCards(photo, index, title, names, change) {
       counts ? act("Leave out", { counts: false }) : act("Count it", { counts: alsoIn ? true : null }),
     ),
     counts && h("div.row-of-cards", {}, tiles.map(card)),
-    doubt && row(h("p.warning", {}, sentence(doubt)), act("It is right", { checked: true })),
+    doubt && row(warning(sentence(doubt)), act("It is right", { checked: true })),
   );
 }

@@ -1,20 +1,15 @@
 // The counts of a hand from photos. Any of them can be typed over, and is saved as it is typed.
 
 import { attempt, button, form, number, submit, toast } from "../lib/controls.js";
-import { field, grid, h, hint, namedRows, part, row } from "../lib/dom.js";
+import { field, grid, h, hint, namedRows, part, row, warning } from "../lib/dom.js";
 import { listed, sentence } from "../lib/words.js";
+import { cardColumns } from "./count_fields.js";
 import { callerChoice } from "./decide.js";
 import { key } from "./marks.js";
 import { showStandings } from "./standings.js";
 
-const COLUMNS = [
-  ["center", "Center", "center cards"],
-  ["nertz_left", "Nertz left", "Nertz cards left"],
-  ["kings", "Kings", "kings"],
-];
-
 export function photoScores(draft, names, rules) {
-  const columns = COLUMNS.slice(0, rules.king_bonus ? 3 : 2);
+  const columns = cardColumns(rules);
   const uses = new Map(); // each input's player and column
   const unsaved = new Set(); // inputs that the referee hasn't heard of
   let failed = false;
@@ -54,14 +49,14 @@ export function photoScores(draft, names, rules) {
   const onchange = attempt(() => draft.change({ caller: caller.value }));
   const caller = callerChoice(names, null, { onchange });
   const remarks = part("div.stack", (counts, owned) => [
-    owned ? doubts(counts) : h("p.warning", {}, "Say whose each back is."),
+    owned ? doubts(counts) : warning("Say whose each back is."),
     counts.map(typedOver),
   ]);
 
   function doubts(counts) {
     const whose = (doubt) => counts.filter((count) => count.doubts.includes(doubt));
     return [...new Set(counts.flatMap((count) => count.doubts))].map((doubt) =>
-      h("p.warning", {}, `Unsure of ${listed(whose(doubt).map((c) => c.player))}. `, sentence(doubt)),
+      warning(`Unsure of ${listed(whose(doubt).map((c) => c.player))}. `, sentence(doubt)),
     );
   }
 

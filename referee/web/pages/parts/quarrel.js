@@ -2,7 +2,7 @@
 
 import { post, put, remove } from "../lib/api.js";
 import { attempt, button } from "../lib/controls.js";
-import { fill, h, part } from "../lib/dom.js";
+import { h, part } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { answerLine, cardChip, clock, listed } from "../lib/words.js";
 import { callCorner } from "./call.js";
@@ -26,7 +26,7 @@ export function askButton() {
 
 /** Returns a function that takes each board, and whether the page is a TV. */
 export function quarrelScreen() {
-  let shown, scene, onTv;
+  let scene, onTv, hand, moment;
   const dismiss = attempt(async () => {
     dismissed = state.board.quarrel?.id;
     update(state.board, onTv);
@@ -36,26 +36,25 @@ export function quarrelScreen() {
     event.preventDefault();
     if (!onTv) dismiss();
   };
-  const box = theater(TITLE, "quarrel", { oncancel });
+  const box = theater(TITLE, "quarrel", sceneOf, { oncancel });
   const [others, calling] = [part("div.stack", landingsOf), callCorner()];
+
+  function sceneOf(id) {
+    const close = h("div.exits", {}, calling, !onTv && button("Dismiss", dismiss, "once"));
+    const staging = { close, beside: others, unattended: onTv, explain: answerLine };
+    scene = id && moment ? showing(hand, moment, staging) : null;
+    return id && (scene?.parts ?? looking(close));
+  }
 
   function update(board, isTv) {
     onTv = isTv;
     const quarrel = board && (onTv ? board.filmedQuarrel : board.quarrel);
     if (!quarrel || quarrel.id === dismissed) {
-      shown = scene = null;
       box.close();
-      return fill(box).remove();
+      return box.show(null).remove();
     }
-    const [hand, moment] = [quarrel.past_hand ?? board.filmedHand, quarrel.landings[quarrel.shown]];
-    const key = [quarrel.id, moment && quarrel.shown, onTv].join();
-    if (key !== shown) {
-      const close = h("div.exits", {}, calling, !onTv && button("Dismiss", dismiss, "once"));
-      shown = key;
-      const staging = { close, beside: others, unattended: onTv, explain: answerLine };
-      scene = moment && showing(hand, moment, staging);
-      fill(box, scene?.parts ?? looking(close));
-    }
+    [hand, moment] = [quarrel.past_hand ?? board.filmedHand, quarrel.landings[quarrel.shown]];
+    box.show(quarrel.id, moment && quarrel.shown, onTv);
     scene?.update(hand, moment, board.deletions);
     calling.update(board, onTv);
     others.show(quarrel.id, quarrel.landings, quarrel.shown, hand.span[0]);

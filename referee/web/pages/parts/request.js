@@ -7,7 +7,7 @@ import { cardChip, handName, headline, subline } from "../lib/words.js";
 import { finishButton } from "./amend.js";
 import { hasJustDecided } from "./decide.js";
 import { asking } from "./questions.js";
-import { isOpen, momentsOf, rulingChoices, TO_RULE } from "./rulings.js";
+import { awaitsRuling, momentsOf, rulingChoices, TO_RULE } from "./rulings.js";
 import { openMoment } from "./theater.js";
 
 // A tap this soon was meant for what was there before. Whoever did not answer it notices later.
@@ -19,7 +19,7 @@ export function requestOf({ match, hand, camera }) {
   if (match?.decider) return { question: match.decider.question, decider: match.decider };
   if (hand?.counts && hand.questions.length) return { question: hand.questions[0] };
   if (!hand || hand.void || hand.accepted) return null;
-  const moment = momentsOf(hand).findLast((moment) => isOpen(hand, moment));
+  const moment = momentsOf(hand).findLast((moment) => awaitsRuling(hand, moment));
   return moment ? { moment } : null;
 }
 
@@ -30,11 +30,10 @@ export function requestInWords({ seats, question, moment }) {
 
 /** Its `update` takes a match, a hand and a camera, any of which may be missing. */
 export function request() {
-  let now, about, change, timer;
-  const element = part("section.ruling.request.foremost", (asked) => asked && contentOf(asked, now));
+  let now, asked, about, change, timer;
+  const element = part("section.ruling.request.foremost", () => asked && contentOf(asked, now));
   element.update = (given) => {
-    now = given;
-    const asked = requestOf(now);
+    [now, asked] = [given, requestOf(given)];
     const words = asked && requestInWords(asked);
     if (words !== about && about !== undefined) {
       const elsewhere = about && !hasJustDecided();
@@ -46,9 +45,7 @@ export function request() {
     [about, change] = [words, now.hand?.undo?.id];
     // A count's odds waver while the camera watches, which must not empty a half-typed answer.
     const same = (key, value) => (key === "probability" ? value >= 0.5 : value);
-    const key = JSON.stringify([asked, now.hand?.id, state.me], same);
-    if (key !== element.key) element.show(asked, now.hand?.id, state.me);
-    element.key = key;
+    element.show(JSON.stringify(asked, same), now.hand?.id, state.me);
   };
   return element;
 }

@@ -2,7 +2,7 @@
 
 import { button } from "../lib/controls.js";
 import { h, hint, svg } from "../lib/dom.js";
-import { middleOf } from "../lib/shapes.js";
+import { spotOf } from "../lib/shapes.js";
 import { cardChip, clock } from "../lib/words.js";
 import { key } from "./marks.js";
 
@@ -47,7 +47,7 @@ export function reviewOf(review, names, span, table, jump) {
 
 function nertzSpot(table, player) {
   const seat = table?.seats.find(({ name }) => name === player);
-  return seat && middleOf(seat.nertz).map((at, axis) => at / table.image_size[axis]);
+  return seat && spotOf(seat.nertz, table);
 }
 
 function falls(piles, names, [start, stop], jump) {

@@ -12,7 +12,7 @@ export const TO_RULE = { race: "Who gets the point?", foul: "Was it a foul?", pl
 export const momentsOf = ({ plays, races, fouls }) =>
   [...plays, ...races, ...fouls].sort((a, b) => a.t - b.t);
 
-export function isOpen(hand, moment) {
+export function awaitsRuling(hand, moment) {
   const settledByRule =
     moment.type === "race" && !moment.first && hand.rules.close_race === "both-stay";
   return moment.type !== "play" && !moment.ruling && !moment.conceded && !settledByRule;

@@ -2,7 +2,7 @@
 
 import { api, get, pause } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { download, fill, h, row, save } from "../lib/dom.js";
+import { download, fill, h, row, save, warning } from "../lib/dom.js";
 import { sentence } from "../lib/words.js";
 
 const POLL_MS = 400;
@@ -23,7 +23,7 @@ export function saveButton(label, id, wanted) {
       tell(file ? offer(film, file) : h("p.faint", {}, `Saved as ${film.name}.`));
       if (file && element.isConnected) share(file).catch(() => {}); // Safari wants a fresh tap
     } catch (error) {
-      tell(h("p.warning", {}, error.message));
+      tell(warning(error.message));
     }
   };
   const element = h("div.saving", {}, button(label, run), status);

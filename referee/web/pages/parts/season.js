@@ -1,9 +1,10 @@
 // The group and the days that the ladder and a player's page are about. The device remembers them.
 
 import { field, h, row, select } from "../lib/dom.js";
+import { drawer } from "../lib/drawers.js";
 
-const DRAWER = "season";
-const chosen = () => JSON.parse(localStorage.getItem(DRAWER)) ?? {};
+const stored = drawer("season", localStorage);
+const chosen = () => stored.read() ?? {};
 
 export const seasonQuery = () =>
   new URLSearchParams(Object.entries(chosen()).filter(([, value]) => value));
@@ -12,12 +13,12 @@ export function seasonFields(groups, changed) {
   const season = chosen();
   const keeping = (what) => ({
     onchange: ({ target }) => {
-      localStorage.setItem(DRAWER, JSON.stringify({ ...chosen(), [what]: target.value }));
+      stored.keep({ ...chosen(), [what]: target.value });
       changed();
     },
   });
   const names = [...new Set([...groups, season.group].filter(Boolean))];
-  const options = [["", "All"], ...names.map((name) => [name, name])];
+  const options = [["", "All"], ...names];
   const date = (what) => h("input", { type: "date", value: season[what], ...keeping(what) });
   return row(
     names.length > 0 && field("Group", select(options, season.group ?? "", keeping("group"))),

@@ -2,9 +2,9 @@
 
 import { put } from "../lib/api.js";
 import { button, dialog, form, submit, toast } from "../lib/controls.js";
-import { field, fill, h, hint, percent, row, select } from "../lib/dom.js";
+import { field, fill, h, hint, placedAt, row, select } from "../lib/dom.js";
 import { isKeeper, refresh, state } from "../lib/state.js";
-import { middleOf } from "../lib/shapes.js";
+import { spotOf } from "../lib/shapes.js";
 
 /** Choosing someone who has another seat swaps the two. `seated` changes in place. */
 export function seatChoices(seated, names, changed, labelOf = (index) => `Seat ${index + 1}`) {
@@ -16,7 +16,7 @@ export function seatChoices(seated, names, changed, labelOf = (index) => `Seat $
       show();
       changed();
     };
-    const options = [...names.map((known) => [known, known]), ...(name ? [] : [["", "Nobody"]])];
+    const options = [...names, ...(name ? [] : [["", "Nobody"]])];
     const label = labelOf(index);
     return field(label, select(options, name, { onchange, "aria-label": label }));
   };
@@ -25,11 +25,10 @@ export function seatChoices(seated, names, changed, labelOf = (index) => `Seat $
 }
 
 /** For laying over a picture of the table. */
-export function seatLabels({ seats, image_size: size }, seated) {
-  return seats.map(({ area }, index) => {
-    const [left, top] = middleOf(area).map((at, axis) => percent(at / size[axis]));
+export function seatLabels(table, seated) {
+  return table.seats.map(({ area }, index) => {
     const text = `${index + 1} ${seated[index]}`;
-    return h(`span.seat-label.seat${index + 1}`, { style: { left, top } }, text);
+    return h(`span.seat-label.seat${index + 1}`, { style: placedAt(spotOf(area, table)) }, text);
   });
 }
 

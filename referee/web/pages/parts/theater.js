@@ -1,19 +1,19 @@
 // A replay that fills the screen, with its verdict, its details and the table's ruling beside it.
 
 import { button } from "../lib/controls.js";
-import { fill, folded, h, hint, part, row } from "../lib/dom.js";
+import { folded, h, hint, part, row } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { billed, cardChip, clock, subline, timing } from "../lib/words.js";
 import { around, clipPlayer } from "./clip.js";
-import { isOpen, rulingChoices } from "./rulings.js";
+import { awaitsRuling, rulingChoices } from "./rulings.js";
 import { saveClip } from "./saving.js";
 
 const PILE_REPLAY_S = 10;
 const ROOMY_PX = 900; // a ruling's buttons then fit as well as whatever else is beside the film
 
 /** The dialog takes the focus itself, or the space bar would press its first button. */
-export const theater = (title, kind, attributes) =>
-  h(`dialog.theater.${kind}`, { "aria-label": title, tabindex: -1, ...attributes });
+export const theater = (title, kind, build, attributes) =>
+  part(`dialog.theater.${kind}`, build, { "aria-label": title, tabindex: -1, ...attributes });
 
 export function raise(box) {
   if (!box.isConnected) document.body.append(box);
@@ -55,7 +55,7 @@ export function showing(hand, moment, { close, beside, unattended, explain = sub
     top.show(first);
     more.show(second);
     film.show(hand.has_video, deletions);
-    const [open, said] = [isOpen(hand, moment), [moment.ruling, moment.scores_for]];
+    const [open, said] = [awaitsRuling(hand, moment), [moment.ruling, moment.scores_for]];
     const inView = !beside || (open && innerWidth >= ROOMY_PX);
     choices.show(inView && (open || isKeeper()), said);
     tucked.show(!inView && isKeeper() && (open ? "Rule on it" : "Overrule"), said);
@@ -66,9 +66,9 @@ export function showing(hand, moment, { close, beside, unattended, explain = sub
 }
 
 function openTheater(title, build) {
-  const box = theater(title, "", { onclose: () => box.remove() });
-  fill(box, build(button("Close", () => box.close(), "once")));
-  raise(box);
+  const close = button("Close", () => box.close(), "once");
+  const box = theater(title, "", () => build(close), { onclose: () => box.remove() });
+  raise(box.show());
 }
 
 const screenOf = (hand, stretch) =>

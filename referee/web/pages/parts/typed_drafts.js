@@ -1,5 +1,7 @@
 // Hands that are half typed. The tab keeps one for each match, until it is added or discarded.
 
+import { drawer } from "../lib/drawers.js";
+
 const DRAWER = "typed hand of match ";
 
 export const blankDraft = () => ({
@@ -8,12 +10,12 @@ export const blankDraft = () => ({
   caller: null,
   after: null,
 });
-export const keepDraft = (id, draft) => sessionStorage.setItem(DRAWER + id, JSON.stringify(draft));
-export const dropDraft = (id) => sessionStorage.removeItem(DRAWER + id);
+export const keepDraft = (id, draft) => drawer(DRAWER + id).keep(draft);
+export const dropDraft = (id) => drawer(DRAWER + id).empty();
 
 /** What was typed for someone who has been renamed since goes to their new name. */
 export function draftOf({ id, people }, names) {
-  const draft = JSON.parse(sessionStorage.getItem(DRAWER + id)) ?? blankDraft();
+  const draft = drawer(DRAWER + id).read() ?? blankDraft();
   const before = draft.names?.length === names.length ? draft.names : [];
   before.forEach((old, seat) => {
     const isKnown = old.split(" & ").every((name) => Object.hasOwn(people, name));
@@ -34,7 +36,7 @@ export function draftOf({ id, people }, names) {
 export function halfTyped() {
   const drawers = Object.keys(sessionStorage).filter((key) => key.startsWith(DRAWER));
   return drawers.flatMap((key) => {
-    const { counts } = JSON.parse(sessionStorage.getItem(key));
+    const { counts } = drawer(key).read();
     const filled = Object.entries(counts).filter(([, text]) => text);
     const typed = filled.map(([label, text]) => `${label.replace(/: points$/, "")} ${text}`);
     return typed.length ? [{ id: Number(key.slice(DRAWER.length)), typed: typed.join(", ") }] : [];

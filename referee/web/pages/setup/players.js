@@ -2,12 +2,14 @@
 
 import { get, post, put } from "../lib/api.js";
 import { button, form, submit } from "../lib/controls.js";
-import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { h, hint, link, panel, part, row, warning } from "../lib/dom.js";
+import { drawer } from "../lib/drawers.js";
 import { loader } from "../lib/loader.js";
 import { placeOf } from "../lib/seat.js";
 import { isHost, refresh, state } from "../lib/state.js";
 import { isSameName, listed, namesOf } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
+import { peopleList } from "../parts/suggestions.js";
 import { newMatchLink, sameAsLastTime } from "../views/welcome.js";
 import { changeOf, followRenames, knowledge, lineupOf } from "./lineup.js";
 import { rulesFields } from "./rules.js";
@@ -22,24 +24,21 @@ const RESCORE = {
 export function playersStep(fresh) {
   const last = state.board.match ?? state.board.last_setup;
   const match = fresh ? null : last; // as it was when the form was opened
-  const [list, suggestions] = [h("div.stack"), h("datalist", { id: "people" })];
+  const [list, suggestions] = [h("div.stack"), peopleList()];
   const { table } = state.board;
   const usualGroup = table && last ? last.group : state.board.usual_group;
   const group = groupField(usualGroup);
   const rules = rulesFields(last?.rules, { alsoFolded: fresh && !usualGroup && group });
-  const drawer = `${DRAWER} ${table ?? ""}`;
+  const stored = drawer(`${DRAWER} ${table ?? ""}`);
   let place = placeOf(state.board);
   const lines = () => [...list.children];
-  const roster = (fresh && JSON.parse(sessionStorage.getItem(drawer))) || last?.roster || [{}, {}];
+  const roster = (fresh && stored.read()) || last?.roster || [{}, {}];
   let [people, outdated] = [[], false];
   const loading = loader(async () => {
     const before = people;
     people = await get("people");
     if (fresh) followRenames(list, before, people);
-    fill(
-      suggestions,
-      people.filter(({ left }) => !left).map(({ name }) => h("option", { value: name })),
-    );
+    suggestions.show(people);
   });
 
   const toggle = (kind, checked) => {
@@ -89,7 +88,7 @@ export function playersStep(fresh) {
   list.oninput = ({ target }) => {
     const names = lines().map((line) => line.names());
     const typed = names.map(([player, partner]) => ({ player, partner }));
-    if (fresh) sessionStorage.setItem(drawer, JSON.stringify(typed));
+    if (fresh) stored.keep(typed);
     const brought = target.type === "text" && target.parentElement.read().size;
     if (brought && !handicaps.checked) handicaps.click();
   };
@@ -106,7 +105,7 @@ export function playersStep(fresh) {
     const lineup = lineupOf(seats, rules.read(), handicaps.checked);
     if (fresh) await post(`matches?${place}`, { ...lineup, group: group.read() });
     else await change({ ...lineup, ...changeOf(seats, match), rescore: rescore.checked });
-    sessionStorage.removeItem(drawer);
+    stored.empty();
     await refresh();
     location.hash = submitter?.value || "#/";
   }
@@ -177,7 +176,7 @@ const staleNotice = (changed) => [
 ];
 
 const displacing = (names, takeOver) => [
-  h("p.warning", {}, `A match of ${listed(names)} has begun here since this form was opened.`),
+  warning(`A match of ${listed(names)} has begun here since this form was opened.`),
   link("Go to that match", "#/score", "main"),
   button("Go on with mine", takeOver),
 ];

@@ -104,7 +104,7 @@ export function rulesFields(rules, { camera = false, alsoFolded, typed } = {}) {
       else if (Object.hasOwn(presets(), target.value)) write(presets()[target.value]);
       else changed(); // it was forgotten on another page
     };
-    const options = [...names.map((name) => [name, name]), [OWN, "Our own"]];
+    const options = [...names, [OWN, "Our own"]];
     return [
       field("Rules", select(options, chosen, { onchange })),
       otherCards.includes(chosen) &&

@@ -2,9 +2,9 @@
 
 import { post, put } from "../lib/api.js";
 import { attempt, button } from "../lib/controls.js";
-import { fill, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { fill, h, hint, link, panel, part, row, warning } from "../lib/dom.js";
 import { isHost, refresh, state } from "../lib/state.js";
-import { listed, nameOf } from "../lib/words.js";
+import { listed, namesOf } from "../lib/words.js";
 import { picture } from "../parts/picture.js";
 import { seatChoices } from "../parts/seats.js";
 import { namesByPlace, placesOf } from "./places.js";
@@ -12,7 +12,7 @@ import { zoneEditor } from "./zones.js";
 
 export function tableStep() {
   const { match, camera } = state.board;
-  const names = match.roster.map(nameOf);
+  const names = namesOf(match);
   let table; // a seat that nobody has is named ""
   let places = []; // where each player last sat, even if no layout has been found there since
   const taken = () => ({ ...table, seats: table.seats.filter((seat) => seat.name) });
@@ -58,7 +58,7 @@ export function tableStep() {
   async function propose() {
     fill(findings, hint("Looking for the layouts…"));
     const proposal = await post("table/proposal").catch((error) => {
-      fill(findings, h("p.warning", {}, error.message));
+      fill(findings, warning(error.message));
     });
     if (!proposal) return;
     seatAsBefore(proposal.table);
@@ -76,7 +76,7 @@ export function tableStep() {
     const checked = taken().seats.length ? taken() : { ...table, seats: numbered };
     const found = await post("table/check", checked).catch((error) => [error.message]);
     const faults = [...known, ...found];
-    const lines = faults.map((fault) => h("p.warning", {}, fault));
+    const lines = faults.map((fault) => warning(fault));
     fill(findings, faults.length ? lines : h("p", {}, "✓ The picture is good."));
   }
 

@@ -2,7 +2,7 @@
 
 import { get, post } from "../lib/api.js";
 import { button, enterMovesOn, form, submit } from "../lib/controls.js";
-import { field, h, link, panel, part, row, select } from "../lib/dom.js";
+import { field, h, link, panel, part, row, select, warning } from "../lib/dom.js";
 import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
 import { refresh, state } from "../lib/state.js";
@@ -49,11 +49,7 @@ function clubForm(view, people, last, reload) {
   const kept = (!draft.isOld && draft.kept) || {};
   const came = new Map(kept.came ?? seated(people)); // by id, with the name that was last seen
   let { tables = [], round = roundOf(state.board) } = kept;
-  const size = select(
-    SIZES.map((n) => [n, n]),
-    kept.size ?? USUAL_SIZE,
-    { onchange: () => plan([]) },
-  );
+  const size = select(SIZES, kept.size ?? USUAL_SIZE, { onchange: () => plan([]) });
   const teams = h("input", { type: "checkbox", checked: kept.teams, onchange: () => plan([]) });
   const group = groupField(kept.group ?? (last ? last.group : "Club"));
   const home = state.board.filmedMatch ?? state.board.last_setup;
@@ -115,14 +111,13 @@ function clubForm(view, people, last, reload) {
   }
 
   function startActions(faults, overtaken, playing) {
-    const warn = (text) => h("p.warning", {}, text);
     if (overtaken) {
       const takeOver = () => {
         round = roundOf(state.board);
         plan(tables);
       };
       return [
-        warn("Another round has been dealt since this form was opened."),
+        warning("Another round has been dealt since this form was opened."),
         row(
           h("a.button.main", { href: "#/tables", onclick: draft.drop }, "Go to its tables"),
           button("Keep my deal all the same", takeOver, "once"),
@@ -130,7 +125,7 @@ function clubForm(view, people, last, reload) {
       ];
     }
     const starter = Object.assign(submit("Start the tables"), { disabled: faults.length > 0 });
-    return [faults.map(warn), warn(playing), row(starter)];
+    return [faults.map((fault) => warning(fault)), warning(playing), row(starter)];
   }
 
   async function start() {

@@ -2,7 +2,7 @@
 
 import { get, post } from "../lib/api.js";
 import { button, menu } from "../lib/controls.js";
-import { download, h, hint, link, part, row } from "../lib/dom.js";
+import { download, h, hint, link, part, row, warning } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isKeeper, state } from "../lib/state.js";
 import { day, handName, sentence, victory } from "../lib/words.js";
@@ -118,7 +118,7 @@ function judgedOf(judging, changes) {
     const bar = h("progress", { value: judging });
     return h("label.field", {}, "Judging it again; your rulings are kept.", bar);
   }
-  if (judging) return h("p.warning", {}, sentence(judging));
+  if (judging) return warning(sentence(judging));
   const lines = changes?.length ? changes : ["No verdict changed."];
   return changes && [h("h2", {}, "This hand was judged again"), lines.map((l) => h("p", {}, l))];
 }

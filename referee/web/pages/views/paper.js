@@ -2,7 +2,7 @@
 
 import { get, post, put } from "../lib/api.js";
 import { button, enterMovesOn, form, toast } from "../lib/controls.js";
-import { field, fill, grid, h, hint, panel, part, row, select } from "../lib/dom.js";
+import { field, fill, grid, h, hint, panel, row, select } from "../lib/dom.js";
 import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
 import { state } from "../lib/state.js";
@@ -10,6 +10,7 @@ import { oneTap } from "../lib/taps.js";
 import { isSameName, nameOf, namesOf, plain } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
 import { handsMaking, isBlank, resultOf, totalsOf } from "../parts/paper_points.js";
+import { peopleList } from "../parts/suggestions.js";
 import { MOST_PLAYERS } from "../setup/seat_line.js";
 
 const DAY_S = 24 * 3600;
@@ -25,11 +26,7 @@ const blank = () => ({ names: ["", "", "", ""], hands: [[]], totals: [] });
 /** With an `id`, it corrects that match. */
 export function paperView(id) {
   let listed;
-  const known = part(
-    "datalist",
-    (people) => people.filter(({ left }) => !left).map(({ name }) => h("option", { value: name })),
-    { id: "people" },
-  );
+  const known = peopleList();
   const loading = loader(async () => {
     const [people, match] = await Promise.all([get("people"), id && get(`matches/${id}`)]);
     if (match && !match.paper)

@@ -1,7 +1,7 @@
 // The host's settings: phones, sound, and the room that recordings take.
 
 import { get, patch, remove } from "../lib/api.js";
-import { askFirst, confirmed, form, number, saving, submit, toast } from "../lib/controls.js";
+import { askFirst, confirmed, form, number, settingBox, submit, toast } from "../lib/controls.js";
 import { field, h, hint, panel, part, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { room } from "../lib/words.js";
@@ -32,32 +32,21 @@ export function settingsView() {
   return view;
 }
 
-function secrecyOf(on) {
-  const onchange = saving(({ checked }) => patch("settings", { hide_nertz: checked }));
-  const box = h("input", { type: "checkbox", checked: on, onchange });
-  return [
-    h("h2", {}, "During play"),
-    h("label.row", {}, box, "Hide the Nertz counts"),
-    hint("Then anyone who waits to call has to guess how near the others are."),
-  ];
-}
+const secrecyOf = (on) => [
+  h("h2", {}, "During play"),
+  settingBox("Hide the Nertz counts", "hide_nertz", on),
+  hint("Then anyone who waits to call has to guess how near the others are."),
+];
 
-function soundOf(on) {
-  const onchange = saving(({ checked }) => patch("settings", { sound: checked }));
-  return [
-    h("h2", {}, "Sound"),
-    h(
-      "label.row",
-      {},
-      h("input", { type: "checkbox", checked: on, onchange }),
-      "Record the table's sound",
-    ),
-    hint(
-      "Hands are full at the call, so the button comes late. With sound, the shout suggests the ",
-      "call's time. It is heard by the camera phone, or else by this computer while this dashboard is open.",
-    ),
-  ];
-}
+const soundOf = (on) => [
+  h("h2", {}, "Sound"),
+  settingBox("Record the table's sound", "sound", on),
+  hint(
+    "Hands are full at the call, so the button comes late. With sound, the shout suggests the ",
+    "call's time. It is heard by the camera phone, or else by this computer while this ",
+    "dashboard is open.",
+  ),
+];
 
 const usedOf = ({ used_gb, budget_gb, folder }) => [
   h("p", {}, `Footage takes ${room(used_gb)} of ${budget_gb} GB.`),

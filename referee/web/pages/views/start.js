@@ -2,7 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { button, submit } from "../lib/controls.js";
-import { fill, h, hint, link, panel, row } from "../lib/dom.js";
+import { fill, h, hint, link, panel, row, warning } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { picture } from "../parts/picture.js";
 import { cameraStep } from "../setup/camera.js";
@@ -55,7 +55,7 @@ function naming(table, earlier, look, back) {
   const actions = [submit("Play"), button("Look again", lookAgain), button("Back", back)];
   const names = seatNames(table.seats.length, "the picture", label, begin, ...actions);
   if (earlier.length) names.write(namesByPlace(earlier, table));
-  const warn = (fault) => h("p.warning", {}, fault);
+  const warn = (fault) => warning(fault);
   post("table/check", table).then(
     (faults) => fill(findings, faults.map(warn)),
     (error) => fill(findings, warn(error.message)),

@@ -2,7 +2,7 @@
 
 import { post, remove } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { fill, h, hint, link, part, percent, row } from "../lib/dom.js";
+import { fill, h, hint, link, part, placedAt, row } from "../lib/dom.js";
 import { isHost, isKeeper, state } from "../lib/state.js";
 import { isVoiceOn } from "../lib/voice.js";
 import {
@@ -178,6 +178,6 @@ function pileMark(play) {
   const replay = () => openPile(state.board.hand, play, state.board.camera.now);
   return button(cardChip(card), replay, "pile", {
     "aria-label": `Replay the pile with the ${cardName(card)}`,
-    style: { left: percent(spot[0]), top: percent(spot[1]) },
+    style: placedAt(spot),
   });
 }

@@ -7,10 +7,9 @@ import { goTo } from "../lib/seat.js";
 import { isHost, isKeeper, refresh, state } from "../lib/state.js";
 import { deals, progress, tag, victory } from "../lib/words.js";
 import { isPlaying } from "../parts/call.js";
+import { KEPT } from "../parts/displaced.js";
 import { closeTables, endTheNight, shareButton } from "../parts/farewell.js";
 import { standingsGrid } from "../parts/standings.js";
-
-const KEPT = "A match that has a hand is kept, and you can resume it from History.";
 
 export function tablesView() {
   const tiles = part("div.tiles", (numbers, tables, ...rest) =>

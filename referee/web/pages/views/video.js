@@ -4,7 +4,7 @@ import { get, pause, post, remove } from "../lib/api.js";
 import { askFirst, button, submit } from "../lib/controls.js";
 import { fill, h, hint, panel, part, row } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
-import { listed, nameOf, sentence } from "../lib/words.js";
+import { listed, namesOf, sentence } from "../lib/words.js";
 import { seatLabels } from "../parts/seats.js";
 import { sending, videoButton } from "../parts/video_choice.js";
 import { seatNames } from "../setup/seat_names.js";
@@ -88,7 +88,7 @@ function displaced(match, camera) {
     ? "is not over. It is kept, and you can resume it from History."
     : "has no hand yet. The video's match takes its place.";
   const lines = [
-    match && !match.over && `The match of ${listed(match.roster.map(nameOf))} ${fate}`,
+    match && !match.over && `The match of ${listed(namesOf(match))} ${fate}`,
     camera?.source && "The camera stops.",
     camera?.watching && !camera.source && "The video that is being watched stops.",
   ];

@@ -2,7 +2,7 @@
 
 import { api, post } from "../lib/api.js";
 import { button, form, toast } from "../lib/controls.js";
-import { field, fill, h, hint, link, panel, part } from "../lib/dom.js";
+import { field, fill, h, hint, link, panel, part, warning } from "../lib/dom.js";
 import { invitationCode, join } from "../lib/joining.js";
 import { hasCamera, placeOf } from "../lib/seat.js";
 import { isHost, isKeeper, refresh, state } from "../lib/state.js";
@@ -63,7 +63,7 @@ export function joinView(value, joined) {
   const players = h("div.stack");
   api("POST", "join/names", { code: invitationCode() }).then(
     (names) => names.length && fill(players, h("p", {}, "Who are you?"), nameButtons(names, as)),
-    (error) => fill(players, h("p.warning", {}, error.message)),
+    (error) => fill(players, warning(error.message)),
   );
   const other = form(() => as(name.value), field("Your name", name), h("button", {}, "Join"));
   return h("div.narrow", {}, panel("Join the table", players, other));
