@@ -94,13 +94,12 @@ class Recordings:
         files = (*self._hands.iterdir(), *self.pieces, *self.scratch.iterdir())
         return sum(map(size_of, (*files, *self._drafts.iterdir())))
 
-    def begin_deleting(self, hands: Iterable[int]) -> list[Path]:
+    def begin_deleting(self, hands: Iterable[int]) -> None:
         """With the clips, the films and the files that were made of them."""
         numbers = set(hands)
         paths = [path for hand in numbers for path in (self.video(hand), self.photo(hand))]
         paths += (path for hand, path in self._copies() if hand in numbers)
         self.deleting.begin(paths)
-        return paths
 
     def delete_copies(self) -> None:
         self.deleting.begin(path for _, path in self._copies())

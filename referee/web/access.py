@@ -63,6 +63,13 @@ async def _house(request: Request) -> House:
 AtHouse = Annotated[House, Depends(_house)]
 
 
+async def _store(house: AtHouse) -> Store:
+    return house.night.store
+
+
+InStore = Annotated[Store, Depends(_store)]
+
+
 def guest_of(request: Request) -> Guest | None:
     house: House = request.app.state.house
     admission.current(house.night.store)

@@ -29,10 +29,6 @@ class Lineup(BaseModel):
     rules: HouseRules = HouseRules()
 
 
-class NewMatch(Lineup):
-    group: Name | None = Field(default=None, description="Left out, it is that of the table's last")
-
-
 class LineupChange(Lineup):
     rescore: bool = Field(
         default=False, description="Apply the new points and target to past hands too"

@@ -21,10 +21,10 @@ from referee.night.hands.seats import begin_seated
 from referee.storage.guests import Role
 from referee.storage.settings import OWN_BROWSER, CameraChoice
 from referee.table.table_file import TableFile
-from referee.web import commands, transfers
-from referee.web.access import CAMERAS, HOST, AtHouse, Visitor
+from referee.web import transfers
+from referee.web.access import CAMERAS, HOST, AtHouse, InStore, Visitor
 from referee.web.camera_view import stream_of
-from referee.web.commands import ForMatch, Made
+from referee.web.commands import ForMatch, Made, Once
 from referee.web.transfers import BINARY_BODY, media
 
 LARGEST_FILE_BYTES = 8_000_000_000
@@ -79,8 +79,8 @@ class SeatedMatch(NextMatch):
 
 
 @router.get("/cameras", dependencies=HOST)
-def cameras(house: AtHouse) -> Cameras:
-    last = house.night.store.settings.camera
+def cameras(store: InStore) -> Cameras:
+    last = store.settings.camera
     return Cameras(webcams=list_webcams(), last=WhichCamera(**dict(last)) if last else None)
 
 
@@ -106,10 +106,9 @@ def trust_camera(
 
 
 @router.post("/camera/match", dependencies=HOST)
-def begin_under_the_camera(house: AtHouse, sent: commands.Sent, new: SeatedMatch) -> Made:
+def begin_under_the_camera(house: AtHouse, once: Once, new: SeatedMatch) -> Made:
     """The roster is in the order of the table's seats."""
-    store = house.night.store
-    number = store.commands.once(sent, lambda: begin_seated(store, new, new.table, new.in_place_of))
+    number = once(begin_seated, new, new.table, new.in_place_of)
     house.night.follow(set_up_again=True)
     return Made(id=number)
 

@@ -12,8 +12,8 @@ from referee.night.club import paper, presets, tables, targets
 from referee.night.club.paper import PaperMatch
 from referee.night.club.tonight import tonight
 from referee.storage.store import Store
-from referee.web.access import ANYONE, KEEPERS, AtHouse
-from referee.web.commands import ForMatch, Made, Sent
+from referee.web.access import ANYONE, KEEPERS, AtHouse, InStore
+from referee.web.commands import ForMatch, Made, Once
 from referee.web.match_view import MatchRow, SetupView, tonights_rows
 
 MOST_TABLES = 50
@@ -53,72 +53,64 @@ class Preset(BaseModel):
 
 
 @router.post("/tables", status_code=204, dependencies=KEEPERS)
-def deal(house: AtHouse, sent: Sent, dealt: Deal) -> None:
+def deal(house: AtHouse, once: Once, dealt: Deal) -> None:
     """A match for each table, in place of those that were open."""
-    store = house.night.store
 
-    def act() -> None:
+    def act(store: Store) -> None:
         dealt.check_against(store)
         tables.deal(store, dealt.tables, dealt.rules, dealt.group)
 
-    store.commands.once(sent, act)
+    once(act)
     house.night.follow()
 
 
 @router.delete("/tables", status_code=204, dependencies=KEEPERS)
-def close_tables(house: AtHouse, sent: Sent) -> None:
+def close_tables(house: AtHouse, once: Once) -> None:
     """Their matches are kept, and none stays open."""
-    store = house.night.store
-    store.commands.once(sent, lambda: tables.close(store))
+    once(tables.close)
     house.night.follow()
 
 
 @router.delete("/tables/{table}", status_code=204, dependencies=KEEPERS)
-def close_table(house: AtHouse, sent: Sent, table: Id, match: ForMatch = None) -> None:
+def close_table(house: AtHouse, once: Once, table: Id, match: ForMatch = None) -> None:
     """Its match is kept, and its players are free to sit elsewhere. Name that `match`, if any."""
-    store = house.night.store
-    store.commands.once(
-        sent, lambda: tables.close(store, targets.table_of(store, match, table).number)
-    )
+    once(lambda store: tables.close(store, targets.table_of(store, match, table).number))
     house.night.follow()
 
 
 @router.get("/tables/last")
-def last_deal(house: AtHouse) -> SetupView | None:
+def last_deal(store: InStore) -> SetupView | None:
     """The newest match at a numbered table, for the group and the rules of the next round."""
-    match = house.night.store.matches.latest_dealt()
+    match = store.matches.latest_dealt()
     return SetupView(**dict(match.record)) if match else None
 
 
 @router.get("/night")
-def tonights_matches(house: AtHouse) -> list[MatchRow]:
+def tonights_matches(store: InStore) -> list[MatchRow]:
     """The matches of the last 12 hours, and today's from paper. Each names its group.
 
     Games of one hand that rolled on are given as the last.
     """
-    store = house.night.store
     with store.database.reading():
         return tonights_rows(store, tonight(store))
 
 
 @router.post("/matches/paper", dependencies=KEEPERS)
-def enter_from_paper(house: AtHouse, sent: Sent, sheet: PaperMatch) -> Made:
-    store = house.night.store
-    return Made(id=store.commands.once(sent, lambda: paper.enter(store, sheet)))
+def enter_from_paper(once: Once, sheet: PaperMatch) -> Made:
+    return Made(id=once(paper.enter, sheet))
 
 
 @router.put("/matches/{match}/paper", dependencies=KEEPERS)
-def correct_paper(house: AtHouse, sent: Sent, match: Id, sheet: PaperMatch) -> Made:
-    store = house.night.store
-    return Made(id=store.commands.once(sent, lambda: paper.enter(store, sheet, match)))
+def correct_paper(once: Once, match: Id, sheet: PaperMatch) -> Made:
+    return Made(id=once(paper.enter, sheet, match))
 
 
 @router.post("/presets", status_code=204, dependencies=KEEPERS)
-def keep_preset(house: AtHouse, preset: Preset) -> None:
+def keep_preset(store: InStore, preset: Preset) -> None:
     """House rules under a name of one's own, in place of any that had it."""
-    presets.keep(house.night.store, preset.name, preset.rules)
+    presets.keep(store, preset.name, preset.rules)
 
 
 @router.delete("/presets", status_code=204, dependencies=KEEPERS)
-def drop_preset(house: AtHouse, name: Annotated[Name, Query()]) -> None:
-    presets.drop(house.night.store, name)
+def drop_preset(store: InStore, name: Annotated[Name, Query()]) -> None:
+    presets.drop(store, name)

@@ -14,7 +14,7 @@ from referee.game.roster import Id
 from referee.night.hands import footage
 from referee.storage import archive, importing
 from referee.web import transfers
-from referee.web.access import ANYONE, HOST, AtHouse, Looking, Watchable
+from referee.web.access import ANYONE, HOST, AtHouse, InStore, Looking, Watchable
 from referee.web.commands import STABLE, Made
 from referee.web.hand_view import is_secret
 from referee.web.moment_view import ArmView, arms_at
@@ -55,23 +55,23 @@ async def cut_clip(house: AtHouse, hand: Watchable, stretch: Stretch) -> Clip:
 
 @router.get("/clips/{name}", response_class=FileResponse, responses=media("video/mp4"))
 def clip(
-    house: AtHouse, onlooker: Looking, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]
+    store: InStore, onlooker: Looking, name: Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]
 ) -> FileResponse:
-    recordings = house.night.store.recordings
+    recordings = store.recordings
     onlooker.check(hand := recordings.hand_of_clip(name))
     return transfers.footage(recordings.clip(hand, name), "video/mp4")
 
 
 @router.get("/hands/{hand}/video", response_class=FileResponse, responses=media("video/mp4"))
-def video(house: AtHouse, hand: Watchable) -> FileResponse:
+def video(store: InStore, hand: Watchable) -> FileResponse:
     """Of a finished hand. Its first frame is at the start of the hand's `span`."""
-    return transfers.footage(house.night.store.recordings.video(hand), "video/mp4")
+    return transfers.footage(store.recordings.video(hand), "video/mp4")
 
 
 @router.get("/hands/{hand}/photo", response_class=FileResponse, responses=media("image/jpeg"))
-def photo(house: AtHouse, hand: Watchable) -> FileResponse:
+def photo(store: InStore, hand: Watchable) -> FileResponse:
     """The spread that was counted."""
-    return transfers.footage(house.night.store.recordings.photo(hand), "image/jpeg")
+    return transfers.footage(store.recordings.photo(hand), "image/jpeg")
 
 
 @router.get(

@@ -15,7 +15,7 @@ from referee.night.club import admission
 from referee.night.club.tonight import TONIGHT_S
 from referee.storage.guests import Role
 from referee.storage.store import Store
-from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, Phone, Visitor
+from referee.web.access import ANYONE, COOKIE, HOST, AtHouse, House, InStore, Phone, Visitor
 from referee.web.addresses import addresses
 
 COOKIE_LASTS_S = 400 * 24 * 3600  # as long as browsers allow
@@ -68,17 +68,16 @@ def me(house: AtHouse, role: Visitor, guest: Phone) -> Me:
 
 
 @router.put("/me", status_code=204, dependencies=ANYONE)
-def say_who(house: AtHouse, guest: Phone, name: Annotated[Name, Body(embed=True)]) -> None:
+def say_who(store: InStore, guest: Phone, name: Annotated[Name, Body(embed=True)]) -> None:
     """A phone is the player's whose name it has."""
     if guest is None:
         raise BadInputError("this computer is the host's, and no one player's")
-    house.night.store.guests.rename(guest.id, name)
+    store.guests.rename(guest.id, name)
 
 
 @router.post("/join/names")
-def names_to_join_under(house: AtHouse, given: Code) -> list[str]:
+def names_to_join_under(store: InStore, given: Code) -> list[str]:
     """Those who are playing, so that a phone can join with one tap."""
-    store = house.night.store
     _role_by(store, given.code)
     with store.database.reading():
         rosters = [store.matches.get(match).record.roster for match in store.tables.open_matches]
@@ -159,25 +158,25 @@ def _invited(house: House, page: str, code: str) -> list[Invitation]:
 
 
 @router.delete("/guests", status_code=204, dependencies=HOST)
-def new_codes(house: AtHouse) -> None:
+def new_codes(store: InStore) -> None:
     """Every phone is sent away, and the old codes stop working."""
-    admission.renew(house.night.store)
+    admission.renew(store)
 
 
 @router.delete("/night", status_code=204, dependencies=HOST)
-def end_the_night(house: AtHouse) -> None:
+def end_the_night(store: InStore) -> None:
     """The codes stop working now, and all phones but the scorekeepers' are sent away."""
-    admission.end(house.night.store)
+    admission.end(store)
 
 
 @router.put("/guests/{guest}", status_code=204, dependencies=HOST)
 def appoint(
-    house: AtHouse, guest: Id, role: Annotated[Literal["player", "scorekeeper"], Body(embed=True)]
+    store: InStore, guest: Id, role: Annotated[Literal["player", "scorekeeper"], Body(embed=True)]
 ) -> None:
-    admission.tonights(house.night.store)  # or a player would have no night to lapse with
-    house.night.store.guests.appoint(guest, Role(role))
+    admission.tonights(store)  # or a player would have no night to lapse with
+    store.guests.appoint(guest, Role(role))
 
 
 @router.delete("/guests/{guest}", status_code=204, dependencies=HOST)
-def remove(house: AtHouse, guest: Id) -> None:
-    house.night.store.guests.remove(guest)
+def remove(store: InStore, guest: Id) -> None:
+    store.guests.remove(guest)

@@ -9,16 +9,18 @@ from referee.game.decisions import Decision, TypedCount
 from referee.game.roster import Id
 from referee.game.rules import MOST_PLAYERS
 from referee.night.hands import own_counts, scorebook, seats
+from referee.storage.store import Store
 from referee.web.access import (
     ANYONE,
     KEEPERS,
     KEEPING,
     AtHouse,
+    InStore,
     Looking,
     Phone,
     Visitor,
 )
-from referee.web.commands import STABLE, ForChange, ForMatch, Made, Sent
+from referee.web.commands import STABLE, ForChange, ForMatch, Made, Once
 from referee.web.hand_view import HandView, hand_view
 from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
@@ -51,51 +53,41 @@ class Seats(BaseModel):
 
 
 @router.post("/hands", dependencies=KEEPERS, tags=STABLE)
-def type_hand(house: AtHouse, sent: Sent, typed: TypedHand, match: ForMatch = None) -> Made:
+def type_hand(once: Once, typed: TypedHand, match: ForMatch = None) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused.
 
     Games of one hand roll on, so the last of them may be named.
     """
-    store = house.night.store
-    number = store.commands.once(
-        sent,
-        lambda: scorebook.type_hand(store, match, typed.counts, typed.caller, typed.seen),
-    )
-    return Made(id=number)
+    return Made(id=once(scorebook.type_hand, match, typed.counts, typed.caller, typed.seen))
 
 
 @router.post("/matches/{match}/own-count", status_code=204)
-def hand_in(house: AtHouse, sent: Sent, match: Id, guest: Phone, own: OwnCount) -> None:
+def hand_in(store: InStore, once: Once, match: Id, guest: Phone, own: OwnCount) -> None:
     """From a player's phone, if the host allows it. The last one adds the hand."""
-    store = house.night.store
     if not store.settings.own_counts:
         raise HTTPException(403, "the host has not allowed players to enter their own counts")
     roster = store.matches.get(match).record.roster
     if not guest or own_counts.side_of(guest.name, roster) != own.count.player:
         raise HTTPException(403, "a phone can enter only its own player's count")
-    store.commands.once(
-        sent, lambda: own_counts.hand_in(store, match, own.count, own.after, own.another)
-    )
+    once(own_counts.hand_in, match, own.count, own.after, own.another)
 
 
 @router.get("/hands/{hand}")
-def one_hand(house: AtHouse, onlooker: Looking, hand: Id) -> HandView:
-    store = house.night.store
+def one_hand(store: InStore, onlooker: Looking, hand: Id) -> HandView:
     with store.database.reading():
         stored = store.hands.get(hand)
         return hand_for(hand_view(store, stored, store.matches.get(stored.match)), onlooker.since)
 
 
 @router.get("/hands/{hand}/review")
-def review(house: AtHouse, hand: Id) -> Review:
+def review(store: InStore, hand: Id) -> Review:
     """How the Nertz piles fell, missed chances, and illegal builds: only what was clearly seen."""
-    return review_of(house.night.store.hands.get(hand))
+    return review_of(store.hands.get(hand))
 
 
 @router.post("/hands/{hand}/decisions", status_code=204)
 def decide(
-    house: AtHouse,
-    sent: Sent,
+    once: Once,
     hand: Id,
     role: Visitor,
     guest: Phone,
@@ -105,34 +97,31 @@ def decide(
 
     A player's phone may answer what is asked of that player.
     """
-    store, player = house.night.store, None if role in KEEPING.roles else guest
+    player = None if role in KEEPING.roles else guest
 
-    def decided() -> None:
+    def decided(store: Store) -> None:
         if player and not own_counts.may_say(store, store.hands.get(hand), player.name, batch):
             raise HTTPException(403, "that is not asked of you now, so tell the scorekeeper")
         scorebook.decide(store, hand, batch, by_player=player is not None)
 
-    store.commands.once(sent, decided)
+    once(decided)
 
 
 @router.put("/hands/{hand}/seats", status_code=204, dependencies=KEEPERS)
-def reseat(house: AtHouse, sent: Sent, hand: Id, said: Seats) -> None:
+def reseat(once: Once, hand: Id, said: Seats) -> None:
     """Who really sat where. What was seen or entered for a seat goes to them."""
-    store = house.night.store
-    store.commands.once(sent, lambda: seats.reseat(store, hand, said.seats))
+    once(seats.reseat, hand, said.seats)
 
 
 @router.post("/hands/{hand}/undo", status_code=204, dependencies=KEEPERS)
-def undo(house: AtHouse, sent: Sent, hand: Id, change: ForChange = None) -> None:
+def undo(once: Once, hand: Id, change: ForChange = None) -> None:
     """The hand's last change. If one is named, no other is ever taken back."""
-    store = house.night.store
-    store.commands.once(sent, lambda: scorebook.undo(store, hand, change))
+    once(scorebook.undo, hand, change)
 
 
 @router.post("/hands/{hand}/redo", status_code=204, dependencies=KEEPERS)
-def redo(house: AtHouse, sent: Sent, hand: Id, change: ForChange = None) -> None:
-    store = house.night.store
-    store.commands.once(sent, lambda: scorebook.redo(store, hand, change))
+def redo(once: Once, hand: Id, change: ForChange = None) -> None:
+    once(scorebook.redo, hand, change)
 
 
 @router.post("/hands/{hand}/judge", status_code=204, dependencies=KEEPERS)

@@ -3,18 +3,19 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from referee.game.roster import Id, Name
 from referee.game.rules import SignedPoints
 from referee.night import erasing
 from referee.night.club import amending, matches, targets
-from referee.night.club.lineups import LineupChange, NewMatch, change_lineup
+from referee.night.club.lineups import Lineup, LineupChange, change_lineup
 from referee.storage.guests import Role
 from referee.storage.score_sheet import sheet_csv, sheet_document
+from referee.storage.store import Store
 from referee.web import match_view
-from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, Visitor
-from referee.web.commands import STABLE, ForMatch, ForTable, Made, Sent
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, InStore, Visitor
+from referee.web.commands import STABLE, ForMatch, ForTable, Made, Once
 from referee.web.match_view import History, MatchView
 from referee.web.privacy import match_in_play
 from referee.web.transfers import media, saved_as
@@ -27,6 +28,10 @@ Expected = Annotated[
 ]
 
 
+class NewMatch(Lineup):
+    group: Name | None = Field(default=None, description="Left out, it is that of the table's last")
+
+
 class NewAdjustment(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -37,39 +42,36 @@ class NewAdjustment(BaseModel):
 
 @router.get("/matches", tags=STABLE)
 def history(
-    house: AtHouse,
+    store: InStore,
     newest: Annotated[int | None, Query(ge=1, le=10**6, description="Only so many")] = None,
 ) -> History:
-    return match_view.history(house.night.store, newest)
+    return match_view.history(store, newest)
 
 
 @router.post("/matches", dependencies=KEEPERS, tags=STABLE)
 def begin_match(
-    house: AtHouse, sent: Sent, new: NewMatch, match: ForMatch = None, table: ForTable = None
+    house: AtHouse, once: Once, new: NewMatch, match: ForMatch = None, table: ForTable = None
 ) -> Made:
     """In place of `match`, which must still be at its table. That is kept, and can be resumed."""
-    store = house.night.store
 
-    def begin() -> int:
+    def begin(store: Store) -> int:
         named = "group" in new.model_fields_set
         fields = {"group": matches.spelt_as_before(store, new.group)} if named else {}
         place = targets.table_of(store, match, table)
         return matches.begin(store, place, new.roster, new.rules, **fields)
 
-    number = store.commands.once(sent, begin)
+    number = once(begin)
     house.night.follow()
     return Made(id=number)
 
 
 @router.post("/matches/again", dependencies=KEEPERS)
 def same_as_last_time(
-    house: AtHouse, sent: Sent, role: Visitor, match: ForMatch = None, table: ForTable = None
+    house: AtHouse, once: Once, role: Visitor, match: ForMatch = None, table: ForTable = None
 ) -> Made:
     """With the table's last players, decks, rules and zones; for the host, with its camera."""
     night, store = house.night, house.night.store
-    number = store.commands.once(
-        sent, lambda: matches.begin_again(store, targets.table_of(store, match, table))
-    )
+    number = once(lambda store: matches.begin_again(store, targets.table_of(store, match, table)))
     night.follow()
     camera, served = store.settings.camera, store.filmed_match
     filmed = served and served.id == number and served.record.table
@@ -79,17 +81,13 @@ def same_as_last_time(
 
 
 @router.put("/match", status_code=204, dependencies=KEEPERS)
-def change_match(house: AtHouse, sent: Sent, change: LineupChange, match: ForMatch = None) -> None:
+def change_match(once: Once, change: LineupChange, match: ForMatch = None) -> None:
     """Players, decks and rules, from the next hand on. After a win, that is in the next match."""
-    store = house.night.store
-    store.commands.once(
-        sent, lambda: change_lineup(store, targets.required(store, match).id, change)
-    )
+    once(lambda store: change_lineup(store, targets.required(store, match).id, change))
 
 
 @router.get("/matches/{match}", tags=STABLE)
-def one_match(house: AtHouse, match: Id) -> MatchView:
-    store = house.night.store
+def one_match(store: InStore, match: Id) -> MatchView:
     with store.database.reading():
         return match_in_play(store, match_view.as_played(store, store.matches.get(match)))
 
@@ -97,64 +95,58 @@ def one_match(house: AtHouse, match: Id) -> MatchView:
 @router.post("/matches/{match}/resume", status_code=204, dependencies=KEEPERS)
 def resume_match(
     house: AtHouse,
-    sent: Sent,
+    once: Once,
     match: Id,
     camera: Annotated[bool, Query(description="If it is open already, bring the camera")] = True,
 ) -> None:
     """At its own table, in place of the match that is there."""
-    store = house.night.store
-    store.commands.once(sent, lambda: matches.resume(store, match, camera))
+    once(matches.resume, match, camera)
     house.night.follow()
 
 
 @router.post("/matches/{match}/finish", status_code=204, dependencies=KEEPERS, tags=STABLE)
-def finish_match(house: AtHouse, sent: Sent, match: Id, winners: Expected = None) -> None:
+def finish_match(once: Once, match: Id, winners: Expected = None) -> None:
     """Now, with the leader winning."""
-    store = house.night.store
-    store.commands.once(sent, lambda: amending.finish(store, match, winners))
+    once(amending.finish, match, winners)
 
 
 @router.delete("/matches/{match}/finish", status_code=204, dependencies=KEEPERS)
-def play_on(house: AtHouse, sent: Sent, match: Id) -> None:
-    store = house.night.store
-    store.commands.once(sent, lambda: amending.play_on(store, match))
+def play_on(once: Once, match: Id) -> None:
+    once(amending.play_on, match)
 
 
 @router.post("/matches/{match}/adjustments", dependencies=KEEPERS)
-def adjust(house: AtHouse, sent: Sent, match: Id, new: NewAdjustment) -> Made:
+def adjust(once: Once, match: Id, new: NewAdjustment) -> Made:
     """It counts with the last hand that was played, so it can decide the match."""
-    store = house.night.store
-    return Made(id=store.commands.once(sent, lambda: amending.adjust(store, match, **dict(new))))
+    return Made(id=once(amending.adjust, match, **dict(new)))
 
 
 @router.delete("/matches/{match}/adjustments/{adjustment}", status_code=204, dependencies=KEEPERS)
-def withdraw_adjustment(house: AtHouse, sent: Sent, match: Id, adjustment: Id) -> None:
-    store = house.night.store
-    store.commands.once(sent, lambda: amending.withdraw(store, match, adjustment))
+def withdraw_adjustment(once: Once, match: Id, adjustment: Id) -> None:
+    once(amending.withdraw, match, adjustment)
 
 
 @router.put("/matches/{match}/group", status_code=204, dependencies=KEEPERS)
 def move_to_group(
-    house: AtHouse, sent: Sent, match: Id, group: Annotated[Name | None, Body(embed=True)] = None
+    once: Once, match: Id, group: Annotated[Name | None, Body(embed=True)] = None
 ) -> None:
-    store = house.night.store
-    store.commands.once(sent, lambda: amending.move_to_group(store, match, group))
+    once(amending.move_to_group, match, group)
 
 
 @router.delete("/matches/{match}", status_code=204, dependencies=HOST)
-async def delete_match(house: AtHouse, sent: Sent, match: Id) -> None:
-    await house.night.workers.upkeep.do(erasing.delete_match, house.night, match, sent)
+async def delete_match(house: AtHouse, once: Once, match: Id) -> None:
+    await house.night.workers.upkeep.do(erasing.delete_match, house.night, match, once.command)
 
 
 @router.get("/matches/{match}/scores.json", tags=STABLE)
-def scores_as_json(house: AtHouse, match: Id, response: Response) -> dict[str, Any]:
+def scores_as_json(store: InStore, match: Id, response: Response) -> dict[str, Any]:
     response.headers.update(saved_as(f"nertz-match-{match}.json"))
-    return sheet_document(house.night.store, match)
+    return sheet_document(store, match)
 
 
 @router.get(
     "/matches/{match}/scores.csv", response_class=Response, responses=media("text/csv"), tags=STABLE
 )
-def scores_as_csv(house: AtHouse, match: Id) -> Response:
-    content = sheet_csv(house.night.store, match)
+def scores_as_csv(store: InStore, match: Id) -> Response:
+    content = sheet_csv(store, match)
     return Response(content, media_type="text/csv", headers=saved_as(f"nertz-match-{match}.csv"))

@@ -13,8 +13,9 @@ from referee.night.club import members, merging, people
 from referee.storage.merges import Merges
 from referee.storage.results_sheet import results_csv
 from referee.storage.season import Season
-from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
-from referee.web.commands import STABLE, Made, Sent
+from referee.storage.store import Store
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, InStore
+from referee.web.commands import STABLE, Made, Once
 from referee.web.transfers import media, saved_as
 
 router = APIRouter(tags=["people"], dependencies=ANYONE)
@@ -55,17 +56,15 @@ InSeason = Annotated[Season, Depends(_season)]
 
 
 @router.get("/people")
-def everyone(house: AtHouse) -> list[Member]:
+def everyone(store: InStore) -> list[Member]:
     """The members, and all who are in a match."""
-    store = house.night.store
     played = store.seasons.matches_played()
     return [Member(**vars(p), matches=played.get(p.id, 0)) for p in store.people.all()]
 
 
 @router.post("/people", dependencies=KEEPERS)
-def add_member(house: AtHouse, sent: Sent, name: Annotated[Name, Body(embed=True)]) -> Made:
-    store = house.night.store
-    return Made(id=store.commands.once(sent, lambda: members.enlist(store, name)))
+def add_member(once: Once, name: Annotated[Name, Body(embed=True)]) -> Made:
+    return Made(id=once(members.enlist, name))
 
 
 @router.get("/people/{person}")
@@ -77,10 +76,9 @@ async def career(house: AtHouse, person: Id, season: InSeason) -> Career:
 
 
 @router.patch("/people/{person}", status_code=204, dependencies=KEEPERS)
-def change_person(house: AtHouse, sent: Sent, person: Id, change: PersonChange) -> None:
-    store = house.night.store
+def change_person(once: Once, person: Id, change: PersonChange) -> None:
 
-    def act() -> None:
+    def act(store: Store) -> None:
         if change.name:
             people.rename(store, person, change.name)
         if "handicap" in change.model_fields_set:
@@ -88,41 +86,40 @@ def change_person(house: AtHouse, sent: Sent, person: Id, change: PersonChange) 
         if change.left is False:
             members.bring_back(store, person)
 
-    store.commands.once(sent, act)
+    once(act)
 
 
 @router.delete("/people/{person}", status_code=204, dependencies=KEEPERS)
-def strike_off(house: AtHouse, sent: Sent, person: Id) -> None:
+def strike_off(once: Once, person: Id) -> None:
     """From the list of members. Their results stay, and they come back if they play again."""
-    store = house.night.store
-    store.commands.once(sent, lambda: members.strike_off(store, person))
+    once(members.strike_off, person)
 
 
 @router.post("/people/{person}/merge", status_code=204, dependencies=HOST)
 async def merge(
-    house: AtHouse, sent: Sent, person: Id, into: Annotated[Id, Body(embed=True)]
+    house: AtHouse, once: Once, person: Id, into: Annotated[Id, Body(embed=True)]
 ) -> None:
     """For two entries of one person. Tables play on while a long history is moved."""
-    await house.night.workers.upkeep.do(merging.join, house.night.store, person, into, sent)
+    await house.night.workers.upkeep.do(merging.join, house.night.store, person, into, once.command)
 
 
 @router.get("/merges", dependencies=HOST)
-def merges(house: AtHouse) -> list[MergeView]:
+def merges(store: InStore) -> list[MergeView]:
     """Those that can be undone. The latest comes first."""
-    standing = Merges(house.night.store.database).standing()
+    standing = Merges(store.database).standing()
     return [MergeView(id=made.id, name=made.gone.name, into=made.kept.id) for made in standing]
 
 
 @router.delete("/merges/{merge}", status_code=204, dependencies=HOST)
-async def undo_merge(house: AtHouse, sent: Sent, merge: Id) -> None:
+async def undo_merge(house: AtHouse, once: Once, merge: Id) -> None:
     """The entry comes back with its matches. Those begun since stay with the one that was kept."""
-    await house.night.workers.upkeep.do(merging.part, house.night.store, merge, sent)
+    await house.night.workers.upkeep.do(merging.part, house.night.store, merge, once.command)
 
 
 @router.get("/groups")
-def groups(house: AtHouse) -> list[str]:
+def groups(store: InStore) -> list[str]:
     """The one that was last played in comes first."""
-    return house.night.store.seasons.groups()
+    return store.seasons.groups()
 
 
 @router.get("/ladder")
@@ -132,7 +129,7 @@ async def ladder(house: AtHouse, season: InSeason) -> list[Rung]:
 
 
 @router.get("/results.csv", response_class=Response, responses=media("text/csv"), tags=STABLE)
-def results(house: AtHouse) -> Response:
+def results(store: InStore) -> Response:
     """A row for each person in each match."""
-    content = results_csv(house.night.store.database)
+    content = results_csv(store.database)
     return Response(content, media_type="text/csv", headers=saved_as("nertz-results.csv"))

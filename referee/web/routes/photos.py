@@ -14,7 +14,7 @@ from referee.night.hands.draft_changes import DraftChange, RowChange
 from referee.night.hands.photo_desk import count_file
 from referee.night.hands.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
-from referee.web.access import KEEPERS, AtHouse
+from referee.web.access import KEEPERS, AtHouse, InStore
 from referee.web.commands import ForMatch, Made
 from referee.web.draft_view import DraftView, draft_view
 from referee.web.transfers import BINARY_BODY, media
@@ -76,11 +76,11 @@ async def add_photo(
 
 @router.get("/photos/{photo}", response_class=FileResponse, responses=media("image/jpeg"))
 def picture(
-    house: AtHouse,
+    store: InStore,
     photo: PhotoName,
     row: Annotated[int | None, Query(ge=0, le=10**6, description="Only this, straightened")] = None,
 ) -> FileResponse:
-    return transfers.footage(house.night.store.recordings.draft(photo, row), "image/jpeg")
+    return transfers.footage(store.recordings.draft(photo, row), "image/jpeg")
 
 
 @router.patch("/drafts/{draft}")

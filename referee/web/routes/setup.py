@@ -14,8 +14,8 @@ from referee.night.club import targets
 from referee.night.hands import counting, seats
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
-from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse
-from referee.web.commands import ForMatch, Made, Sent
+from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, InStore
+from referee.web.commands import ForMatch, Made, Once
 from referee.web.transfers import media
 
 router = APIRouter(tags=["setup"])
@@ -63,23 +63,20 @@ async def check_table(house: AtHouse, table: TableFile) -> list[str]:
 
 
 @router.put("/table", status_code=204, dependencies=KEEPERS)
-def save_table(house: AtHouse, sent: Sent, table: TableFile, match: ForMatch = None) -> None:
+def save_table(house: AtHouse, once: Once, table: TableFile, match: ForMatch = None) -> None:
     """Other zones end the hand being watched. Other names in the same zones mend it."""
-    store = house.night.store
-    store.commands.once(
-        sent, lambda: seats.save_table(store, targets.required(store, match), table)
-    )
-    filmed = store.tables.filmed
+    once(lambda store: seats.save_table(store, targets.required(store, match), table))
+    filmed = house.night.store.tables.filmed
     house.night.follow(set_up_again=filmed is not None and match in (None, filmed.match))
 
 
 @router.post("/table/count", dependencies=KEEPERS)
-async def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> Made:
+async def count_picture(house: AtHouse, once: Once, match: ForMatch = None) -> Made:
     """Score the picture, which shows a spread, as a hand."""
     night = house.night
     return Made(
         id=await night.workers.pictures.do(
-            counting.count_picture, night.store, match, night.frame(), sent
+            counting.count_picture, night.store, match, night.frame(), once.command
         )
     )
 
@@ -87,19 +84,18 @@ async def count_picture(house: AtHouse, sent: Sent, match: ForMatch = None) -> M
 @router.get(
     "/decks/{deck}", dependencies=ANYONE, response_class=Response, responses=media("image/png")
 )
-def deck_picture(house: AtHouse, deck: Id) -> Response:
-    return Response(house.night.store.deck(deck), media_type="image/png")
+def deck_picture(store: InStore, deck: Id) -> Response:
+    return Response(store.deck(deck), media_type="image/png")
 
 
 @router.patch("/decks/{deck}", status_code=204, dependencies=KEEPERS)
-def change_deck(house: AtHouse, deck: Id, change: DeckChange) -> None:
+def change_deck(store: InStore, deck: Id, change: DeckChange) -> None:
     """From the next hand on, and for any hand that is judged again."""
-    house.night.store.set_indices(deck, change.indices)
+    store.set_indices(deck, change.indices)
 
 
 @router.get("/settings", dependencies=HOST)
-def settings(house: AtHouse) -> SettingsView:
-    store = house.night.store
+def settings(store: InStore) -> SettingsView:
     used_gb = store.recordings.used_bytes / 1e9
     return SettingsView(**dict(store.settings), used_gb=used_gb, folder=str(store.folder))
 
