@@ -1,4 +1,4 @@
-"""Cards followed from their corners: what lies, what is held, and what each layout shows."""
+"""Cards followed from their corners: what lies, what is held, and what is on the work piles."""
 
 import math
 
@@ -11,9 +11,9 @@ from referee.table.faces import ANY_LETTERING, Face
 from referee.table.geometry import Pose
 from referee.table.observations import Cover, FoundArm, FoundCorner, Observation
 from referee.tracking.landings import LandingWatch
-from referee.tracking.layouts import LayoutWatch
 from referee.tracking.pooling import Pool
 from referee.tracking.stays import Stays
+from referee.tracking.work_piles import WorkPiles
 
 CLEAR, ALL_HIDDEN = (Cover.of(np.full((9, 9), hidden), (-400, -400), 100) for hidden in (0, 1))
 
@@ -121,31 +121,15 @@ def test_a_landing_is_timed_by_the_stop_and_not_by_the_hand_leaving():
     assert watch.landings()[-1].t == pytest.approx(2, abs=0.08)
 
 
-def layouts_of(script, seconds):
-    table, stays = script.venue.table, Stays()
-    watch = LayoutWatch(table, table.seats[0])
-    for observation in script.observations(seconds):
-        stays.see(observation)
-        yield observation.t, watch.layout(stays)
-
-
-def test_a_layout_follows_a_nertz_card_down_a_cascade():
-    script = Script()
-    dealt = script.layouts["Fox"]
+def test_the_work_piles_follow_a_nertz_card_down_a_cascade():
+    script, stays = Script(), Stays()
+    dealt, table = script.layouts["Fox"], script.venue.table
     nertz, work = [str(p.card) for p in dealt.nertz], [[str(p[0].card)] for p in dealt.work]
     script.shed_nertz("Fox", 1)
     script.shed_nertz("Fox", 5)
-    layouts = [layout for _, layout in layouts_of(script, 9)]
-    assert list(dict.fromkeys(filter(None, (name_of(x.nertz) for x in layouts)))) == nertz[::-1]
+    piles = WorkPiles(table, table.seats[0])
+    for observation in script.observations(9):
+        stays.see(observation)
+        found = piles.among(stays)
     work[3] += nertz[:0:-1]
-    assert [[name_of(card) for card in pile] for pile in layouts[-1].work] == work
-    assert layouts[-1].waste is None
-
-
-def test_a_layout_says_what_is_hidden_and_since_when():
-    script = Script()
-    script.reach("Fox", 2, script.seats["Fox"].nertz_pose, stay=2)
-    layout = next(layout for t, layout in layouts_of(script, 5) if t > 3.5)
-    assert name_of(layout.nertz) == str(script.layouts["Fox"].nertz[-1].card)
-    assert layout.nertz.hidden_since == pytest.approx(1.9, abs=0.2)
-    assert layout.work[-1][0].hidden_since is None
+    assert [[name_of(card) for card in pile] for pile in found] == work

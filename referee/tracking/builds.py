@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from referee.game.cards import Card
 from referee.game.events import IllegalBuild
 from referee.table.zones import Table
-from referee.tracking.layouts import Layout, LayoutWatch, Showing
 from referee.tracking.letters import Letters
-from referee.tracking.stays import Stays
+from referee.tracking.stays import Stay, Stays
+from referee.tracking.work_piles import WorkPiles
 
 LOOK_EVERY_S = 1.0
 LEFT_LYING_S = 3.0  # a card that is taken up again sooner was only put down for a moment
@@ -21,7 +21,7 @@ STEP_MM = (10.0, 40.0)  # down a cascade, from one card to the next
 
 class Builds:
     def __init__(self, table: Table) -> None:
-        self._watches = [LayoutWatch(table, seat) for seat in table.seats]
+        self._piles = [WorkPiles(table, seat) for seat in table.seats]
         self._looked_at = -math.inf
         self._first_seen: dict[tuple[str, Card, Card], float] = {}
         self.illegal: dict[tuple[str, Card, Card], IllegalBuild] = {}
@@ -30,21 +30,23 @@ class Builds:
         if stays.now - self._looked_at < LOOK_EVERY_S:
             return
         self._looked_at = stays.now
-        for watch in self._watches:
-            for card, onto, showing in _misfits(watch.layout(stays), letters):
-                key = watch.seat.name, card, onto
+        for piles in self._piles:
+            for card, onto, stay in _misfits(piles.among(stays), letters, stays.now):
+                key = piles.seat.name, card, onto
                 if stays.now - self._first_seen.setdefault(key, stays.now) >= LEFT_LYING_S:
-                    build = IllegalBuild(round(showing.since, 3), *key, showing.place)
+                    build = IllegalBuild(round(stay.since, 3), *key, stay.place)
                     self.illegal.setdefault(key, build)
 
 
-def _misfits(layout: Layout, letters: Letters) -> Iterator[tuple[Card, Card, Showing]]:
-    def read(showing: Showing) -> Card | None:
-        plain = showing.lying and showing.hidden_since is None
-        cards = letters.cards(showing.face, BEYOND_DOUBT) if plain and showing.face else {}
+def _misfits(
+    piles: list[list[Stay]], letters: Letters, now: float
+) -> Iterator[tuple[Card, Card, Stay]]:
+    def read(stay: Stay) -> Card | None:
+        plain = stay.lying and (stay.last_seen == now or not stay.indices)
+        cards = letters.cards(stay.face, BEYOND_DOUBT) if plain and stay.face else {}
         return next(iter(cards), None)
 
-    for pile in layout.work:
+    for pile in piles:
         for above, (under, over) in enumerate(itertools.pairwise(pile), 2):
             # Cards come in the order in which they lie. If not, one is another pile's, or misread.
             in_order = (
@@ -57,8 +59,8 @@ def _misfits(layout: Layout, letters: Letters) -> Iterator[tuple[Card, Card, Sho
                 yield card, onto, over
 
 
-def _lies_on(over: Showing, under: Showing) -> bool:
-    step = (complex(*over.place) - complex(*under.place)) / cmath.rect(1, under.angle)
+def _lies_on(over: Stay, under: Stay) -> bool:
+    step = (complex(*over.place) - complex(*under.place)) / cmath.rect(1, under.pose.angle)
     return abs(step.real) < ASIDE_MM and STEP_MM[0] < abs(step.imag) < STEP_MM[1]
 
 

@@ -19,13 +19,12 @@ from referee.lab.unfilmed.eyes import true_vantage
 from referee.lab.unfilmed.scene import Scene
 from referee.lab.unfilmed.vantage import Watched
 from referee.table.faces import ANY_LETTERING, LEAST_CONFIDENCE, Face
-from referee.tracking.layouts import Layout, LayoutWatch, Showing
-from referee.tracking.stays import Stay, Stays
+from referee.table.geometry import Point
+from referee.tracking.stays import Stays
 
 CENTER_FRAMES = 3
 LAYOUT_S = 0.3
-ASKED_EVERY_S = 0.06
-LINGERS_S = 0.2  # a layout may still list a card for this long after it has gone
+EARLY_S = 0.2  # a card may be read this long before it is a top, and be hidden from then on
 SEEN_WITHIN_MM = 30
 
 
@@ -77,41 +76,27 @@ def tally_sight(tops: Sequence[TrueTop], watched: Watched | None) -> Tallies:
 
 
 def _seen(tops: Sequence[TrueTop], watched: Watched) -> set[TrueTop]:
-    table, last_s = watched.vantage.view.table, max((top.end for top in tops), default=0)
-    stays, watches = Stays(), [LayoutWatch(table, seat) for seat in table.seats]
-    begun: list[Stay] = []
-    listed: set[TrueTop] = set()
-    asked_at = -math.inf
-    for observation in (o for o in watched.observations if o.t <= last_s):
-        begun += stays.see(observation)
-        if (t := stays.now) - asked_at >= ASKED_EVERY_S:
-            asked_at, layouts = t, {watch.seat.name: watch.layout(stays) for watch in watches}
-            due = {top for top in tops if top.start <= t < top.end + LINGERS_S}
-            listed |= {top for top in due - listed if _is_listed(top, layouts.get(top.player))}
-    for top in (top for top in tops if top.pile == "center"):
-        place = watched.vantage.viewed(top.place).tolist()
-        if any(
-            math.dist(stay.place, place) < SEEN_WITHIN_MM
-            and stay.first_seen < top.end
-            and stay.last_seen > top.start - LINGERS_S
-            and _is_card(stay.face, top.piece.card)
-            for stay in begun
-        ):
-            listed.add(top)
-    return listed
+    table, stays = watched.vantage.view.table, Stays()
+    last_s = max((top.end for top in tops), default=0)
+    begun = [stay for o in watched.observations if o.t <= last_s for stay in stays.see(o)]
+
+    def is_there(top: TrueTop, place: Point) -> bool:
+        if top.pile == "center":
+            return math.dist(place, watched.vantage.viewed(top.place)) < SEEN_WITHIN_MM
+        return not table.in_center(place) and table.nearest_seat(place).name == top.player
+
+    return {
+        top
+        for top in tops
+        for stay in begun
+        if stay.first_seen < top.end and stay.last_seen > top.start - EARLY_S
+        if is_there(top, stay.place) and _is_card(stay.face, top.piece.card)
+    }
 
 
 def _is_card(face: Face | None, card: Card) -> bool:
     best, chance = ANY_LETTERING.best(face) if face else (None, 0)
     return best == card and chance >= LEAST_CONFIDENCE
-
-
-def _is_listed(top: TrueTop, layout: Layout | None) -> bool:
-    if layout is None or top.pile == "center":
-        return False
-    work = [pile[-1] for pile in layout.work if pile]
-    piles: dict[str, Sequence[Showing | None]] = {"nertz": [layout.nertz], "work": work}
-    return any(_is_card(s.face, top.piece.card) for s in piles.get(top.pile, [layout.waste]) if s)
 
 
 def _center_tops(production: Production) -> Iterator[TrueTop]:

@@ -1,12 +1,11 @@
-"""What shows in a seat's layout: the Nertz pile's top, the work piles and the waste's top."""
+"""The cards on a seat's work piles, which are told from the Nertz pile and the waste."""
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from referee.table.faces import LEAST_CONFIDENCE, Face
+from referee.table.faces import LEAST_CONFIDENCE
 from referee.table.geometry import Point, Pose, depth_inside
 from referee.table.layouts import FEWEST_PILES, MOST_PILES
 from referee.table.zones import Seat, Table
@@ -19,26 +18,7 @@ LONGEST_STEP_MM = 66.0  # down a cascade, with two cards between that were not r
 ON_NERTZ_MM = 25.0
 
 
-@dataclass(frozen=True, eq=False)
-class Showing:
-    face: Face | None  # None for a back
-    place: Point
-    since: float
-    hidden_since: float | None
-    lying: bool  # otherwise it may be in a hand
-    angle: float
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """None, and an empty work pile, mean that no card is known to be there."""
-
-    nertz: Showing | None
-    work: tuple[tuple[Showing, ...], ...]  # each with its top card last; none until the deal shows
-    waste: Showing | None  # on the table, or in the hand
-
-
-class LayoutWatch:
+class WorkPiles:
     """Work piles begin where they were dealt. Any other card at the seat is of the waste."""
 
     def __init__(self, table: Table, seat: Seat) -> None:
@@ -48,8 +28,8 @@ class LayoutWatch:
         self._is_here: dict[Stay, bool] = {}
         self._dealing = True
 
-    def layout(self, stays: Stays) -> Layout:
-        """It must be asked for every second or so, to follow the piles as they creep."""
+    def among(self, stays: Stays) -> list[list[Stay]]:
+        """Each with its top card last. Ask every second or so, to follow them as they creep."""
         still = [stay for stay in stays.present if _is_card(stay)]
         self._is_here = {
             s: self._is_here[s] if s in self._is_here else self._at_seat(s) for s in still
@@ -62,17 +42,7 @@ class LayoutWatch:
             self._columns = max(self._columns, self._dealt(lying), key=len)
         work = [_cascade(column, rest) for column in self._columns]
         self._dealing &= not any(pile[1:] for pile in work)
-        waste = [stay for stay in rest if not any(stay in pile for pile in work)]
-
-        def showing(stay: Stay) -> Showing:
-            hidden = stay.last_seen < stays.now and bool(stay.indices)
-            hidden_since = stay.last_seen if hidden else None
-            return Showing(
-                stay.face, stay.place, stay.since, hidden_since, stay.lying, stay.pose.angle
-            )
-
-        tops = [showing(top) if (top := _top(pile)) else None for pile in (nertz, waste)]
-        return Layout(tops[0], tuple(tuple(map(showing, p)) for p in work), tops[1])
+        return work
 
     def _at_seat(self, stay: Stay) -> bool:
         if depth_inside(self.seat.nertz, stay.place) > 0:
