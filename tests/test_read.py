@@ -16,6 +16,7 @@ from referee.lab.simulation.art.library import Library
 from referee.lab.simulation.body import ArmPose, Body
 from referee.lab.simulation.sprites import paint
 from referee.table.geometry import Pose, scaling
+from referee.vision import networks
 from referee.vision.cards import any_photo
 from referee.vision.cards.any_photo import find_cards
 from referee.vision.photo import cards_in_photo
@@ -137,6 +138,15 @@ def test_a_bad_file_is_refused_before_anything_is_printed(referee, tmp_path, con
     if content is not None:
         (tmp_path / "bad.jpg").write_bytes(content)
     referee("read", tmp_path / "good.jpg", tmp_path / "bad.jpg").assert_refused("bad.jpg", cause)
+
+
+def test_a_reader_with_too_few_answers_is_refused_by_name(referee, tmp_path, monkeypatch):
+    def run(name, pictures, run=networks.run):
+        return run(name, pictures)[:, : 31 if name == "reader" else None]
+
+    monkeypatch.setattr(networks, "run", run)
+    as_pillow(painted(TWO)).save(tmp_path / "a.jpg")
+    referee("read", tmp_path / "a.jpg").assert_refused("reader.onnx", "train it again")
 
 
 def test_a_video_lists_each_card_once_when_it_comes_to_rest(referee, tmp_path):

@@ -34,7 +34,6 @@ def bench(
         raise BadInputError("give both a video and its --table, or neither")
     output.tell("Watching")
     figures = apart(files.watching, video, table, laps) | apart(files.decoding, video)
-    figures["watch_share_of_decoding"] = figures["watch_fps"] / figures["decoding_fps"]
     figures["watch_over_decoding"] = figures["decoding_fps"] / figures["watch_fps"]
     if importlib.util.find_spec("ultralytics"):
         figures |= apart(files.stock, video)

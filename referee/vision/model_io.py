@@ -50,7 +50,7 @@ KIND = slice(17, 21)
 COVERED = 21  # more than TOP_MOST_COVERED lies under other cards
 HIDDEN = 22  # the share under hands or clutter
 CORNERS = slice(23, 31)
-READER_OUTPUTS = 39  # a reader that a user trained for English letters alone gives the first 31
+READER_OUTPUTS = 39
 
 # The spotter takes BGR in 0..1, and finds the indices at the top left and bottom right of faces.
 # It answers for each square of SPOT_CELL pixels, in these channels.

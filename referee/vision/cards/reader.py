@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from referee.errors import BadInputError
+from referee.files import model_file
 from referee.game.cards import JACK, Card
 from referee.table.faces import ANY_LETTERING, Face, softmax
 from referee.table.geometry import Image, Points, project
@@ -17,7 +19,6 @@ SETTLED_CONFIDENCE = 0.97
 SETTLED_SLIP_PX = 4.0
 MOST_COVERED = 0.7  # beyond this, the index at one end may be another card's
 LEAST_COURT_CHANCE = 0.15
-NEVER_LOGIT = -30.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +81,10 @@ def _read(picture: Image, quads: Sequence[Points], both_ways: bool) -> list[Read
 
 
 def _answers(crops: Image) -> Image:
-    """A user's own reader may lack the columns for foreign letters, and then never names them."""
     answers = networks.run("reader", crops)
-    lacking = model_io.READER_OUTPUTS - answers.shape[1]
-    return np.pad(answers, ((0, 0), (0, lacking)), constant_values=NEVER_LOGIT)
+    if answers.shape[1] != model_io.READER_OUTPUTS:
+        raise BadInputError(f"{model_file('reader')}: made for another release; train it again")
+    return answers
 
 
 def _reading(answer: Image, to_picture: Points) -> ReadBox:
