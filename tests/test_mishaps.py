@@ -150,6 +150,14 @@ def test_a_lens_that_hunts_for_its_focus_changes_no_count(frames, view):
     assert blurred == clean
 
 
+def test_a_file_is_judged_alike_on_two_cores_and_on_many(frames, view, monkeypatch):
+    reports = []
+    for cores in (2, 8):
+        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        reports.append(judged(frames(), view))
+    assert reports[0].plays and reports[0] == reports[1]
+
+
 def test_each_frame_says_what_is_out_of_the_picture(frames, view):
     picture = next(frames()).picture[: round(0.8 * view.size[1])]
     cut = replace(view, size=picture.shape[1::-1])

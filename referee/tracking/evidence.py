@@ -19,6 +19,7 @@ from referee.tracking.readings import Readings
 from referee.tracking.stays import Stay, Stays
 
 ARMS_KEPT_S = 120.0  # of arms, and of what they hid. The plays of that time are long settled
+FORGET_EVERY_S = 5.0
 LIKELY_CARD = 0.3
 DEAL_S = 6.0  # nobody shuffles and deals faster
 
@@ -49,7 +50,7 @@ class Evidence:
         self.began, self.now = min(self.began, t), t
         self.blind_spots.see(t, observation.sight, observation.cover.outside, self._stays.present)
         self.hiding.see(t, observation.cover)
-        if self.hiding.times[0] < t - 2 * self._remembered_s:
+        if self.hiding.times[0] < t - self._remembered_s - FORGET_EVERY_S:
             self.hiding.forget(t - self._remembered_s)
             self.arms.forget(t - self._remembered_s)
         self.arms.see(t, observation.arms)

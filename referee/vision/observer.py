@@ -1,6 +1,7 @@
 """Frames of one table as observations. People, corners, cards and spreads each have a thread."""
 
 import math
+import os
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -68,6 +69,8 @@ class Observer:
         self._scanner, self._least_delay_s = Scanner(), math.inf
         self._threads = [ThreadPoolExecutor(1) for _ in range(4)]
         self._for_people, self._for_corners, self._for_cards, self._surveyor = self._threads
+        if (os.cpu_count() or 1) <= 2:  # one more thread would only contend, and hold more pictures
+            self._for_cards = self._for_corners
         self._pending: deque[Future[_Seen | None]] = deque()
         self._surveys: deque[tuple[Activity, Future[FoundSpread]]] = deque()
         self._latest: Activity | None = None
