@@ -102,6 +102,14 @@ def test_games_of_one_hand_roll_on_with_a_tally(host):
     assert score(host, first, {"Fox": 1, "Owl": 0}).status_code == 409
 
 
+def test_a_game_played_alone_is_no_win_in_the_tally(host):
+    score(host, begin(host, "Fox", target=None), {"Fox": 9}).raise_for_status()
+    assert (current(host)["played"], current(host)["tally"]) == (1, {"Fox": 0})
+    change(host, "Fox", "Owl", rules={"target": None}).raise_for_status()
+    score(host, current(host)["id"], {"Fox": 2, "Owl": 8}).raise_for_status()
+    assert current(host)["tally"] == {"Fox": 0, "Owl": 1}
+
+
 def test_an_adjustment_can_decide_a_match_and_is_on_its_sheet(host):
     match = begin(host, "Fox", "Owl", target=30)
     score(host, match, {"Fox": 31, "Owl": 30})

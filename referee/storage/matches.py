@@ -140,9 +140,9 @@ class Matches:
         return [game for (game,) in rows]
 
     def wins_in(self, numbers: list[int]) -> dict[str, int]:
-        """For each side that played in these matches."""
+        """For each side that played in these matches. A win over nobody is none."""
         rows = self._database.rows(
-            "SELECT side, count(DISTINCT iif(won, match, NULL)) FROM results "
+            "SELECT side, count(DISTINCT iif(won AND rated, match, NULL)) FROM results "
             "WHERE match IN (SELECT value FROM json_each(?)) GROUP BY side",
             json.dumps(numbers),
         )
