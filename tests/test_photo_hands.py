@@ -389,3 +389,23 @@ def test_on_a_phone_the_cards_are_mended_by_tapping_and_outlast_a_restart(open_p
         match = current(server.client)
         assert match["totals"] == {"Fox": 9, "Owl": 2, "Elk": 0}
         assert all(entrant["deck"] for entrant in match["roster"])
+
+
+@pytest.mark.browser
+def test_a_hand_typed_just_after_this_pages_photo_is_not_taken_for_it(open_page, tmp_path):
+    (file := tmp_path / "rows.jpg").write_bytes(photo(*CENTER))
+    with Server("serve", "--data", tmp_path / "data") as server:
+        begin(server.client, *PLAYERS)
+        page = open_page(server.url)
+        page.get_by_label("Count from a photo").set_input_files(file)
+        for number, name in enumerate(PLAYERS, 1):
+            page.get_by_label(f"Whose is back {number}").select_option(name)
+            page.get_by_role("button", name=f": {name}").first.wait_for()
+            page.get_by_label(f"{name}: Nertz cards left").fill(str(number - 1))
+        press(page, "Add the hand")
+        shows(page, "after 1 hand")
+        for name in PLAYERS:
+            page.get_by_label(f"{name}: points").fill("3")
+        press(page, "Add the hand")
+        shows(page, "after 2 hands")
+        assert page.get_by_role("dialog").count() == 0

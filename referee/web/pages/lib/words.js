@@ -5,6 +5,7 @@ import { h } from "./dom.js";
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
 const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const OPENS_WITH_FILE_OR_ADDRESS = /^(\S*[./]\w|[^:]*\.[a-z]\w{1,3}: )/i;
 const AS_TEXT = "\uFE0E"; // or phones draw the suit as an emoji
 
 const FOULS = {
@@ -40,7 +41,9 @@ export const plain = (points) => String(points).replace("-", "−");
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const room = (gb) => (gb < 1 ? `${Math.ceil(1000 * gb)} MB` : `${gb.toFixed(2)} GB`);
 export const listed = (names) => new Intl.ListFormat("en").format(names);
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/(?<![.?])$/, ".");
+const capitalized = (text) =>
+  OPENS_WITH_FILE_OR_ADDRESS.test(text) ? text : text[0].toUpperCase() + text.slice(1);
+export const sentence = (text) => capitalized(text).replace(/(?<![.?])$/, ".");
 export const nameOf = ({ player, partner }) => (partner ? `${player} & ${partner}` : player);
 export function entrantOf(side) {
   const [player, ...rest] = side.split(" & ").map((name) => name.trim());
@@ -97,11 +100,12 @@ export function goalOf({ target, hand_limit: limit }) {
   return limit ? `, playing ${counted(limit, "hand")}` : "";
 }
 
-export const charge = (foul) => `${foul.player ?? "Someone"}: ${FOULS[foul.kind]}`;
+export const charge = ({ player, kind }) => `Foul${player ? ` by ${player}` : ""}: ${FOULS[kind]}`;
 
 /** The verdict on a race, a foul or a play, in the fewest words. */
 export function headline(moment) {
-  if (moment.type === "foul") return charge(moment);
+  if (moment.type === "foul")
+    return moment.player ? `${moment.player}: ${FOULS[moment.kind]}` : charge(moment);
   if (moment.type === "play") return `${moment.player ?? "Someone"} played it`;
   return moment.first ? `${moment.first} was first` : "Too close to call";
 }

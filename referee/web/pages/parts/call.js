@@ -46,12 +46,11 @@ export function withdrawButton(hand) {
 export function callButtons(hand, playing, withdrawable) {
   if (!playing) return withdrawable && withdrawButton(hand);
   const stop = (how) => () => post(`${how}?hand=${hand}`);
+  const stuck = button("Everyone is stuck", () => whenStuck(stop("no-caller")));
+  const redeal = confirmed("Redeal", "The hand ends now, and doesn't count.", stop("redeal"));
   return [
     button(["Nertz!", h("small", {}, "space bar")], stop("call"), "main.call.once"),
-    isKeeper() && [
-      button("Everyone is stuck", () => whenStuck(stop("no-caller"))),
-      confirmed("Redeal", "The hand ends now, and doesn't count.", stop("redeal")),
-    ],
+    isKeeper() && row(stuck, redeal),
   ];
 }
 

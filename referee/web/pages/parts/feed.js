@@ -7,7 +7,7 @@ import { awaitsRuling } from "./rulings.js";
 
 const WORDS = {
   race: (race) => `Race: ${listed(race.players)}. ${headline(race)}.${ruled(race)}`,
-  foul: (foul) => `Foul: ${charge(foul)}.${ruled(foul)}`,
+  foul: (foul) => `${charge(foul)}.${ruled(foul)}`,
   play: (play) => [
     listed(play.scores_for) || (play.player ?? "Someone"),
     play.inferred && tag("hidden", "quiet"),

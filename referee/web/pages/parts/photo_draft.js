@@ -2,6 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { loader } from "../lib/loader.js";
+import { addedHere } from "./typed_drafts.js";
 
 const ASK_AGAIN_MS = 700;
 
@@ -35,7 +36,9 @@ export function photoDraft(match, show) {
 
   async function spend(path) {
     const { id } = now.draft;
-    await inTurn(() => api("POST", path, { draft: id, edition: now.draft?.edition ?? 0 }));
+    const checked = () => ({ draft: id, edition: now.draft?.edition ?? 0 });
+    const made = await inTurn(() => api("POST", path, checked()));
+    if (made) addedHere.keep(made.id);
     hear({ ...now, draft: null, refusal: null });
   }
 

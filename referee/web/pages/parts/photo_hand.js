@@ -9,6 +9,8 @@ import { overview, rowOfCards } from "./photo_rows.js";
 import { photoCheck, photoScores } from "./photo_scores.js";
 
 const NO_CARD = "\n"; // no name has a line break
+const LAYING_OUT =
+  "For a photo, slide the center cards face down into rows, with a finger's width of each showing.";
 
 /**
  * `otherwise` is shown until the first photo is taken. The element's `update` takes the state.
@@ -24,7 +26,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
     {},
     otherwise,
     row(camera("Count from a photo", false)),
-    hint("For a photo, slide the center cards face down into rows, a finger's width apart."),
+    hint(LAYING_OUT),
   );
   const more = part("div.row", (any) => [
     camera(any ? "Another photo of the center" : "Photo of the center", false),

@@ -5,16 +5,15 @@ import { form, submit, toast } from "../lib/controls.js";
 import { field, fill, h, hint, row } from "../lib/dom.js";
 import { state } from "../lib/state.js";
 import { listed, pointsOf } from "../lib/words.js";
-import { callerChoice } from "./decide.js";
 import { countFields, howToCount, otherWayButton, typesPoints } from "./count_fields.js";
+import { callerChoice } from "./decide.js";
 import { waitingFor } from "./own_count.js";
 import { showStandings } from "./standings.js";
 import { isAnotherHand } from "./twin.js";
-import { blankDraft, draftOf, keepDraft } from "./typed_drafts.js";
+import { addedHere, blankDraft, draftOf, keepDraft } from "./typed_drafts.js";
 
 const ADDED_BEFORE =
   "A hand from this form is saved already. Look under Hands, and if this is another, add it again.";
-const ADDED_HERE = "the last hand typed";
 
 /** Whether a hand can no longer go to the match with this id. */
 export function isOver(id) {
@@ -93,12 +92,12 @@ export function typedHand(shown, names, rules) {
   /** False if another page had added this hand, and null if nobody has said whether it had. */
   async function send(hand, unlessSeen = true) {
     draft.after ??= lastHand();
-    const here = sessionStorage.getItem(ADDED_HERE) === String(draft.after);
+    const here = addedHere.read() === draft.after;
     const seen = unlessSeen ? { last_hand: draft.after, added_here: here } : null;
     const id = unlessSeen ? draft.id : `${draft.id} anyway`;
     try {
       const made = await api("POST", `hands?match=${match}`, { ...hand, seen }, { id });
-      sessionStorage.setItem(ADDED_HERE, made.id);
+      addedHere.keep(made.id);
       lastAdded = made.id;
       return true;
     } catch (error) {

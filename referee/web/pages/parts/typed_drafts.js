@@ -4,6 +4,9 @@ import { drawer } from "../lib/drawers.js";
 
 const DRAWER = "typed hand of match ";
 
+/** The id of the last hand that this tab added, in any way. The next can't be that hand again. */
+export const addedHere = drawer("the last hand added");
+
 export const blankDraft = () => ({
   id: crypto.randomUUID(),
   counts: {},

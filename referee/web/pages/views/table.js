@@ -29,6 +29,7 @@ import { momentsOf } from "../parts/rulings.js";
 import { seatQuestion } from "../parts/seats.js";
 import { standingsGrid } from "../parts/standings.js";
 import { openMoment, openPile } from "../parts/theater.js";
+import { addedHere } from "../parts/typed_drafts.js";
 import { lastChange, undoButtons } from "../parts/undo.js";
 import { videoButton } from "../parts/video_choice.js";
 
@@ -127,6 +128,7 @@ function statusOf(board) {
 function nextSteps(kind, needsTable, watching) {
   const count = async () => {
     const { id } = await post(`table/count?match=${state.board.match.id}`);
+    addedHere.keep(id);
     location.hash = `#/hand/${id}`;
   };
   return [
