@@ -24,7 +24,7 @@ def setup(names, **rules):
 def folder_with(folder, *matches):
     """Each match is its record, and its hands: points by name (all 0 if void), and the target."""
     with closing(sqlite3.connect(folder / DATABASE)) as database, database:
-        database.executescript(f"{MIGRATIONS[0].script} PRAGMA user_version = 1;")
+        database.executescript(f"{MIGRATIONS[1]} PRAGMA user_version = 1;")
         run = database.execute
         for record, hands in matches:
             text = json.dumps({"imported": False} | record)

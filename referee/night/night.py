@@ -148,7 +148,7 @@ class Night:
                 old.close()
                 if upload := self._upload:
                     self._upload = None
-                    self.store.recordings.delete_upload(upload.path)
+                    self.store.recordings.deleting.begin([upload.path])
                 recovery.clear_running(self.store)
             if feed:
                 feed.mirrored = mirrored
@@ -187,7 +187,7 @@ class Night:
         if not (self.watching and self.watching.running):
             self.use(None)
         elif self.watching.logbook.progress:  # it is open by then
-            self.store.recordings.delete_upload(upload.path)
+            self.store.recordings.deleting.begin([upload.path])
 
     def _may_go_on(self, upload: Upload) -> bool:
         """A file stays at its table, and a video that is being read stays with its match."""
@@ -230,7 +230,7 @@ class Night:
                     admission.current(self.store)
                 self.awaited &= self.hand_on_the_table is None
                 if self._upload and self._upload.feed.ended:  # it is never read again
-                    self.store.recordings.delete_upload(self._upload.path)
+                    self.store.recordings.deleting.begin([self._upload.path])
                 if self.watching and self.watching.logbook.suits(self.store.filmed_match):
                     continue
                 if not self._is_in_mid_hand():
@@ -241,7 +241,4 @@ class Night:
         return hand is not None and hand.outcome.report.phase not in (Phase.COUNTING, Phase.SCORED)
 
     def _stored_hand(self) -> StoredHand | None:
-        try:
-            return self.store.hands.get(self.hand_on_the_table or 0)
-        except NotFoundError:
-            return None
+        return self.store.hands.find(self.hand_on_the_table or 0)

@@ -8,6 +8,7 @@ from referee.errors import NotFoundError
 from referee.game.span import span_of
 from referee.storage.hands import Hands
 from referee.storage.recordings import Recordings, oldest_first, size_of
+from referee.storage.stored_hand import StoredHand
 
 LEAD_IN_S = 2 * PIECE_S  # before the newest piece. A hand is noticed well within this
 
@@ -22,12 +23,14 @@ def fit(recordings: Recordings, hands: Hands, budget_bytes: float, resumable: bo
         return
     pieces, in_play, lead_in = set(recordings.pieces), set[Path](), set[Path]()
     if budget_bytes:
-        in_play = {path for n in hands.unfinished() for path in _pieces_of(recordings, hands, n)}
+        unfinished = filter(None, map(hands.find, hands.unfinished()))
+        in_play = {path for hand in unfinished for path in _pieces_of(recordings, hand)}
         if (rolling := recordings.rolling) and (files := rolling.files()):
             lead_in = {path for t, path in files if t >= files[-1][0] - LEAD_IN_S}
     spare, broken_off = pieces - in_play - lead_in, set[Path]()
-    if resumable and (last := max(recordings.hands, default=0)) and not _is_over(hands, last):
-        broken_off = spare & _pieces_of(recordings, hands, last)
+    last = hands.find(max(recordings.hands, default=0)) if resumable else None
+    if last and not last.outcome.over:
+        broken_off = spare & _pieces_of(recordings, last)
     clips, videos, photos = recordings.clips, recordings.videos, oldest_first(recordings.photos)
 
     def in_turn() -> Iterator[Path]:
@@ -58,21 +61,10 @@ def fit(recordings: Recordings, hands: Hands, budget_bytes: float, resumable: bo
     recordings.deleting.begin(going)
 
 
-def _pieces_of(recordings: Recordings, hands: Hands, number: int) -> set[Path]:
-    try:
-        hand = hands.get(number)
-    except NotFoundError:
-        return set()
+def _pieces_of(recordings: Recordings, hand: StoredHand) -> set[Path]:
     start, _ = span_of(hand.logged, hand.stopped_at)
     files = recordings.running(hand.record.epoch).files()
     return {path for t, path in files if start - PIECE_S < t}
-
-
-def _is_over(hands: Hands, number: int) -> bool:
-    try:
-        return hands.get(number).outcome.over
-    except NotFoundError:
-        return True
 
 
 def _has_request(hands: Hands, video: Path) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from referee.errors import ConflictError
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 
 Answer = TypeVar("Answer", bound=int | None)
 
@@ -17,10 +17,7 @@ class Command:
     request: str  # a digest of what it asks
 
 
-class Commands:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Commands(InDatabase):
     def once(self, command: Command | None, act: Callable[[], Answer]) -> Answer:
         """The command is noted in the same transaction as its effect, so a kill can't part them."""
         database = self._database

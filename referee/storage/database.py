@@ -4,14 +4,15 @@ import errno
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from referee.errors import BadInputError, StorageError
-from referee.storage import old_passwords
+from referee.storage import identities, old_passwords
 from referee.storage.backups import Backups
 from referee.storage.schema import MIGRATIONS
 
@@ -20,6 +21,8 @@ LONG_VALUES = (
     *(("settings", "record"), ("decks", "picture"), ("matches", "record")),
     *(("hands", "summary"), ("entries", "event"), ("decisions", "batch")),
 )
+# A lock goes to whoever asks first once it is free, and a request needs it many times over.
+BETWEEN_TURNS_S = 0.02
 
 
 class Database:
@@ -68,9 +71,11 @@ class Database:
                 self.back_up()
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
             self._connection.execute(f"PRAGMA {pragma}")
-        for number, step in enumerate(MIGRATIONS[version:], version + 1):
-            self._connection.executescript(f"BEGIN; {step.script} PRAGMA user_version = {number};")
-            step.then(self._connection)
+        for number in range(version + 1, len(MIGRATIONS) + 1):
+            script = f"BEGIN; {MIGRATIONS[number]} PRAGMA user_version = {number};"
+            self._connection.executescript(script)
+            if number == identities.FIRST_VERSION:
+                identities.give_identities(self._connection)
             self._connection.execute("COMMIT")
 
     def _keep_version(self, version: int) -> None:
@@ -139,10 +144,14 @@ class Database:
         self.backup_problem = problem
         logging.getLogger(__name__).warning("warning: %s", problem)
 
-    def rows(self, query: str, /, *values: object, **named: object) -> list[Sequence[Any]]:
+    def rows(self, query: str, /, *values: object, **named: object) -> list[tuple[Any, ...]]:
         """A value that is used twice gets a name: Python 3.12.1 warns of numbered ones."""
         with self._lock, self._naming_damage():
             return self._connection.execute(query, named or values).fetchall()
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        """The first value of each row."""
+        return [row[0] for row in self.rows(query, *values)]
 
     @contextmanager
     def _naming_damage(self) -> Iterator[None]:
@@ -184,8 +193,23 @@ class Database:
                 if self._connection.in_transaction:
                     self._connection.execute("ROLLBACK")
 
+    def in_turns(self, step: Callable[[], bool]) -> None:
+        """So that no table waits for long work. Each `step` says whether there is more to do."""
+        while True:
+            with self.transaction():
+                if not step():
+                    return
+            time.sleep(BETWEEN_TURNS_S)
+
     def close(self) -> None:
         with self._lock:
             if self.changes:
                 self.back_up()
             self._connection.close()
+
+
+class InDatabase:
+    """Something of which the database keeps many, such as hands or people."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database

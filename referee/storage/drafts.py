@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from referee.errors import NotFoundError
 from referee.game.decisions import Cards
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 from referee.table.observations import RowCard
 
 REMEMBERED_HANDS = 100  # whose rows are kept, so that a photo of them doesn't score again
@@ -57,10 +57,7 @@ class Draft:
     record: DraftRecord
 
 
-class Drafts:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Drafts(InDatabase):
     def get(self, number: int) -> Draft:
         if not (found := self._where("id = ?", number)):
             raise NotFoundError("those photos have been discarded")

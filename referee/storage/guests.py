@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from referee.errors import BadInputError, NotFoundError
 from referee.game.names import name_key
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 
 MOST_GUESTS = 200
 
@@ -26,10 +26,7 @@ class Guest:
     role: Role
 
 
-class Guests:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Guests(InDatabase):
     def add(self, name: str, role: Role) -> str:
         """Returns the guest's token."""
         if len(self.all()) >= MOST_GUESTS:

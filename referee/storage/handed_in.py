@@ -5,17 +5,14 @@ import json
 from pydantic import TypeAdapter
 
 from referee.game.decisions import TypedCount
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 from referee.storage.matches import StoredMatch
 
 _COUNT: TypeAdapter[TypedCount] = TypeAdapter(TypedCount)
 
 
-class HandedIn:
+class HandedIn(InDatabase):
     """A count is for the hand after the match's last, and lapses once any hand is added."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def keep(self, match: StoredMatch, count: TypedCount) -> None:
         """In place of any that its player has sent before."""
@@ -27,7 +24,7 @@ class HandedIn:
     def waiting(self, match: StoredMatch) -> list[TypedCount]:
         """Of those who are still playing, under the names that they have now."""
         query = "SELECT people, count FROM handed_in WHERE match = ? AND after = ?"
-        sent = {row[0]: row[1] for row in self._database.rows(query, match.id, match.last_hand)}
+        sent = dict(self._database.rows(query, match.id, match.last_hand))
         return [
             _COUNT.validate_json(sent[people]).model_copy(update={"player": name})
             for name, people in _sides(match).items()
@@ -36,5 +33,4 @@ class HandedIn:
 
 
 def _sides(match: StoredMatch) -> dict[str, str]:
-    record = match.record
-    return {e.name: json.dumps(sorted(record.ids(e.people))) for e in record.roster}
+    return {name: json.dumps(sorted(side)) for name, side in match.record.sides.items()}

@@ -8,7 +8,7 @@ from referee.errors import BadInputError, NotFoundError
 from referee.game.decisions import Decision, stopped_at
 from referee.game.hand import Entry, Hand
 from referee.game.roster import names
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 from referee.storage.people import People
 from referee.storage.records import (
     DECISIONS,
@@ -25,11 +25,8 @@ from referee.storage.stored_hand import Change, StoredHand
 MOST_DECISIONS = 2000
 
 
-class Hands:
+class Hands(InDatabase):
     """Events and decisions go in under the names of the hand's seats."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def add(self, match: int, record: HandRecord, finished: bool, started: float = 0) -> int:
         with self._database.transaction():
@@ -52,6 +49,11 @@ class Hands:
                 database.write("INSERT INTO sqlite_sequence VALUES ('hands', ?)", last)
 
     def get(self, number: int) -> StoredHand:
+        if (found := self.find(number)) is None:
+            raise NotFoundError(f"there is no hand {number}")
+        return found
+
+    def find(self, number: int) -> StoredHand | None:
         rows = self._database.rows
         with self._database.reading():
             found = rows(
@@ -65,14 +67,12 @@ class Hands:
             )
             changes = self._changes(number)
         if not found:
-            raise NotFoundError(f"there is no hand {number}")
+            return None
         match, started, finished, text, people = found[0]
         record = HandRecord.model_validate_json(text)
         entries = tuple(Entry(e and event_from_json(json.loads(e)), old) for e, old in logged)
-        hand, labels = (
-            Hand(names(record.roster), record.rules, entries),
-            PEOPLE.validate_json(people),
-        )
+        hand = Hand(names(record.roster), record.rules, entries)
+        labels = PEOPLE.validate_json(people)
         return StoredHand(number, match, started, bool(finished), record, hand, changes, labels)
 
     def stopped_at(self, number: int) -> float | None:
@@ -107,9 +107,7 @@ class Hands:
     def log(self, number: int, hand: Hand) -> None:
         """Appends those of `hand`'s entries that are not stored yet."""
         with self._database.transaction():
-            ((stored,),) = self._database.rows(
-                "SELECT count(*) FROM entries WHERE hand = ?", number
-            )
+            (stored,) = self._database.column("SELECT count(*) FROM entries WHERE hand = ?", number)
             for index, entry in enumerate(hand.entries[stored:], stored):
                 event = entry.event and json.dumps(event_to_json(entry.event))
                 self._database.write(
@@ -155,8 +153,8 @@ class Hands:
 
     def led_by(self, leader: int) -> list[int]:
         """The other hands that have a change which goes with this one."""
-        query = "SELECT hand FROM decisions WHERE led_by = :leader AND id != :leader"
-        return [hand for (hand,) in self._database.rows(query, leader=leader)]
+        query = "SELECT hand FROM decisions WHERE led_by = ? AND id != led_by"
+        return self._database.column(query, leader)
 
     def seatings(self, number: int) -> dict[int, Seating]:
         """By the change that made each, undone or not. That of the hand as it was made is 0."""
@@ -188,7 +186,7 @@ class Hands:
             if len(seatings) > 1:
                 self.summarise(number)
             elif where(0):
-                ((text,),) = self._database.rows("SELECT summary FROM hands WHERE id = ?", number)
+                (text,) = self._database.column("SELECT summary FROM hands WHERE id = ?", number)
                 summary = Summary.model_validate_json(text)
                 for result in summary.results:
                     result.people = given(result.people)
@@ -251,5 +249,4 @@ class Hands:
         )
 
     def _numbers(self, condition: str, *values: object) -> list[int]:
-        rows = self._database.rows(f"SELECT id FROM hands WHERE {condition} ORDER BY id", *values)
-        return [number for (number,) in rows]
+        return self._database.column(f"SELECT id FROM hands WHERE {condition} ORDER BY id", *values)

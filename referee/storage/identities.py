@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 from referee.game.names import name_key
 
+FIRST_VERSION = 2  # that has them
+
 Record: TypeAlias = dict[str, Any]
 
 

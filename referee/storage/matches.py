@@ -9,7 +9,7 @@ from functools import cached_property
 from referee.errors import NotFoundError
 from referee.game.match import AdjustmentLine, Standings, side_name
 from referee.game.rules import LevelAtTarget
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 from referee.storage.fold import Fold, Line
 from referee.storage.records import MatchRecord, Result, Summary
 
@@ -27,7 +27,7 @@ class StoredMatch:
         record = self.record
         if record.paper is None:
             return self.hands
-        sides = [record.ids(entrant.people) for entrant in record.roster]
+        sides = record.sides.values()
         return {
             -number: Summary(
                 results=[
@@ -92,10 +92,7 @@ class StoredMatch:
         ]
 
 
-class Matches:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Matches(InDatabase):
     def add(self, record: MatchRecord, started: float = 0) -> int:
         return self._database.write(
             "INSERT INTO matches (started, record) VALUES (?,?)",
@@ -115,20 +112,19 @@ class Matches:
         """By when they were played."""
         query = "SELECT id FROM matches ORDER BY started DESC, id DESC LIMIT ?"
         with self._database.reading():
-            return [self.get(number) for (number,) in self._database.rows(query, count)]
+            return [*map(self.get, self._database.column(query, count))]
 
-    def played_since(self, started: float) -> list[int]:
-        rows = self._database.rows("SELECT DISTINCT match FROM hands WHERE started >= ?", started)
-        return [number for (number,) in rows]
-
-    def papers_since(self, started: float) -> list[int]:
-        """They have a date, but no hands to be found by."""
-        query = "SELECT id FROM matches WHERE started >= ? AND json_extract(record, ?) NOTNULL"
-        return [number for (number,) in self._database.rows(query, started, "$.paper")]
+    def played_since(self, started: float, dated: float) -> list[int]:
+        """With those from paper that are `dated` since, which have no hands to be found by."""
+        return self._database.column(
+            "SELECT match FROM hands WHERE started >= ? UNION "
+            "SELECT id FROM matches WHERE started >= ? AND json_extract(record, '$.paper') NOTNULL",
+            *(started, dated),
+        )
 
     def games_up_to(self, number: int) -> list[int]:
         """The games of one hand each that rolled on into this match, and itself, in order."""
-        rows = self._database.rows(
+        return self._database.column(
             "WITH RECURSIVE games(id) AS (SELECT ? UNION SELECT earlier.id FROM games "
             "JOIN matches AS later USING (id) "
             "JOIN matches AS earlier ON earlier.id = json_extract(later.record, '$.follows') "
@@ -137,7 +133,6 @@ class Matches:
             "SELECT id FROM games ORDER BY id",
             number,
         )
-        return [game for (game,) in rows]
 
     def wins_in(self, numbers: list[int]) -> dict[str, int]:
         """For each side that played in these matches. A win over nobody is none."""
@@ -146,7 +141,7 @@ class Matches:
             "WHERE match IN (SELECT value FROM json_each(?)) GROUP BY side",
             json.dumps(numbers),
         )
-        return {row[0]: row[1] for row in rows}
+        return dict(rows)
 
     def latest_at(self, table: int) -> StoredMatch | None:
         return self._latest("coalesce(json_extract(record, '$.table_number'), 0) = ?", table)
@@ -165,10 +160,10 @@ class Matches:
 
     def of_person(self, person: int) -> list[int]:
         query = "SELECT id FROM matches WHERE json_extract(record, ?) IS NOT NULL"
-        return [number for (number,) in self._database.rows(query, f'$.people."{person}"')]
+        return self._database.column(query, f'$.people."{person}"')
 
-    def save(self, number: int, record: MatchRecord) -> None:
-        text = record.model_dump_json()
+    def save(self, number: int, record: MatchRecord, **changes: object) -> None:
+        text = record.model_copy(update=changes).model_dump_json()
         self._database.write("UPDATE matches SET record = ? WHERE id = ?", text, number)
 
     def redate(self, number: int, started: float) -> None:

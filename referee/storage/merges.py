@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, TypeAdapter
 
 from referee.errors import NotFoundError
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 from referee.storage.people import StoredPerson
 
 _BOTH = TypeAdapter(tuple[StoredPerson, StoredPerson])
@@ -36,11 +36,8 @@ class Share(BaseModel):
         return self.adjustments.get(adjustment, self.seated)
 
 
-class Merges:
+class Merges(InDatabase):
     """A match that has no share yet is still to be moved."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def add(self, gone: StoredPerson, kept: StoredPerson, matches: list[int]) -> Merge:
         number = self._database.write(
@@ -79,7 +76,7 @@ class Merges:
             "SELECT match FROM merged_matches WHERE merge = ? AND (record IS NOT NULL) = ? "
             "ORDER BY match"
         )
-        return [match for (match,) in self._database.rows(query, merge.id, merge.undone)]
+        return self._database.column(query, merge.id, merge.undone)
 
     def keep_share(self, merge: Merge, match: int, share: Share) -> None:
         statement = "UPDATE merged_matches SET record = ? WHERE merge = ? AND match = ?"

@@ -4,7 +4,7 @@ from dataclasses import astuple, dataclass
 
 from referee.errors import NotFoundError
 from referee.game.names import name_key
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 
 PERSON_FIELDS = "id, name, deck, handicap, member, has_left"
 
@@ -19,10 +19,7 @@ class StoredPerson:
     left: bool  # they are off the list, and their results stay
 
 
-class People:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class People(InDatabase):
     def all(self) -> list[StoredPerson]:
         rows = self._database.rows(f"SELECT {PERSON_FIELDS} FROM people ORDER BY id")
         return [
@@ -39,6 +36,9 @@ class People:
         return next((p for p in self.all() if name_key(p.name) == name_key(name)), None)
 
     def add(self, name: str) -> int:
+        """Unless someone has that name already. Returns their id."""
+        if known := self.named(name):
+            return known.id
         return self._database.write("INSERT INTO people (name) VALUES (?)", name)
 
     def put(self, person: StoredPerson) -> None:
@@ -48,19 +48,9 @@ class People:
     def delete(self, person: int) -> None:
         self._database.write("DELETE FROM people WHERE id = ?", person)
 
-    def rename(self, person: int, name: str) -> None:
-        self._database.write("UPDATE people SET name = ? WHERE id = ?", name, person)
-
-    def give_deck(self, person: int, deck: int | None) -> None:
-        self._database.write("UPDATE people SET deck = ? WHERE id = ?", deck, person)
-
-    def give_handicap(self, person: int, size: int | None) -> None:
-        self._database.write("UPDATE people SET handicap = ? WHERE id = ?", size, person)
-
-    def set_member(self, person: int, member: bool) -> None:
-        """Someone who is struck off has left."""
-        statement = "UPDATE people SET member = ?, has_left = ? WHERE id = ?"
-        self._database.write(statement, member, not member, person)
+    def change(self, person: int, **columns: object) -> None:
+        changes = ", ".join(f"{column} = ?" for column in columns)
+        self._database.write(f"UPDATE people SET {changes} WHERE id = ?", *columns.values(), person)
 
     def bring_back(self, person: int) -> None:
         self._database.write("UPDATE people SET has_left = 0 WHERE id = ? AND has_left", person)

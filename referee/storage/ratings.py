@@ -5,18 +5,14 @@ import json
 import math
 
 from referee.game.ratings import Skill, after_match
-from referee.storage.database import Database
-from referee.storage.turns import in_turns
+from referee.storage.database import InDatabase
 
 EVERY_GROUP = ""  # no group's key is empty
 MATCHES_A_TURN = 50  # some hundredths of a second
 
 
-class Ratings:
+class Ratings(InDatabase):
     """A change to an old match leaves too many to rate at once. The rest wait for a reader."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def before(self, group_key: str | None, time: float) -> dict[int, Skill]:
         """Also of one who has been merged away, while their matches are still being moved."""
@@ -37,7 +33,7 @@ class Ratings:
 
     def catch_up(self, group_key: str | None) -> None:
         if self._unrated(group_key):
-            in_turns(self._database, lambda: self._rate_some(group_key))
+            self._database.in_turns(lambda: self._rate_some(group_key))
 
     def _unrated(self, group_key: str | None) -> list[int]:
         """The next few matches."""

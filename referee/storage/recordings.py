@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 from collections.abc import Container, Iterable
 from pathlib import Path
 
@@ -96,17 +95,14 @@ class Recordings:
 
     def begin_deleting(self, hands: Iterable[int]) -> None:
         """With the clips, the films and the files that were made of them."""
-        numbers = set(hands)
-        paths = [path for hand in numbers for path in (self.video(hand), self.photo(hand))]
-        paths += (path for hand, path in self._copies() if hand in numbers)
-        self.deleting.begin(paths)
+        for hand in hands:
+            self.deleting.begin([self.video(hand), self.photo(hand)])
+            self.delete_copies(hand)
 
-    def delete_copies(self) -> None:
-        self.deleting.begin(path for _, path in self._copies())
-
-    def _copies(self) -> list[tuple[int, Path]]:
-        named = ((re.match(r"(clip|export)-(\d+)-", p.name), p) for p in self.scratch.iterdir())
-        return [(int(found[2]), path) for found, path in named if found]
+    def delete_copies(self, hand: int | None = None) -> None:
+        """Of one hand, or of all."""
+        for kind in ("clip", "export"):
+            self.deleting.begin(self.scratch.glob(f"{kind}-{'*' if hand is None else hand}-*"))
 
     def resume_deleting(self) -> None:
         """Of what was still open when the referee last stopped."""
@@ -115,9 +111,6 @@ class Recordings:
             for folder in (self._hands, self._running, self._drafts, self.scratch)
             for mark in folder.rglob(f"*{DELETED_SUFFIX}")
         )
-
-    def delete_upload(self, path: Path) -> None:
-        self.deleting.begin([path])
 
     def wipe(self, recording: RunningRecording) -> None:
         """On Windows the piece that is being written stays until the next frame, but empty."""

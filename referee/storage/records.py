@@ -76,6 +76,19 @@ class MatchRecord(BaseModel):
     def has_seats(self) -> bool:
         return self.table is not None and set(self.table.players) == set(names(self.roster))
 
+    @property
+    def sides(self) -> Seating:
+        """The people of each entrant, by its name."""
+        return {entrant.name: self.ids(entrant.people) for entrant in self.roster}
+
+    @property
+    def seated(self) -> set[int]:
+        return {person for side in self.sides.values() for person in side}
+
+    def table_for(self, table: TableFile, players: Iterable[str]) -> TableFile:
+        """Those zones with its `players` in the seats, and its teams marked."""
+        return table.seating(players, {entrant.name for entrant in self.roster if entrant.partner})
+
     def side(self, people: Iterable[int]) -> Side:
         return tuple(self.people[person] for person in people)
 

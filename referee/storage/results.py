@@ -2,42 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
 
 from referee.game.names import name_key
 from referee.storage.database import Database
 from referee.storage.matches import Matches, StoredMatch
 from referee.storage.ratings import Ratings
 
-
-@dataclass(frozen=True)
-class MatchResult:
-    """A team's result is each partner's."""
-
-    match: int
-    person: int
-    started: float
-    group_name: str | None
-    group_key: str | None
-    finished: bool
-    rated: bool  # it is finished, and had rivals: only these count on the ladder
-    side: str
-    place: int
-    total: int
-    won: bool
-    hands: int
-    points: int  # in those hands, with no adjustments
-    calls: int
-    best_points: int | None
-    best_hand: int | None
-    races: int
-    races_won: int
-    plays: int
-    play_s: float  # the length of the hands that a camera watched
-    fastest_s: float | None  # from the first ace to their call
-
-
-RESULT_FIELDS = ", ".join(field.name for field in fields(MatchResult))
 STANDING = "SELECT started, group_key, person, side, place FROM results WHERE rated AND match = ?"
 
 
@@ -52,13 +22,14 @@ class Results:
 
     def refresh(self) -> None:
         database, changed = self._database, defaultdict[str | None, list[float]](list)
-        for (number,) in database.rows("SELECT DISTINCT match FROM stale"):
+        for number in database.column("SELECT DISTINCT match FROM stale"):
             before = set(database.rows(STANDING, number))
             database.write("DELETE FROM results WHERE match = ?", number)
             for match in self._matches.between(number, number):
-                for row in (tuple(vars(result).values()) for result in _results_of(match)):
-                    marks = ",".join("?" * len(row))
-                    database.write(f"INSERT INTO results ({RESULT_FIELDS}) VALUES ({marks})", *row)
+                for row in _results_of(match):
+                    columns, marks = ",".join(row), ",".join("?" * len(row))
+                    statement = f"INSERT INTO results ({columns}) VALUES ({marks})"
+                    database.write(statement, *row.values())
             for started, group, *_ in before ^ set(database.rows(STANDING, number)):
                 for scope in {None, group}:
                     changed[scope].append(started)
@@ -67,7 +38,8 @@ class Results:
             self._ratings.replay(scope, min(times))
 
 
-def _results_of(match: StoredMatch) -> Iterator[MatchResult]:
+def _results_of(match: StoredMatch) -> Iterator[dict[str, object]]:
+    """A row for each person. A team's result is each partner's."""
     record, standings = match.record, match.standings
     if record.imported:
         return
@@ -84,26 +56,27 @@ def _results_of(match: StoredMatch) -> Iterator[MatchResult]:
             if person in result.people
         ]
         best = max(own, key=lambda hand: hand[2].points, default=None)
-        yield MatchResult(
-            match=match.id,
-            person=person,
-            started=match.started,
-            group_name=record.group,
-            group_key=record.group and name_key(record.group),
-            finished=bool(standings.winners),
-            rated=rated,
-            side=side,
-            place=standings.place(side),
-            total=standings.totals[side],
-            won=side in standings.winners,
-            hands=len(own),
-            points=sum(result.points for *_, result in own),
-            calls=sum(result.called for *_, result in own),
-            best_points=best[2].points if best else None,
-            best_hand=best[0] if best and not record.paper else None,
-            races=sum(result.races for *_, result in own),
-            races_won=sum(result.races_won for *_, result in own),
-            plays=sum(result.plays for _, seconds, result in own if seconds),
-            play_s=sum(seconds or 0 for _, seconds, _ in own),
-            fastest_s=min((s for _, s, result in own if s and result.called), default=None),
-        )
+        yield {
+            "match": match.id,
+            "person": person,
+            "started": match.started,
+            "group_name": record.group,
+            "group_key": record.group and name_key(record.group),
+            "finished": bool(standings.winners),
+            "rated": rated,  # only these count on the ladder
+            "side": side,
+            "place": standings.place(side),
+            "total": standings.totals[side],
+            "won": side in standings.winners,
+            "hands": len(own),
+            "points": sum(result.points for *_, result in own),  # with no adjustments
+            "calls": sum(result.called for *_, result in own),
+            "best_points": best[2].points if best else None,
+            "best_hand": best[0] if best and not record.paper else None,
+            "races": sum(result.races for *_, result in own),
+            "races_won": sum(result.races_won for *_, result in own),
+            "plays": sum(result.plays for _, seconds, result in own if seconds),
+            "play_s": sum(seconds or 0 for _, seconds, _ in own),  # that a camera watched
+            # From the first ace to their call.
+            "fastest_s": min((s for _, s, result in own if s and result.called), default=None),
+        }

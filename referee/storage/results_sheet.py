@@ -17,16 +17,9 @@ def results_csv(database: Database) -> bytes:
         "hands, calls FROM results JOIN people ON id = person "
         "ORDER BY started, match, place, side, name"
     )
-    named = (dict(zip(RESULT_HEADINGS, row, strict=True)) for row in rows)
-    return csv_of(
-        RESULT_HEADINGS,
-        (
-            row
-            | {
-                "date": date.fromtimestamp(row["date"]),
-                "team": row["team"] * (" & " in row["team"] and row["team"] != row["player"]),
-            }
-            | {"won": bool(row["won"]), "finished": bool(row["finished"])}
-            for row in named
-        ),
-    )
+    named = [dict(zip(RESULT_HEADINGS, row, strict=True)) for row in rows]
+    for row in named:
+        row["date"] = date.fromtimestamp(row["date"])
+        row["team"] *= " & " in row["team"] and row["team"] != row["player"]
+        row["won"], row["finished"] = bool(row["won"]), bool(row["finished"])
+    return csv_of(RESULT_HEADINGS, named)

@@ -1,22 +1,8 @@
 """The database's tables, and the steps that bring an older database up to them."""
 
-import sqlite3
-from collections.abc import Callable
-from dataclasses import dataclass
-
-from referee.storage.identities import give_identities
-
-
-@dataclass(frozen=True)
-class Migration:
-    script: str
-    then: Callable[[sqlite3.Connection], None] = lambda _: None  # in the same transaction
-
-
-# One for each version. A released one is never edited: add another.
-MIGRATIONS = (
-    Migration(
-        """
+# By the version that each makes. A released one is never edited: add another.
+MIGRATIONS = {
+    1: """
         CREATE TABLE settings (id INTEGER PRIMARY KEY CHECK (id = 1), record TEXT NOT NULL);
         CREATE TABLE decks (id INTEGER PRIMARY KEY AUTOINCREMENT, picture BLOB NOT NULL);
         CREATE TABLE guests (
@@ -54,10 +40,8 @@ MIGRATIONS = (
             undone INTEGER NOT NULL DEFAULT 0
         );
         CREATE INDEX decisions_by_hand ON decisions (hand);
-        """
-    ),
-    Migration(
-        """
+        """,
+    2: """
         CREATE TABLE people (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL,
@@ -71,11 +55,8 @@ MIGRATIONS = (
         ) WITHOUT ROWID;
         ALTER TABLE decisions ADD COLUMN seating TEXT;
         """,
-        give_identities,
-    ),
-    Migration("ALTER TABLE decks ADD COLUMN indices TEXT;"),
-    Migration(
-        """
+    3: "ALTER TABLE decks ADD COLUMN indices TEXT;",
+    4: """
         ALTER TABLE people ADD COLUMN member INTEGER NOT NULL DEFAULT 0;
         CREATE TABLE results (
             match INTEGER, person INTEGER, started REAL, group_name TEXT, group_key TEXT,
@@ -101,37 +82,29 @@ MIGRATIONS = (
             BEGIN INSERT INTO stale VALUES (old.id); END;
         CREATE TRIGGER hand_summed AFTER UPDATE OF summary ON hands
             BEGIN INSERT INTO stale VALUES (new.match); END;
-        """
-    ),
-    Migration(
-        """
+        """,
+    5: """
         CREATE TABLE drafts (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
             hand INTEGER REFERENCES hands ON DELETE CASCADE,
             record TEXT NOT NULL
         );
-        """
-    ),
-    Migration(
-        """
+        """,
+    6: """
         UPDATE hands SET record = json_set(record, '$.agreed', json('{"changes": null}'))
         WHERE id IN (SELECT hand FROM entries);
-        """
-    ),
-    Migration(
-        # A race that was given to both scored for whoever the ledger had put in it.
-        """
+        """,
+    # A race that was given to both scored for whoever the ledger had put in it.
+    7: """
         UPDATE hands SET record = json_set(record, '$.agreed', json('{"changes": null}'))
         WHERE json_extract(record, '$.agreed') IS NULL AND id IN (
             SELECT hand FROM decisions, json_each(decisions.batch) AS said
             WHERE json_extract(said.value, '$.kind') = 'race'
             AND json_extract(said.value, '$.winner') IS NULL
         );
-        """
-    ),
-    Migration(
-        """
+        """,
+    8: """
         ALTER TABLE decisions ADD COLUMN by_player INTEGER NOT NULL DEFAULT 0;
         CREATE TABLE handed_in (
             match INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
@@ -140,10 +113,8 @@ MIGRATIONS = (
             count TEXT NOT NULL,
             PRIMARY KEY (match, people)
         ) WITHOUT ROWID;
-        """
-    ),
-    Migration(
-        """
+        """,
+    9: """
         -- The camera's match could be at no table. It gets the home table, or the next number.
         CREATE TABLE tables (
             number INTEGER PRIMARY KEY,
@@ -188,6 +159,5 @@ MIGRATIONS = (
             PRIMARY KEY (merge, match)
         ) WITHOUT ROWID;
         CREATE INDEX merged_matches_by_match ON merged_matches (match);
-        """
-    ),
-)
+        """,
+}

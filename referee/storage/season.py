@@ -54,12 +54,11 @@ class Seasons:
             "SELECT group_name, max(started) FROM results WHERE group_key IS NOT NULL "
             "GROUP BY group_key ORDER BY 2 DESC"
         )
-        return [name for name, _ in self._database.rows(query)]
+        return self._database.column(query)
 
     def matches_played(self) -> dict[int, int]:
         """By person, whether finished or not."""
-        rows = self._database.rows("SELECT person, count(*) FROM results GROUP BY person")
-        return {row[0]: row[1] for row in rows}
+        return dict(self._database.rows("SELECT person, count(*) FROM results GROUP BY person"))
 
     def ladder(self, season: Season, person: int | None = None) -> list[Rung]:
         since, until, group = season.limits

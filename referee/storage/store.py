@@ -17,6 +17,7 @@ from referee.storage.guests import Guests
 from referee.storage.handed_in import HandedIn
 from referee.storage.hands import Hands
 from referee.storage.matches import Matches, StoredMatch
+from referee.storage.merges import Merges
 from referee.storage.people import People
 from referee.storage.recordings import Recordings
 from referee.storage.records import Mark
@@ -54,6 +55,7 @@ class Store:
         self.people, self.commands = People(self.database), Commands(self.database)
         self.drafts, self.handed_in = Drafts(self.database), HandedIn(self.database)
         self.tables, self.camera_password = Tables(self.database), CameraPassword(folder)
+        self.merges = Merges(self.database)
         self.recordings.wanted = self.settings.budget_gb > 0
         old_summaries.renew(self.database, self.hands)
         self.seasons, results = Seasons(self.database), Results(self.database, self.matches)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from referee.storage.database import Database
+from referee.storage.database import InDatabase
 
 HOME = 0  # the one table of a night that has no numbered ones
 
@@ -19,11 +19,8 @@ class Place:
         return f"table {self.number}" if self.number else "the table"
 
 
-class Tables:
+class Tables(InDatabase):
     """Either numbered tables are open, or the home table is."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     def all(self) -> list[Place]:
         rows = self._database.rows("SELECT number, match, camera FROM tables ORDER BY number")
@@ -44,10 +41,8 @@ class Tables:
         return next((place for place in self.all() if place.match == match), None)
 
     def keep_only(self, numbers: Collection[int]) -> None:
-        with self._database.transaction():
-            for place in self.all():
-                if place.number not in numbers:
-                    self._database.write("DELETE FROM tables WHERE number = ?", place.number)
+        marks = ",".join("?" * len(numbers))
+        self._database.write(f"DELETE FROM tables WHERE number NOT IN ({marks})", *numbers)
 
     def put(self, number: int, match: int | None) -> None:
         """A table that was closed is opened."""

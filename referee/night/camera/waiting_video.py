@@ -42,7 +42,7 @@ class WaitingVideo:
     def drop(self) -> None:
         self._dropped.set()
         self._looking.join()
-        self._store.recordings.delete_upload(self._path)
+        self._store.recordings.deleting.begin([self._path])
 
     def begin_match(self, lineup: Lineup, in_place_of: int | None) -> tuple[int, Upload]:
         if (proposal := self.proposal) is None:
@@ -60,7 +60,7 @@ class WaitingVideo:
         except Exception as error:  # the page must say so, rather than seem to hang
             if not isinstance(error, BadInputError):
                 logging.getLogger(__name__).exception("no table was found")
-            self._store.recordings.delete_upload(self._path)
+            self._store.recordings.deleting.begin([self._path])
             self.problem = self._labelled(error)
 
     def _frames(self) -> Iterator[Frame]:

@@ -75,15 +75,10 @@ class Watching:
         store, progress = self._store, self.logbook.progress
         with store.database.transaction():
             match = store.filmed_match
-            if (
-                progress
-                and match
-                and (table := match.record.table)
-                and self.logbook.has_zones_of(match)
-            ):
-                teams = {seat.name for seat in table.seats if seat.partners}
-                table = progress.seen.view.as_file().seating(table.players, teams)
-                store.matches.save(match.id, match.record.model_copy(update={"table": table}))
+            if progress and match and match.record.table and self.logbook.has_zones_of(match):
+                zones, record = progress.seen.view.as_file(), match.record
+                table = record.table_for(zones, match.record.table.players)
+                store.matches.save(match.id, record, table=table)
 
     def _offer(self, frame: Frame | None) -> None:
         if frame is None:

@@ -27,7 +27,8 @@ def adjust(store: Store, number: int, player: str, points: int, reason: str) -> 
             reason=reason,
             hand=_last_hand(match),
         )
-        _change(store, match, adjustments=[*record.adjustments, made], adjusted=made.id)
+        adjustments = [*record.adjustments, made]
+        store.matches.save(number, record, adjustments=adjustments, adjusted=made.id)
     return made.id
 
 
@@ -37,7 +38,7 @@ def withdraw(store: Store, number: int, adjustment: int) -> None:
         if adjustment > match.record.adjusted:
             raise NotFoundError(f"there is no adjustment {adjustment}")
         left = [made for made in match.record.adjustments if made.id != adjustment]
-        _change(store, match, adjustments=left)
+        store.matches.save(number, match.record, adjustments=left)
 
 
 def finish(store: Store, number: int, expected: Collection[str] | None = None) -> None:
@@ -52,22 +53,19 @@ def finish(store: Store, number: int, expected: Collection[str] | None = None) -
                 f"the score has changed, and {listed(winners)} would win now; nothing was changed"
             )
         if not match.standings.winners:
-            _change(store, match, finished_after=_last_hand(match))
+            store.matches.save(number, match.record, finished_after=_last_hand(match))
 
 
 def play_on(store: Store, number: int) -> None:
     with store.database.transaction():
-        _change(store, store.matches.get(number), finished_after=None)
+        store.matches.save(number, store.matches.get(number).record, finished_after=None)
 
 
 def move_to_group(store: Store, number: int, group: str | None) -> None:
     with store.database.transaction():
-        _change(store, store.matches.get(number), group=matches.spelt_as_before(store, group))
+        record = store.matches.get(number).record
+        store.matches.save(number, record, group=matches.spelt_as_before(store, group))
 
 
 def _last_hand(match: StoredMatch) -> int | None:
     return next((n.id for n in reversed(match.lines) if n.counts and not n.after_end), None)
-
-
-def _change(store: Store, match: StoredMatch, **fields: object) -> None:
-    store.matches.save(match.id, match.record.model_copy(update=fields))

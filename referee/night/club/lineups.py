@@ -12,7 +12,7 @@ from referee.game.roster import Entrant, Id, Name, Roster, names
 from referee.game.rules import GOAL, HouseRules
 from referee.game.scoring import check_players
 from referee.night.club.people import identify, rename, side_meant
-from referee.night.club.presence import check_seating, seated
+from referee.night.club.presence import check_seating
 from referee.storage.matches import StoredMatch
 from referee.storage.records import MatchRecord, Seating
 from referee.storage.store import Store
@@ -65,8 +65,7 @@ def change_lineup(store: Store, number: int, change: LineupChange) -> None:
         moves = {was: record.ids(record.roster[seat].people) for was, seat in pairs.items()}
         _check_hand_over(match, moves)
         if place := store.tables.with_match(number):
-            staying = seated(old)
-            check_seating(store, place.number, record, staying)
+            check_seating(store, place.number, record, staying=old.seated)
         kept = {field: value for field, value in old if field not in LINED_UP}
         kept["edition"] = old.edition + 1
         kept["adjustments"] = [
@@ -106,7 +105,7 @@ def _lined_up(
         ids = [identify(store, people, name) for name in side]
         respelled.append(Entrant.of(tuple(people[person] for person in ids), entrant.deck))
         for person in ids:
-            store.people.give_deck(person, entrant.deck)
+            store.people.change(person, deck=entrant.deck)
         for typed in rules.handicaps if side != entrant.people else ():
             if name_key(typed) == name_key(entrant.name):
                 handicaps[side_name(side)] = handicaps.pop(typed)
@@ -120,7 +119,7 @@ def _remember_handicaps(store: Store, record: MatchRecord, last: MatchRecord | N
     for entrant in record.roster:
         size, before = record.rules.handicap(entrant.name), last and last.rules
         if size and not entrant.partner and not (before and before.handicap(entrant.name) == size):
-            store.people.give_handicap(record.ids(entrant.people)[0], size)
+            store.people.change(record.ids(entrant.people)[0], handicap=size)
 
 
 def _renamed_sides(match: StoredMatch, change: LineupChange) -> dict[Ids, int]:
@@ -128,7 +127,7 @@ def _renamed_sides(match: StoredMatch, change: LineupChange) -> dict[Ids, int]:
     record, new = match.record, names(change.roster)
     if not set(change.renamed.values()) <= set(new):
         raise BadInputError("a new name must be one of the players'")
-    sides = [*_played(match), *(record.ids(entrant.people) for entrant in record.roster)]
+    sides = [*_played(match), *record.sides.values()]
     places = {name_key(old): new.index(name) for old, name in change.renamed.items()}
     keys = {side: name_key(side_name(record.side(side))) for side in sides}
     return {side: places[key] for side, key in keys.items() if key in places}
@@ -165,9 +164,8 @@ def _seated_as(record: MatchRecord, last: MatchRecord, moves: Mapping[Ids, Ids])
     """Those who stay keep their seats. Newcomers get the seats that are left, as a guess."""
     if last.table is None:
         return record
-    sat = {entrant.name: last.ids(entrant.people) for entrant in last.roster}
-    waiting = {record.ids(entrant.people): entrant for entrant in record.roster}
-    sitting: dict[int, Entrant] = {}
+    sat, waiting = last.sides, {side: name for name, side in record.sides.items()}
+    sitting: dict[int, str] = {}
     for place, name in enumerate(last.table.players):
         had = set(moves.get(sat[name], sat[name]))
         if side := next((side for side in waiting if had & set(side)), None):
@@ -176,16 +174,14 @@ def _seated_as(record: MatchRecord, last: MatchRecord, moves: Mapping[Ids, Ids])
     guesses = dict(zip(free, waiting.values(), strict=False))
     sitting = dict(sorted((sitting | guesses).items()))
     table = last.table.model_copy(update={"seats": [last.table.seats[place] for place in sitting]})
-    teams = {entrant.name for entrant in record.roster if entrant.partner}
-    table = table.seating(names(list(sitting.values())), teams)
+    table = record.table_for(table, sitting.values())
     return record.model_copy(update={"table": table, "guessed": last.guessed or bool(guesses)})
 
 
 def _forget_leavers(store: Store, number: int, record: MatchRecord) -> None:
     """Those who left the match before they had played in it."""
-    needed = store.hands.people_in(number)
-    needed |= seated(record)
+    needed = store.hands.people_in(number) | record.seated
     needed |= {person for made in record.adjustments for person in made.people}
     people = {person: name for person, name in record.people.items() if person in needed}
-    store.matches.save(number, record.model_copy(update={"people": people}))
+    store.matches.save(number, record, people=people)
     store.people.forget_strays()

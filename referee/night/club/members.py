@@ -9,36 +9,31 @@ def enlist(store: Store, name: str) -> int:
     """They stay on the list though they are in no match. Twice is as once."""
     check_own_name(name)
     with store.database.transaction():
-        known = store.people.named(name)
-        person = known.id if known else store.people.add(name)
-        store.people.set_member(person, True)
+        bring_back(store, person := store.people.add(name))
     return person
 
 
 def strike_off(store: Store, person: int) -> None:
     """Someone who has played keeps their results, and comes back if they play again."""
     with store.database.transaction():
-        store.people.set_member(store.people.get(person).id, False)
+        store.people.change(store.people.get(person).id, member=False, has_left=True)
         store.people.forget_strays()
 
 
 def bring_back(store: Store, person: int) -> None:
     with store.database.transaction():
-        store.people.set_member(store.people.get(person).id, True)
+        store.people.change(store.people.get(person).id, member=True, has_left=False)
 
 
 def give_handicap(store: Store, person: int, size: int | None) -> None:
     """It also holds from the next hand on, at any open table where they play alone."""
     with store.database.transaction():
-        store.people.give_handicap(store.people.get(person).id, size)
+        store.people.change(store.people.get(person).id, handicap=size)
         for match in map(store.matches.get, store.tables.open_matches):
             record = match.record
-            if name := next(
-                (e.name for e in record.roster if record.ids(e.people) == (person,)), ""
-            ):
+            if name := next((n for n, side in record.sides.items() if side == (person,)), ""):
                 sizes = record.rules.handicaps.items()
                 others = {who: n for who, n in sizes if name_key(who) != name_key(name)}
                 handicaps = others | ({name: size} if size else {})
                 rules = record.rules.model_copy(update={"handicaps": handicaps})
-                fields = {"rules": rules, "edition": record.edition + 1}
-                store.matches.save(match.id, record.model_copy(update=fields))
+                store.matches.save(match.id, record, rules=rules, edition=record.edition + 1)

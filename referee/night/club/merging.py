@@ -9,14 +9,12 @@ from functools import partial
 
 from referee.errors import BadInputError, ConflictError
 from referee.night.club.people import relabelled
-from referee.night.club.presence import playing, seated
+from referee.night.club.presence import playing
 from referee.storage.commands import Command
 from referee.storage.matches import StoredMatch
-from referee.storage.merges import Merge, Merges, Share
+from referee.storage.merges import Merge, Share
 from referee.storage.people import StoredPerson
-from referee.storage.records import MatchRecord
 from referee.storage.store import Store
-from referee.storage.turns import in_turns
 
 HANDS_A_TURN = 100  # some hundredths of a second
 INHERITED = ("deck", "handicap", "member")
@@ -35,12 +33,11 @@ def part(store: Store, number: int, command: Command | None) -> None:
 
 def begin(store: Store, person: int, into: int) -> int:
     """All that `person` played becomes the other's, and `person` goes. Returns the merge's id."""
-    merges = Merges(store.database)
     with store.database.transaction():
         gone, kept = store.people.get(person), store.people.get(into)
         if gone == kept:
             raise BadInputError("choose two different entries to merge")
-        _check_settled(merges)
+        _check_settled(store)
         theirs = store.matches.of_person(person)
         shared = set(theirs) & set(store.matches.of_person(into))
         if any(_met_in(store, store.matches.get(number), person, into) for number in shared):
@@ -50,7 +47,7 @@ def begin(store: Store, person: int, into: int) -> int:
                 f"{gone.name} is playing at table {at[person]} and {kept.name} at table "
                 f"{at[into]}; merge them once one of those matches is over"
             )
-        merge = merges.add(gone, kept, theirs)
+        merge = store.merges.add(gone, kept, theirs)
         store.people.put(_heir(merge))
         store.people.delete(person)
         store.guests.follow(gone.name, kept.name)
@@ -60,14 +57,13 @@ def begin(store: Store, person: int, into: int) -> int:
 
 def undo(store: Store, number: int) -> None:
     """Matches that were begun since stay with the entry that was kept."""
-    merges = Merges(store.database)
     with store.database.transaction():
-        merge = merges.get(number)
+        merge = store.merges.get(number)
         if merge.undone:
             return
-        if later := merges.resting_on(merge):
+        if later := store.merges.resting_on(merge):
             raise ConflictError(f"first undo the later merge of {later[0].gone.name}")
-        _check_settled(merges, but=merge)
+        _check_settled(store, but=merge)
         if (namesake := store.people.named(merge.gone.name)) and namesake.id != merge.gone.id:
             raise ConflictError(f"someone else is named {merge.gone.name} now; rename them first")
         now, heir = store.people.get(merge.kept.id), _heir(merge)
@@ -75,30 +71,29 @@ def undo(store: Store, number: int) -> None:
         own = {field: getattr(merge.kept, field) for field in untouched}
         store.people.put(replace(now, **own))
         store.people.put(merge.gone)
-        _move_open_matches(store, merges.turn_back(merge))
+        _move_open_matches(store, store.merges.turn_back(merge))
 
 
 def carry_on(store: Store) -> None:
     """Also with whatever a kill left half done."""
-    merges = Merges(store.database)
 
     def move_some() -> bool:
-        for merge in merges.unfinished()[-1:]:
-            hands, waiting = 0, merges.waiting(merge)
+        for merge in store.merges.unfinished()[-1:]:
+            hands, waiting = 0, store.merges.waiting(merge)
             for match in map(store.matches.get, waiting):
                 _move(store, merge, match)
                 if (hands := hands + 1 + len(match.summaries)) >= HANDS_A_TURN:
                     break
             if merge.undone and not waiting:
-                merges.forget(merge)
-        return bool(merges.unfinished())
+                store.merges.forget(merge)
+        return bool(store.merges.unfinished())
 
-    if merges.unfinished():
-        in_turns(store.database, move_some)
+    if store.merges.unfinished():
+        store.database.in_turns(move_some)
 
 
-def _check_settled(merges: Merges, but: Merge | None = None) -> None:
-    if any(merge != but for merge in merges.unfinished()):
+def _check_settled(store: Store, but: Merge | None = None) -> None:
+    if any(merge != but for merge in store.merges.unfinished()):
         raise ConflictError("another merge is still under way; try again in a moment")
 
 
@@ -111,7 +106,7 @@ def _heir(merge: Merge) -> StoredPerson:
 def _met_in(store: Store, match: StoredMatch, *two: int) -> bool:
     if not {*two} <= match.record.people.keys():
         return False
-    tables = [seated(match.record), *({*made.people} for made in match.record.adjustments)]
+    tables = [match.record.seated, *({*made.people} for made in match.record.adjustments)]
     for hand in match.hands:
         seatings = store.hands.seatings(hand).values()
         tables += [{one for side in seating.values() for one in side} for seating in seatings]
@@ -119,25 +114,24 @@ def _met_in(store: Store, match: StoredMatch, *two: int) -> bool:
 
 
 def _move_open_matches(store: Store, merge: Merge) -> None:
-    for number in {*Merges(store.database).waiting(merge)} & {*store.tables.open_matches}:
+    for number in {*store.merges.waiting(merge)} & {*store.tables.open_matches}:
         _move(store, merge, store.matches.get(number))
 
 
 def _move(store: Store, merge: Merge, match: StoredMatch) -> None:
-    merges, gone, kept = Merges(store.database), merge.gone.id, merge.kept.id
-    people = match.record.people
+    gone, kept, people = merge.gone.id, merge.kept.id, match.record.people
     if merge.undone:
-        share = merges.share(merge, match.id)
+        share = store.merges.share(merge, match.id)
         if kept in people:
             _give(store, match, kept, gone, share)
-        merges.release(merge, match.id)
+        store.merges.release(merge, match.id)
     elif gone not in people:  # they left it before they had played
-        merges.release(merge, match.id)
+        store.merges.release(merge, match.id)
     elif _met_in(store, match, gone, kept):  # since the merge began, which shows them to be two
         store.people.put(merge.gone)
-        merges.release(merge, match.id)
+        store.merges.release(merge, match.id)
     else:
-        merges.keep_share(merge, match.id, _share(store, match, gone, kept))
+        store.merges.keep_share(merge, match.id, _share(store, match, gone, kept))
         name = people.get(kept) or store.people.get(kept).name
         _give(store, match, gone, kept, Share(name=name, seated=True))
 
@@ -153,7 +147,7 @@ def _share(store: Store, match: StoredMatch, gone: int, kept: int) -> Share:
                 hands.setdefault(hand, {})[change] = gone in there
     return Share(
         name=record.people[gone],
-        seated=gone in seated(record),
+        seated=gone in record.seated,
         hands=hands,
         adjustments={made.id: gone in made.people for made in record.adjustments},
     )
@@ -169,17 +163,13 @@ def _give(store: Store, match: StoredMatch, old: int, new: int, share: Share) ->
         for made in record.adjustments
     ]
     people = record.people | {new: share.name}
-    _save(store, match.id, record, people=people)  # hands are read with both their names
+    store.matches.save(match.id, record, people=people)  # hands are read with both their names
     for hand in match.hands:
         store.hands.replace_person(hand, old, new, partial(share.has_seating, hand))
     needed = store.hands.people_in(match.id) | {p for made in adjustments for p in made.people}
     if share.seated:
         record = relabelled(record, old, share.name)
     else:
-        needed |= seated(record)
+        needed |= record.seated
     people = {p: name for p, name in people.items() if p != old or p in needed}
-    _save(store, match.id, record, people=people, adjustments=adjustments)
-
-
-def _save(store: Store, number: int, record: MatchRecord, **fields: object) -> None:
-    store.matches.save(number, record.model_copy(update=fields))
+    store.matches.save(match.id, record, people=people, adjustments=adjustments)

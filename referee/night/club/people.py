@@ -16,8 +16,7 @@ def identify(store: Store, people: dict[int, str], name: str) -> int:
     spelt_so = sorted(people, key=lambda person: people[person] != name)
     if person := next((p for p in spelt_so if name_key(people[p]) == name_key(name)), None):
         return person
-    known = store.people.named(name)
-    person = known.id if known else store.people.add(name)
+    person = store.people.add(name)
     store.people.bring_back(person)
     people[person] = name
     return person
@@ -59,19 +58,18 @@ def rename(store: Store, person: int, name: str) -> None:
         if any(p != person and name_key(taken) == name_key(name) for p, taken in others.items()):
             raise BadInputError(f"someone else is named {name} already")
         store.guests.follow(others.get(person, name), name)
-        store.people.rename(person, name)
+        store.people.change(person, name=name)
         for match in matches:
             store.matches.save(match.id, relabelled(match.record, person, name))
 
 
 def relabelled(record: MatchRecord, person: int, name: str) -> MatchRecord:
     renamed = record.model_copy(update={"people": record.people | {person: name}})
-    sides = {entrant.name: renamed.side(record.ids(entrant.people)) for entrant in record.roster}
+    sides = {old: renamed.side(side) for old, side in record.sides.items()}
     recasting = Recasting.renaming({old: side_name(side) for old, side in sides.items()})
     roster = [Entrant.of(sides[entrant.name], entrant.deck) for entrant in record.roster]
-    table = record.table
-    if table:
-        teams = {entrant.name for entrant in roster if entrant.partner}
-        table = table.seating(map(recasting.seat, table.players), teams)
-    fields = {"roster": roster, "rules": recasting.rules(record.rules), "table": table}
-    return renamed.model_copy(update=fields | {"edition": record.edition + 1})
+    renamed.roster, renamed.rules = roster, recasting.rules(record.rules)
+    if record.table:
+        renamed.table = renamed.table_for(record.table, map(recasting.seat, record.table.players))
+    renamed.edition += 1
+    return renamed

@@ -10,10 +10,6 @@ from referee.storage.store import Store
 from referee.storage.tables import HOME
 
 
-def seated(record: MatchRecord) -> set[int]:
-    return {person for entrant in record.roster for person in record.ids(entrant.people)}
-
-
 def playing(store: Store, but: int | None = None) -> dict[int, int]:
     """Each person's table. A win sets its players free, unless their games roll on."""
     places = (place for place in store.tables.all() if place.number != but)
@@ -22,13 +18,13 @@ def playing(store: Store, but: int | None = None) -> dict[int, int]:
         person: table
         for table, match in matches.items()
         if match.record.rules.each_hand_is_a_game or not match.standings.over
-        for person in seated(match.record)
+        for person in match.record.seated
     }
 
 
 def elsewhere(store: Store, table: int, record: MatchRecord) -> dict[int, int]:
     """Those of its players who are playing at another table than this, and where."""
-    ours = seated(record)
+    ours = record.seated
     return {person: at for person, at in playing(store, but=table).items() if person in ours}
 
 

@@ -17,11 +17,11 @@ def tonight(store: Store) -> list[StoredMatch]:
     A night that runs past midnight keeps the sheets that are dated the day before.
     """
     since = time.time() - TONIGHT_S
-    papers = store.matches.papers_since(min(since, midnight(dt.date.today())))
-    lately = _played(store, [*store.matches.played_since(since), *papers])
+    dated = min(since, midnight(dt.date.today()))
+    lately = _played(store, store.matches.played_since(since, dated))
     return sorted(
         lately or _played(store, store.tables.open_matches),
-        key=lambda match: (match.id in papers, match.record.table_number or 0, match.id),
+        key=lambda match: (bool(match.record.paper), match.record.table_number or 0, match.id),
     )
 
 

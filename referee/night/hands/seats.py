@@ -38,7 +38,7 @@ def new_hand(
         rules=Recasting.renaming(seats).rules(setup.rules),
         table=zones,
         epoch=epoch,
-        people={seats[entrant.name]: setup.ids(entrant.people) for entrant in setup.roster},
+        people={seats[name]: side for name, side in setup.sides.items()},
         guessed=setup.guessed and zones is not None,
         source=source,
     )
@@ -71,10 +71,9 @@ def save_table(store: Store, match: StoredMatch, table: TableFile) -> None:
     if table.plane is None:
         raise BadInputError("the table has no 'plane'; take it from a proposal")
     View.fitted(table, table.image_size, [])
-    roster = match.record.roster
-    if set(table.players) != set(names(roster)):
+    if set(table.players) != set(names(match.record.roster)):
         raise BadInputError("every player needs one seat, and every seat a player")
-    table = table.seating(table.players, {entrant.name for entrant in roster if entrant.partner})
+    table = match.record.table_for(table, table.players)
     with store.database.transaction():
         record = match.record.model_copy(update={"table": table, "guessed": False})
         store.matches.save(match.id, record)
@@ -91,10 +90,8 @@ def save_table(store: Store, match: StoredMatch, table: TableFile) -> None:
 
 def _sitting(record: MatchRecord) -> Sitting:
     """Who has each seat for the next hand."""
-    sides = {entrant.name: record.ids(entrant.people) for entrant in record.roster}
-    return (
-        [sides[name] for name in record.table.players] if record.table and record.has_seats else []
-    )
+    players = record.table.players if record.table and record.has_seats else ()
+    return [record.sides[name] for name in players]
 
 
 def _lead(store: Store, match: StoredMatch, move: list[Sitting], answered: list[int]) -> int | None:
@@ -134,9 +131,8 @@ def follow(store: Store, was: StoredHand, change: Change) -> None:
 def _seat_again(store: Store, match: StoredMatch, sitting: Sitting, guessed: bool) -> None:
     """For the hands to come, and for one that has been begun in the seats as they were."""
     record, players = match.record, [side_name(match.record.side(side)) for side in sitting]
-    teams = {entrant.name for entrant in record.roster if entrant.partner}
-    fields = {"table": record.table and record.table.seating(players, teams), "guessed": guessed}
-    store.matches.save(match.id, record.model_copy(update=fields))
+    table = record.table and record.table_for(record.table, players)
+    store.matches.save(match.id, record, table=table, guessed=guessed)
     for hand in map(store.hands.get, {*store.hands.unfinished()} & {*match.hands}):
         if _in_order(hand, hand.seating) == _sitting(record) != sitting:
             reseat(store, hand.id, players)
@@ -177,7 +173,7 @@ def reseat(store: Store, number: int, players: Sequence[str]) -> int | None:
         }
         if seating == hand.seating and not hand.seats_guessed:
             return None
-        store.matches.save(match.id, match.record.model_copy(update={"people": people}))
+        store.matches.save(match.id, match.record, people=people)
         store.hands.reseat(number, seating)
         return store.hands.get(number).changes[-1].id
 
