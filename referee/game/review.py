@@ -41,6 +41,5 @@ def _openings(hand: Hand, card: Card, over: float) -> Iterator[tuple[float, floa
         for top, then in itertools.pairwise([*pile, None]):
             if not isinstance(top, Play) or top.inferred or top.misplay or top.chance < SURE:
                 continue
-            fits = (top.card.suit, top.card.rank + 1) == (card.suit, card.rank)
-            if fits and not (isinstance(then, Play) and then.inferred):
+            if card.follows(top.card) and not (isinstance(then, Play) and then.inferred):
                 yield top.t, then.t if then else over

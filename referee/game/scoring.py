@@ -10,9 +10,8 @@ from referee.game.events import EVEN, SURE, Spread, Tally
 from referee.game.names import check_different, check_name, find_player, name_key
 from referee.game.rules import DECK_SIZE, MOST_PLAYERS, HouseRules
 
-Swings: TypeAlias = tuple[
-    tuple[int, float], ...
-]  # how many points a score may be off, with chances
+# How many points a score may be off, with chances.
+Swings: TypeAlias = tuple[tuple[int, float], ...]
 
 CALLER_UNKNOWN = "the Nertz pile is empty, but it is not known who called"
 

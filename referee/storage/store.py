@@ -1,7 +1,7 @@
 """One data folder: everything that the referee remembers."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Self
 
 import filelock
 import platformdirs
@@ -33,7 +33,7 @@ def usual_folder() -> Path:
     return platformdirs.user_data_path("nertz-referee", appauthor=False)
 
 
-class Store:
+class Store(AbstractContextManager["Store"]):
     """Only one process at a time may open a folder for `writing`."""
 
     def __init__(self, folder: Path, writing: bool = True) -> None:
@@ -133,9 +133,6 @@ class Store:
     def close(self) -> None:
         self.database.close()
         self._lock.release(force=True)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

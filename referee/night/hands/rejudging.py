@@ -19,7 +19,7 @@ from referee.table.faces import ANY_LETTERING, Lettering
 from referee.vision.backs.designs import Back
 from referee.vision.scene.view import View
 
-Progress = Callable[[Iterable[Frame], float], Iterable[Frame]]
+ShowProgress = Callable[[Iterable[Frame], float], Iterable[Frame]]
 
 
 class Rejudging:
@@ -54,7 +54,7 @@ class Rejudging:
             self.progress[hand] = str(error)
 
 
-def judge_again(store: Store, number: int, progress: Progress) -> None:
+def judge_again(store: Store, number: int, progress: ShowProgress) -> None:
     """The new events supersede the old. The table's decisions are not touched."""
     stored = store.hands.get(number)
     backs = backs_of(store, stored.record.roster)
@@ -80,7 +80,7 @@ def judge_video(
     stored: StoredHand,
     path: Path | None,
     backs: Sequence[Back],
-    progress: Progress,
+    progress: ShowProgress,
     lettering: Lettering = ANY_LETTERING,
 ) -> Hand:
     """The events name the hand's seats, and leave out a call that was signalled."""
