@@ -15,7 +15,7 @@ from referee.ledger.rows import fanned
 UNFORESEEN_SHED = 0.001
 # That the caller has a card left after all: if they pressed the button, or were only named.
 TOO_SOON, WRONG_CALLER = 3e-4, 2e-6
-CARRIED_S = 3.0  # from a Nertz pile to the center, with a wait for one's turn
+ON_ITS_WAY_S = 3.0  # from a Nertz pile to the center, with a wait for one's turn
 GOES_BACK = "a card that came too late may be from the Nertz pile, and then goes back to it"
 
 
@@ -69,7 +69,7 @@ def pile_of(hand: Hand, player: str, call: Call | None, named: bool) -> Pile:
 def _may_go_back(hand: Hand, count: NertzCount, call: Call) -> bool:
     """Whether the last card to leave the pile may have been in the air at the call."""
     plays = (p for p in hand.events(Play) if p.owner == count.player)
-    carried = [play for play in plays if count.t <= play.t < count.t + CARRIED_S]
+    carried = [play for play in plays if count.t <= play.t < count.t + ON_ITS_WAY_S]
     first = min(carried, key=lambda play: play.t, default=None)
     return first is not None and is_late(first, call, hand.rules)
 
