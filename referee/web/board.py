@@ -25,8 +25,6 @@ LOOKING_EVERY_S = 0.2  # while the table waits for a verdict
 
 class Board(BaseModel):
     revision: int = Field(description="Changes whenever anything stored does")
-    camera: CameraView | None
-    alarm: str | None = Field(description="Why plays are being missed")
     match: MatchView | None = Field(description="The one at the camera's table")
     hand: HandView | None = Field(description="The one on the table, or else the match's last")
     last_setup: SetupView | None = Field(description="For 'same as last time', with no match")
@@ -40,10 +38,13 @@ class Board(BaseModel):
     own_counts: bool = Field(description="Players may enter theirs, on their own phones")
     hide_nertz: bool = Field(description="Pages don't show the Nertz counts during play")
     sound: bool
-    judging: dict[int, float | str] = Field(description="By hand: the share done, or what failed")
-    quarrel: QuarrelView | None = Field(description="Who was first, until someone dismisses it")
-    deletions: int = Field(description="Changes whenever the host deletes footage")
-    backup_problem: str | None = Field(description="Why the last backup failed")
+    # The rest change without a write to the database.
+    camera: CameraView | None = None
+    alarm: str | None = Field(default=None, description="Why plays are being missed")
+    judging: dict[int, float | str] = Field(default={}, description="By hand: a share, or a fault")
+    quarrel: QuarrelView | None = Field(default=None, description="Until someone dismisses it")
+    deletions: int = Field(default=0, description="Changes whenever the host deletes footage")
+    backup_problem: str | None = Field(default=None, description="Why the last backup failed")
 
 
 def board_for(board: Board, footage_since: float) -> Board:
@@ -180,8 +181,6 @@ class Noticeboard:
             }
         return Board(
             revision=revision,
-            camera=None,
-            alarm=None,
             match=view,
             hand=hand_view(store, hand, match) if hand and match else None,
             last_setup=empty.pop(HOME, None),
@@ -195,8 +194,4 @@ class Noticeboard:
             own_counts=settings.own_counts,
             hide_nertz=settings.hide_nertz,
             sound=settings.sound,
-            judging={},
-            quarrel=None,
-            deletions=0,
-            backup_problem=None,
         )

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Annotated, Concatenate, ParamSpec
 
 from fastapi import Depends, Header, Query, Request
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
 from referee.storage.commands import Answer, Command
 from referee.storage.store import Store
@@ -16,6 +16,12 @@ from referee.web.access import AtHouse
 LARGEST_ID = 2**53
 STABLE: list[str | Enum] = ["stable"]  # tags the routes for programs, which docs/formats.md lists
 Given = ParamSpec("Given")
+
+
+class Asked(BaseModel):
+    """The body of a request. A misspelt field is refused, and not passed over."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 class Made(BaseModel):

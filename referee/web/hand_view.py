@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from referee.game.documents import probability
-from referee.game.events import Phase
+from referee.game.events import Call, Phase
 from referee.game.questions import Topic
 from referee.game.rules import HouseRules
 from referee.game.span import span_of
@@ -31,12 +31,6 @@ class ScoreView(BaseModel):
     probability: float
     remarks: list[str]
     open_to_player: list[Topic] = Field(description="What they may give on their own phone")
-
-
-class CallView(BaseModel):
-    t: float
-    by: str | None
-    inferred: bool
 
 
 class ChangeView(BaseModel):
@@ -69,7 +63,7 @@ class HandView(BaseModel):
     table: TableFile | None
     card_length: float = Field(description="As a share of the picture's width")
     span: tuple[float, float]
-    call: CallView | None
+    call: Call | None
     stopped_at: float | None = Field(description="When play was stopped by a button")
     shout_at: float | None = Field(description="The onset of a shout just before that")
     plays: list[PlayView]
@@ -135,7 +129,7 @@ def hand_view(store: Store, stored: StoredHand, match: StoredMatch) -> HandView:
             "table": table,
             "card_length": float(np.hypot(*np.subtract(here, there))) if here and there else 0.05,
             "span": span,
-            "call": report.call and vars(report.call),
+            "call": report.call,
             "stopped_at": pressed,
             "shout_at": None if pressed is None else sound.shout_before(pressed),
             "plays": plays,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from referee.capture.feeds import FileFeed
 from referee.capture.phone import Codec, PhoneFeed
@@ -24,7 +24,7 @@ from referee.table.table_file import TableFile
 from referee.web import transfers
 from referee.web.access import CAMERAS, HOST, AtHouse, InStore, Visitor
 from referee.web.camera_view import stream_of
-from referee.web.commands import ForMatch, Made, Once
+from referee.web.commands import Asked, ForMatch, Made, Once
 from referee.web.transfers import BINARY_BODY, media
 
 LARGEST_FILE_BYTES = 8_000_000_000
@@ -40,9 +40,7 @@ Sent = Annotated[Seconds, Query(description="The page's own clock, as it sends")
 router = APIRouter(tags=["camera"])
 
 
-class WhichCamera(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class WhichCamera(Asked):
     kind: Literal["webcam", "stream", "phone"]
     address: str = Field(
         default="",

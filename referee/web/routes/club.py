@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from referee.errors import ConflictError
 from referee.game.roster import Id, Name, Roster
@@ -13,7 +13,7 @@ from referee.night.club.paper import PaperMatch
 from referee.night.club.tonight import tonight
 from referee.storage.store import Store
 from referee.web.access import ANYONE, KEEPERS, AtHouse, InStore
-from referee.web.commands import ForMatch, Made, Once
+from referee.web.commands import Asked, ForMatch, Made, Once
 from referee.web.match_view import MatchRow, SetupView, tonights_rows
 
 MOST_TABLES = 50
@@ -21,9 +21,7 @@ MOST_TABLES = 50
 router = APIRouter(tags=["club"], dependencies=ANYONE)
 
 
-class Deal(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Deal(Asked):
     tables: list[Roster] = Field(min_length=1, max_length=MOST_TABLES)
     rules: HouseRules = Field(default=HouseRules(), description="Handicaps are each person's own")
     group: Name | None = None
@@ -45,9 +43,7 @@ class Deal(BaseModel):
                 )
 
 
-class Preset(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Preset(Asked):
     name: Name
     rules: HouseRules
 

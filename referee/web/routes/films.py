@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body
 from fastapi import Path as InPath
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from referee.errors import NotFoundError
 from referee.game.decisions import Anchor
@@ -14,6 +14,7 @@ from referee.night.hands import scripts
 from referee.night.studio import Film
 from referee.web import transfers
 from referee.web.access import ANYONE, AtHouse, Looking, Watchable
+from referee.web.commands import Asked
 
 router = APIRouter(tags=["films"], dependencies=ANYONE)
 
@@ -21,16 +22,12 @@ router = APIRouter(tags=["films"], dependencies=ANYONE)
 FilmId = Annotated[str, InPath(pattern="^[0-9a-f]{16}$")]
 
 
-class OfMoment(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class OfMoment(Asked):
     kind: Literal["moment"]
     at: Anchor = Field(description="Of a race, a foul or a play")
 
 
-class OfHand(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class OfHand(Asked):
     kind: Literal["hand", "highlights"]
 
 

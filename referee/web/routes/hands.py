@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from referee.game.decisions import Decision, TypedCount
 from referee.game.roster import Id
@@ -20,7 +20,7 @@ from referee.web.access import (
     Phone,
     Visitor,
 )
-from referee.web.commands import STABLE, ForChange, ForMatch, Made, Once
+from referee.web.commands import STABLE, Asked, ForChange, ForMatch, Made, Once
 from referee.web.hand_view import HandView, hand_view
 from referee.web.privacy import hand_for
 from referee.web.review_view import Review, review_of
@@ -28,9 +28,7 @@ from referee.web.review_view import Review, review_of
 router = APIRouter(tags=["hands"], dependencies=ANYONE)
 
 
-class TypedHand(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class TypedHand(Asked):
     counts: list[TypedCount] = Field(max_length=MOST_PLAYERS)
     caller: str | None = None
     seen: scorebook.Seen | None = Field(
@@ -38,17 +36,13 @@ class TypedHand(BaseModel):
     )
 
 
-class OwnCount(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class OwnCount(Asked):
     count: TypedCount
     after: int = Field(ge=0, description="The id of the match's last hand, or 0")
     another: bool = Field(default=False, description="Than the hand that was added just now")
 
 
-class Seats(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Seats(Asked):
     seats: list[str] = Field(max_length=MOST_PLAYERS, description="In the order of the hand's")
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Response
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import Field, StringConstraints
 
 from referee.game.roster import Id, Name
 from referee.game.rules import SignedPoints
@@ -15,7 +15,7 @@ from referee.storage.score_sheet import sheet_csv, sheet_document
 from referee.storage.store import Store
 from referee.web import match_view
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, InStore, Visitor
-from referee.web.commands import STABLE, ForMatch, ForTable, Made, Once
+from referee.web.commands import STABLE, Asked, ForMatch, ForTable, Made, Once
 from referee.web.match_view import History, MatchView
 from referee.web.privacy import match_in_play
 from referee.web.transfers import media, saved_as
@@ -32,9 +32,7 @@ class NewMatch(Lineup):
     group: Name | None = Field(default=None, description="Left out, it is that of the table's last")
 
 
-class NewAdjustment(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewAdjustment(Asked):
     player: str
     points: SignedPoints
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]

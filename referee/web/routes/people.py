@@ -4,7 +4,7 @@ import datetime as dt
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from referee.game.career import Career, Rung
 from referee.game.roster import Id, Name
@@ -15,7 +15,7 @@ from referee.storage.results_sheet import results_csv
 from referee.storage.season import Season
 from referee.storage.store import Store
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, InStore
-from referee.web.commands import STABLE, Made, Once
+from referee.web.commands import STABLE, Asked, Made, Once
 from referee.web.transfers import media, saved_as
 
 router = APIRouter(tags=["people"], dependencies=ANYONE)
@@ -36,9 +36,7 @@ class MergeView(BaseModel):
     into: int
 
 
-class PersonChange(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class PersonChange(Asked):
     name: Name | None = Field(default=None, description="In every match that they were in")
     handicap: PileSize | None = Field(default=None, description="Null takes it away")
     left: Literal[False] | None = Field(default=None, description="False brings them back")

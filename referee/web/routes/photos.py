@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from referee.game.roster import Id
 from referee.night.club import targets
@@ -15,7 +15,7 @@ from referee.night.hands.photo_desk import count_file
 from referee.night.hands.photo_hands import add_photo_hand, check_hand
 from referee.web import transfers
 from referee.web.access import KEEPERS, AtHouse, InStore
-from referee.web.commands import ForMatch, Made
+from referee.web.commands import Asked, ForMatch, Made
 from referee.web.draft_view import DraftView, draft_view
 from referee.web.transfers import BINARY_BODY, media
 
@@ -32,9 +32,7 @@ class Counting(BaseModel):
     refusal: str | None = Field(description="Why the last photo was not counted")
 
 
-class CheckedDraft(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class CheckedDraft(Asked):
     draft: Id
     edition: int = Field(description="Of the draft, as it was checked")
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import BaseModel, Field, FiniteFloat
 
 from referee.errors import StorageError
 from referee.game.indices import Language
@@ -15,31 +15,24 @@ from referee.night.hands import counting, seats
 from referee.pipeline.calibrate import Proposal
 from referee.table.table_file import TableFile
 from referee.web.access import ANYONE, HOST, KEEPERS, AtHouse, InStore
-from referee.web.commands import ForMatch, Made, Once
+from referee.web.commands import Asked, ForMatch, Made, Once
 from referee.web.transfers import media
 
 router = APIRouter(tags=["setup"])
 
 
-class SettingsChange(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class SettingsChange(Asked):
     sound: bool | None = None
     hide_nertz: bool | None = Field(default=None, description="On the pages, during play")
     own_counts: bool | None = Field(default=None, description="From the players' own phones")
     budget_gb: Annotated[FiniteFloat, Field(ge=0, le=100_000)] | None = None
 
 
-class DeckChange(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class DeckChange(Asked):
     indices: Language | None = Field(description="Of its court cards; null to have it worked out")
 
 
 class SettingsView(BaseModel):
-    sound: bool
-    hide_nertz: bool
-    own_counts: bool
     budget_gb: float
     used_gb: float
     folder: str

@@ -1,7 +1,7 @@
 // Buttons, forms and dialogs that show a failure instead of swallowing it.
 
 import { patch } from "./api.js";
-import { h, row } from "./dom.js";
+import { h, row, stack } from "./dom.js";
 import { oneTap } from "./taps.js";
 
 const TOAST_MS = 7000;
@@ -65,8 +65,20 @@ export function button(label, action, kind = "", attributes = {}) {
   return h(`button.${kind}`, { type: "button", onclick, ...attributes }, label);
 }
 
-export const submit = (label) =>
-  h("button.main", { onclick: (event) => event.target.closest("dialog") && oneTap(event) }, label);
+/** One of several with this label. A screen reader is told what each is `about`. */
+export const buttonFor = (label, about, action, kind = "small.once") =>
+  button(label, action, kind, { "aria-label": `${label}: ${about}` });
+
+/** `flip` switches something, and says whether it is on now. */
+export function toggleButton(label, flip, kind = "") {
+  const pressed = ({ target }) => target.setAttribute("aria-pressed", flip());
+  return button(label, pressed, kind, { "aria-pressed": "false" });
+}
+
+export function submit(label, kind = "main") {
+  const onclick = (event) => event.target.closest("dialog") && oneTap(event);
+  return h(`button.${kind}`, { onclick }, label);
+}
 
 export function form(action, ...children) {
   const run = attempt(action);
@@ -80,26 +92,25 @@ export function form(action, ...children) {
 const isStop = (control) =>
   control.matches(":enabled:not([type=button], details:not([open]) *)") && control.offsetParent;
 
-/** Enter in one of its fields goes on to the next, and in the end to the form's own button. */
-export function enterMovesOn(element) {
+/** Enter in a field goes to the control that `nextOf` gives. With none, it does as it would. */
+export function enterGoesTo(element, nextOf) {
   element.addEventListener("keydown", (event) => {
     const { key, target, isComposing, defaultPrevented } = event;
     if (key !== "Enter" || isComposing || defaultPrevented || !target.matches("input")) return;
+    const next = nextOf(target);
+    if (!next) return;
     event.preventDefault();
-    const controls = [...target.form.elements];
-    controls.slice(controls.indexOf(target) + 1).find(isStop)?.focus();
+    next.focus();
   });
   return element;
 }
 
-/** For a field with a button of its own, in a form that does something else. */
-export function enterPresses(input, own) {
-  input.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    own.click();
+/** Enter in one of its fields goes on to the next, and in the end to the form's own button. */
+export const enterMovesOn = (element) =>
+  enterGoesTo(element, (input) => {
+    const controls = [...input.form.elements];
+    return controls.slice(controls.indexOf(input) + 1).find(isStop) ?? input;
   });
-}
 
 export function fileButton(label, accept, action, name = label) {
   const onchange = attempt(async () => {
@@ -131,15 +142,23 @@ export function menu(...choices) {
   return element;
 }
 
-/** `build` gets a function that closes the dialog. */
-export function dialog(title, build) {
+export function dialog(title, ...children) {
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() });
-  const close = () => box.close();
-  const heading = h("div.row.spread", {}, h("h2", {}, title), button("Close", close));
-  box.append(h("div.stack", {}, heading, build(close)));
+  const close = button("Close", () => box.close());
+  box.append(stack(h("div.row.spread", {}, h("h2", {}, title), close), children));
   document.body.append(box);
   box.showModal();
   return box;
+}
+
+/** A form that closes once it is saved. Then `done` is said. */
+export function formDialog(title, { save, done }, ...children) {
+  const saved = async () => {
+    await save();
+    box.close();
+    if (done) toast(done);
+  };
+  const box = dialog(title, form(saved, children));
 }
 
 /** All but the quarrel's, which is every page's, and stays until it is dismissed. */
@@ -148,15 +167,8 @@ export const closeDialogs = () =>
 
 /** `done` is said once the action has worked. */
 export function askFirst(label, question, action, done) {
-  const yes = async () => {
-    await action();
-    box.close();
-    if (done) toast(done);
-  };
-  const box = dialog(label, () => [
-    h("p", {}, question),
-    row(button(`Yes, ${label.toLowerCase()}`, yes, "danger")),
-  ]);
+  const yes = submit(`Yes, ${label.toLowerCase()}`, "danger");
+  formDialog(label, { save: action, done }, h("p", {}, question), row(yes));
 }
 
 export const confirmed = (label, ...rest) => button(label, () => askFirst(label, ...rest));

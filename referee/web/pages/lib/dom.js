@@ -2,7 +2,7 @@
 
 const flat = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-function filled(element, attributes, children) {
+export function filled(element, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element[name] = value;
     else if (name === "style") Object.assign(element.style, value);
@@ -64,6 +64,7 @@ export function part(tag, build, attributes = {}) {
 }
 
 export const row = (...children) => h("div.row", {}, children);
+export const stack = (...children) => h("div.stack", {}, children);
 export const hint = (...children) => h("p.faint", {}, children);
 export const warning = (...children) => h("p.warning", {}, children);
 export const link = (label, href, kind = "") => h(`a.button.${kind}`, { href }, label);
@@ -71,6 +72,12 @@ export const download = (label, href, name = true) =>
   h("a.button", { href, download: name }, label);
 export const panel = (title, ...children) =>
   h("section", {}, title && h("h2", {}, title), children);
+/** All of a page that has only one thing to say. */
+export const lonePanel = (...given) => h("div.narrow", {}, panel(...given));
+/** On a phone, the two become one, and what is `foremost` in either comes first. */
+export const twoColumns = (left, right, kind = "") =>
+  h(`div.columns.${kind}`, {}, stack(left), stack(right));
+export const listLine = (text, action) => h("li.row.spread", {}, h("span", {}, text), action);
 export const field = (label, control) => h("label.field", {}, h("span", {}, label), control);
 export const percent = (share) => `${100 * share}%`;
 /** The style of something at a spot, which is in shares of its parent's width and height. */
@@ -89,23 +96,11 @@ export function select(options, chosen, attributes = {}) {
 }
 
 export function grid(headings, rows, kind = "") {
-  const head = h(
-    "thead",
-    {},
-    h(
-      "tr",
-      {},
-      headings.map((text) => h("th", { scope: "col" }, text)),
-    ),
-  );
-  const line = ([first, ...rest]) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, first),
-      rest.map((cell) => h("td", {}, cell)),
-    );
-  return h("div.scrolls", {}, h(`table.${kind}`, {}, head, h("tbody", {}, rows.map(line))));
+  const heading = (text) => h("th", { scope: "col" }, text);
+  const cell = (text, column) => (column ? h("td", {}, text) : h("th", { scope: "row" }, text));
+  const head = h("thead", {}, h("tr", {}, headings.map(heading)));
+  const lines = rows.map((cells) => h("tr", {}, cells.map(cell)));
+  return h("div.scrolls", {}, h(`table.${kind}`, {}, head, h("tbody", {}, lines)));
 }
 
 /** The kind of a grid whose rows begin with these names. On a phone, long ones get a line each. */

@@ -11,3 +11,5 @@ export function areaOf(polygon) {
   const crossed = ([x, y], index) => x * polygon.at(index - 1)[1] - y * polygon.at(index - 1)[0];
   return Math.abs(polygon.map(crossed).reduce((sum, part) => sum + part)) / 2;
 }
+
+export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));

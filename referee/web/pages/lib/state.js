@@ -32,6 +32,12 @@ export async function refresh() {
   lookAgain();
 }
 
+/** To the page that shows what a step has just changed. */
+export async function turnTo(hash) {
+  await refresh();
+  location.hash = hash;
+}
+
 /** After a change of the address, which may name another table. */
 export function lookAgain() {
   state.board = pushed && fromOwnTable(pushed);

@@ -50,6 +50,7 @@ export function entrantOf(side) {
   return { player, partner: rest.join(" & ") || null };
 }
 export const namesOf = ({ roster }) => roster.map(nameOf);
+export const playersOf = ({ scores }) => scores.map(({ player }) => player);
 export const isOfRoster = (hand, match) =>
   hand.seats.toSorted().join() === namesOf(match).toSorted().join();
 const nameKey = (name) =>
@@ -61,6 +62,12 @@ const nameKey = (name) =>
     .replace(/[‘’ʼ]/g, "'")
     .toLowerCase();
 export const isSameName = (one, other) => nameKey(one) === nameKey(other);
+/** The name that someone has among the people of `now`, if it has changed since `before`. */
+export function nameNow(name, before, now) {
+  const was = before.find((person) => isSameName(person.name, name));
+  const renamed = now.find(({ id }) => id === was?.id)?.name;
+  return renamed && renamed !== was.name ? renamed : name;
+}
 export const victory = ({ winners, pending }) =>
   pending.length
     ? `${listed(pending)} may have won. A score must be checked first.`

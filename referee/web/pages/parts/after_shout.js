@@ -1,14 +1,13 @@
 // The one screen after the shout, for the laptop, the phones and the TV: scores, and one request.
 
-import { h, link, part, row } from "../lib/dom.js";
+import { h, part, row, stack } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
-import { goalOf, handName, isOfRoster, tie } from "../lib/words.js";
+import { handName, isOfRoster } from "../lib/words.js";
 import { withdrawButton } from "./call.js";
-import { handScores } from "./corrections.js";
+import { handInMatch, replayLink } from "./corrections.js";
 import { photoOfWatchedHand } from "./photo_hand.js";
 import { acceptButton, typeOverButton } from "./recount.js";
 import { leftForLater, request, requestOf } from "./request.js";
-import { standingsGrid } from "./standings.js";
 import { lastChange, undoButtons } from "./undo.js";
 
 /** From the end of a camera's hand to the first ace of the next, or while a request is open. */
@@ -21,12 +20,7 @@ function isAfterShout(board) {
 /** Its `update` takes the board. A page that asks who sits where in its own way says so. */
 export function afterShout({ asksSeats = false } = {}) {
   const [asked, photo] = [request(), photoOfWatchedHand()];
-  const scores = part("div.stack", (match, hand) => [
-    h("h2", {}, handName(hand), goalOf(match)),
-    handScores(hand, !match.tally && match.totals),
-    match.tally && standingsGrid(match),
-    match.level.length > 0 && h("p", {}, tie(match)),
-  ]);
+  const scores = part("div.stack", (match, hand) => handInMatch(handName(hand), hand, match));
   const ways = part("div.stack.ways", (hand, open) => [
     isKeeper() && row(open && acceptButton(hand), typeOverButton(hand)),
   ]);
@@ -34,7 +28,7 @@ export function afterShout({ asksSeats = false } = {}) {
     row(
       hand.can_withdraw && !hand.finished && withdrawButton(hand.id),
       undoButtons(hand),
-      link(isKeeper() ? "Replay and correct" : "Replay", `#/hand/${hand.id}`),
+      replayLink(hand),
     ),
     lastChange(hand),
     leftForLater(match, hand.id, pendingBefore),
@@ -42,7 +36,7 @@ export function afterShout({ asksSeats = false } = {}) {
   const element = h(
     "div.after-shout.foremost",
     {},
-    h("div.stack", {}, asked, ways),
+    stack(asked, ways),
     h("section", {}, scores),
     h("div.stack.rest", {}, photo, rest),
   );

@@ -1,8 +1,8 @@
 // What a scorekeeper does to a whole match: adjust its points, finish it, or file it in a group.
 
 import { get, post, put, remove } from "../lib/api.js";
-import { button, confirmed, dialog, form, submit, toast } from "../lib/controls.js";
-import { field, h, hint, panel, row, select } from "../lib/dom.js";
+import { button, buttonFor, confirmed, formDialog, number, submit } from "../lib/controls.js";
+import { field, h, hint, listLine, panel, row, select } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
 import { listed, signed } from "../lib/words.js";
 import { groupList } from "./suggestions.js";
@@ -17,42 +17,36 @@ export function groupField(value) {
 }
 
 export function adjustButton(match) {
-  const ask = (close) => {
+  const title = "Adjust points";
+  return button(title, () => {
     const player = select(Object.keys(match.totals));
     const way = select([
       ["-1", "Take off"],
       ["1", "Put on"],
     ]);
-    const points = h("input", { type: "number", inputmode: "numeric", min: 1, required: true });
+    const points = number(null, { min: 1, required: true });
     const reason = h("input", { required: true, maxlength: 200 });
-    const save = async () => {
+    const save = () => {
       const made = { player: player.value, points: way.value * points.value, reason: reason.value };
-      await post(`matches/${match.id}/adjustments`, made);
-      close();
-      toast("The points are adjusted.");
+      return post(`matches/${match.id}/adjustments`, made);
     };
-    return form(
-      save,
+    formDialog(
+      title,
+      { save, done: "The points are adjusted." },
       row(field("Player", player), field("Change", way), field("Points", points)),
       field("Reason", reason),
       hint("It counts with the last hand that was played, so it can decide the match."),
       submit("Adjust"),
     );
-  };
-  return button("Adjust points", () => dialog("Adjust points", ask));
+  });
 }
 
 export function adjustments(match) {
   const line = ({ id, hand, player, points, reason }) => {
     const withdraw = () => remove(`matches/${match.id}/adjustments/${id}`);
     const when = hand ? `after hand ${hand}` : "at the start";
-    return h(
-      "li.row.spread",
-      {},
-      h("span", {}, `${player} ${signed(points)}, ${when}: ${reason}`),
-      isKeeper() &&
-        button("Withdraw", withdraw, "small.once", { "aria-label": `Withdraw: ${reason}` }),
-    );
+    const text = `${player} ${signed(points)}, ${when}: ${reason}`;
+    return listLine(text, isKeeper() && buttonFor("Withdraw", reason, withdraw));
   };
   return (
     match.adjustments.length > 0 &&
@@ -72,10 +66,10 @@ export function finishButton(match) {
 }
 
 export function groupButton(match) {
-  const ask = (close) => {
+  return button("Change the group", () => {
     const group = groupField(match.group);
-    const save = () => put(`matches/${match.id}/group`, { group: group.read() }).then(close);
-    return form(save, group, hint("Each group has a ladder of its own."), submit("Save"));
-  };
-  return button("Change the group", () => dialog("The match's group", ask));
+    const save = () => put(`matches/${match.id}/group`, { group: group.read() });
+    const why = hint("Each group has a ladder of its own.");
+    formDialog("The match's group", { save }, group, why, submit("Save"));
+  });
 }

@@ -60,12 +60,13 @@ export const isStalled = (board) =>
 export const stallNotice = () => warning(`Is everyone stuck? ${UNSTICKING}`);
 
 function whenStuck(end) {
-  dialog("Everyone is stuck", () => [
+  dialog(
+    "Everyone is stuck",
     h("p", {}, UNSTICKING),
     row(button("Play on", closeDialogs, "main")),
     hint("If that doesn't help, the hand ends, and is scored as it stands."),
     row(button("End with no caller", () => end().then(closeDialogs), "once")),
-  ]);
+  );
 }
 
 /** The plays around a call that was signalled, each counting or too late. */

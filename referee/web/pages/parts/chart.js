@@ -1,9 +1,10 @@
 // Each player's total, hand by hand, on the way to the target.
 
-import { h, svg } from "../lib/dom.js";
+import { svg } from "../lib/dom.js";
 import { own, plain } from "../lib/words.js";
+import { caption, CHART_WIDTH, chartFrame, level } from "./axes.js";
 
-const [WIDTH, HEIGHT, RIGHT, TOP, BOTTOM] = [440, 280, 145, 18, 30];
+const [HEIGHT, RIGHT, TOP, BOTTOM] = [280, 145, 18, 30];
 const LINE_HEIGHT = 21;
 const LONGEST_LABEL = 13; // with the total;
 const TICK_STEPS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
@@ -20,59 +21,36 @@ export function chart(match) {
   const values = [1, target ?? 0, ...series.flatMap((line) => line.totals)];
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const left = DIGIT_WIDTH * (String(target ?? 0).length + 1);
-  const x = (index) => left + (index * (WIDTH - left - RIGHT)) / Math.max(1, hands.length);
+  const x = (index) => left + (index * (CHART_WIDTH - left - RIGHT)) / Math.max(1, hands.length);
   const y = (total) => TOP + ((high - total) * (HEIGHT - TOP - BOTTOM)) / (high - low);
 
-  const heights = series.map((line, seat) => ({ seat, at: y(line.totals.at(-1)) }));
-  heights
-    .sort((a, b) => a.at - b.at)
-    .forEach((label, index) => {
-      const room = HEIGHT - BOTTOM - (heights.length - 1 - index) * LINE_HEIGHT;
-      label.at = Math.min(
-        room,
-        Math.max(label.at, (heights[index - 1]?.at ?? -Infinity) + LINE_HEIGHT),
-      );
-    });
-  const level = (total, kind, labelled) => [
-    svg("line", { class: kind, x1: left, x2: x(hands.length), y1: y(total), y2: y(total) }),
-    labelled &&
-      svg(
-        "text",
-        { class: "axis", x: left - 6, y: y(total) + 5, "text-anchor": "end" },
-        plain(total),
-      ),
-  ];
+  // From the top down, each label gives way to the one above, and leaves room for those below.
+  let above = -Infinity;
+  const ranking = series.toSorted((a, b) => b.totals.at(-1) - a.totals.at(-1));
+  ranking.forEach((line, index) => {
+    const room = HEIGHT - BOTTOM - (series.length - 1 - index) * LINE_HEIGHT;
+    above = line.labelAt = Math.min(room, Math.max(y(line.totals.at(-1)), above + LINE_HEIGHT));
+  });
   const tickRoom = DIGIT_WIDTH * (String(hands.length).length + 1);
   const step = TICK_STEPS.find((apart) => x(apart) - x(0) >= tickRoom);
-  const tick = (hand, index) =>
-    hand.number % step === 0 &&
-    svg(
-      "text",
-      { class: "axis", x: x(index + 1), y: HEIGHT - 6, "text-anchor": "middle" },
-      hand.number,
-    );
-  const line = ({ name, totals }, seat) => {
+  const tick = ({ number }, index) =>
+    number % step === 0 && caption(number, x(index + 1), HEIGHT - 6, "middle");
+  const line = ({ name, totals, labelAt }, seat) => {
     const letters = [...`${plain(totals.at(-1))} ${name}`];
     const label =
       letters.length > LONGEST_LABEL ? [...letters.slice(0, LONGEST_LABEL - 1), "…"] : letters;
-    const at = heights.find((height) => height.seat === seat).at;
     return svg(
       "g",
       { class: `seat${(seat % SEAT_COLORS) + 1}` },
       svg("polyline", { points: totals.map((total, index) => [x(index), y(total)]).join(" ") }),
-      svg("text", { x: x(hands.length) + 8, y: at + 5 }, label.join("")),
+      caption(label.join(""), x(hands.length) + 8, labelAt + 5),
     );
   };
-  const about = {
-    viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-    role: "img",
-    "aria-label": "Totals after each hand",
-  };
-  const lines = [
-    level(0, "zero", !target || y(0) - y(target) >= LINE_HEIGHT),
-    target && level(target, "target", true),
+  const across = [left, x(hands.length)];
+  return chartFrame("Totals after each hand", HEIGHT, [
+    level((!target || y(0) - y(target) >= LINE_HEIGHT) && "0", across, y(0)),
+    target && level(target, across, y(target), "target"),
     hands.map(tick),
     series.map(line),
-  ];
-  return h("div.chart", {}, svg("svg", about, lines));
+  ]);
 }

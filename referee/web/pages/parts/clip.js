@@ -4,6 +4,7 @@ import { api, pause } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { fill, h, hint, row } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
+import { clamp } from "../lib/shapes.js";
 import { state } from "../lib/state.js";
 import { clock } from "../lib/words.js";
 import { closeup } from "./closeup.js";
@@ -51,13 +52,10 @@ function player(hand, { url, times, arms }, stretch, position, unattended) {
   };
   const first = frameFrom(stretch.start);
   const decisive = stretch.decisive === undefined ? null : frameFrom(stretch.decisive);
-  const current = () =>
-    Math.max(
-      first,
-      times.findLastIndex((t) => t - times[0] <= video.currentTime),
-    );
+  const hasShown = (t) => t - times[0] <= video.currentTime;
+  const current = () => Math.max(first, times.findLastIndex(hasShown));
   const seek = (index) =>
-    (video.currentTime = times[Math.max(first, Math.min(index, last))] - times[0] + INTO_FRAME_S);
+    (video.currentTime = times[clamp(index, first, last)] - times[0] + INTO_FRAME_S);
   let [stopOn, showings] = [last, 0];
 
   function hold(index) {

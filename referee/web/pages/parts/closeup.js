@@ -1,7 +1,7 @@
 // A video close up on a pile, in a box of any shape, with the pile ringed and each arm named.
 
 import { h } from "../lib/dom.js";
-import { spotOf } from "../lib/shapes.js";
+import { clamp, spotOf } from "../lib/shapes.js";
 
 const CARDS_ACROSS = 5.5; // the box's shorter side: the pile, and enough of each arm to follow it
 const RING_CARDS = 1.6;
@@ -9,20 +9,13 @@ const NAME_BEHIND_CARDS = 1.5; // from the fingertips, so that a name hides no c
 const UNSEEN_S = 0.25; // an arm that has no point this near in time is hidden, or not there yet
 const MARGIN_PX = 6;
 
-const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const placed = (element, [x, y]) => Object.assign(element.style, { left: `${x}px`, top: `${y}px` });
 
 /** `arms` are players with their paths, which may be empty. `showAt` moves their names. */
 export function closeup(hand, video, spot, arms) {
   const ring = spot && h("span.ring");
   const tags = spot ? arms.map((arm) => tagOf(hand, arm)) : [];
-  const box = h(
-    "div.closeup",
-    {},
-    video,
-    ring,
-    tags.map(({ tip, name }) => [tip, name]),
-  );
+  const box = h("div.closeup", {}, video, ring, ...tags.map(({ tip, name }) => [tip, name]));
   let now = 0;
 
   box.showAt = (t) => {
@@ -93,7 +86,7 @@ function toward(from, to, distance, name, room) {
   const free = way.map((step, axis) =>
     step ? ((step > 0 ? room[axis] - half[axis] : half[axis]) - from[axis]) / step : Infinity,
   );
-  const gone = Math.max(0, Math.min(distance, ...free));
+  const gone = clamp(distance, 0, Math.min(...free));
   const at = from.map((start, axis) =>
     clamp(start + gone * way[axis], half[axis], room[axis] - half[axis]),
   );

@@ -1,11 +1,23 @@
 // A hand's score, and the ways to correct it.
 
 import { askFirst, button, saving, showSaved } from "../lib/controls.js";
-import { field, grid, h, hint, namedRows, warning } from "../lib/dom.js";
+import { field, grid, h, hint, link, namedRows, warning } from "../lib/dom.js";
 import { isKeeper, isOwn } from "../lib/state.js";
-import { counted, listed, own, plain, sentence, signed, tag } from "../lib/words.js";
+import {
+  counted,
+  goalOf,
+  listed,
+  own,
+  plain,
+  playersOf,
+  sentence,
+  signed,
+  tag,
+  tie,
+} from "../lib/words.js";
 import { callerChoice, decide, recount } from "./decide.js";
 import { correct, typeOver } from "./recount.js";
+import { standingsGrid } from "./standings.js";
 
 /** With `totals`, the match's standings are shown beside it. */
 export function handScores(hand, totals) {
@@ -48,6 +60,17 @@ export function handScores(hand, totals) {
   ];
 }
 
+/** The same under its `title`, with where that leaves the match. */
+export const handInMatch = (title, hand, match) => [
+  h("h2", {}, title, goalOf(match)),
+  handScores(hand, !match.tally && match.totals),
+  match.tally && standingsGrid(match),
+  match.level.length > 0 && hand.counts && h("p", {}, tie(match)),
+];
+
+export const replayLink = ({ id }) =>
+  link(isKeeper() ? "Replay and correct" : "Replay", `#/hand/${id}`);
+
 /** Each is said once, for all whom it concerns. Those that are put as questions are left out. */
 function remarks(hand) {
   const asked = hand.questions.map(({ remark }) => remark);
@@ -80,8 +103,7 @@ export function callerField(hand) {
       () => decide(hand, { ...recount(score), nertz_left: 0 }, caller),
     );
   });
-  const names = hand.scores.map((score) => score.player);
-  return field("Who called", callerChoice(names, hand.call?.by, { onchange }));
+  return field("Who called", callerChoice(playersOf(hand), hand.call?.by, { onchange }));
 }
 
 export function voidButton(hand) {

@@ -1,6 +1,6 @@
 // A line of fields for each player: one number as on paper, or else the cards that make it.
 
-import { button, number } from "../lib/controls.js";
+import { button, enterGoesTo, number } from "../lib/controls.js";
 import { grid, h, namedRows } from "../lib/dom.js";
 
 const DRAWER = "typing";
@@ -60,69 +60,54 @@ const pointsInput = (attributes) =>
   });
 
 /** `texts` holds what is typed, under each field's label, and is kept up to date. */
-export function countFields(names, rules, net, texts, changed = () => {}) {
+export function countFields(names, rules, net, texts, changed, headingOf = (player) => player) {
   const columns = net ? POINTS : cardColumns(rules);
   const fieldOf = (player, [key, , what]) => {
     const label = `${player}: ${what}`;
     const oninput = () => {
       texts[label] = input.value;
-      changed();
+      changed(input);
     };
     const common = { required: key !== "kings", enterkeyhint: "next", "aria-label": label, oninput };
     const input = net ? pointsInput(common) : number(null, { max: 52, ...common });
     input.value = texts[label] ?? "";
-    return [key, input];
+    return { player, key, input };
   };
-  const lines = names.map((player) => ({
-    player,
-    fields: columns.map((column) => fieldOf(player, column)),
-  }));
-  const inputs = lines.flatMap(({ fields }) => fields.map(([, input]) => input));
+  const lines = names.map((player) => columns.map((column) => fieldOf(player, column)));
+  const inputs = lines.flat().map(({ input }) => input);
+  const cell = ({ player, input }) => (net ? withSign(input, player) : input);
   const element = grid(
     ["Player", ...columns.map(([, heading]) => heading)],
-    lines.map(({ player, fields }) => [
-      player,
-      ...fields.map(([, input]) => (net ? withSign(input, player) : input)),
-    ]),
+    lines.map((line, seat) => [headingOf(names[seat]), ...line.map(cell)]),
     net ? "named" : namedRows(names),
   );
-  element.onkeydown = (event) => {
-    const later = inputs.slice(inputs.indexOf(event.target) + 1);
-    const next = event.key === "Enter" && later.find((input) => input.validity.valueMissing);
-    if (!next) return;
-    event.preventDefault();
-    next.focus();
-  };
+  element.fields = lines.flat();
+  enterGoesTo(element, (input) =>
+    inputs.slice(inputs.indexOf(input) + 1).find(({ validity }) => validity.valueMissing),
+  );
 
   let standIns = [];
-  const isBlank = ({ fields }) => fields.every(([, input]) => !input.value);
-  const standIn = (line) => isBlank(line) && standIns.find(({ player }) => player === line.player);
+  const typedBy = (name) =>
+    element.fields.filter(({ player, input }) => player === name && input.value);
+  const standIn = (name) => !typedBy(name).length && standIns.find(({ player }) => player === name);
   const figure = ({ value }) => Number(value.replace(MINUS, "-").replace(/\s/g, ""));
 
   /** Each of these counts is taken for a line that is left blank. */
   element.fallBackOn = (counts) => {
     standIns = counts;
-    for (const line of lines)
-      for (const [key, input] of line.fields) {
-        const count = standIn(line);
-        input.placeholder = count ? (count[key] ?? "✓") : "";
-        input.required = key !== "kings" && !count;
-      }
+    for (const { player, key, input } of element.fields) {
+      const count = standIn(player);
+      input.placeholder = count ? (count[key] ?? "✓") : "";
+      input.required = key !== "kings" && !count;
+    }
   };
   element.write = (counts) =>
-    lines.forEach(({ fields }, n) => fields.forEach(([key, input]) => (input.value = counts[n][key])));
-  element.read = () =>
-    lines.map(
-      (line) =>
-        standIn(line) || {
-          ...(net ? { kind: "net" } : { kind: "recount", kings: 0 }),
-          player: line.player,
-          ...Object.fromEntries(
-            line.fields
-              .filter(([, input]) => input.value)
-              .map(([key, input]) => [key, figure(input)]),
-          ),
-        },
-    );
+    lines.forEach((line, n) => line.forEach(({ key, input }) => (input.value = counts[n][key])));
+  const typedCount = (player) => ({
+    ...(net ? { kind: "net" } : { kind: "recount", kings: 0 }),
+    player,
+    ...Object.fromEntries(typedBy(player).map(({ key, input }) => [key, figure(input)])),
+  });
+  element.read = () => names.map((player) => standIn(player) || typedCount(player));
   return element;
 }

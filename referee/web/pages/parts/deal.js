@@ -1,6 +1,6 @@
 // A round as it is dealt: tables of sides, where a side is the ids of one person or of two.
 
-import { h, panel, select } from "../lib/dom.js";
+import { h, listLine, panel, select } from "../lib/dom.js";
 import { tag } from "../lib/words.js";
 import { MOST_PLAYERS } from "../setup/seat_line.js";
 
@@ -51,12 +51,8 @@ export function dealTiles(tables, move) {
     const name = side.map((person) => person.name).join(" & ");
     const onchange = ({ target }) => move(side[0].id, Number(target.value));
     const handicap = !side[1] && side[0].handicap && tag(`deals ${side[0].handicap}`, "quiet");
-    return h(
-      "li.row.spread",
-      {},
-      h("span", {}, name, handicap),
-      select(places, table, { onchange, "aria-label": `The table of ${name}` }),
-    );
+    const choice = select(places, table, { onchange, "aria-label": `The table of ${name}` });
+    return listLine([name, handicap], choice);
   };
   return tables.map((sides, table) => {
     const lines = sides.map((side) => line(side, table));

@@ -38,7 +38,8 @@ export function endTheNight() {
     const wipe = () => remove(`footage?hours=${TONIGHT_H}`);
     const question = `The video, sound and photos of the last ${TONIGHT_H} hours go. The scores stay.`;
     const unfinished = matches.some((match) => !match.over);
-    dialog("Good night", () => [
+    dialog(
+      "Good night",
       hint(
         filming && "The camera is off. ",
         unfinished && "An unfinished match is kept, to go on with next time.",
@@ -50,16 +51,15 @@ export function endTheNight() {
           confirmed("Delete tonight's footage", question, wipe, "Tonight's footage is deleted."),
       ),
       byGroup(matches),
-    ]);
+    );
   });
 }
 
 /** Of one `match`, or else of the whole night. */
 export const shareButton = (match) =>
-  button("Standings picture", async () => {
-    const matches = match ? [match] : await tonight();
-    dialog("Standings", () => byGroup(matches));
-  });
+  button("Standings picture", async () =>
+    dialog("Standings", byGroup(match ? [match] : await tonight())),
+  );
 
 function told(match) {
   const lines = ranked(match.tally ?? match.totals);

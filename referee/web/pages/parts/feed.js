@@ -15,19 +15,18 @@ const WORDS = {
   ],
 };
 
+/** A line of a list, `t` seconds into a hand. */
+export function timedLine(t, card, words, action, kind = "") {
+  const time = h("span.time", {}, clock(t));
+  const cells = [time, cardChip(card) ?? h("span"), h("span", {}, words)];
+  return h("li", {}, button(cells, action, `line.${kind}`));
+}
+
 export function feed(hand, moments, choose) {
   const line = (moment) => {
-    const open = awaitsRuling(hand, moment) && tag("to rule on", "bad");
-    const cells = [
-      h("span.time", {}, clock(moment.t - hand.span[0])),
-      cardChip(moment.card) ?? h("span"),
-      h("span", {}, WORDS[moment.type](moment), open),
-    ];
-    return h(
-      "li",
-      {},
-      button(cells, () => choose(moment), `line.${moment.type}`),
-    );
+    const { t, card, type } = moment;
+    const words = [WORDS[type](moment), awaitsRuling(hand, moment) && tag("to rule on", "bad")];
+    return timedLine(t - hand.span[0], card, words, () => choose(moment), type);
   };
   return moments.length ? h("ol.feed", {}, moments.map(line)) : hint("Nothing yet.");
 }

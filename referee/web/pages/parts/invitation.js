@@ -1,6 +1,6 @@
 // A QR code that lets a phone in, and the warning that the phone will show.
 
-import { h, hint } from "../lib/dom.js";
+import { folded, h, hint } from "../lib/dom.js";
 
 export function invitation([first, ...others]) {
   const code = ({ url, qr, adapter }) => [
@@ -15,10 +15,8 @@ export function invitation([first, ...others]) {
       "On an iPhone, tap Show Details and then “visit this website”. On Android, tap Advanced ",
       "and Proceed. The code is for tonight only.",
     ),
-    h(
-      "details",
-      {},
-      h("summary", {}, "Nothing opens?"),
+    folded(
+      "Nothing opens?",
       hint(
         "If this computer's firewall asks about Python, allow it. A guest Wi-Fi or a VPN may keep ",
         "phones out.",

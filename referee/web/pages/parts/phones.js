@@ -2,7 +2,7 @@
 
 import { get, pause, put, remove } from "../lib/api.js";
 import { button, confirmed, dialog, saving, settingBox, toast } from "../lib/controls.js";
-import { h, part, row, select } from "../lib/dom.js";
+import { h, listLine, part, row, select, stack } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isHost, state } from "../lib/state.js";
 import { invitation } from "./invitation.js";
@@ -19,7 +19,7 @@ export function phonesButton() {
   const open = async () => {
     await put("phones");
     const panel = phones();
-    dialog("Phones", () => panel);
+    dialog("Phones", panel);
     (async () => {
       for (; panel.isConnected && state.board; await pause(LOOK_EVERY_MS)) panel.update(state.board);
     })();
@@ -53,7 +53,7 @@ export function phones() {
     code.show(players);
     joined.show(guests, players.length > 0);
   });
-  const element = h("div.stack", {}, loading, code, own, joined);
+  const element = stack(loading, code, own, joined);
   element.update = (board) => {
     own.show(board.own_counts);
     loading.update(board);
@@ -67,5 +67,5 @@ function guestLine({ id, name, role }) {
     role !== "camera" && select(ROLES, role, { onchange, "aria-label": `What ${name} may do` });
   const sendAway = () => remove(`guests/${id}`).then(() => toast(`${name} is removed.`));
   const dismiss = button("Remove", sendAway, "once", { "aria-label": `Remove ${name}` });
-  return h("li.row.spread", {}, name, row(appoint, dismiss));
+  return listLine(name, row(appoint, dismiss));
 }

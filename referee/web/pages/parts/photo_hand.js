@@ -1,7 +1,7 @@
 // A hand that is counted from photos of the rows: take them, check the cards, and add it.
 
-import { askFirst, button, fileButton, saving } from "../lib/controls.js";
-import { field, h, hint, part, row, select, warning } from "../lib/dom.js";
+import { askFirst, buttonFor, fileButton, saving } from "../lib/controls.js";
+import { field, h, hint, part, row, select, stack, warning } from "../lib/dom.js";
 import { isKeeper, state } from "../lib/state.js";
 import { isOfRoster, namesOf, sentence } from "../lib/words.js";
 import { photoDraft } from "./photo_draft.js";
@@ -21,9 +21,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
   const status = part("div.stack", statusOf, { role: "status" });
   const [backs, photos] = [part("div.stack", backsOf), part("div.stack", photosOf)];
   const scores = watched ? photoCheck(draft, watched) : photoScores(draft, names, rules);
-  const beginning = h(
-    "div.stack",
-    {},
+  const beginning = stack(
     otherwise,
     row(camera("Count from a photo", false)),
     hint(LAYING_OUT),
@@ -32,7 +30,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
     camera(any ? "Another photo of the center" : "Photo of the center", false),
     !watched && camera("Photo of the Nertz piles", true),
   ]);
-  const checking = h("div.stack", {}, backs, scores, more, photos);
+  const checking = stack(backs, scores, more, photos);
   const stage = part("div.stack", (taken) => (taken ? checking : beginning));
 
   function show({ draft: now, under_way: underWay, refusal }) {
@@ -87,7 +85,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
           h("h2", {}, `Photo ${index + 1}: ${photo.nertz ? "Nertz piles" : "center"}`),
           row(
             camera("Retake", photo.nertz, photo, `Retake: ${title}`),
-            button("Discard", discard, "", { "aria-label": `Discard: ${title}` }),
+            buttonFor("Discard", title, discard, ""),
           ),
         ),
         overview(photo, names),
@@ -100,7 +98,7 @@ export function photoHand(match, names, rules, otherwise, watched) {
     return taken.length > 0 && [help, taken.map(one)];
   }
 
-  const element = h("div.stack", {}, draft.notice, status, stage.show(false));
+  const element = stack(draft.notice, status, stage.show(false));
   // After a restart the revision may be the same, so coming back counts as a change too.
   element.update = ({ board, offline }) =>
     draft.notice.update({ revision: [board.revision, offline].join() });

@@ -1,7 +1,8 @@
 // A photo's rows, straightened, with each card large enough for a finger.
 
-import { button, dialog } from "../lib/controls.js";
+import { button, buttonFor, dialog } from "../lib/controls.js";
 import { h, hint, percent, placedAt, row, warning } from "../lib/dom.js";
+import { clamp } from "../lib/shapes.js";
 import { counted, sentence } from "../lib/words.js";
 import { key } from "./marks.js";
 
@@ -33,7 +34,7 @@ export function rowOfCards(photo, index, title, names, change) {
     const length = last - first;
     const wide = (USUAL_TILE_PX * length) / usual;
     const style = {
-      width: `${zoom * Math.min(Math.max(wide, TILE_PX[0]), TILE_PX[1])}px`,
+      width: `${zoom * clamp(wide, ...TILE_PX)}px`,
       backgroundImage: photo.kept ? `url(/api/photos/${photo.id}?row=${index})` : "none",
       backgroundSize: `${percent(1 / length)} 100%`,
       backgroundPositionX: percent(first / Math.max(1 - length, 0.001)),
@@ -44,32 +45,24 @@ export function rowOfCards(photo, index, title, names, change) {
   function choose(tile) {
     const place = tiles.filter((other) => other.card === tile.card).indexOf(tile);
     const players = tile.said ?? (tile.player ? [null] : []); // null stays with its back's owner
-    dialog(tile.counted ? "Whose is this card?" : "Is there a card here?", (close) => {
-      const settle = (cards) => async () => {
-        await change({ cards: { [tile.card]: cards } });
-        close();
-      };
-      const choices = (cards, label) =>
-        names.map((name) =>
-          button([key(names, name), name], settle(cards(name)), "", { "aria-label": label(name) }),
-        );
-      return [
-        h("div.row-of-cards", {}, slice(tile, 1.5)),
-        row(
-          choices((name) => players.toSpliced(place, 1, name), String),
-          button("No card", settle(players.toSpliced(place, 1)), "danger"),
-        ),
-        tile.player && [
-          hint("Or add one more card beside it:"),
-          row(
-            choices(
-              (name) => players.toSpliced(place + 1, 0, name),
-              (name) => `One more for ${name}`,
-            ),
-          ),
-        ],
-      ];
-    });
+    const settle = (cards) => () =>
+      change({ cards: { [tile.card]: cards } }).then(() => box.close());
+    const choices = (cards, label) =>
+      names.map((name) =>
+        button([key(names, name), name], settle(cards(name)), "", { "aria-label": label(name) }),
+      );
+    const instead = (name) => players.toSpliced(place, 1, name);
+    const beside = (name) => players.toSpliced(place + 1, 0, name);
+    const without = players.toSpliced(place, 1);
+    const box = dialog(
+      tile.counted ? "Whose is this card?" : "Is there a card here?",
+      h("div.row-of-cards", {}, slice(tile, 1.5)),
+      row(choices(instead, String), button("No card", settle(without), "danger")),
+      tile.player && [
+        hint("Or add one more card beside it:"),
+        row(choices(beside, (name) => `One more for ${name}`)),
+      ],
+    );
   }
 
   function card(tile, number) {
@@ -78,8 +71,7 @@ export function rowOfCards(photo, index, title, names, change) {
     return button([slice(tile), key(names, tile.player)], () => choose(tile), kind, { "aria-label": label });
   }
 
-  const act = (label, body, kind = "small") =>
-    button(label, () => change(body), `once.${kind}`, { "aria-label": `${label}: ${title}` });
+  const act = (label, body) => buttonFor(label, title, () => change(body));
   const cards = counted(tiles.filter((tile) => tile.counted).length, "card");
   const state = counts ? cards : alsoIn ? `counted in photo ${alsoIn}` : "left out";
   return h(

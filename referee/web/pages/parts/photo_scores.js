@@ -1,16 +1,14 @@
 // The counts of a hand from photos. Any of them can be typed over, and is saved as it is typed.
 
-import { attempt, button, form, number, submit, toast } from "../lib/controls.js";
-import { field, grid, h, hint, namedRows, part, row, warning } from "../lib/dom.js";
+import { attempt, button, form, submit, toast } from "../lib/controls.js";
+import { field, h, hint, part, row, stack, warning } from "../lib/dom.js";
 import { listed, sentence } from "../lib/words.js";
-import { cardColumns } from "./count_fields.js";
+import { cardColumns, countFields } from "./count_fields.js";
 import { callerChoice } from "./decide.js";
-import { key } from "./marks.js";
+import { keyed } from "./marks.js";
 import { showStandings } from "./standings.js";
 
 export function photoScores(draft, names, rules) {
-  const columns = cardColumns(rules);
-  const uses = new Map(); // each input's player and column
   const unsaved = new Set(); // inputs that the referee hasn't heard of
   let failed = false;
   const type = (name, what, count) => draft.change({ typed: { [name]: { [what]: count } } });
@@ -27,25 +25,20 @@ export function photoScores(draft, names, rules) {
   }
 
   async function save(input) {
-    const [[name, what], text] = [uses.get(input), input.value];
+    const [{ player, key }, text] = [fields.find((one) => one.input === input), input.value];
     if (text && !input.validity.valid) return;
-    await type(name, what, text ? +text : null);
+    await type(player, key, text ? +text : null);
     if (input.value === text) unsaved.delete(input);
   }
 
-  const inputs = names.map((name) =>
-    columns.map(([what, , label]) => {
-      const oninput = ({ target }) => {
-        unsaved.add(target);
-        save(target).catch(complain);
-      };
-      const onblur = () => element.show();
-      const limits = { max: 52, required: what !== "kings" };
-      const input = number(null, { ...limits, "aria-label": `${name}: ${label}`, oninput, onblur });
-      uses.set(input, [name, what]);
-      return input;
-    }),
-  );
+  function typed(input) {
+    unsaved.add(input);
+    save(input).catch(complain);
+  }
+
+  const table = countFields(names, rules, false, {}, typed, (name) => keyed(names, name));
+  const { fields } = table;
+  table.addEventListener("focusout", () => element.show());
   const onchange = attempt(() => draft.change({ caller: caller.value }));
   const caller = callerChoice(names, null, { onchange });
   const remarks = part("div.stack", (counts, owned) => [
@@ -61,7 +54,7 @@ export function photoScores(draft, names, rules) {
   }
 
   const typedOver = (count) =>
-    columns
+    cardColumns(rules)
       .filter(([what]) => count[what] != null && ![null, count[what]].includes(count.typed[what]))
       .map(([what, , label]) =>
         row(
@@ -77,27 +70,17 @@ export function photoScores(draft, names, rules) {
     toast("The hand is added. To correct it, open it under Hands.");
   }
 
-  const element = form(
-    add,
-    grid(
-      ["Player", ...columns.map(([, heading]) => heading)],
-      names.map((name, seat) => [[key(names, name), " ", name], ...inputs[seat]]),
-      namedRows(names),
-    ),
-    remarks,
-    row(field("Who called", caller), submit("Add the hand")),
-  );
+  const adding = row(field("Who called", caller), submit("Add the hand"));
+  const element = form(add, table, remarks, adding);
   let shown;
   element.show = (now = shown) => {
     if (now.id !== shown?.id) unsaved.clear();
-    now.counts.forEach((count, seat) =>
-      inputs[seat]?.forEach((input, column) => {
-        const [what] = columns[column];
-        const emptied = input === document.activeElement && !input.value;
-        const value = String(count.typed[what] ?? count[what] ?? "");
-        if (!unsaved.has(input) && !emptied && input.value !== value) input.value = value;
-      }),
-    );
+    for (const { player, key, input } of fields) {
+      const count = now.counts[names.indexOf(player)];
+      const emptied = input === document.activeElement && !input.value;
+      const value = String(count?.typed[key] ?? count?.[key] ?? "");
+      if (!unsaved.has(input) && !emptied && input.value !== value) input.value = value;
+    }
     caller.value = now.caller ?? "";
     remarks.show(now.counts, now.designs.every((design) => design.player || design.no_card));
     const isNew = now !== shown;
@@ -106,12 +89,12 @@ export function photoScores(draft, names, rules) {
   };
   /** What was typed before the first photo. Its center counts would hide the photo's. */
   element.takeOver = ({ counts, caller: called }) => {
-    for (const [input, [name, what]] of uses) {
+    for (const { player, key, input } of fields) {
       const text = counts[input.getAttribute("aria-label")];
-      const { typed } = shown.counts.find((count) => count.player === name);
-      if (!text || what === "center" || typed[what] !== null) continue;
+      const count = shown.counts.find((one) => one.player === player);
+      if (!text || key === "center" || count.typed[key] !== null) continue;
       input.value = text;
-      input.oninput({ target: input });
+      typed(input);
     }
     if (called !== null) draft.change({ caller: called }).catch(complain);
   };
@@ -130,9 +113,7 @@ export function photoCheck(draft, hand) {
       ? `In the photo: ${listed(counts.map(({ player, center }) => `${player} ${center ?? 0}`))}.`
       : "Say whose each back is.",
   );
-  const element = h(
-    "div.stack",
-    {},
+  const element = stack(
     counts,
     row(
       button("Check the hand", check(false), "main.once"),

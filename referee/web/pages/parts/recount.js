@@ -1,7 +1,7 @@
 // Accepting a hand's counts, or typing over them.
 
 import { get } from "../lib/api.js";
-import { button, closeDialogs, dialog, form, number, submit } from "../lib/controls.js";
+import { button, formDialog, number, submit } from "../lib/controls.js";
 import { field, h, hint, row } from "../lib/dom.js";
 import { listed } from "../lib/words.js";
 import { countFields } from "./count_fields.js";
@@ -48,20 +48,19 @@ export function typeOver(hand, scores) {
     throw new Error(`The count of ${listed(others)} has changed meanwhile. Look, and save again.`);
   }
 
-  const saved = async () => {
+  const save = async () => {
     if (!net) await catchUp();
     const counts = fields.read();
     const changed = counts.filter(({ points }, n) => points !== scores[n].points);
-    if (net) return changed.length ? decide(hand, ...changed) : closeDialogs();
+    if (net) return changed.length && decide(hand, ...changed);
     return decide(hand, ...counts, { kind: "caller", player: caller.value || null });
   };
-  dialog(net ? "The points" : "The counts", () =>
-    form(
-      saved,
-      fields,
-      !net && hint("All of these are taken as counted, also those that you leave as they are."),
-      row(!net && field("Who called", caller), submit("Save")),
-    ),
+  formDialog(
+    net ? "The points" : "The counts",
+    { save },
+    fields,
+    !net && hint("All of these are taken as counted, also those that you leave as they are."),
+    row(!net && field("Who called", caller), submit("Save")),
   );
 }
 
@@ -78,7 +77,7 @@ export function correct(hand, score, open) {
       button(sign, () => input.stepUp(by), "figure", { "aria-label": `${label}: one ${word}` });
     return h("div.row.spread", {}, label, row(step("−", -1, "fewer"), input, step("+", 1, "more")));
   };
-  const saved = () => {
+  const save = () => {
     const counts = Object.entries(inputs).map(([key, input]) => [key, input.valueAsNumber]);
     const count = { ...recount(score), ...Object.fromEntries(counts) };
     const { player, center, nertz_left: left } = count;
@@ -88,15 +87,13 @@ export function correct(hand, score, open) {
     const uncalled = called && count.nertz_left > 0 && count.nertz_left !== score.nertz_left;
     return decide(hand, count, ...(uncalled ? [{ kind: "caller", player: null }] : []));
   };
-  dialog(`${score.player}'s cards`, () =>
-    form(
-      saved,
-      open.includes("center") && stepper("center", "In the center"),
-      open.includes("nertz") && stepper("nertz_left", "Left in the Nertz pile"),
-      hand.rules.king_bonus > 0 && open.length > 1 && stepper("kings", "Kings played"),
-      called &&
-        hint(`${score.player} called. With Nertz cards left, the hand will have no caller.`),
-      submit("Save"),
-    ),
+  formDialog(
+    `${score.player}'s cards`,
+    { save },
+    open.includes("center") && stepper("center", "In the center"),
+    open.includes("nertz") && stepper("nertz_left", "Left in the Nertz pile"),
+    hand.rules.king_bonus > 0 && open.length > 1 && stepper("kings", "Kings played"),
+    called && hint(`${score.player} called. With Nertz cards left, the hand will have no caller.`),
+    submit("Save"),
   );
 }

@@ -1,6 +1,6 @@
 // A hand's whole video, with its controls below it, and a drawing of the table, on one timeline.
 
-import { button } from "../lib/controls.js";
+import { button, toggleButton } from "../lib/controls.js";
 import { folded, h, hint, panel, part, percent, row, select } from "../lib/dom.js";
 import { cardChip, clock } from "../lib/words.js";
 import { drawn } from "./drawing.js";
@@ -101,16 +101,11 @@ function filmOf({ id, table, card_length: cardLength }, ontimeupdate) {
   const scene = h("div.scene", {}, video, ring);
   const picture = h("div.film", {}, scene);
   if (table) picture.style.setProperty("--shape", table.image_size[0] / table.image_size[1]);
-  const switched = (label, apply) => {
-    const flip = () => control.setAttribute("aria-pressed", apply());
-    const control = button(label, flip, "", { "aria-pressed": "false" });
-    return control;
-  };
   const onchange = ({ target }) => (video.playbackRate = Number(target.value));
   const controls = [
     select(SPEEDS, "1", { "aria-label": "Speed", onchange }),
-    switched("Zoom", () => scene.classList.toggle("zoomed")),
-    switched("Mute", () => (video.muted = !video.muted)),
+    toggleButton("Zoom", () => scene.classList.toggle("zoomed")),
+    toggleButton("Mute", () => (video.muted = !video.muted)),
   ];
   const pointAt = (spot) => {
     const [left, top] = (spot ?? [0.5, 0.5]).map(percent);

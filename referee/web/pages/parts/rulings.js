@@ -1,7 +1,7 @@
 // A hand's plays, races and fouls, and the buttons with which the table accepts or overrules each.
 
 import { button, number } from "../lib/controls.js";
-import { field, h, hint, row } from "../lib/dom.js";
+import { field, h, hint, row, stack } from "../lib/dom.js";
 import { isKeeper } from "../lib/state.js";
 import { decide } from "./decide.js";
 
@@ -21,7 +21,7 @@ export function awaitsRuling(hand, moment) {
 export function rulingChoices(hand, moment) {
   if (!isKeeper()) return hint("The host or a scorekeeper rules.");
   const choices = row(CHOICES[moment.type](hand, moment));
-  return h("div.stack", {}, h("h2", {}, TO_RULE[moment.type]), choices);
+  return stack(h("h2", {}, TO_RULE[moment.type]), choices);
 }
 
 function raceChoices(hand, race) {

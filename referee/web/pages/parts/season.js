@@ -2,6 +2,7 @@
 
 import { field, h, row, select } from "../lib/dom.js";
 import { drawer } from "../lib/drawers.js";
+import { plain } from "../lib/words.js";
 
 const stored = drawer("season", localStorage);
 const chosen = () => stored.read() ?? {};
@@ -26,3 +27,15 @@ export function seasonFields(groups, changed) {
     field("To", date("to")),
   );
 }
+
+export const NO_RESULTS = "No finished match is in this group and these days.";
+
+/** Of one person's season, by their headings. */
+export const figuresOf = (rung) => ({
+  Rating: h("strong", {}, rung.rating),
+  Matches: rung.matches,
+  Wins: rung.wins,
+  "Average place": rung.average_place.toFixed(1),
+  "Points a hand": plain(rung.points_a_hand?.toFixed(1) ?? "–"),
+  Calls: rung.calls,
+});

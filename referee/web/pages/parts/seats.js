@@ -1,10 +1,10 @@
 // Who sits where: asked of a new line-up, and mended in a hand that had it wrong.
 
 import { put } from "../lib/api.js";
-import { button, dialog, form, submit, toast } from "../lib/controls.js";
+import { button, formDialog, submit } from "../lib/controls.js";
 import { field, fill, h, hint, placedAt, row, select } from "../lib/dom.js";
-import { isKeeper, refresh, state } from "../lib/state.js";
 import { spotOf } from "../lib/shapes.js";
+import { isKeeper, refresh, state } from "../lib/state.js";
 
 /** Choosing someone who has another seat swaps the two. `seated` changes in place. */
 export function seatChoices(seated, names, changed, labelOf = (index) => `Seat ${index + 1}`) {
@@ -61,10 +61,10 @@ export function seatQuestion(match, labels) {
 /** `others` are the match's players, who may not all be in this hand. */
 export function reseatButton(hand, others) {
   const title = hand.table ? "Who sat where" : "Swap the counts";
-  return button(title, () => dialog(title, (close) => reseatForm(hand, others, close)));
+  return button(title, () => reseat(title, hand, others));
 }
 
-function reseatForm(hand, others, close) {
+function reseat(title, hand, others) {
   const [seated, { match }] = [[...hand.seats], state.board];
   const plan = hand.table && h("div.plan");
   if (plan) plan.style.aspectRatio = hand.table.image_size.join(" / ");
@@ -74,17 +74,16 @@ function reseatForm(hand, others, close) {
     hand.id === state.board.hand?.id &&
     JSON.stringify(match.table?.seats.map((seat) => seat.name)) === JSON.stringify(hand.seats);
   const stay = stillSo && h("input", { type: "checkbox", checked: true });
-  const saved = async () => {
+  const save = async () => {
     await put(`hands/${hand.id}/seats`, { seats: seated });
     const samePlayers = seated.every((name) => hand.seats.includes(name));
     if (stay?.checked && samePlayers) await saveSeats(state.board.match, seated);
-    close();
-    toast("Saved.");
   };
   const labelOf = hand.table ? undefined : (index) => `Typed for ${hand.seats[index]}`;
   show();
-  return form(
-    saved,
+  formDialog(
+    title,
+    { save, done: "Saved." },
     plan,
     seatChoices(seated, [...new Set([...hand.seats, ...others])], show, labelOf),
     hint("Whatever was seen or entered for a seat goes to the player whom you choose for it."),

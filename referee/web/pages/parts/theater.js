@@ -29,16 +29,15 @@ export const whyNoVideo = ({ withheld }) =>
     ? "Only the host and scorekeepers see the video of an earlier night."
     : "This hand's video is not kept.";
 
+const filmOf = (hand, ...how) =>
+  hand.has_video ? clipPlayer(hand, ...how) : hint(whyNoVideo(hand));
+
 /** What a theater holds for one moment. `update` takes the hand and the moment as they change. */
 export function showing(hand, moment, { close, beside, unattended, explain = subline }) {
   const position = h("output");
   const top = part("span", (line) => line);
   const more = part("p.verdict", (line) => [cardChip(moment.card), " ", line]);
-  const film = part("div.screen", (hasVideo) =>
-    hasVideo
-      ? clipPlayer(hand, around(moment), { position, unattended })
-      : hint(whyNoVideo(hand)),
-  );
+  const film = part("div.screen", () => filmOf(hand, around(moment), { position, unattended }));
   const choices = part("div", (wanted) => wanted && rulingChoices(hand, moment));
   const tucked = part("div", (title) => title && folded(title, rulingChoices(hand, moment)));
   const saving = part("div", (hasVideo) => hasVideo && saveClip(hand, moment));
@@ -71,8 +70,7 @@ function openTheater(title, build) {
   raise(box.show());
 }
 
-const screenOf = (hand, stretch) =>
-  h("div.screen", {}, hand.has_video ? clipPlayer(hand, stretch) : hint(whyNoVideo(hand)));
+const screenOf = (hand, stretch) => h("div.screen", {}, filmOf(hand, stretch));
 
 export const openMoment = (hand, moment) =>
   openTheater("Replay", (close) => showing(hand, moment, { close }).parts);

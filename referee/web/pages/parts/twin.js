@@ -17,7 +17,7 @@ function ask(title, build) {
       };
       return button(label, chosen, kind);
     };
-    const box = dialog(title, () => build(choice));
+    const box = dialog(title, build(choice));
     box.addEventListener("close", () => setTimeout(() => resolve(null)));
   });
 }

@@ -21,7 +21,7 @@ export function whoButton(kind = "") {
   };
   const ask = () => {
     const people = state.board.match.roster.flatMap(({ player, partner }) => [player, partner]);
-    dialog("Which player are you?", () => nameButtons(people.filter(Boolean), choose));
+    dialog("Which player are you?", nameButtons(people.filter(Boolean), choose));
   };
   return button("Say who you are", ask, kind);
 }

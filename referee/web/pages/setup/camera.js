@@ -2,7 +2,7 @@
 
 import { get, put, remove } from "../lib/api.js";
 import { attempt, button, fileButton, form, toast } from "../lib/controls.js";
-import { field, fill, folded, h, hint, link, panel, part, row } from "../lib/dom.js";
+import { field, fill, folded, h, hint, link, panel, part, row, stack } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 import { invitation } from "../parts/invitation.js";
 import { useOwnCamera } from "../parts/own_camera.js";
@@ -78,9 +78,7 @@ export function cameraStep(next = toTheTable) {
     "div.columns",
     {},
     panel("Aim", shown, line, about),
-    h(
-      "div.stack",
-      {},
+    stack(
       panel("A webcam", webcams, hint("If it is missing here or won't open:"), row(useOwnCamera())),
       panel("A phone", phone),
       next === toTheTable &&

@@ -1,6 +1,6 @@
 // What the form of players knows of a name, and what it sends.
 
-import { isSameName, nameOf, own } from "../lib/words.js";
+import { isSameName, nameNow, nameOf, own } from "../lib/words.js";
 
 /** What is known of a name: from the last line-up, or else from earlier matches. */
 export function knowledge(last, match, people) {
@@ -54,10 +54,9 @@ export function changeOf(seats, match) {
 /** Or the old name would make a new person. */
 export function followRenames(list, before, now) {
   for (const input of list.querySelectorAll("input[list]")) {
-    const was = before.find(({ name }) => isSameName(name, input.value));
-    const is = now.find(({ id }) => id === was?.id);
-    if (!is || is.name === was.name) continue;
-    input.value = is.name;
+    const name = nameNow(input.value, before, now);
+    if (name === input.value) continue;
+    input.value = name;
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }

@@ -1,12 +1,12 @@
 // Who plays, and by which rules: for a new match, or from the next hand on.
 
 import { get, post, put } from "../lib/api.js";
-import { button, form, submit } from "../lib/controls.js";
-import { h, hint, link, panel, part, row, warning } from "../lib/dom.js";
+import { button, enterGoesTo, form, submit } from "../lib/controls.js";
+import { h, hint, link, lonePanel, part, row, warning } from "../lib/dom.js";
 import { drawer } from "../lib/drawers.js";
 import { loader } from "../lib/loader.js";
 import { placeOf } from "../lib/seat.js";
-import { isHost, refresh, state } from "../lib/state.js";
+import { isHost, state, turnTo } from "../lib/state.js";
 import { isSameName, listed, namesOf } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
 import { peopleList } from "../parts/suggestions.js";
@@ -76,14 +76,11 @@ export function playersStep(fresh) {
     more.hidden = lines().length >= MOST_PLAYERS;
   }
   // Enter goes on to the next name. On a line that is left empty, it starts the match.
-  list.onkeydown = (event) => {
-    const line = event.target.parentElement;
-    if (event.key !== "Enter" || !fresh || !line.names || !line.names()[0]) return;
-    if (!line.nextSibling && more.hidden) return;
-    event.preventDefault();
-    if (line.nextSibling) line.nextSibling.querySelector("input").focus();
-    else another();
-  };
+  enterGoesTo(list, ({ parentElement: line }) => {
+    if (!fresh || !line.names?.()[0]) return null;
+    if (!line.nextSibling && !more.hidden) another();
+    return line.nextSibling?.querySelector("input");
+  });
   list.addEventListener("input", changed, true); // before a line looks up its handicap
   list.oninput = ({ target }) => {
     const names = lines().map((line) => line.names());
@@ -106,8 +103,7 @@ export function playersStep(fresh) {
     if (fresh) await post(`matches?${place}`, { ...lineup, group: group.read() });
     else await change({ ...lineup, ...changeOf(seats, match), rescore: rescore.checked });
     stored.empty();
-    await refresh();
-    location.hash = submitter?.value || "#/";
+    await turnTo(submitter?.value || "#/");
   }
 
   const change = (lineup) =>
@@ -137,7 +133,7 @@ export function playersStep(fresh) {
         ),
     ];
   });
-  const players = panel(
+  const players = lonePanel(
     (fresh ? "A new match" : `Players, from the next ${match.over ? "match" : "hand"} on`) +
       (table ? `, at table ${table}` : ""),
     again,
@@ -154,7 +150,7 @@ export function playersStep(fresh) {
     match?.played > 0 && h("label.row", {}, rescore, RESCORE[match.over ? "won" : "open"]),
     actions,
   );
-  const element = form(saved, h("div.narrow", {}, players));
+  const element = form(saved, players);
   element.update = (board) => {
     loading.update(board);
     if (fresh && !board.match) place = placeOf(board);
@@ -167,9 +163,7 @@ export function playersStep(fresh) {
 }
 
 const staleNotice = (changed) => [
-  h(
-    "p.warning",
-    {},
+  warning(
     `${changed ? "The match was changed" : "Another match has begun"} since this form was opened.`,
   ),
   button("Show its players", () => location.reload(), "main"),

@@ -1,8 +1,8 @@
 // The house rules as form fields: a named set, and under it each rule, folded away.
 
 import { api, post } from "../lib/api.js";
-import { button, enterMovesOn, enterPresses, number, toast } from "../lib/controls.js";
-import { field, h, hint, part, row, select } from "../lib/dom.js";
+import { button, enterGoesTo, enterMovesOn, number, toast } from "../lib/controls.js";
+import { field, folded, h, hint, part, row, select, stack } from "../lib/dom.js";
 import { refresh, state } from "../lib/state.js";
 
 const OWN = "\n"; // rules that have no name. No name has a line break
@@ -82,7 +82,10 @@ export function rulesFields(rules, { camera = false, alsoFolded, typed } = {}) {
 
   function write({ hands, target, ...rest }) {
     const end = hands ? "hands" : target ? "target" : "none";
-    const values = { ...rest, end, hands: hands ?? USUAL_HANDS, target: target ?? usual.target };
+    enter({ ...rest, end, hands: hands ?? USUAL_HANDS, target: target ?? usual.target });
+  }
+
+  function enter(values) {
     for (const [key, control] of Object.entries(controls)) control.value = values[key];
     changed();
   }
@@ -100,7 +103,7 @@ export function rulesFields(rules, { camera = false, alsoFolded, typed } = {}) {
 
   const named = part("div", (names, chosen) => {
     const onchange = ({ target }) => {
-      if (target.value === OWN) folded.open = true;
+      if (target.value === OWN) details.open = true;
       else if (Object.hasOwn(presets(), target.value)) write(presets()[target.value]);
       else changed(); // it was forgotten on another page
     };
@@ -122,7 +125,10 @@ export function rulesFields(rules, { camera = false, alsoFolded, typed } = {}) {
     if (!Object.values(controls).every((control) => control.reportValidity())) return;
     await post("presets", { name: name.value, rules: read() }).then(done("They are kept."));
   });
-  enterPresses(name, keep);
+  enterGoesTo(name, () => {
+    keep.click(); // and not the form's own button
+    return name;
+  });
   const keeping = part("div", (chosen, isOwn) => {
     const forget = () =>
       api("DELETE", `presets?${new URLSearchParams({ name: chosen })}`).then(
@@ -131,27 +137,15 @@ export function rulesFields(rules, { camera = false, alsoFolded, typed } = {}) {
     if (isOwn) return row(button("Forget this name", forget, "small"));
     return chosen === OWN && row(field("A name for these rules", name), keep);
   });
-  const folded = h(
-    "details",
-    { open: typed?.open },
-    h("summary", {}, "Change the rules"),
-    h(
-      "div.stack",
-      {},
-      h("div.rules", { oninput: changed }, Object.values(fields)),
-      keeping,
-      alsoFolded,
-    ),
-  );
-  folded.addEventListener("invalid", () => (folded.open = true), true);
-  write(!rules || (camera && otherCards.some(isOf)) ? usual : rules);
-  if (typed) {
-    for (const [key, control] of Object.entries(controls)) control.value = typed.values[key];
-    changed();
-  }
+  const all = h("div.rules", { oninput: changed }, Object.values(fields));
+  const details = folded("Change the rules", stack(all, keeping, alsoFolded));
+  details.open = Boolean(typed?.open);
+  details.addEventListener("invalid", () => (details.open = true), true);
+  if (typed) enter(typed.values);
+  else write(!rules || (camera && otherCards.some(isOf)) ? usual : rules);
   const values = () => Object.entries(controls).map(([key, { value }]) => [key, value]);
-  return Object.assign(h("div.stack", {}, named, enterMovesOn(folded)), {
+  return Object.assign(stack(named, enterMovesOn(details)), {
     read,
-    typed: () => ({ values: Object.fromEntries(values()), name: name.value, open: folded.open }),
+    typed: () => ({ values: Object.fromEntries(values()), name: name.value, open: details.open }),
   });
 }

@@ -1,7 +1,7 @@
 // One line of the players' form. A deck and a handicap go with the name, and not with the line.
 
 import { button } from "../lib/controls.js";
-import { h, part } from "../lib/dom.js";
+import { filled, h, part } from "../lib/dom.js";
 import { isSameName, nameOf } from "../lib/words.js";
 import { pileSize } from "./rules.js";
 
@@ -43,15 +43,10 @@ export function seatLine(entrant, known, removed) {
   line.ask = () => [player, partner].forEach((one) => one.ask(people().includes(one)));
   line.names = () => people().map((one) => one.typed());
   line.number = (n) => {
-    const labels = [
-      `Player ${n}`,
-      `Partner ${n}`,
-      `Nertz pile size of player ${n}`,
-      `Remove player ${n}`,
-    ];
-    [player.input, partner.input, size, leave].forEach((control, index) =>
-      control.setAttribute("aria-label", labels[index]),
-    );
+    filled(player.input, { "aria-label": `Player ${n}` });
+    filled(partner.input, { "aria-label": `Partner ${n}` });
+    filled(size, { "aria-label": `Nertz pile size of player ${n}` });
+    filled(leave, { "aria-label": `Remove player ${n}` });
   };
   line.read = () => {
     const relabelled = people().filter((one) => one.answer() === "same");

@@ -1,7 +1,7 @@
 // Putting names to the numbered seats in a picture, to begin a match.
 
 import { get } from "../lib/api.js";
-import { form } from "../lib/controls.js";
+import { enterGoesTo, form } from "../lib/controls.js";
 import { field, h, hint, row } from "../lib/dom.js";
 import { drawer } from "../lib/drawers.js";
 import { state } from "../lib/state.js";
@@ -26,22 +26,13 @@ export function seatNames(count, source, label, begin, ...actions) {
   const { match, last_setup: last } = state.board;
   const rules = rulesFields((match ?? last)?.rules, { camera: true });
   const roster = () => typed().map((side, index) => entrantOf(side || inputs[index].placeholder));
-  const onkeydown = (event) => {
-    const next = event.key === "Enter" && inputs[inputs.indexOf(event.target) + 1];
-    if (!next) return;
-    event.preventDefault();
-    next.focus();
-  };
+  const fields = inputs.map((input, index) => field(`Seat ${index + 1}`, input));
   label(typed());
   setTimeout(() => inputs[0].focus({ preventScroll: true }));
   const element = form(
     () => begin({ roster: roster(), rules: rules.read() }),
     hint(`${counted(count, "seat")} in ${source}. For a team, type “Fox & Owl”.`),
-    h(
-      "div.rules.names",
-      { onkeydown },
-      inputs.map((input, index) => field(`Seat ${index + 1}`, input)),
-    ),
+    enterGoesTo(h("div.rules.names", {}, fields), (input) => inputs[inputs.indexOf(input) + 1]),
     people,
     rules,
     row(actions),

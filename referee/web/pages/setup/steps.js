@@ -1,6 +1,6 @@
 // Setting up, in three steps that can be taken in any order once there is a match.
 
-import { h, hint, link, panel, part, row } from "../lib/dom.js";
+import { h, hint, link, panel, part, row, stack } from "../lib/dom.js";
 import { hasCamera } from "../lib/seat.js";
 import { isHost, state } from "../lib/state.js";
 import { bringCamera } from "../views/tables.js";
@@ -45,7 +45,7 @@ export function setupView(asked) {
       ),
     { "aria-label": "Steps" },
   );
-  const view = h("div.stack", {}, crumbs, step);
+  const view = stack(crumbs, step);
   view.update = (board) => {
     const { match, camera } = board;
     const table = !!camera && !camera.needs_table && !match?.seats_guessed;

@@ -3,7 +3,7 @@
 import { post, put } from "../lib/api.js";
 import { attempt, button } from "../lib/controls.js";
 import { fill, h, hint, link, panel, part, row, warning } from "../lib/dom.js";
-import { isHost, refresh, state } from "../lib/state.js";
+import { isHost, state, turnTo } from "../lib/state.js";
 import { listed, namesOf } from "../lib/words.js";
 import { picture } from "../parts/picture.js";
 import { seatChoices } from "../parts/seats.js";
@@ -83,8 +83,7 @@ export function tableStep() {
   async function saved() {
     if (unseated.textContent) throw new Error(unseated.textContent);
     await put(`table?match=${match.id}`, taken());
-    await refresh();
-    location.hash = "#/table";
+    await turnTo("#/table");
   }
 
   const later = async () => {

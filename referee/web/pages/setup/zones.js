@@ -1,7 +1,7 @@
 // A table's zones over the picture, moved by pointer or by keyboard. They change in place.
 
-import { fill, svg } from "../lib/dom.js";
-import { areaOf, middleOf } from "../lib/shapes.js";
+import { fill, filled, h, svg } from "../lib/dom.js";
+import { areaOf, clamp, middleOf } from "../lib/shapes.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const KEY_STEP = 0.005; // of the picture's width
@@ -33,9 +33,7 @@ export function zoneEditor() {
 
   function move(corners, by) {
     const middle = middleOf(corners);
-    const allowed = by.map((step, axis) =>
-      Math.max(-middle[axis], Math.min(size[axis] - middle[axis], step)),
-    );
+    const allowed = by.map((step, axis) => clamp(step, -middle[axis], size[axis] - middle[axis]));
     for (const corner of corners) allowed.forEach((step, axis) => (corner[axis] += step));
     place();
   }
@@ -68,8 +66,8 @@ export function zoneEditor() {
       );
     },
   });
-  const frame = Object.assign(document.createElement("div"), { className: "overlay" });
-  new ResizeObserver(place).observe(fill(frame, editor));
+  const frame = h("div.overlay", {}, editor);
+  new ResizeObserver(place).observe(frame);
 
   frame.show = (table) => {
     size = table.image_size;
@@ -101,16 +99,14 @@ function zoneOf(corners, kind, caption, name) {
     movable("circle", [corner], `${name}, corner ${index + 1}`),
   );
   const text = svg("text", {}, caption);
-  const set = (element, values) =>
-    Object.entries(values).forEach(([key, value]) => element.setAttribute(key, value));
 
   function place(scale) {
     const [x, y] = middleOf(corners);
     const letters = LETTERS_PX * scale * (kind.endsWith("nertz") ? 0.8 : 1);
-    set(outline.element, { points: corners.join(" ") });
-    set(text, { x, y, "font-size": letters });
+    filled(outline.element, { points: corners.join(" ") });
+    filled(text, { x, y, "font-size": letters });
     corners.forEach(([cx, cy], index) =>
-      set(handles[index].element, { cx, cy, r: HANDLE_PX * scale }),
+      filled(handles[index].element, { cx, cy, r: HANDLE_PX * scale }),
     );
   }
 

@@ -2,13 +2,13 @@
 
 import { get, post } from "../lib/api.js";
 import { button, enterMovesOn, form, submit } from "../lib/controls.js";
-import { field, h, link, panel, part, row, select, warning } from "../lib/dom.js";
+import { field, h, link, panel, part, row, select, stack, warning } from "../lib/dom.js";
 import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
-import { refresh, state } from "../lib/state.js";
+import { refresh, state, turnTo } from "../lib/state.js";
 import { counted, listed, own } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
-import { dealTiles, dealt, faultsOf, moved, narrowed } from "../parts/deal.js";
+import { dealt, dealTiles, faultsOf, moved, narrowed } from "../parts/deal.js";
 import { isNewRound, openMatches, roundOf, stillPlaying } from "../parts/displaced.js";
 import { rulesFields } from "../setup/rules.js";
 import { MOST_PLAYERS } from "../setup/seat_line.js";
@@ -25,7 +25,7 @@ export function clubView() {
     if (shown) shown.list(people);
     else shown = clubForm(view, people, last, loading.run);
   });
-  const view = h("div.stack", {}, loading);
+  const view = stack(loading);
   view.update = (board) => {
     loading.update(board);
     shown?.update();
@@ -143,8 +143,7 @@ function clubForm(view, people, last, reload) {
     });
     draft.drop();
     starting.remove(); // or it would warn of its own round
-    await refresh();
-    location.hash = "#/tables";
+    await turnTo("#/tables");
   }
 
   const deal = () => plan(dealt([...came.keys()], Number(size.value), teams.checked));
@@ -156,7 +155,7 @@ function clubForm(view, people, last, reload) {
     row(field("Seats at a table", size), h("label.row", {}, teams, "Teams of two")),
     row(button("Deal them to tables", deal, "main"), count, link("Members", "#/members", "small")),
   );
-  view.append(h("div.columns.even", {}, who, h("div.stack", {}, gone, tiles, starting)));
+  view.append(h("div.columns.even", {}, who, stack(gone, tiles, starting)));
   list(people);
   draft.follow(view, () => ({
     came: [...came],

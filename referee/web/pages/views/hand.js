@@ -2,10 +2,10 @@
 
 import { get, post } from "../lib/api.js";
 import { button, menu } from "../lib/controls.js";
-import { download, h, hint, link, part, row, warning } from "../lib/dom.js";
+import { download, h, hint, link, part, row, stack, twoColumns, warning } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isKeeper, state } from "../lib/state.js";
-import { day, handName, sentence, victory } from "../lib/words.js";
+import { day, handName, playersOf, sentence, victory } from "../lib/words.js";
 import { withdrawButton } from "../parts/call.js";
 import { callerField, handScores, voidButton } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
@@ -61,14 +61,9 @@ export function handView(id) {
   const keeping = part("div.stack.afterwards", keepingOf);
   const judged = part("section.ruling.foremost", judgedOf);
   const loading = loader(load);
-  const columns = h(
-    "div.columns",
-    {},
-    h("div.stack", {}, film, review, count),
-    h("div.stack", {}, fate, judged, question, scores, check, plays, keeping),
-  );
-
-  const view = h("div.stack", {}, loading, columns);
+  const aside = [fate, judged, question, scores, check, plays, keeping];
+  const columns = twoColumns([film, review, count], aside);
+  const view = stack(loading, columns);
 
   async function load() {
     const latest = await get(`hands/${id}`);
@@ -79,13 +74,7 @@ export function handView(id) {
     film.show([hand.finished, hand.has_video, hand.withheld], hand.plays.length > 0);
     player?.update(hand);
     scores.show(hand, Object.keys(match.totals), state.me);
-    if (seen)
-      review.show(
-        seen,
-        hand.scores.map((score) => score.player),
-        hand.span,
-        hand.table,
-      );
+    if (seen) review.show(seen, playersOf(hand), hand.span, hand.table);
     fate.show(match.over && !match.imported && !match.tally ? victory(match) : "");
     question.update(hand.counts && hand.questions.length ? { hand } : {});
     check.update(hand, match);

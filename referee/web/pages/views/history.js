@@ -7,10 +7,9 @@ import { loader } from "../lib/loader.js";
 import { isHost, isKeeper, isOpen } from "../lib/state.js";
 import { counted, date, day, plain, playerLink, ranked, tag, victory } from "../lib/words.js";
 import { resumeButton } from "../parts/resume.js";
-import { seasonFields, seasonQuery } from "../parts/season.js";
+import { figuresOf, NO_RESULTS, seasonFields, seasonQuery } from "../parts/season.js";
 
 const AT_FIRST = 20;
-const COLUMNS = ["Player", "Rating", "Matches", "Wins", "Average place", "Points a hand", "Calls"];
 
 export function historyView() {
   let most = AT_FIRST;
@@ -47,18 +46,11 @@ export function historyView() {
 }
 
 function ladderOf(rungs) {
-  if (!rungs.length) return hint("No finished match is in this group and these days.");
-  const line = (rung) => [
-    playerLink(rung),
-    h("strong", {}, rung.rating),
-    rung.matches,
-    rung.wins,
-    rung.average_place.toFixed(1),
-    plain(rung.points_a_hand?.toFixed(1) ?? "–"),
-    rung.calls,
-  ];
+  if (!rungs.length) return hint(NO_RESULTS);
+  const headings = ["Player", ...Object.keys(figuresOf(rungs[0]))];
+  const line = (rung) => [playerLink(rung), ...Object.values(figuresOf(rung))];
   return [
-    grid(COLUMNS, rungs.map(line), "ladder"),
+    grid(headings, rungs.map(line), "ladder"),
     hint("A rating begins at 1000. It rises most when you finish ahead of higher ratings."),
   ];
 }

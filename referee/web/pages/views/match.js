@@ -2,7 +2,20 @@
 
 import { get, remove } from "../lib/api.js";
 import { button, confirmed, menu } from "../lib/controls.js";
-import { download, fill, folded, grid, h, hint, link, panel, part } from "../lib/dom.js";
+import {
+  download,
+  fill,
+  folded,
+  grid,
+  h,
+  hint,
+  link,
+  panel,
+  part,
+  row,
+  stack,
+  twoColumns,
+} from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { goTo, placeOf, tableOf } from "../lib/seat.js";
 import { isHost, isKeeper, isOpen, state } from "../lib/state.js";
@@ -61,13 +74,8 @@ export function matchView(id) {
   const hands = part("div.stack", handsOf);
   const [shouted, asked, own] = [afterShout(), request(), ownCount()];
   const loading = loader(async () => show(await get(`matches/${id}`)));
-  const columns = h(
-    "div.columns.even",
-    {},
-    h("div.stack", {}, asking, standings, asked, actions),
-    h("div.stack", {}, own, entry, hands),
-  );
-  const view = h("div.stack", {}, loading, shouted, columns);
+  const columns = twoColumns([asking, standings, asked, actions], [own, entry, hands], "even");
+  const view = stack(loading, shouted, columns);
   const show = (match) => {
     const { board } = state;
     const current = match.id === board.match?.id;
@@ -109,7 +117,7 @@ function standingsOf(match, current, voice, reminding, open) {
     h("h2", {}, table, progress(match)),
     standingsGrid(match, !match.paper && match.hands.findLast((n) => n.counts && !n.after_end)),
     reminding && leftForLater(match, null, current && match.pending_before),
-    dealing && h("div.row", {}, h("p.verdict", {}, deals(match)), voice && countdownButton()),
+    dealing && row(h("p.verdict", {}, deals(match)), voice && countdownButton()),
     hint(
       match.paper ? date(match.started) : `Begun ${day(match.started)}`,
       match.group && `, in ${match.group}`,

@@ -1,8 +1,8 @@
 // The list of members: adding one, a name or a handicap, and merging two entries.
 
 import { get, patch, post, remove } from "../lib/api.js";
-import { askFirst, button, dialog, form, submit, toast } from "../lib/controls.js";
-import { field, h, hint, panel, part, row, select } from "../lib/dom.js";
+import { askFirst, button, buttonFor, dialog, form, submit, toast } from "../lib/controls.js";
+import { field, h, hint, listLine, panel, part, row, select } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isHost, isKeeper } from "../lib/state.js";
 import { playerLink, tag } from "../lib/words.js";
@@ -21,10 +21,6 @@ export function newMember(added = () => {}) {
   return form(add, row(field("A new member", name), h("button", {}, "Add")));
 }
 
-const line = (text, action) => h("li.row.spread", {}, h("span", {}, text), action);
-const small = (label, about, action) =>
-  button(label, action, "small.once", { "aria-label": `${label}: ${about}` });
-
 export function membersView() {
   const list = part("ul.list", (people) =>
     people.filter(({ left }) => !left).map((person) => memberLine(person, people)),
@@ -42,7 +38,7 @@ export function membersView() {
 }
 
 const memberLine = (person, people) =>
-  line(
+  listLine(
     [playerLink(person), person.handicap && tag(`deals ${person.handicap}`, "quiet")],
     isKeeper() &&
       button("Change", () => change(person, people), "small", {
@@ -51,8 +47,9 @@ const memberLine = (person, people) =>
   );
 
 function formerMembers(people) {
-  const back = ({ id, name }) => small("Bring back", name, () => patch(`people/${id}`, { left: false }));
-  const lines = people.map((person) => line(playerLink(person), isKeeper() && back(person)));
+  const back = ({ id, name }) =>
+    buttonFor("Bring back", name, () => patch(`people/${id}`, { left: false }));
+  const lines = people.map((person) => listLine(playerLink(person), isKeeper() && back(person)));
   return (
     lines.length > 0 &&
     panel(
@@ -67,34 +64,35 @@ function mergesOf(merges, people) {
   const mergeLine = ({ id, name, into }) => {
     const kept = people.find((person) => person.id === into);
     const undo = () => remove(`merges/${id}`).then(() => toast(`${name} is on the list again.`));
-    return kept && line(`${name} into ${kept.name}`, small("Undo", `the merge of ${name}`, undo));
+    const undoing = buttonFor("Undo", `the merge of ${name}`, undo);
+    return kept && listLine(`${name} into ${kept.name}`, undoing);
   };
   return merges.length > 0 && panel("Merged", h("ul.list", {}, merges.map(mergeLine)));
 }
 
 function change(person, people) {
-  dialog(person.name, (close) => {
-    const name = h("input", { value: person.name, required: true, maxlength: 40 });
-    const size = pileSize(person.handicap);
-    const save = async () => {
-      const renamed = name.value.trim() !== person.name && { name: name.value };
-      await patch(`people/${person.id}`, { ...renamed, handicap: size.valueAsNumber || null });
-      close();
-    };
-    const strikeOff = async () => {
-      await remove(`people/${person.id}`);
-      close();
-      toast(`${person.name} is off the list.`);
-    };
-    return [
-      form(
-        save,
-        row(field("Name", name), field("Handicap: cards in the Nertz pile", size)),
-        row(submit("Save"), button("Take off the list", strikeOff)),
-      ),
-      isHost() && people.length > 1 && merging(person, people, close),
-    ];
-  });
+  const name = h("input", { value: person.name, required: true, maxlength: 40 });
+  const size = pileSize(person.handicap);
+  const close = () => box.close();
+  const save = async () => {
+    const renamed = name.value.trim() !== person.name && { name: name.value };
+    await patch(`people/${person.id}`, { ...renamed, handicap: size.valueAsNumber || null });
+    close();
+  };
+  const strikeOff = async () => {
+    await remove(`people/${person.id}`);
+    close();
+    toast(`${person.name} is off the list.`);
+  };
+  const box = dialog(
+    person.name,
+    form(
+      save,
+      row(field("Name", name), field("Handicap: cards in the Nertz pile", size)),
+      row(submit("Save"), button("Take off the list", strikeOff)),
+    ),
+    isHost() && people.length > 1 && merging(person, people, close),
+  );
 }
 
 function merging(person, people, close) {

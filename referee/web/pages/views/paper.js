@@ -1,13 +1,13 @@
 // A match that was scored on paper: its date, its players, and each hand or only the totals.
 
 import { get, post, put } from "../lib/api.js";
-import { button, enterMovesOn, form, toast } from "../lib/controls.js";
+import { button, enterGoesTo, enterMovesOn, form, toast } from "../lib/controls.js";
 import { field, fill, grid, h, hint, panel, row, select } from "../lib/dom.js";
 import { draftIn } from "../lib/drafts.js";
 import { loader } from "../lib/loader.js";
 import { state } from "../lib/state.js";
 import { oneTap } from "../lib/taps.js";
-import { isSameName, nameOf, namesOf, plain } from "../lib/words.js";
+import { nameNow, nameOf, namesOf, plain } from "../lib/words.js";
 import { groupField } from "../parts/amend.js";
 import { handsMaking, isBlank, resultOf, totalsOf } from "../parts/paper_points.js";
 import { peopleList } from "../parts/suggestions.js";
@@ -87,12 +87,10 @@ function paperForm(view, match) {
   const cell = (label) => cells.querySelector(`[aria-label="${label}"]`);
 
   /** Enter goes down a hand, and then on to the next. */
-  function down(event, hand, seat) {
-    if (event.key !== "Enter" || !byHand()) return;
-    event.preventDefault();
+  function down(hand, seat) {
     const below = sheet.names.findIndex((name, line) => line > seat && name.trim());
     const next = below > 0 ? [hand + 1, below + 1] : [hand + 2, 1];
-    (cell(`Hand ${next[0]} of player ${next[1]}`) ?? more.lastChild).focus();
+    return cell(`Hand ${next[0]} of player ${next[1]}`) ?? more.lastChild;
   }
 
   function show() {
@@ -108,15 +106,15 @@ function paperForm(view, match) {
         "aria-label": `Player ${seat + 1}`,
         oninput: ({ target }) => (sheet.names[seat] = target.value),
       }),
-      ...columns().map((column, hand) =>
-        h("input", {
+      ...columns().map((column, hand) => {
+        const input = h("input", {
           type: "number", // with no inputmode, so that a phone offers its minus sign
           value: column[seat],
           "aria-label": `${heads[hand]} of player ${seat + 1}`,
-          onkeydown: (event) => down(event, hand, seat),
           oninput: ({ target }) => addUp((column[seat] = target.value ? +target.value : null)),
-        }),
-      ),
+        });
+        return enterGoesTo(input, () => byHand() && down(hand, seat));
+      }),
       ...(byHand() ? [sums[seat]] : []),
     ];
     const headings = ["Player", ...heads, ...(byHand() ? ["Total"] : [])];
@@ -141,11 +139,7 @@ function paperForm(view, match) {
 
   /** A line that names a person follows a change of their name, or it would make a new one. */
   function listed(people, roster) {
-    const now = (name) => {
-      const was = sheet.people?.find((person) => isSameName(person.name, name));
-      const renamed = people.find(({ id }) => id === was?.id)?.name;
-      return renamed && renamed !== was.name ? renamed : name;
-    };
+    const now = (name) => nameNow(name, sheet.people ?? [], people);
     const sideNow = (side) => {
       const heir = !roster.includes(side) && roster[sheet.roster?.indexOf(side)];
       return heir && !sheet.roster.includes(heir) ? heir : side.split(" & ").map(now).join(" & ");

@@ -1,10 +1,10 @@
 // One player's season: form, best hand, head-to-head, and what the camera measured.
 
 import { get } from "../lib/api.js";
-import { grid, h, hint, link, panel, part } from "../lib/dom.js";
+import { grid, h, hint, link, panel, part, stack } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
-import { clock, date, nth, playerLink, plain, signed } from "../lib/words.js";
-import { seasonFields, seasonQuery } from "../parts/season.js";
+import { clock, date, nth, plain, playerLink, signed } from "../lib/words.js";
+import { figuresOf, NO_RESULTS, seasonFields, seasonQuery } from "../parts/season.js";
 
 export function playerView(id) {
   const heading = h("h1");
@@ -20,7 +20,7 @@ export function playerView(id) {
     record.show(career);
   });
   const top = h("div.row.spread", {}, heading, season);
-  return Object.assign(h("div.stack", {}, top, loading, record), { update: loading.update });
+  return Object.assign(stack(top, loading, record), { update: loading.update });
 }
 
 const figures = (pairs) =>
@@ -31,7 +31,7 @@ const figures = (pairs) =>
   );
 
 function recordOf({ rung, form, best_hand: best, head_to_head: opponents, on_camera: seen }) {
-  if (!rung) return panel(null, hint("No finished match is in this group and these days."));
+  if (!rung) return panel(null, hint(NO_RESULTS));
   const placing = ({ match, started, place, of, total }) => [
     link(date(started), `#/score/${match}`, "small"),
     `${nth(place)} of ${of}`,
@@ -39,14 +39,7 @@ function recordOf({ rung, form, best_hand: best, head_to_head: opponents, on_cam
   ];
   const season = panel(
     "The season",
-    figures([
-      ["Rating", rung.rating],
-      ["Matches", rung.matches],
-      ["Wins", rung.wins],
-      ["Average place", rung.average_place.toFixed(1)],
-      ["Points a hand", rung.points_a_hand?.toFixed(1)],
-      ["Calls", rung.calls],
-    ]),
+    figures(Object.entries(figuresOf(rung))),
     best &&
       h(
         "div.row.spread",
@@ -72,13 +65,7 @@ function recordOf({ rung, form, best_hand: best, head_to_head: opponents, on_cam
     other.behind,
   ]);
   return [
-    h(
-      "div.stack",
-      {},
-      season,
-      camera,
-      panel("Form", grid(["Match", "Place", "Total"], form.map(placing))),
-    ),
+    stack(season, camera, panel("Form", grid(["Match", "Place", "Total"], form.map(placing)))),
     meetings.length > 0 &&
       panel("Head to head", grid(["Against", "Matches", "Ahead", "Behind"], meetings, "named")),
   ];

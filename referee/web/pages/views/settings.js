@@ -2,14 +2,13 @@
 
 import { get, patch, remove } from "../lib/api.js";
 import { askFirst, confirmed, form, number, settingBox, submit, toast } from "../lib/controls.js";
-import { field, h, hint, panel, part, row } from "../lib/dom.js";
+import { field, h, hint, panel, part, row, stack, twoColumns } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { room } from "../lib/words.js";
 import { phones } from "../parts/phones.js";
 
 export function settingsView() {
-  const [joining, sound] = [phones(), part("section", soundOf)];
-  const secrecy = part("section", secrecyOf);
+  const [joining, switches] = [phones(), part("div.stack", switchesOf)];
   const [used, budget] = [part("div", usedOf), part("div", budgetOf)];
   const wipe = confirmed(
     "Delete all footage",
@@ -17,34 +16,34 @@ export function settingsView() {
     () => remove("footage"),
     "All footage is deleted.",
   );
-  const recordings = h("section", {}, h("h2", {}, "Recordings"), used, budget, row(wipe));
+  const recordings = panel("Recordings", used, budget, row(wipe));
   const loading = loader(async () => {
     const settings = await get("settings");
-    sound.show(settings.sound);
-    secrecy.show(settings.hide_nertz);
     used.show(settings);
     budget.show(settings.budget_gb);
   });
-  const others = h("div.stack", {}, secrecy, sound, recordings);
-  const columns = h("div.columns.even", {}, panel("Phones", joining), others);
-  const view = h("div.stack", {}, loading, columns);
-  view.update = (board) => [loading, joining].forEach((one) => one.update(board));
+  const view = stack(loading, twoColumns(panel("Phones", joining), [switches, recordings], "even"));
+  view.update = (board) => {
+    switches.show(board.hide_nertz, board.sound);
+    [loading, joining].forEach((one) => one.update(board));
+  };
   return view;
 }
 
-const secrecyOf = (on) => [
-  h("h2", {}, "During play"),
-  settingBox("Hide the Nertz counts", "hide_nertz", on),
-  hint("Then anyone who waits to call has to guess how near the others are."),
-];
-
-const soundOf = (on) => [
-  h("h2", {}, "Sound"),
-  settingBox("Record the table's sound", "sound", on),
-  hint(
-    "Hands are full at the call, so the button comes late. With sound, the shout suggests the ",
-    "call's time. It is heard by the camera phone, or else by this computer while this ",
-    "dashboard is open.",
+const switchesOf = (hidden, sound) => [
+  panel(
+    "During play",
+    settingBox("Hide the Nertz counts", "hide_nertz", hidden),
+    hint("Then anyone who waits to call has to guess how near the others are."),
+  ),
+  panel(
+    "Sound",
+    settingBox("Record the table's sound", "sound", sound),
+    hint(
+      "Hands are full at the call, so the button comes late. With sound, the shout suggests the ",
+      "call's time. It is heard by the camera phone, or else by this computer while this ",
+      "dashboard is open.",
+    ),
   ),
 ];
 

@@ -3,7 +3,7 @@
 import { post } from "../lib/api.js";
 import { button, submit } from "../lib/controls.js";
 import { fill, h, hint, link, panel, row, warning } from "../lib/dom.js";
-import { refresh, state } from "../lib/state.js";
+import { state, turnTo } from "../lib/state.js";
 import { picture } from "../parts/picture.js";
 import { cameraStep } from "../setup/camera.js";
 import { namesByPlace, placesOf } from "../setup/places.js";
@@ -44,8 +44,7 @@ function naming(table, earlier, look, back) {
   const begin = async (lineup) => {
     await post("camera/match", { ...lineup, table, in_place_of: state.board.filmedMatch?.id });
     names.forget();
-    await refresh();
-    location.hash = "#/table";
+    await turnTo("#/table");
   };
   const lookAgain = () => {
     const places = placesOf(table).map((place, seat) => ({ ...place, name: names.typed()[seat] }));

@@ -2,7 +2,7 @@
 
 import { post, remove } from "../lib/api.js";
 import { button } from "../lib/controls.js";
-import { fill, h, hint, link, part, placedAt, row } from "../lib/dom.js";
+import { fill, h, hint, link, part, placedAt, row, twoColumns } from "../lib/dom.js";
 import { isHost, isKeeper, state } from "../lib/state.js";
 import { isVoiceOn } from "../lib/voice.js";
 import {
@@ -18,7 +18,7 @@ import {
 import { afterShout } from "../parts/after_shout.js";
 import { countdownButton } from "../parts/announcer.js";
 import { callButtons, isPlaying, isStalled, lastSeconds, stallNotice } from "../parts/call.js";
-import { handScores } from "../parts/corrections.js";
+import { handInMatch, replayLink } from "../parts/corrections.js";
 import { countPhoto } from "../parts/count.js";
 import { feed, topsAt } from "../parts/feed.js";
 import { phonesButton } from "../parts/phones.js";
@@ -66,12 +66,8 @@ export function tableView() {
     h("h2", {}, "Plays"),
     feed(hand, hand ? momentsOf(hand).reverse() : [], (moment) => openMoment(hand, moment)),
   ]);
-  const view = h(
-    "div.columns.live",
-    {},
-    h("div.stack", {}, status, watched, shown, calls, camera, next, deal, stall, last, count),
-    h("div.stack", {}, seats, shouted, scores, asked, plays),
-  );
+  const table = [status, watched, shown, calls, camera, next, deal, stall, last, count];
+  const view = twoColumns(table, [seats, shouted, scores, asked, plays], "live");
   view.update = (board) => {
     const { match, hand } = board;
     const onTable = Boolean(hand && !hand.finished && board.camera);
@@ -150,26 +146,15 @@ function nextSteps(kind, needsTable, watching) {
 
 function scoreboard(match, hand, pendingBefore) {
   if (!match) return null;
-  const goal = goalOf(match);
   const later = leftForLater(match, null, pendingBefore);
   const level = match.level.length > 0 && !(hand && !hand.counts) && h("p", {}, tie(match));
   if (!hand || (hand.finished && !isOfRoster(hand, match))) {
-    return [h("h2", {}, `Standings${goal}`), standingsGrid(match), level, later];
+    return [h("h2", {}, "Standings", goalOf(match)), standingsGrid(match), level, later];
   }
+  const ended = hand.counts || hand.void;
   return [
-    h(
-      "h2",
-      {},
-      `${hand.counts || hand.finished || hand.void ? handName(hand) : `Hand ${match.played + 1}`}${goal}`,
-    ),
-    handScores(hand, !match.tally && match.totals),
-    match.tally && standingsGrid(match),
-    level,
-    row(
-      undoButtons(hand),
-      (hand.counts || hand.void) &&
-        link(isKeeper() ? "Replay and correct" : "Replay", `#/hand/${hand.id}`),
-    ),
+    handInMatch(ended || hand.finished ? handName(hand) : `Hand ${match.played + 1}`, hand, match),
+    row(undoButtons(hand), ended && replayLink(hand)),
     lastChange(hand),
     later,
   ];

@@ -2,7 +2,7 @@
 
 import { post, remove } from "../lib/api.js";
 import { askFirst, button, confirmed, menu } from "../lib/controls.js";
-import { h, hint, link, panel, part, row } from "../lib/dom.js";
+import { h, hint, link, panel, part, row, stack } from "../lib/dom.js";
 import { goTo } from "../lib/seat.js";
 import { isHost, isKeeper, refresh, state } from "../lib/state.js";
 import { deals, progress, tag, victory } from "../lib/words.js";
@@ -20,7 +20,7 @@ export function tablesView() {
     isHost() ? endTheNight() : shareButton(),
     isKeeper() && confirmed("Close the tables", `The club night ends. ${KEPT}`, closeTables),
   );
-  const view = h("div.stack", {}, tiles, actions);
+  const view = stack(tiles, actions);
   view.update = ({ numbers, tables, table, camera_table: filmed, filming }) =>
     tiles.show(numbers, tables, table, filmed, Boolean(filming));
   return view;

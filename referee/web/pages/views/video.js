@@ -2,8 +2,8 @@
 
 import { get, pause, post, remove } from "../lib/api.js";
 import { askFirst, button, submit } from "../lib/controls.js";
-import { fill, h, hint, panel, part, row } from "../lib/dom.js";
-import { refresh, state } from "../lib/state.js";
+import { fill, h, hint, lonePanel, panel, part, row } from "../lib/dom.js";
+import { state, turnTo } from "../lib/state.js";
 import { listed, namesOf, sentence } from "../lib/words.js";
 import { seatLabels } from "../parts/seats.js";
 import { sending, videoButton } from "../parts/video_choice.js";
@@ -26,7 +26,7 @@ export function videoView() {
       hint("It should look down on the whole table, and show the layouts once they are dealt."),
       row(videoButton("Choose a video")),
     ];
-    return h("div.narrow", {}, panel(TITLE, busy ? working : choosing));
+    return lonePanel(TITLE, busy ? working : choosing);
   });
 
   async function look() {
@@ -64,8 +64,7 @@ function naming(name, table) {
 
   async function begin(lineup, match) {
     await post("video/match", { ...lineup, in_place_of: match?.id });
-    await refresh();
-    location.hash = "#/table";
+    await turnTo("#/table");
   }
 
   function asked(lineup) {

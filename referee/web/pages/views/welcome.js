@@ -2,7 +2,7 @@
 
 import { api, post } from "../lib/api.js";
 import { button, form, toast } from "../lib/controls.js";
-import { field, fill, h, hint, link, panel, part, warning } from "../lib/dom.js";
+import { field, fill, h, hint, link, lonePanel, panel, part, warning } from "../lib/dom.js";
 import { invitationCode, join } from "../lib/joining.js";
 import { hasCamera, placeOf } from "../lib/seat.js";
 import { isHost, isKeeper, refresh, state } from "../lib/state.js";
@@ -66,19 +66,11 @@ export function joinView(value, joined) {
     (error) => fill(players, warning(error.message)),
   );
   const other = form(() => as(name.value), field("Your name", name), h("button", {}, "Join"));
-  return h("div.narrow", {}, panel("Join the table", players, other));
+  return lonePanel("Join the table", players, other);
 }
 
 export const strangerView = () =>
-  h(
-    "div.narrow",
-    {},
-    panel(
-      "Join the table",
-      h(
-        "p",
-        {},
-        "This phone is not at the table. Scan the QR code on the host's screen or the TV.",
-      ),
-    ),
+  lonePanel(
+    "Join the table",
+    h("p", {}, "This phone is not at the table. Scan the QR code on the host's screen or the TV."),
   );
