@@ -3,7 +3,6 @@
 import bisect
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -20,7 +19,6 @@ from referee.vision.model_io import FINISH_FPS, PAD_GRAY, RINGS_MM, SPOKES
 
 KEPT_S = 30.0  # a card may lie under a resting arm for long before it is read
 QUALITY = 90
-UNPACKED = 105  # frames: those of one look, most of which the next landing's look needs too
 SPOKE_SAMPLES = 3  # across each spoke, since the outer rings pass over many pixels between two
 APART_MOMENTS = round(2 * model_io.BROUGHT_WITHIN_S * FINISH_FPS)  # between one arm's cards
 LEAST_BROUGHT_ODDS = -5.0
@@ -37,7 +35,6 @@ class Reel:
         self.grid, self._kept_s = grid_over(table), kept_s
         self._times: list[float] = []
         self._jpegs: list[bytes] = []
-        self._unpacked = lru_cache(UNPACKED)(picture_of)
 
     def add(self, t: float, jpeg: bytes) -> None:
         old = bisect.bisect(self._times, t - self._kept_s)
@@ -56,7 +53,7 @@ class Reel:
         x, y = points.real.astype(np.float32), points.imag.astype(np.float32)
         pictures = [
             cv2.resize(
-                cv2.remap(self._unpacked(jpeg), x, y, cv2.INTER_LINEAR, borderValue=PAD_GRAY),
+                cv2.remap(picture_of(jpeg), x, y, cv2.INTER_LINEAR, borderValue=PAD_GRAY),
                 (SPOKES, len(RINGS_MM)),
                 interpolation=cv2.INTER_AREA,
             )
