@@ -1,7 +1,7 @@
 """A club's night on the pages: dealing the tables, two scorekeepers, the ladder, and the voice."""
 
 import pytest
-from browsing import EARS, choose, look_first, name_players, press, shows, type_cards
+from browsing import EARS, choose, expect, look_first, name_players, press, shows, type_cards
 from serving import Server, begin, current, type_hand
 
 pytestmark = pytest.mark.browser
@@ -79,6 +79,39 @@ def test_games_of_one_hand_roll_on(server, open_page):
         type_in(page, [9, 4])
         shows(page, f"after {game} game")
     assert current(server.client)["tally"] == {"Fox": 2, "Owl": 0}
+
+
+def test_each_game_of_one_hand_is_typed_from_the_first_player(server, open_page):
+    begin(server.client, "Fox", "Owl", target="none")
+    page = open_page(server.url)
+    page.get_by_label("Fox: points").click()
+    for game in (1, 2, 3):
+        page.keyboard.type("9\n4\n")
+        page.get_by_text("The hand is added").evaluate("(toast) => toast.remove()")
+        shows(page, f"after {game} game")
+        expect(page.get_by_label("Fox: points")).to_be_editable()
+        expect(page.get_by_label("Fox: points")).to_be_focused()
+    assert current(server.client)["tally"] == {"Fox": 3, "Owl": 0}
+
+
+def test_a_half_typed_hand_is_not_lost_when_another_match_begins_at_home(server, open_page):
+    begin(server.client, "Fox", "Owl")
+    type_hand(server.client, {"Fox": (10, 0), "Owl": (1, 2)})
+    page = open_page(server.url)
+    page.get_by_label("Fox: points").fill("9")
+    begin(server.client, "Hare", "Lynx")
+    shows(page, "A hand was not added before its match left the table: Fox 9.")
+
+
+def test_a_dialog_with_a_field_takes_typing_at_once(server, open_page):
+    begin(server.client, "Fox", "Owl")
+    type_hand(server.client, {"Fox": (10, 0), "Owl": (1, 2)})
+    page = open_page(server.url)
+    page.goto(f"{server.url}#/hand/1")
+    press(page, "Type the counts")
+    page.keyboard.type("20\n")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert current(server.client)["totals"]["Fox"] == 20
 
 
 def test_the_voice_is_off_until_it_is_switched_on_and_then_gives_the_score(server, open_page):

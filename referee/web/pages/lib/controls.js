@@ -142,6 +142,12 @@ export function menu(...choices) {
   return element;
 }
 
+/** Not on a phone, where the keyboard would pop up. */
+export function focusFirstField(element) {
+  if (matchMedia("(pointer: fine)").matches)
+    element.querySelector("input:not([type=checkbox])")?.focus({ preventScroll: true });
+}
+
 export function dialog(title, ...children) {
   const box = h("dialog", { "aria-label": title, onclose: () => box.remove() });
   const close = button("Close", () => box.close());
@@ -159,6 +165,7 @@ export function formDialog(title, { save, done }, ...children) {
     if (done) toast(done);
   };
   const box = dialog(title, form(saved, children));
+  focusFirstField(box);
 }
 
 /** All but the quarrel's, which is every page's, and stays until it is dismissed. */

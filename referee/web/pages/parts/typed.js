@@ -1,7 +1,7 @@
 // A hand that people counted themselves. What is typed is kept in the tab until it is added.
 
 import { api } from "../lib/api.js";
-import { form, submit, toast } from "../lib/controls.js";
+import { focusFirstField, form, submit, toast } from "../lib/controls.js";
 import { field, fill, h, hint, row } from "../lib/dom.js";
 import { state } from "../lib/state.js";
 import { listed, pointsOf } from "../lib/words.js";
@@ -73,12 +73,11 @@ export function typedHand(shown, names, rules) {
       throw new Error("More than one Nertz pile is empty. Say who called, for the bonus.");
     }
     const hand = { counts: fields.read(), caller: caller.value || null };
+    focusFirstField(element); // now, since a game of one hand gets a new form before the reply
     setBusy(true);
     const added = await send(hand).finally(() => setBusy(false));
     if (added === null) return;
     clear();
-    if (matchMedia("(pointer: fine)").matches)
-      element.querySelector("input").focus({ preventScroll: true }); // no keyboard pops up
     showStandings();
     if (added) toast("The hand is added. To correct it, open it under Hands.");
   }

@@ -1,4 +1,4 @@
-// On a club night: tells a page when its table gets another match, and a player where they sit.
+// Tells a page when its table gets another match, and a player at a club where they sit.
 
 import { button, toast } from "../lib/controls.js";
 import { h, link, part } from "../lib/dom.js";
@@ -36,7 +36,7 @@ export function whereabouts() {
     const { table, match } = board;
     const own = playersTable(board);
     const isShown = ({ id }) => location.hash === `#/score/${id}`;
-    const stranded = table ? halfTyped().filter((draft) => !isOpen(draft) && !isShown(draft)) : [];
+    const stranded = halfTyped().filter((draft) => !isOpen(draft) && !isShown(draft));
     element.show(own !== table && own, stranded);
     const replaced = table && table === before.table && match && match.id !== before.match?.id;
     const rolledOn = match?.games.some((game) => game.match === before.match?.id);

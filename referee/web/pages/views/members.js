@@ -1,7 +1,16 @@
 // The list of members: adding one, a name or a handicap, and merging two entries.
 
 import { get, patch, post, remove } from "../lib/api.js";
-import { askFirst, button, buttonFor, dialog, form, submit, toast } from "../lib/controls.js";
+import {
+  askFirst,
+  button,
+  buttonFor,
+  dialog,
+  focusFirstField,
+  form,
+  submit,
+  toast,
+} from "../lib/controls.js";
 import { field, h, hint, listLine, panel, part, row, select } from "../lib/dom.js";
 import { loader } from "../lib/loader.js";
 import { isHost, isKeeper } from "../lib/state.js";
@@ -93,6 +102,7 @@ function change(person, people) {
     ),
     isHost() && people.length > 1 && merging(person, people, close),
   );
+  focusFirstField(box);
 }
 
 function merging(person, people, close) {
