@@ -7,8 +7,9 @@ import threading
 import time
 from functools import cache
 
-M_ARENA_MAX = -8
-TRIM_EVERY_S = 3.0
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+LARGEST_IN_HEAP = 7_000_000  # bytes: a 1080p picture. Larger blocks are rare, and leave large holes
+TRIM_EVERY_S = 1.0
 # These libraries read them when they are first imported, and otherwise phone home.
 OFFLINE = {
     "ORT_DISABLE_TELEMETRY": "1",
@@ -37,4 +38,6 @@ def _keep_the_heap_small() -> None:
 
     if hasattr(libc, "malloc_trim"):
         libc.mallopt(M_ARENA_MAX, 1)
+        libc.mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP)
+        libc.mallopt(M_TRIM_THRESHOLD, 5 * LARGEST_IN_HEAP)  # or each frame would shrink the heap
         threading.Thread(target=trim, daemon=True).start()

@@ -1,5 +1,6 @@
 """The one loop, for files and live cameras alike: frames to observations, observations to hands."""
 
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -55,6 +56,7 @@ class Watch:
                 finished = self.tracker.see(seen.observation, seen.late)
             if finished:
                 yield Progress(seen, finished, finished=True)
+                gc.collect()  # a hand's tracks are cycles, which Python would leave for many hands
             yield Progress(seen, self.tracker.hand, finished=False)
         if seen:
             yield Progress(seen, self.tracker.finish(), finished=True)
