@@ -116,6 +116,7 @@ def discard_photo(house: AtHouse, draft: Id, photo: PhotoName, match: ForMatch =
 def add_counted_hand(house: AtHouse, hand: CheckedDraft, match: ForMatch = None) -> Made:
     """After a win it begins a new match, unless the `match` is named: then it is refused.
 
+    Games of one hand always go on to the next.
     Sent again, from anywhere, it answers with the same hand.
     """
     store = house.night.store
